@@ -1,0 +1,56 @@
+# How the project's own targets are compiled and laid out.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
+
+# The build tree has the shape of an installation, so the program finds its parts the same way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+set(HGL_PLUGIN_DIR ${CMAKE_INSTALL_LIBDIR}/hgl/plugins)
+set(HGL_SHARE_DIR ${CMAKE_INSTALL_DATADIR}/hgl)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${HGL_SHARE_DIR})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/specs ${PROJECT_BINARY_DIR}/${HGL_SHARE_DIR}/specs SYMBOLIC)
+
+# Without contraction, a sum has the same bits whichever vector unit runs it.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    -ffp-contract=off $<$<BOOL:${HGL_WERROR}>:-Werror>)
+
+# Armadillo is slow to parse, so all targets share one precompiled header.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(hgl_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_include_directories(hgl_precompiled SYSTEM PRIVATE ${ARMADILLO_INCLUDE_DIRS})
+target_compile_definitions(hgl_precompiled PRIVATE ARMA_DONT_USE_OPENMP)
+target_precompile_headers(hgl_precompiled PRIVATE
+  <armadillo> <filesystem> <functional> <map> <numeric> <optional> <set> <span> <unordered_map>
+  <variant>)
+
+function(hgl_precompile target)
+  target_precompile_headers(${target} REUSE_FROM hgl_precompiled)
+  set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
+endfunction()
+
+# Each source file in the folder is a plugin library of its name, and so is each subfolder.
+function(hgl_add_shipped_plugins folder)
+  file(GLOB entries CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*)
+  foreach(entry ${entries})
+    if(IS_DIRECTORY ${entry})
+      file(GLOB sources CONFIGURE_DEPENDS ${entry}/*.cpp)
+    elseif(entry MATCHES "\\.cpp$")
+      set(sources ${entry})
+    else()
+      continue()
+    endif()
+    get_filename_component(name ${entry} NAME_WE)
+    hgl_add_plugin(hgl_plugin_${name} ${sources})
+    hgl_precompile(hgl_plugin_${name})
+    set_target_properties(hgl_plugin_${name} PROPERTIES
+      OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${HGL_PLUGIN_DIR})
+    add_dependencies(hgl_plugins hgl_plugin_${name})
+    install(TARGETS hgl_plugin_${name} LIBRARY DESTINATION ${HGL_PLUGIN_DIR})
+  endforeach()
+endfunction()
+add_custom_target(hgl_plugins)

@@ -1,0 +1,70 @@
+// A data set as read: raw features, and every label that the files hold.
+#pragma once
+
+#include <hgl/task.hpp>
+#include <hgl/value.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace hgl {
+
+/// Where a view's dimensions came from, and what is still to be done to them.
+struct ViewSource {
+  /// One a dimension; "column=value" for each value of a nominal column.
+  std::vector<std::string> feature_names;
+  /// Whether each dimension stands for one value of a nominal column.
+  std::vector<bool> is_indicator = {};
+  /// Whether the file names no columns and leaves zeros out (LIBSVM), so that its width is a guess.
+  bool open_width = false;
+  /// The (dimension, row) cells that were empty and now hold their column's mean.
+  std::vector<std::pair<Index, Index>> imputed = {};
+  /// Descriptions of the data set file's transforms, not yet applied.
+  std::vector<Value> transforms = {};
+};
+
+/// How rows are divided into training and test rows.
+struct SplitRule {
+  enum class Type { none, listed, test_fraction, per_class, folds };
+
+  Type type = Type::none;
+  /// For `listed`: the training rows, a list a repeat. `train` and `test` tables give one list.
+  std::vector<std::vector<Index>> train_rows = {};
+  /// The fraction, the rows a class, or the number of folds.
+  double amount = 0;
+};
+
+struct Dataset {
+  std::string name;
+  std::vector<View> views;
+  /// One a view.
+  std::vector<ViewSource> sources;
+  /// labels × rows: +1, −1 or 0, test rows included.
+  arma::mat truth;
+  std::vector<std::string> label_names;
+  bool multiclass = false;
+  NamedEdgeSets hyperedges;
+  NamedEdgeSets graphs;
+  /// Empty when rows go by their number.
+  std::vector<std::string> ids;
+  SplitRule split;
+
+  std::size_t rows() const { return truth.n_cols; }
+  std::string id(std::size_t row) const { return ids.empty() ? std::to_string(row) : ids[row]; }
+  /// Covers all that can change a result.
+  Fingerprint fingerprint() const;
+};
+
+/// Both in rising order. A row in neither stays in the graph, unlabelled and not scored.
+struct Split {
+  std::vector<Index> train;
+  std::vector<Index> test;
+};
+
+/// The raw views with the labels of the training rows alone.
+Task visible_task(const Dataset& dataset, const Split& split);
+
+/// The given rows (in rising order), with edges renumbered and no split rule.
+Dataset select_rows(const Dataset& dataset, std::span<const Index> rows);
+
+}  // namespace hgl

@@ -1,0 +1,26 @@
+// The base of everything that a plugin can provide.
+#pragma once
+
+#include <hgl/parameters.hpp>
+#include <string>
+
+namespace hgl {
+
+/// A component is immutable once built, and may be called from several threads at once.
+class HGL_API Component {
+ public:
+  Component() = default;
+  Component(const Component&) = delete;
+  Component& operator=(const Component&) = delete;
+  virtual ~Component();
+
+  /// Its type and every parameter. Set after the constructor has run.
+  const Value& description() const { return description_; }
+  const std::string& type() const { return description_.at("type").text(); }
+
+ private:
+  friend class Registry;
+  Value description_;
+};
+
+}  // namespace hgl

@@ -1,0 +1,53 @@
+// Weighted edges, simple or hyper, over the nodes of one axis.
+#pragma once
+
+#include <cstddef>
+#include <hgl/api.hpp>
+#include <span>
+#include <vector>
+
+namespace hgl {
+
+/// The three axes of the scores.
+enum class Axis { instances, labels, views };
+
+/// How hyperedges become an affinity, with incidence C, weights H and sizes Δ.
+enum class Expansion {
+  zhou,    ///< W = C H Δ⁻¹ Cᵀ
+  clique,  ///< W = C H Cᵀ
+};
+
+struct Edge {
+  Index a = 0;
+  Index b = 0;
+  double weight = 1;
+};
+
+/// Edges are undirected, and repeated ones add up. Weights must be finite and not negative.
+class HGL_API EdgeSet {
+ public:
+  explicit EdgeSet(Expansion expansion = Expansion::zhou) : expansion_(expansion) {}
+  explicit EdgeSet(std::vector<Edge> edges);
+
+  /// An edge from a node to itself is ignored.
+  void add_edge(Index a, Index b, double weight = 1);
+  /// A member listed twice counts once.
+  void add_hyperedge(std::span<const Index> members, double weight = 1);
+
+  Expansion expansion() const { return expansion_; }
+  const std::vector<Edge>& edges() const { return edges_; }
+  std::size_t hyperedge_count() const { return weights_.size(); }
+  /// In rising order.
+  std::span<const Index> members(std::size_t hyperedge) const;
+  double weight(std::size_t hyperedge) const { return weights_[hyperedge]; }
+  std::size_t bytes() const;
+
+ private:
+  Expansion expansion_ = Expansion::zhou;
+  std::vector<Edge> edges_;
+  std::vector<std::size_t> starts_{0};
+  std::vector<Index> members_;
+  std::vector<double> weights_;
+};
+
+}  // namespace hgl

@@ -1,0 +1,52 @@
+// Weighted sums of Laplacians, as operators.
+#pragma once
+
+#include <armadillo>
+#include <hgl/context.hpp>
+#include <hgl/edge_set.hpp>
+#include <memory>
+#include <vector>
+
+namespace hgl {
+
+enum class Normalization {
+  normalized,    ///< D^-½ (D − W) D^-½, with a zero row and column for a node of degree 0
+  unnormalized,  ///< D − W
+};
+
+/// One part of a union of edge sets.
+struct WeightedEdges {
+  std::shared_ptr<const EdgeSet> edges;
+  double weight = 1;
+};
+
+/// A symmetric positive semi-definite operator. It never expands a hyperedge into pairs, so time
+/// and memory follow the edges and memberships. Immutable; copies share their storage.
+class HGL_API Laplacian {
+ public:
+  /// The zero operator.
+  explicit Laplacian(std::size_t nodes = 0);
+  /// weight × the Laplacian of the union, whose affinities are summed before any normalisation.
+  Laplacian(std::size_t nodes, const std::vector<WeightedEdges>& parts, Normalization normalization,
+            double weight = 1);
+
+  Laplacian operator+(const Laplacian& other) const;
+
+  std::size_t nodes() const;
+  /// x L, for x with one column a node: each row of x is one vector.
+  arma::mat apply(const arma::mat& x, const Context& context) const;
+  arma::vec diagonal() const;
+  /// The nodes × nodes matrix, for small problems.
+  arma::mat to_dense() const;
+  std::size_t bytes() const;
+
+  /// The storage; defined inside the framework only.
+  struct Parts;
+  const Parts& parts() const { return *parts_; }
+
+ private:
+  explicit Laplacian(std::shared_ptr<const Parts> parts);
+  std::shared_ptr<const Parts> parts_;
+};
+
+}  // namespace hgl

@@ -1,0 +1,121 @@
+// A component declares its parameters once. That drives checking, help, the docs and the schema.
+#pragma once
+
+#include <hgl/value.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hgl {
+
+/// The kinds of component. An instantiation stands wherever a method can.
+enum class Kind { edges, instantiation, method, solver, loss, transform, decision };
+
+/// Parameter::number("alpha", 1, "Weight of the label term.").at_least(0)
+/// A null fallback makes a parameter optional; see Settings::has().
+struct HGL_API Parameter {
+  enum class Type {
+    number,
+    integer,
+    flag,
+    choice,
+    text,
+    texts,
+    weights,
+    file,
+    program,
+    component,
+    components,
+    terms
+  };
+
+  static Parameter number(std::string name, Value fallback, std::string help);
+  /// A whole number, 0 or more.
+  static Parameter integer(std::string name, Value fallback, std::string help);
+  static Parameter flag(std::string name, Value fallback, std::string help);
+  /// The first choice is the default.
+  static Parameter choice(std::string name, std::vector<std::string> choices, std::string help);
+  static Parameter text(std::string name, Value fallback, std::string help);
+  /// An optional list of texts; a single one may stand alone.
+  static Parameter texts(std::string name, std::string help);
+  /// An optional map from names to numbers that are 0 or more.
+  static Parameter weights(std::string name, std::string help);
+  /// A file that must exist, looked for beside the spec. Settings::text() gives its full path.
+  static Parameter file(std::string name, std::string help);
+  /// A program and its arguments. A spec that sets it needs --allow-code.
+  static Parameter program(std::string name, std::string help);
+  static Parameter component(std::string name, Kind kind, Value fallback, std::string help);
+  /// An optional list of components.
+  static Parameter components(std::string name, Kind kind, std::string help);
+
+  Parameter at_least(double bound) const;
+  Parameter above(double bound) const;
+  Parameter at_most(double bound) const;
+  /// Also accepts the word `auto`; see Settings::number_or_auto().
+  Parameter or_auto() const;
+  Parameter required() const;
+
+  std::string name;
+  Type type = Type::number;
+  Value fallback;
+  std::string help;
+  std::vector<std::string> choices = {};
+  Kind kind = Kind::method;
+  std::optional<double> minimum = {};
+  std::optional<double> maximum = {};
+  bool excludes_minimum = false;
+  bool allows_auto = false;
+  bool is_required = false;
+};
+
+/// What a component's static declare() returns.
+struct Declaration {
+  std::string name;
+  /// One sentence.
+  std::string summary;
+  std::vector<Parameter> parameters = {};
+};
+
+class Component;
+class Registry;
+
+/// A component's checked parameters, defaults included. Valid only during its constructor.
+class HGL_API Settings {
+ public:
+  Settings(const Value& values, const Registry& registry) : values_(values), registry_(registry) {}
+
+  bool has(const std::string& name) const { return values_.find(name) != nullptr; }
+  const Value& operator[](const std::string& name) const { return values_.at(name); }
+
+  double number(const std::string& name) const { return values_.at(name).number(); }
+  /// Empty for `auto`.
+  std::optional<double> number_or_auto(const std::string& name) const;
+  std::size_t integer(const std::string& name) const;
+  bool flag(const std::string& name) const { return values_.at(name).flag(); }
+  const std::string& text(const std::string& name) const { return values_.at(name).text(); }
+  /// Empty if not set.
+  std::vector<std::string> texts(const std::string& name) const;
+
+  /// Any component, from a description such as "cg" or Value::map({{"type", "knn"}, {"k", 5}}).
+  template <class Interface>
+  std::shared_ptr<const Interface> create(const Value& description) const {
+    return std::static_pointer_cast<const Interface>(create(Interface::kind, description));
+  }
+  /// The component that a parameter describes, or nullptr if it is not set.
+  template <class Interface>
+  std::shared_ptr<const Interface> component(const std::string& name) const {
+    return has(name) ? create<Interface>(values_.at(name)) : nullptr;
+  }
+
+  /// Refuses a value for a reason that the declaration cannot express.
+  [[noreturn]] void reject(const std::string& name, const std::string& cause) const;
+
+ private:
+  std::shared_ptr<const Component> create(Kind kind, const Value& description) const;
+
+  const Value& values_;
+  const Registry& registry_;
+};
+
+}  // namespace hgl

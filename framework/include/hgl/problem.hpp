@@ -1,0 +1,82 @@
+// The problem that every instantiation becomes:  minimise  J(F) = ⟨F, Q F⟩ + γ · loss(F, Y).
+//
+// F is a labels × instances × views cube.
+#pragma once
+
+#include <armadillo>
+#include <hgl/laplacian.hpp>
+#include <memory>
+#include <vector>
+
+namespace hgl {
+
+class Loss;
+
+/// Q: the terms, summed axis by axis.
+struct HGL_API Regularizer {
+  /// One a view.
+  std::vector<Laplacian> instances;
+  /// labels × labels.
+  arma::mat labels;
+  /// views × views.
+  arma::mat views;
+  /// Adds ridge × I.
+  double ridge = 0;
+
+  /// Q F.
+  arma::cube apply(const arma::cube& scores, const Context& context) const;
+};
+
+struct HGL_API Problem {
+  Regularizer regularizer;
+  /// Y, labels × instances: real numbers, 0 where there is no target.
+  arma::mat targets;
+  double gamma = 1;
+  std::shared_ptr<const Loss> loss;
+
+  /// Whether the loss counts a cell with this target.
+  bool covers(double target) const;
+  double objective(const arma::cube& scores, const Context& context) const;
+  /// ‖∇J(F)‖ / ‖∇J(0)‖; for a loss with kinks, the relative duality gap.
+  double residual(const arma::cube& scores, const Context& context) const;
+};
+
+/// When an iteration ends.
+struct Stop {
+  double tolerance = 1e-6;
+  std::size_t max_iterations = 1000;
+};
+
+/// How an iteration ended.
+struct Convergence {
+  bool converged = false;
+  std::size_t iterations = 0;
+  double residual = 0;
+};
+
+/// (Q + shift · I + diag(weights)) F = rhs. A cube with one slice serves every view.
+struct HGL_API LinearSystem {
+  const Regularizer& regularizer;
+  double shift = 0;
+  /// Not negative; empty when all are 0.
+  arma::cube weights;
+  arma::cube rhs;
+
+  arma::cube apply(const arma::cube& scores, const Context& context) const;
+};
+
+/// Solves many systems that differ only by a shift, by batched conjugate gradients. For each row i:
+///
+///     x(i, :, v) L_v + Σ_u views(v, u) x(i, :, u) + shifts(i) x(i, :, v) = rhs(i, :, v)
+///
+/// Shifts are positive, and rhs may have one slice for all views. The solve starts from 0 and stops
+/// on ‖residual‖ / ‖rhs‖ over all rows together.
+HGL_API Convergence solve_shifted(const std::vector<Laplacian>& instances, const arma::mat& views,
+                                  const arma::vec& shifts, const arma::cube& rhs, arma::cube& x,
+                                  const Stop& stop, const Context& context);
+
+/// Solves any LinearSystem from x = 0 by preconditioned conjugate gradients on the whole operator.
+HGL_API Convergence solve_whole(const LinearSystem& system, arma::cube& x, const Stop& stop,
+                                const Context& context);
+
+}  // namespace hgl

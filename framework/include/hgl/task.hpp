@@ -1,0 +1,58 @@
+// What a method may see. Hidden labels are not in it, so no component can leak them.
+#pragma once
+
+#include <armadillo>
+#include <hgl/edge_set.hpp>
+#include <hgl/features.hpp>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace hgl {
+
+/// One description of the instances.
+struct HGL_API View {
+  std::string name;
+  /// A column for every instance, all zero for those that lack the view.
+  Features features;
+  /// The instances that lack the view, in rising order.
+  std::vector<Index> missing = {};
+  /// Its share in a mean over views, and in squared distances once views are joined.
+  double weight = 1;
+
+  bool has(std::size_t instance) const;
+  std::vector<Index> present() const;
+};
+
+using NamedEdgeSets = std::map<std::string, std::shared_ptr<const EdgeSet>>;
+
+struct HGL_API Task {
+  /// At least one; for data with no features, one with no dimensions.
+  std::vector<View> views;
+  /// labels × instances: +1, −1, or 0 where unknown.
+  arma::mat labels;
+  std::vector<std::string> label_names = {};
+  /// Whether each instance has exactly one label.
+  bool multiclass = false;
+  /// Edges that came with the data.
+  NamedEdgeSets hyperedges = {};
+  NamedEdgeSets graphs = {};
+
+  std::size_t instances() const { return labels.n_cols; }
+  /// The instances with at least one known label.
+  std::vector<Index> labelled() const;
+  /// The number of the view with this name; if there is none, an InputError at `where`.
+  std::size_t view_index(const std::string& name, const Location& where = {}) const;
+  std::size_t label_index(const std::string& name, const Location& where = {}) const;
+  Fingerprint fingerprint() const;
+};
+
+/// Each view's mean over the instances that have it, stacked.
+HGL_API arma::vec view_means(const std::vector<View>& views);
+
+/// The views side by side, each scaled by the root of its weight. A missing view takes its part of
+/// `fill`, normally view_means() of the rows that were fitted. Sparse if that is much smaller.
+HGL_API Features join_views(const std::vector<View>& views, const arma::vec& fill);
+
+}  // namespace hgl

@@ -1,0 +1,71 @@
+// A method's spec: loaded, changed key by key, then checked into a Plan.
+#pragma once
+
+#include <hgl/method.hpp>
+#include <hgl/value.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plugin/registry.hpp"
+
+namespace hgl {
+
+struct GridAxis {
+  std::string key;
+  std::vector<Value> values;
+};
+
+struct Tuning {
+  enum class Strategy { grid, random, one_at_a_time };
+
+  std::size_t folds = 5;
+  std::string metric = "f1";
+  Strategy strategy = Strategy::grid;
+  /// Candidates that `random` draws.
+  std::size_t trials = 30;
+  /// The most passes that `one_at_a_time` makes over the keys.
+  std::size_t passes = 1;
+  std::vector<GridAxis> grid;
+};
+
+/// A checked spec whose components exist.
+struct Plan {
+  std::shared_ptr<const Method> method;
+  /// Null if the spec leaves it to the data: `top` for multi-class data, else `sign`.
+  std::shared_ptr<const Decision> decision;
+};
+
+/// Immutable. The registry must outlive it.
+class Spec {
+ public:
+  /// A file, looked for beside `named_at`, or else the name of a shipped spec.
+  static Spec load(const std::string& name, const Registry& registry,
+                   const Location& named_at = {});
+  /// A spec in place, which may leave out `hgl:`. Follows `extends` and loads `plugins`.
+  Spec(const Value& tree, const Registry& registry);
+
+  /// With a change merged in at a dotted key. The key leaves the tuning grid.
+  Spec with(const std::string& key, const Value& change) const;
+  /// Whether the key is in the spec or is a parameter of a component in it.
+  bool has(const std::string& key) const;
+
+  /// As typed, after `extends` and any changes.
+  const Value& tree() const { return tree_; }
+  /// With `params` substituted and every default filled in. Two specs that do the same give the
+  /// same tree. Throws InputError for a bad spec, as do plan(), tuning() and check().
+  Value resolved() const;
+  Plan plan() const;
+  Tuning tuning() const;
+  /// Checks the plan, and each value of the tuning grid.
+  void check() const;
+
+  std::optional<std::uint64_t> seed() const;
+  const Registry& registry() const { return *registry_; }
+
+ private:
+  Value tree_;
+  const Registry* registry_;
+};
+
+}  // namespace hgl

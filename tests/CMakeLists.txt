@@ -1,0 +1,45 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(hgl_test_support STATIC ${support_sources})
+hgl_precompile(hgl_test_support)
+target_include_directories(hgl_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(hgl_test_support PUBLIC hgl_internal Catch2::Catch2)
+set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HGL_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";HGL_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+# One program a folder of *_test.cpp files. Cases tagged [public] need the public data, so they run
+# as a test of their own, which is skipped without it.
+function(hgl_add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  get_filename_component(name ${folder} NAME)
+  add_executable(test_${name} ${sources})
+  hgl_precompile(test_${name})
+  target_link_libraries(test_${name} PRIVATE hgl_test_support)
+  # Optimising the tests would take longer than running them.
+  target_compile_options(test_${name} PRIVATE -Og)
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND test_${name} "~[public]~[.]")
+  foreach(source ${sources})
+    file(STRINGS ${source} tagged REGEX "\\[public\\]")
+    if(tagged)
+      add_test(NAME ${name}_public COMMAND test_${name} --needs-public-data "[public]")
+      set_tests_properties(${name}_public PROPERTIES SKIP_RETURN_CODE 77)
+      break()
+    endif()
+  endforeach()
+endfunction()
+
+file(GLOB test_files CONFIGURE_DEPENDS */*_test.cpp)
+list(TRANSFORM test_files REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder ${folders})
+  hgl_add_tests(${folder})
+endforeach()
+
+if(HGL_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(HGL_FUZZ)
+  add_subdirectory(fuzz)
+endif()
