@@ -1,0 +1,47 @@
+// The step that every shipped decision ends with.
+#pragma once
+
+#include <hgl/plugin.hpp>
+
+namespace hgl::decisions {
+
+/// Chooses the known positives, the unknown cells above their label's threshold, and then each
+/// instance's best other unknown cells until it has `at_least` labels. Ties go to the earlier
+/// label.
+inline arma::uchar_mat choose(const arma::mat& scores, const arma::mat& labels,
+                              const arma::mat& thresholds, std::size_t at_least) {
+  const arma::uword label_count = scores.n_rows;
+  arma::uchar_mat chosen(label_count, scores.n_cols);
+  for (arma::uword instance = 0; instance < scores.n_cols; ++instance) {
+    const double* score = scores.colptr(instance);
+    const double* known = labels.colptr(instance);
+    unsigned char* choice = chosen.colptr(instance);
+    std::size_t count = 0;
+    for (arma::uword j = 0; j < label_count; ++j) {
+      choice[j] = known[j] > 0 || (known[j] == 0 && score[j] > thresholds[j]) ? 1 : 0;
+      count += choice[j];
+    }
+    for (; count < at_least; ++count) {
+      arma::uword best = label_count;
+      for (arma::uword j = 0; j < label_count; ++j) {
+        if (known[j] == 0 && choice[j] == 0 && (best == label_count || score[j] > score[best])) {
+          best = j;
+        }
+      }
+      if (best == label_count) {
+        break;
+      }
+      choice[best] = 1;
+    }
+  }
+  return chosen;
+}
+
+/// The same, with one threshold for all labels.
+inline arma::uchar_mat choose(const arma::mat& scores, const arma::mat& labels, double threshold,
+                              std::size_t at_least) {
+  return choose(scores, labels, arma::mat(scores.n_rows, 1, arma::fill::value(threshold)),
+                at_least);
+}
+
+}  // namespace hgl::decisions

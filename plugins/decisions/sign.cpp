@@ -1,0 +1,22 @@
+// Takes the labels with score > 0.
+//
+//     decision: sign
+#include "choose.hpp"
+
+namespace hgl::decisions {
+namespace {
+
+class Sign : public Decision {
+ public:
+  static Declaration declare() { return {"sign", "Takes the labels that score above 0."}; }
+
+  arma::uchar_mat apply(const State& /*state*/, const arma::mat& scores,
+                        const arma::mat& labels) const override {
+    return choose(scores, labels, 0.0, 0);
+  }
+};
+
+}  // namespace
+}  // namespace hgl::decisions
+
+HGL_PLUGIN("sign", hgl::decisions::Sign)
