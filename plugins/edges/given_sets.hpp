@@ -1,0 +1,65 @@
+// Choosing among the edge sets that come with a data set.
+#pragma once
+
+#include <hgl/plugin.hpp>
+#include <set>
+
+namespace hgl::edges {
+
+/// The parameter `sets`, for the sets under one key of the data set file.
+class GivenSets {
+ public:
+  static Parameter parameter(const std::string& key) {
+    return Parameter::texts("sets", "Names under the data set's `" + key + "`; by default all.");
+  }
+
+  GivenSets(const Settings& settings, std::string key) : key_(std::move(key)) {
+    const std::vector<std::string> names = settings.texts("sets");
+    names_.insert(names.begin(), names.end());
+    if (settings.has("sets")) {
+      where_ = settings["sets"].location();
+    }
+  }
+
+  /// All the chosen sets in one.
+  EdgeSet merged(const NamedEdgeSets& given, Expansion expansion) const {
+    check(given);
+    EdgeSet all(expansion);
+    for (const auto& [name, set] : given) {
+      if (!names_.empty() && !names_.contains(name)) {
+        continue;
+      }
+      for (const Edge& edge : set->edges()) {
+        all.add_edge(edge.a, edge.b, edge.weight);
+      }
+      for (std::size_t hyperedge = 0; hyperedge < set->hyperedge_count(); ++hyperedge) {
+        all.add_hyperedge(set->members(hyperedge), set->weight(hyperedge));
+      }
+    }
+    return all;
+  }
+
+ private:
+  void check(const NamedEdgeSets& given) const {
+    if (given.empty()) {
+      throw InputError(where_, "the spec uses the data set's " + key_ +
+                                   ", but it has none; name a file under `" + key_ +
+                                   ":` in the data set file");
+    }
+    for (const std::string& name : names_) {
+      if (!given.contains(name)) {
+        std::string cause = "the data set has no " + key_ + " called '" + name + "'; it has";
+        for (const auto& entry : given) {
+          cause += " '" + entry.first + "'";
+        }
+        throw InputError(where_, cause);
+      }
+    }
+  }
+
+  std::string key_;
+  std::set<std::string> names_;
+  Location where_;
+};
+
+}  // namespace hgl::edges

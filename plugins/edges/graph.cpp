@@ -1,0 +1,33 @@
+// The simple edges that come with the data.
+//
+//     W(a, b) = the sum of the weights of the edges between a and b
+//
+//     edges: [{type: graph, sets: [referrals]}]
+#include "given_sets.hpp"
+
+namespace hgl::edges {
+namespace {
+
+class GivenGraph : public EdgeSource {
+ public:
+  static Declaration declare() {
+    return {
+        "graph", "The simple edges that the data set brings.", {GivenSets::parameter("graphs")}};
+  }
+
+  explicit GivenGraph(const Settings& settings) : sets_(settings, "graphs") {}
+
+  bool uses_labels() const override { return false; }
+
+  EdgeSet build(const Task& task, std::size_t /*view*/, const Context& /*context*/) const override {
+    return sets_.merged(task.graphs, Expansion::zhou);
+  }
+
+ private:
+  GivenSets sets_;
+};
+
+}  // namespace
+}  // namespace hgl::edges
+
+HGL_PLUGIN("graph", hgl::edges::GivenGraph)

@@ -1,0 +1,121 @@
+// A label graph from a file, such as an ontology. Each line holds two label names and, optionally,
+// a weight, parted by commas, semicolons or tabs. A header `source,target,weight` and lines that
+// start with # are skipped.
+//
+//     W(i, j) = the sum of the weights of the lines that name i and j
+//
+//     edges: [{type: label_graph, file: related_treatments.csv}]
+#include <algorithm>
+#include <fstream>
+#include <hgl/plugin.hpp>
+
+namespace hgl::edges {
+namespace {
+
+std::string without_margins(const std::string& text) {
+  const std::size_t first = text.find_first_not_of(" \r");
+  return first == std::string::npos ? ""
+                                    : text.substr(first, text.find_last_not_of(" \r") - first + 1);
+}
+
+/// The cells of a line; within double quotes, "" is one quote.
+std::vector<std::string> cells_of(const std::string& line, char separator, const Location& where) {
+  std::vector<std::string> cells(1);
+  bool quoted = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (quoted && line.compare(at, 2, "\"\"") == 0) {
+      cells.back() += line[at++];
+    } else if (line[at] == '"') {
+      quoted = !quoted;
+    } else if (line[at] == separator && !quoted) {
+      cells.emplace_back();
+    } else {
+      cells.back() += line[at];
+    }
+  }
+  if (quoted) {
+    throw InputError(where, "a quote is not closed");
+  }
+  std::transform(cells.begin(), cells.end(), cells.begin(), without_margins);
+  return cells;
+}
+
+char separator_of(const std::string& line, const Location& where) {
+  for (const char separator : {'\t', ';'}) {
+    if (cells_of(line, separator, where).size() > 1) {
+      return separator;
+    }
+  }
+  return ',';
+}
+
+class LabelGraph : public EdgeSource {
+ public:
+  static Declaration declare() {
+    return {
+        "label_graph",
+        "Joins labels as a file says.",
+        {Parameter::file("file", "Lines of two label names and an optional weight.").required()}};
+  }
+
+  explicit LabelGraph(const Settings& settings) {
+    Location where{settings.text("file")};
+    std::ifstream file(where.file);
+    char separator = 0;
+    for (std::string line; std::getline(file, line);) {
+      if (++where.line == 1 && line.starts_with("\xEF\xBB\xBF")) {
+        line.erase(0, 3);
+      }
+      line = without_margins(line);
+      if (!line.empty() && line.front() != '#') {
+        separator = separator != 0 ? separator : separator_of(line, where);
+        add_link(cells_of(line, separator, where), where);
+      }
+    }
+    if (!file.eof()) {
+      settings.reject("file", "cannot read " + where.file);
+    }
+  }
+
+  Axis axis() const override { return Axis::labels; }
+  bool uses_labels() const override { return false; }
+
+  EdgeSet build(const Task& task, std::size_t /*view*/, const Context& /*context*/) const override {
+    EdgeSet edges;
+    for (const Link& link : links_) {
+      edges.add_edge(static_cast<Index>(task.label_index(link.source, link.where)),
+                     static_cast<Index>(task.label_index(link.target, link.where)), link.weight);
+    }
+    return edges;
+  }
+
+ private:
+  struct Link {
+    std::string source;
+    std::string target;
+    double weight = 1;
+    Location where;
+  };
+
+  void add_link(const std::vector<std::string>& cells, const Location& where) {
+    if (cells.size() < 2 || cells.size() > 3) {
+      throw InputError(where, "expected two label names and an optional weight, as in a,b,0.5");
+    }
+    if (links_.empty() && cells[0] == "source" && cells[1] == "target") {
+      return;
+    }
+    const bool weighted = cells.size() == 3 && !cells[2].empty();
+    const double weight = weighted ? Value(cells[2]).locate(where).number() : 1;
+    if (weight < 0) {
+      throw InputError(where, "a weight must be 0 or more, not " + cells[2]);
+    }
+    links_.push_back({cells[0], cells[1], weight, where});
+  }
+
+  std::vector<Link> links_;
+};
+
+}  // namespace
+}  // namespace hgl::edges
+
+HGL_PLUGIN("label_graph", hgl::edges::LabelGraph)
