@@ -1,0 +1,75 @@
+// A study file, read and checked.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/load.hpp"
+#include "spec/spec.hpp"
+#include "study/protocol.hpp"
+
+namespace hgl {
+
+struct StudyDataset {
+  std::string name;
+  /// What its data set file says.
+  Value description;
+};
+
+struct StudyMethod {
+  std::string name;
+  /// With the study's own `decision` and `tune`.
+  Spec spec;
+};
+
+/// One entry of `vary`. A study with no `vary` has one block with no keys and one point.
+struct VaryBlock {
+  std::string title;
+  std::vector<std::string> keys;
+  /// Each holds one value a key.
+  std::vector<std::vector<Value>> points;
+  bool together = false;
+  /// Whether methods keep the values that tuning chose with nothing varied.
+  bool tunes_once = false;
+  /// Positions in the study's lists.
+  std::vector<std::size_t> datasets;
+  std::vector<std::size_t> methods;
+};
+
+/// One method at one point of a block.
+struct Variant {
+  Protocol protocol;
+  /// The point's spec keys that the method has, with their values.
+  std::vector<Value::Entry> changes;
+  Spec spec;
+  /// One a key of the block.
+  std::vector<bool> applies;
+};
+
+struct Study {
+  /// The file as typed.
+  Value file;
+  std::string title;
+  std::vector<StudyDataset> datasets;
+  std::vector<StudyMethod> methods;
+  std::vector<VaryBlock> blocks;
+  /// The metrics that get figures and tables; if empty, the data decides.
+  std::vector<std::string> metrics;
+  std::optional<std::size_t> repeats;
+  std::optional<std::uint64_t> seed;
+  bool keeps_left_out = false;
+
+  Variant variant(const VaryBlock& block, std::size_t point, std::size_t method) const;
+};
+
+/// A study's file: `name` itself, or else the shipped study of that name.
+Path find_study(const std::string& name);
+
+/// Checks the study, every spec that it would run and its data set files, but reads no data.
+Study read_study(const Value& file, const Registry& registry, const LoadOptions& options);
+
+/// Throws what read_study() throws.
+void check_study(const Value& file, const Registry& registry, const LoadOptions& options);
+
+}  // namespace hgl
