@@ -1,0 +1,12 @@
+// Exact search among dense features.
+#pragma once
+
+#include "graph/search/picks.hpp"
+
+namespace hgl::search {
+
+/// Single precision draws up a shortlist for each query, and double precision picks from it. Where
+/// the error bound cannot rule out all the others, as among ties, those in doubt are measured too.
+Neighbours exact_dense(const Request& request, const Context& context);
+
+}  // namespace hgl::search

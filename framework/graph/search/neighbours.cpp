@@ -1,0 +1,45 @@
+// Chooses the search that suits the features.
+#include <hgl/neighbours.hpp>
+
+#include "graph/search/dense.hpp"
+#include "graph/search/distances.hpp"
+#include "graph/search/sparse.hpp"
+
+namespace hgl {
+namespace {
+
+Neighbours search_exactly(const search::Request& request, const Context& context) {
+  if (request.k == 0 || request.queries.instances() == 0) {
+    return request.blank_result();
+  }
+  if (request.stored.is_sparse()) {
+    return search::exact_sparse(request, context);
+  }
+  if (request.queries.is_sparse()) {
+    const Features queries(request.queries.to_dense());
+    return search::exact_dense({request.stored, queries, request.k, false}, context);
+  }
+  return search::exact_dense(request, context);
+}
+
+}  // namespace
+
+std::shared_ptr<const Neighbours> nearest_neighbours(const Features& features, std::size_t k,
+                                                     Search /*search*/, const Context& context) {
+  k = std::min(k, std::max<std::size_t>(features.instances(), 1) - 1);
+  const Fingerprint key = Fingerprint("neighbours").add(features.fingerprint()).add(k);
+  return context.cached<Neighbours>(key, [&](const Context& inner) {
+    search::require_finite(features);
+    return search_exactly({features, features, k, true}, inner);
+  });
+}
+
+Neighbours nearest_neighbours(const Features& stored, const Features& queries, std::size_t k,
+                              const Context& context) {
+  search::require_same_dimensions("nearest_neighbours", stored, queries);
+  search::require_finite(stored);
+  search::require_finite(queries);
+  return search_exactly({stored, queries, std::min(k, stored.instances()), false}, context);
+}
+
+}  // namespace hgl

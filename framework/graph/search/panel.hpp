@@ -1,0 +1,62 @@
+// The inner loop of dense searches: the gaps between sixteen points and many others.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "graph/search/points.hpp"
+
+namespace hgl::search {
+
+/// Points, each with the gap under which a pair is of interest to it.
+struct Side {
+  const Points& points;
+  /// One for each of the points; null if they take no interest.
+  const float* limits;
+};
+
+struct Hit {
+  Index row;
+  Index column;
+  float gap;
+};
+
+/// A few columns, transposed so that one vector holds a dimension of them all.
+class Panel {
+ public:
+  static constexpr std::size_t width = 16;
+
+  explicit Panel(const Side& columns);
+
+  /// Takes up to `width` columns, which must outlive their use.
+  void load(std::span<const Index> columns);
+
+  /// Calls visit(hit) for each pair of a row and a column whose gap is under either's limit, each
+  /// column's rows in order. The visitor may lower limits, and may still see pairs over them.
+  template <class Visit>
+  void scan(const Side& side, std::span<const Index> rows, const Visit& visit) {
+    for (std::size_t first = 0; first < rows.size(); first += rows_a_step) {
+      const std::size_t found =
+          find_hits(side, rows.subspan(first, std::min(rows_a_step, rows.size() - first)));
+      for (std::size_t hit = 0; hit < found; ++hit) {
+        visit(hits_[hit]);
+      }
+    }
+  }
+
+ private:
+  static constexpr std::size_t rows_a_step = 48;
+
+  std::size_t find_hits(const Side& side, std::span<const Index> rows);
+  std::size_t find_hits_portably(const Side& side, std::span<const Index> rows);
+  std::size_t find_hits_with_avx2(const Side& side, std::span<const Index> rows);
+
+  Side side_;
+  std::span<const Index> columns_;
+  Buffer<float> values_;
+  std::array<float, width> offsets_{};
+  std::array<float, width> limits_{};
+  std::array<Hit, rows_a_step * width> hits_;
+};
+
+}  // namespace hgl::search

@@ -1,0 +1,55 @@
+#include "graph/search/shortlists.hpp"
+
+#include <limits>
+#include <numeric>
+
+#include "graph/search/panel.hpp"
+
+namespace hgl::search {
+
+Shortlists::Shortlists(std::size_t points, std::size_t length)
+    : length_(length),
+      entries_(points * length),
+      limits_(points, std::numeric_limits<float>::infinity()) {
+  const Entry vacant = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::infinity());
+  std::fill_n(entries_.data(), points * length, vacant << 32);
+}
+
+void Shortlists::join(const Points& points, std::span<const Index> group) {
+  const Side side{points, limits()};
+  Panel panel(side);
+  for (std::size_t first = 0; first < group.size(); first += Panel::width) {
+    const auto columns = part_of(group, first, Panel::width);
+    panel.load(columns);
+    panel.scan({points, nullptr}, columns, [&](const Hit& hit) {
+      if (hit.row != hit.column) {
+        offer(hit.column, hit.row, hit.gap);
+      }
+    });
+    panel.scan(side, group.first(first), [&](const Hit& hit) {
+      offer(hit.row, hit.column, hit.gap);
+      offer(hit.column, hit.row, hit.gap);
+    });
+  }
+}
+
+void Shortlists::join(const Points& points, std::span<const Index> rows,
+                      std::span<const Index> columns) {
+  const Side side{points, limits()};
+  Panel panel(side);
+  for (std::size_t first = 0; first < columns.size(); first += Panel::width) {
+    panel.load(part_of(columns, first, Panel::width));
+    panel.scan(side, rows, [&](const Hit& hit) {
+      offer(hit.row, hit.column, hit.gap);
+      offer(hit.column, hit.row, hit.gap);
+    });
+  }
+}
+
+std::vector<Index> first_numbers(std::size_t count) {
+  std::vector<Index> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), Index{0});
+  return numbers;
+}
+
+}  // namespace hgl::search

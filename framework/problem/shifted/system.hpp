@@ -1,0 +1,127 @@
+// The operator that all batches of a shifted solve share, and its product with a batch.
+#pragma once
+
+#include <hgl/laplacian.hpp>
+#include <vector>
+
+#include "graph/search/machine.hpp"
+#include "problem/shifted/lanes.hpp"
+
+namespace hgl::shifted {
+
+/// Compressed sparse rows that belong to someone else.
+struct SparseRows {
+  std::size_t rows = 0;
+  const std::size_t* starts = nullptr;
+  const Index* columns = nullptr;
+  const double* values = nullptr;
+
+  std::size_t entries() const { return rows == 0 ? 0 : starts[rows]; }
+
+  /// Σ value × x[column] over one row.
+  template <class Real>
+  Lanes<Real> times(std::size_t row, const Lanes<Real>* x) const {
+    // Far enough ahead to hide the wait for memory.
+    constexpr std::size_t ahead = 32;
+    const std::size_t end = starts[row + 1];
+    const Index* coming = columns + (end + ahead <= starts[rows] ? ahead : 0);
+    Lanes<Real> sum{};
+    for (std::size_t at = starts[row]; at < end; ++at) {
+      for (std::size_t line = 0; line < sizeof sum; line += 64) {
+        __builtin_prefetch(reinterpret_cast<const char*>(x + coming[at]) + line);
+      }
+      sum = sum + static_cast<Real>(values[at]) * x[columns[at]];
+    }
+    return sum;
+  }
+};
+
+/// One view's Laplacian,  diag(diagonal) − adjacency − memberships × members.
+struct ViewOperator {
+  const double* diagonal = nullptr;
+  SparseRows adjacency;
+  SparseRows memberships;
+  SparseRows members;
+  /// The whole Laplacian's diagonal, which the preconditioner inverts.
+  std::vector<double> own_weight;
+};
+
+/// The Laplacians and the view matrix must outlive it. A batch's vector holds view after view.
+struct System {
+  System(const std::vector<Laplacian>& instances, const arma::mat& view_matrix);
+
+  std::size_t size() const { return nodes * views.size(); }
+
+  /// Sums body(begin, end) over blocks of nodes, in an order that no thread count changes.
+  template <class Sum, class Body>
+  Sum sum_over_nodes(const Context& context, const Body& body) const {
+    constexpr std::size_t block = 2048;
+    std::vector<Sum> sums(divide_up(nodes, block));
+    context.parallel_blocks(nodes, block, [&](std::size_t begin, std::size_t end) {
+      vectorized([&] { sums[begin / block] = body(begin, end); });
+    });
+    Sum total{};
+    for (const Sum& sum : sums) {
+      total = total + sum;
+    }
+    return total;
+  }
+
+  /// Calls use(view, node, product) with each entry of (operator + shifts) x, and sums what it
+  /// returns. `edge_sums` has room for `most_hyperedges`.
+  template <class Real, class Use>
+  Lanes<double> apply(const Lanes<Real>& shifts, const Lanes<Real>* x, Lanes<Real>* edge_sums,
+                      const Context& context, const Use& use) const {
+    Lanes<double> total{};
+    for (std::size_t v = 0; v < views.size(); ++v) {
+      const ViewOperator& view = views[v];
+      const Lanes<Real>* own = x + v * nodes;
+      sum_hyperedges(view.members, own, edge_sums, context);
+      total =
+          total + sum_over_nodes<Lanes<double>>(context, [&](std::size_t begin, std::size_t end) {
+            Lanes<Real> sum{};
+            for (std::size_t node = begin; node < end; ++node) {
+              Lanes<Real> product = (shifts + static_cast<Real>(view.diagonal[node])) * own[node];
+              for (std::size_t u = 0; u < views.size(); ++u) {
+                product = product + static_cast<Real>(coupling.at(u, v)) * x[u * nodes + node];
+              }
+              if (view.adjacency.rows > 0) {
+                product = product - view.adjacency.times(node, own);
+              }
+              if (view.members.rows > 0) {
+                product = product - view.memberships.times(node, edge_sums);
+              }
+              sum = sum + use(v, node, product);
+            }
+            return sum.template as<double>();
+          });
+    }
+    return total;
+  }
+
+  std::size_t nodes;
+  std::vector<ViewOperator> views;
+  const arma::mat& coupling;
+  std::size_t most_hyperedges = 0;
+  /// The greatest diagonal entry, shifts aside: about half the greatest eigenvalue, or more.
+  double largest_diagonal = 0;
+
+ private:
+  template <class Real>
+  static void sum_hyperedges(const SparseRows& members, const Lanes<Real>* x, Lanes<Real>* sums,
+                             const Context& context) {
+    if (members.rows == 0) {
+      return;
+    }
+    const std::size_t block = divide_up(members.rows, 1 + members.entries() / 16384);
+    context.parallel_blocks(members.rows, block, [&](std::size_t begin, std::size_t end) {
+      vectorized([&] {
+        for (std::size_t edge = begin; edge < end; ++edge) {
+          sums[edge] = members.times(edge, x);
+        }
+      });
+    });
+  }
+};
+
+}  // namespace hgl::shifted
