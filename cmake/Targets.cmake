@@ -18,6 +18,10 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/specs ${PROJECT_BINARY_DIR}/${HGL_SHARE_D
 # Without contraction, a sum has the same bits whichever vector unit runs it.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -ffp-contract=off $<$<BOOL:${HGL_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 reports these inside std::string itself, for correct code.
+  add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread -Wno-array-bounds)
+endif()
 
 # Armadillo is slow to parse, so all targets share one precompiled header.
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")

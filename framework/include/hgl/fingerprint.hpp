@@ -3,6 +3,7 @@
 
 #include <armadillo>
 #include <compare>
+#include <concepts>
 #include <cstdint>
 #include <hgl/api.hpp>
 #include <string>
@@ -20,7 +21,12 @@ class HGL_API Fingerprint {
   Fingerprint& add_bytes(const void* data, std::size_t size);
   Fingerprint& add(std::string_view text) { return add_bytes(text.data(), text.size()); }
   Fingerprint& add(const Fingerprint& other) { return add(other.high_).add(other.low_); }
-  Fingerprint& add(const arma::mat& matrix);
+  // A template, since text would otherwise convert to a matrix too.
+  template <std::derived_from<arma::mat> Matrix>
+  Fingerprint& add(const Matrix& matrix) {
+    add(matrix.n_rows).add(matrix.n_cols);
+    return add_bytes(matrix.memptr(), matrix.n_elem * sizeof(double));
+  }
   template <class Number>
   std::enable_if_t<std::is_arithmetic_v<Number>, Fingerprint&> add(Number number) {
     return add_bytes(&number, sizeof number);

@@ -1,0 +1,50 @@
+// Results shared between runs, kept within a memory budget.
+#pragma once
+
+#include <functional>
+#include <hgl/fingerprint.hpp>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace hgl {
+
+class Cache {
+ public:
+  struct Item {
+    std::shared_ptr<const void> result;
+    std::size_t bytes = 0;
+    std::vector<std::string> warnings;
+    std::vector<std::string> notes;
+  };
+
+  explicit Cache(std::size_t budget) : budget_(budget) {}
+
+  /// A second caller of the same key waits for the first. The least recently used items go first.
+  Item get(const Fingerprint& key, const std::function<Item()>& compute);
+
+ private:
+  struct Slot {
+    Fingerprint key;
+    std::mutex computing;
+    Item item;
+    /// What it adds to used_.
+    std::size_t charged = 0;
+  };
+  using Slots = std::list<std::shared_ptr<Slot>>;
+
+  std::shared_ptr<Slot> touch(const Fingerprint& key);
+  void charge(const std::shared_ptr<Slot>& slot);
+  void evict(Slots::iterator place);
+
+  std::size_t budget_;
+  std::size_t used_ = 0;
+  std::mutex mutex_;
+  Slots newest_first_;
+  std::map<Fingerprint, Slots::iterator> places_;
+};
+
+}  // namespace hgl

@@ -1,0 +1,78 @@
+#include "graph/components.hpp"
+
+#include <boost/pending/disjoint_sets.hpp>
+#include <boost/range/iterator_range_core.hpp>
+
+#include "graph/laplacian_parts.hpp"
+
+namespace hgl {
+
+arma::vec degrees(std::size_t nodes, const std::vector<WeightedEdges>& parts) {
+  arma::vec degree(nodes, arma::fill::zeros);
+  for (const auto& [edges, weight] : parts) {
+    for (const Edge& edge : edges->edges()) {
+      degree(edge.a) += weight * edge.weight;
+      degree(edge.b) += weight * edge.weight;
+    }
+    for (std::size_t e = 0; e < edges->hyperedge_count(); ++e) {
+      const auto members = edges->members(e);
+      const std::size_t times = edges->expansion() == Expansion::clique ? members.size() : 1;
+      for (const Index node : members) {
+        degree(node) += weight * edges->weight(e) * static_cast<double>(times);
+      }
+    }
+  }
+  return degree;
+}
+
+Components connected_components(const std::vector<Laplacian>& laplacians) {
+  const std::size_t nodes = laplacians.empty() ? 0 : laplacians.front().nodes();
+  // Disjoint sets take the edges of many graphs in turn, so their union is never stored.
+  boost::disjoint_sets_with_storage<> sets(nodes);
+  for (const Laplacian& laplacian : laplacians) {
+    const Laplacian::Parts& parts = laplacian.parts();
+    for (Index node = 0; node < nodes; ++node) {
+      for (const Index other :
+           boost::make_iterator_range(boost::adjacent_vertices(node, parts.adjacency))) {
+        if (other < node) {
+          sets.union_set(std::size_t{node}, std::size_t{other});
+        }
+      }
+    }
+    for (Index hyperedge = 0; hyperedge < parts.hyperedges; ++hyperedge) {
+      const auto members =
+          boost::make_iterator_range(boost::adjacent_vertices(hyperedge, parts.members));
+      for (const Index member : members) {
+        sets.union_set(std::size_t{member}, std::size_t{members.front()});
+      }
+    }
+  }
+  constexpr Index unnumbered = std::numeric_limits<Index>::max();
+  std::vector<Index> of_root(nodes, unnumbered);
+  Components components{std::vector<Index>(nodes)};
+  for (std::size_t node = 0; node < nodes; ++node) {
+    Index& number = of_root[sets.find_set(node)];
+    if (number == unnumbered) {
+      number = static_cast<Index>(components.count++);
+    }
+    components.of_node[node] = number;
+  }
+  return components;
+}
+
+std::vector<Index> unreached_nodes(const Components& components,
+                                   const std::vector<Index>& sources) {
+  std::vector<bool> reached(components.count);
+  for (const Index source : sources) {
+    reached[components.of_node[source]] = true;
+  }
+  std::vector<Index> unreached;
+  for (Index node = 0; node < components.of_node.size(); ++node) {
+    if (!reached[components.of_node[node]]) {
+      unreached.push_back(node);
+    }
+  }
+  return unreached;
+}
+
+}  // namespace hgl

@@ -1,0 +1,186 @@
+#include <fmt/core.h>
+
+#include "graph/components.hpp"
+#include "graph/csr_builder.hpp"
+
+namespace hgl {
+namespace {
+
+/// Completes the parts, given Bᵀ.
+std::shared_ptr<const Laplacian::Parts> with_memberships(std::shared_ptr<Laplacian::Parts> parts) {
+  parts->hyperedges = boost::num_vertices(parts->members);
+  parts->memberships = build_csr(parts->diagonal.n_elem, [&](auto emit) {
+    for_each_entry(parts->members, [&](std::size_t edge, std::size_t node, double value) {
+      emit(node, edge, value);
+    });
+  });
+  return parts;
+}
+
+CsrGraph scaled_adjacency(const std::vector<WeightedEdges>& parts, const arma::vec& scale,
+                          double weight) {
+  return build_csr(scale.n_elem, [&](auto emit) {
+    for (const WeightedEdges& part : parts) {
+      for (const Edge& edge : part.edges->edges()) {
+        // In this order, tiny degrees cannot overflow.
+        const double value = part.weight * edge.weight * scale[edge.a] * scale[edge.b] * weight;
+        emit(edge.a, edge.b, value);
+        emit(edge.b, edge.a, value);
+      }
+    }
+  });
+}
+
+CsrGraph scaled_members(const std::vector<WeightedEdges>& parts, const arma::vec& scale,
+                        double weight) {
+  std::size_t hyperedges = 0;
+  for (const WeightedEdges& part : parts) {
+    hyperedges += part.edges->hyperedge_count();
+  }
+  return build_csr(hyperedges, [&](auto emit) {
+    std::size_t row = 0;
+    for (const WeightedEdges& part : parts) {
+      const EdgeSet& edges = *part.edges;
+      for (std::size_t e = 0; e < edges.hyperedge_count(); ++e, ++row) {
+        const auto members = edges.members(e);
+        const double divisor =
+            edges.expansion() == Expansion::zhou ? static_cast<double>(members.size()) : 1;
+        for (const Index node : members) {
+          emit(row, node,
+               std::sqrt(weight * part.weight * edges.weight(e) / divisor) * scale[node]);
+        }
+      }
+    }
+  });
+}
+
+/// out += sign × Σ value × x.col(column), over one row of a sparse matrix.
+inline void add_row_product(const CsrView& matrix, std::size_t row, const arma::mat& x, double sign,
+                            double* __restrict out) {
+  const std::size_t width = x.n_rows;
+  if (width == 1) {  // One vector at a time, as in block coordinate descent.
+    double sum = 0;
+    for (std::size_t at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) {
+      sum += matrix.values[at] * x[matrix.columns[at]];
+    }
+    *out += sign * sum;
+    return;
+  }
+  for (std::size_t at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) {
+    const double value = sign * matrix.values[at];
+    const double* in = x.colptr(matrix.columns[at]);
+    for (std::size_t i = 0; i < width; ++i) {
+      out[i] += value * in[i];
+    }
+  }
+}
+
+}  // namespace
+
+Laplacian::Laplacian(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+
+Laplacian::Laplacian(std::size_t nodes) : Laplacian(nodes, {}, Normalization::unnormalized) {}
+
+Laplacian::Laplacian(std::size_t nodes, const std::vector<WeightedEdges>& parts,
+                     Normalization normalization, double weight) {
+  auto built = std::make_shared<Parts>();
+  built->diagonal = degrees(nodes, parts);
+  arma::vec scale(nodes, arma::fill::ones);
+  for (std::size_t node = 0; node < nodes; ++node) {
+    double& degree = built->diagonal[node];
+    if (!std::isfinite(degree * weight)) {
+      throw InputError("the edge weights are too large to add up; scale them down");
+    }
+    if (normalization == Normalization::normalized && degree > 0) {
+      scale[node] = 1 / std::sqrt(degree);
+      degree = 1;
+    }
+    degree *= weight;
+  }
+  built->adjacency = scaled_adjacency(parts, scale, weight);
+  built->members = scaled_members(parts, scale, weight);
+  parts_ = with_memberships(std::move(built));
+}
+
+Laplacian Laplacian::operator+(const Laplacian& other) const {
+  if (nodes() != other.nodes()) {
+    throw std::logic_error(
+        fmt::format("Laplacian::operator+: {} nodes and {} nodes", nodes(), other.nodes()));
+  }
+  auto sum = std::make_shared<Parts>();
+  sum->diagonal = parts_->diagonal + other.parts_->diagonal;
+  sum->adjacency = build_csr(nodes(), [&](auto emit) {
+    for_each_entry(parts_->adjacency, emit);
+    for_each_entry(other.parts_->adjacency, emit);
+  });
+  sum->members = build_csr(parts_->hyperedges + other.parts_->hyperedges, [&](auto emit) {
+    for_each_entry(parts_->members, emit);
+    for_each_entry(other.parts_->members, [&](std::size_t edge, std::size_t node, double value) {
+      emit(parts_->hyperedges + edge, node, value);
+    });
+  });
+  return Laplacian(with_memberships(std::move(sum)));
+}
+
+std::size_t Laplacian::nodes() const { return parts_->diagonal.n_elem; }
+
+arma::mat Laplacian::apply(const arma::mat& x, const Context& context) const {
+  if (x.n_cols != nodes()) {
+    throw std::logic_error(
+        fmt::format("Laplacian::apply: x has {} columns for {} nodes", x.n_cols, nodes()));
+  }
+  const CsrView adjacency(parts_->adjacency);
+  const CsrView memberships(parts_->memberships);
+  const CsrView members(parts_->members);
+  const std::size_t block = 1 + 16384 / (x.n_rows + 1);
+
+  arma::mat edge_sums(x.n_rows, parts_->hyperedges, arma::fill::zeros);
+  context.parallel_blocks(parts_->hyperedges, block, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t edge = begin; edge < end; ++edge) {
+      add_row_product(members, edge, x, 1, edge_sums.colptr(edge));
+    }
+  });
+  arma::mat product(x.n_rows, x.n_cols, arma::fill::none);
+  context.parallel_blocks(nodes(), block, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) {
+      double* out = product.colptr(node);
+      const double own = parts_->diagonal[node];
+      std::transform(x.colptr(node), x.colptr(node) + x.n_rows, out,
+                     [own](double value) { return own * value; });
+      add_row_product(adjacency, node, x, -1, out);
+      add_row_product(memberships, node, edge_sums, -1, out);
+    }
+  });
+  return product;
+}
+
+arma::vec Laplacian::diagonal() const {
+  arma::vec diagonal = parts_->diagonal;
+  for_each_entry(parts_->memberships, [&](std::size_t node, std::size_t, double value) {
+    diagonal[node] = std::max(0.0, diagonal[node] - value * value);
+  });
+  return diagonal;
+}
+
+arma::mat Laplacian::to_dense() const {
+  arma::mat dense(nodes(), nodes(), arma::fill::zeros);
+  dense.diag() = parts_->diagonal;
+  for_each_entry(parts_->adjacency,
+                 [&](std::size_t a, std::size_t b, double value) { dense.at(a, b) -= value; });
+  const CsrView members(parts_->members);
+  for_each_entry(parts_->members, [&](std::size_t edge, std::size_t node, double value) {
+    for (std::size_t at = members.starts[edge]; at < members.starts[edge + 1]; ++at) {
+      dense.at(members.columns[at], node) -= value * members.values[at];
+    }
+  });
+  return dense;
+}
+
+std::size_t Laplacian::bytes() const {
+  const std::size_t entries =
+      boost::num_edges(parts_->adjacency) + 2 * boost::num_edges(parts_->members);
+  return entries * (sizeof(Index) + sizeof(double)) +
+         (3 * nodes() + parts_->hyperedges) * sizeof(double);
+}
+
+}  // namespace hgl
