@@ -1,0 +1,253 @@
+#include "data/columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/checks.hpp"
+#include "core/text.hpp"
+#include "data/limits.hpp"
+#include "data/spelling.hpp"
+
+namespace hgl {
+namespace {
+
+std::string loose_name(std::string_view name) {
+  std::string loose = lowercase(trim(name));
+  std::replace(loose.begin(), loose.end(), ' ', '_');
+  return loose;
+}
+
+/// `*` stands for any text and `?` for one character.
+bool fits_pattern(std::string_view pattern, std::string_view name) {
+  std::size_t in_pattern = 0;
+  std::size_t in_name = 0;
+  std::size_t star = std::string_view::npos;
+  std::size_t star_end = 0;
+  while (in_name < name.size()) {
+    const bool more = in_pattern < pattern.size();
+    if (more && pattern[in_pattern] == '*') {
+      star = in_pattern++;
+      star_end = in_name;
+    } else if (more && (pattern[in_pattern] == '?' || pattern[in_pattern] == name[in_name])) {
+      ++in_pattern;
+      ++in_name;
+    } else if (star != std::string_view::npos) {
+      in_pattern = star + 1;
+      in_name = ++star_end;
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*', in_pattern) == std::string_view::npos;
+}
+
+std::vector<Index> columns_fitting(const Table& table, const std::string& pattern) {
+  std::vector<Index> found = visible_columns(table);
+  std::erase_if(found, [&](Index at) { return !fits_pattern(pattern, table.columns[at].name); });
+  if (found.empty()) {
+    const std::string loose = loose_name(pattern);
+    found = visible_columns(table);
+    std::erase_if(
+        found, [&](Index at) { return !fits_pattern(loose, loose_name(table.columns[at].name)); });
+  }
+  return found;
+}
+
+std::vector<Index> columns_at_an_end(const Table& table, const Value& choice) {
+  std::vector<Index> columns = visible_columns(table);
+  const auto& [end, amount] = choice.entries().front();
+  const std::size_t count = whole_number(amount, end, 1, limits::columns);
+  if (count > columns.size()) {
+    throw InputError(amount.location(),
+                     fmt::format("the {} {} columns are asked for, but {} has only {}", end, count,
+                                 table.source, columns.size()));
+  }
+  if (end == "last") {
+    columns.erase(columns.begin(), columns.end() - count);
+  }
+  columns.resize(count);
+  return columns;
+}
+
+/// `+1` and `1.0` as `1`. Other spellings stay apart, as 486.1 and 486.10 may be different codes.
+std::string category_name(const std::string& text) {
+  const std::optional<double> number = parse_number(text);
+  const bool whole = number && *number == std::floor(*number) && std::abs(*number) < 1e15;
+  return whole && text.find_first_of("+.") != std::string::npos ? number_as_name(*number) : text;
+}
+
+}  // namespace
+
+std::vector<Index> visible_columns(const Table& table) {
+  std::vector<Index> columns;
+  for (Index column = 0; column < table.columns.size(); ++column) {
+    if (!table.columns[column].hidden) {
+      columns.push_back(column);
+    }
+  }
+  return columns;
+}
+
+std::vector<std::string> column_names(const Table& table, const std::vector<Index>& columns) {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const Index column : columns) {
+    names.push_back(table.columns[column].name);
+  }
+  return names;
+}
+
+ColumnFinder::ColumnFinder(const Table& table) : table_(table) {
+  for (const Index column : visible_columns(table)) {
+    by_loose_name_.emplace(loose_name(table.columns[column].name), column);
+  }
+}
+
+Index ColumnFinder::find(const std::string& name) const {
+  const auto range = by_loose_name_.equal_range(loose_name(name));
+  std::vector<Index> loose;
+  std::vector<Index> exact;
+  for (auto entry = range.first; entry != range.second; ++entry) {
+    (table_.columns[entry->second].name == name ? exact : loose).push_back(entry->second);
+  }
+  const std::vector<Index>& found = exact.empty() ? loose : exact;
+  if (found.size() > 1) {
+    throw InputError({table_.source},
+                     fmt::format("{} columns are named {}; rename them, or choose by position "
+                                 "with {{first: N}} or {{last: N}}",
+                                 found.size(), in_quotes(name)));
+  }
+  return found.empty() ? no_index : found.front();
+}
+
+void check_column_choice(const Value& choice) {
+  if (choice.is_map()) {
+    check_keys(choice, {"first", "last"}, "a choice of columns");
+    if (choice.entries().size() != 1) {
+      throw InputError(choice.location(), "choose columns with either 'first' or 'last'");
+    }
+    const auto& [end, amount] = choice.entries().front();
+    whole_number(amount, end, 1, limits::columns);
+    return;
+  }
+  const std::vector<Value> names = one_or_many(choice);
+  const auto is_name = [](const Value& name) { return name.is_scalar(); };
+  if (names.empty() || !std::all_of(names.begin(), names.end(), is_name)) {
+    throw InputError(
+        choice.location(),
+        "choose columns by a name or pattern, a list of them, {first: N} or {last: N}");
+  }
+}
+
+std::vector<Index> choose_columns(const Table& table, const Value& choice, bool optional) {
+  if (choice.is_map()) {
+    return columns_at_an_end(table, choice);
+  }
+  const ColumnFinder finder(table);
+  std::vector<Index> columns;
+  for (const Value& item : one_or_many(choice)) {
+    const std::string& name = item.text();
+    std::vector<Index> found{finder.find(name)};
+    if (found.front() == no_index) {
+      const bool is_pattern = name.find_first_of("*?") != std::string::npos;
+      found = is_pattern ? columns_fitting(table, name) : std::vector<Index>();
+    }
+    if (found.empty() && !optional) {
+      throw InputError(item.location(),
+                       fmt::format("{} has no column {}{}; {}", table.source, in_quotes(name),
+                                   table.unnamed ? " (it has no header)" : "",
+                                   suggest(name, column_names(table, visible_columns(table)))));
+    }
+    columns.insert(columns.end(), found.begin(), found.end());
+  }
+  std::sort(columns.begin(), columns.end());
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+  return columns;
+}
+
+Index choose_column(const Table& table, const Value& choice, bool optional) {
+  const std::vector<Index> columns = choose_columns(table, choice, optional);
+  if (columns.size() > 1) {
+    throw InputError(choice.location(),
+                     fmt::format("one column is needed here, but {} fits {} in {}", choice.str(),
+                                 list_names(column_names(table, columns), 5), table.source));
+  }
+  return columns.empty() ? no_index : columns.front();
+}
+
+Categories categories_of(const std::vector<std::string>& texts, const Column& column,
+                         const Context& context) {
+  Categories result{{}, std::vector<Index>(texts.size())};
+  if (column.type == Column::Type::nominal && texts == column.levels) {
+    result.names = texts;
+    std::iota(result.places.begin(), result.places.end(), 0);
+    return result;
+  }
+  std::vector<std::string> names(texts.size());
+  std::transform(texts.begin(), texts.end(), names.begin(), category_name);
+  std::vector<Index> order(texts.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+            [&](Index a, Index b) { return name_precedes(names[a], names[b]); });
+  bool warned = false;
+  for (const Index at : order) {
+    if (result.names.empty() || lowercase(result.names.back()) != lowercase(names[at])) {
+      result.names.push_back(names[at]);
+    } else if (result.names.back() != names[at] && !std::exchange(warned, true)) {
+      context.warn(fmt::format(
+          "in column {}, values that differ only in letter case, such as {} and {}, count as one",
+          in_quotes(column.name), in_quotes(result.names.back()), in_quotes(names[at])));
+    }
+    result.places[at] = result.names.size() - 1;
+  }
+  return result;
+}
+
+bool differs_in_every_row(const Table& table, std::size_t column) {
+  const Column& about = table.columns[column];
+  if (about.type != Column::Type::number && about.levels.size() < table.rows()) {
+    return false;
+  }
+  std::vector<double> values(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    values[row] = table.cell(row, column);
+    if (std::isnan(values[row])) {
+      return false;
+    }
+  }
+  std::sort(values.begin(), values.end());
+  return std::adjacent_find(values.begin(), values.end()) == values.end();
+}
+
+Index guess_id_column(const Table& table, const std::vector<bool>& taken, bool by_values) {
+  Index guess = no_index;
+  for (const Index column : visible_columns(table)) {
+    const Column& about = table.columns[column];
+    if (taken[column]) {
+      continue;
+    }
+    const std::string name = loose_name(about.name);
+    if ((name == "id" || name.ends_with("_id")) && differs_in_every_row(table, column)) {
+      return column;
+    }
+    const auto is_word = [](const std::string& level) {
+      return !read_spelled_number(level) && !truth_of(level);
+    };
+    // A few words among numbers are a slip, which the view will report.
+    const auto holds_names = [&] {
+      return about.type == Column::Type::nominal
+                 ? about.levels.size() > 2
+                 : 2 * std::count_if(about.levels.begin(), about.levels.end(), is_word) >
+                       std::ssize(about.levels);
+    };
+    if (guess == no_index && about.levels.size() >= table.rows() &&
+        (about.type == Column::Type::text || (by_values && holds_names())) &&
+        differs_in_every_row(table, column)) {
+      guess = column;
+    }
+  }
+  return guess;
+}
+
+}  // namespace hgl

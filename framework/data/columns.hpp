@@ -1,0 +1,53 @@
+// Choosing a table's columns, and reading one as categories.
+#pragma once
+
+#include <hgl/value.hpp>
+
+#include "data/table.hpp"
+
+namespace hgl {
+
+std::vector<Index> visible_columns(const Table& table);
+std::vector<std::string> column_names(const Table& table, const std::vector<Index>& columns);
+
+/// Finds columns by name: as typed, or else whatever the letter case and the spacing.
+class ColumnFinder {
+ public:
+  explicit ColumnFinder(const Table& table);
+  /// no_index if there is none; an InputError if there are several.
+  Index find(const std::string& name) const;
+
+ private:
+  const Table& table_;
+  std::unordered_multimap<std::string, Index> by_loose_name_;
+};
+
+/// Refuses anything but a name or pattern, a list of them, {first: N} or {last: N}.
+void check_column_choice(const Value& choice);
+
+/// The chosen columns in the table's order. A name or pattern that fits none is an error, unless
+/// the choice is `optional`.
+std::vector<Index> choose_columns(const Table& table, const Value& choice, bool optional = false);
+
+/// The same for a choice of one column; no_index if it is optional and absent.
+Index choose_column(const Table& table, const Value& choice, bool optional = false);
+
+/// Distinct values in a fixed order, and the place among them of each text that was given.
+struct Categories {
+  std::vector<std::string> names;
+  std::vector<Index> places;
+};
+
+/// Declared values stay as they are. Others are sorted, so that the order of rows does not matter,
+/// and those that differ only in letter case or as 1 from 1.0 become one.
+Categories categories_of(const std::vector<std::string>& texts, const Column& column,
+                         const Context& context);
+
+/// Whether every row has a value of its own.
+bool differs_in_every_row(const Table& table, std::size_t column);
+
+/// The column that is plainly an id though nobody said so, or no_index. Unless `by_values`, only a
+/// name such as `id` or a declaration as text counts.
+Index guess_id_column(const Table& table, const std::vector<bool>& taken, bool by_values);
+
+}  // namespace hgl

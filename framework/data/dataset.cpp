@@ -1,0 +1,98 @@
+#include "data/dataset.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace hgl {
+namespace {
+
+constexpr Index dropped = std::numeric_limits<Index>::max();
+
+NamedEdgeSets renumbered(const NamedEdgeSets& sets, const std::vector<Index>& new_number) {
+  NamedEdgeSets result;
+  for (const auto& [name, set] : sets) {
+    EdgeSet kept(set->expansion());
+    for (const Edge& edge : set->edges()) {
+      if (new_number[edge.a] != dropped && new_number[edge.b] != dropped) {
+        kept.add_edge(new_number[edge.a], new_number[edge.b], edge.weight);
+      }
+    }
+    std::vector<Index> members;
+    for (std::size_t hyperedge = 0; hyperedge < set->hyperedge_count(); ++hyperedge) {
+      members.clear();
+      for (const Index member : set->members(hyperedge)) {
+        if (new_number[member] != dropped) {
+          members.push_back(new_number[member]);
+        }
+      }
+      if (!members.empty()) {
+        kept.add_hyperedge(members, set->weight(hyperedge));
+      }
+    }
+    result[name] = std::make_shared<const EdgeSet>(std::move(kept));
+  }
+  return result;
+}
+
+Task task_with(const Dataset& dataset, arma::mat labels) {
+  return {dataset.views,      std::move(labels),  dataset.label_names,
+          dataset.multiclass, dataset.hyperedges, dataset.graphs};
+}
+
+}  // namespace
+
+Fingerprint Dataset::fingerprint() const {
+  Fingerprint result("dataset");
+  result.add(task_with(*this, {}).fingerprint()).add(truth);
+  for (const ViewSource& source : sources) {
+    result.add(std::string_view(Value::list(source.transforms).str()));
+  }
+  result.add(static_cast<int>(split.type)).add(split.amount);
+  for (const std::vector<Index>& listed : split.train_rows) {
+    result.add(listed.size()).add_bytes(listed.data(), listed.size() * sizeof(Index));
+  }
+  return result;
+}
+
+Task visible_task(const Dataset& dataset, const Split& split) {
+  arma::mat labels(arma::size(dataset.truth), arma::fill::zeros);
+  for (const Index row : split.train) {
+    std::copy_n(dataset.truth.colptr(row), labels.n_rows, labels.colptr(row));
+  }
+  return task_with(dataset, std::move(labels));
+}
+
+Dataset select_rows(const Dataset& dataset, std::span<const Index> rows) {
+  Dataset result;
+  result.name = dataset.name;
+  result.label_names = dataset.label_names;
+  result.multiclass = dataset.multiclass;
+  result.truth.set_size(dataset.truth.n_rows, rows.size());
+  std::vector<Index> new_number(dataset.rows(), dropped);
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    new_number[rows[at]] = at;
+    std::copy_n(dataset.truth.colptr(rows[at]), dataset.truth.n_rows, result.truth.colptr(at));
+    result.ids.push_back(dataset.id(rows[at]));
+  }
+  for (const View& view : dataset.views) {
+    View kept{view.name, view.features.select(rows), {}, view.weight};
+    for (const Index row : view.missing) {
+      if (new_number[row] != dropped) {
+        kept.missing.push_back(new_number[row]);
+      }
+    }
+    result.views.push_back(std::move(kept));
+  }
+  result.sources = dataset.sources;
+  for (ViewSource& source : result.sources) {
+    for (auto& cell : source.imputed) {
+      cell.second = new_number[cell.second];
+    }
+    std::erase_if(source.imputed, [](const auto& cell) { return cell.second == dropped; });
+  }
+  result.hyperedges = renumbered(dataset.hyperedges, new_number);
+  result.graphs = renumbered(dataset.graphs, new_number);
+  return result;
+}
+
+}  // namespace hgl

@@ -1,0 +1,258 @@
+#include "data/formats/csv_records.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/text.hpp"
+#include "data/limits.hpp"
+
+namespace hgl {
+namespace {
+
+constexpr std::size_t sniffed_records = 60;
+constexpr std::size_t sniffed_cells = 200'000;
+/// No decoded text holds this, so it leaves every line whole.
+constexpr char no_delimiter = '\0';
+
+struct RecordShape {
+  std::size_t width = 0;
+  std::size_t filled = 0;
+  std::size_t numbers = 0;
+  bool starts_empty = false;
+  bool is_comment = false;
+};
+
+std::vector<RecordShape> first_shapes(CsvRecords records) {
+  std::vector<RecordShape> shapes;
+  std::size_t cells = 0;
+  try {
+    while (shapes.size() < sniffed_records && (shapes.size() < 8 || cells < sniffed_cells) &&
+           records.next_filled()) {
+      const std::vector<std::string_view>& fields = records.fields();
+      const std::size_t numbers = std::count_if(fields.begin(), fields.end(), [](auto field) {
+        return means_unknown(field) || read_spelled_number(field).has_value();
+      });
+      shapes.push_back({fields.size(), records.filled(), numbers, fields.front().empty(),
+                        fields.front().starts_with('#')});
+      cells += fields.size();
+    }
+  } catch (const InputError&) {
+    // Quotes that do not fit this delimiter; the records before them still count.
+    return shapes;
+  }
+  return shapes;
+}
+
+/// The number of records that have the most common width, or 0 if the delimiter does not fit.
+std::size_t agreement(const std::vector<RecordShape>& shapes, char delimiter) {
+  std::map<std::size_t, std::size_t> counts;
+  std::size_t split = 0;
+  std::size_t whole = 0;
+  std::size_t with_numbers = 0;
+  for (const RecordShape& shape : shapes) {
+    if (shape.width > 1) {
+      ++counts[shape.width];
+      ++split;
+      with_numbers += shape.numbers > 0 ? 1 : 0;
+    } else if (split > 0) {
+      ++whole;
+    }
+  }
+  std::size_t best = 0;
+  for (const auto& [width, count] : counts) {
+    best = std::max(best, count);
+  }
+  // One column of names such as `a;b` or `type two` is no table.
+  const bool only_names = with_numbers == 0 && split > 0 &&
+                          (delimiter == ' ' || (shapes.front().width == 1 && best < split + whole));
+  return only_names ? 0 : best;
+}
+
+char find_delimiter(std::string_view text, const std::string& source) {
+  char best = no_delimiter;
+  std::size_t best_agreement = 0;
+  for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
+    const std::size_t agreeing =
+        agreement(first_shapes(CsvRecords(text, delimiter, source)), delimiter);
+    // Spaces also pad other delimiters and part the words of a title, so they must win by far.
+    if (agreeing > (delimiter == ' ' ? 2 * best_agreement : best_agreement)) {
+      best = delimiter;
+      best_agreement = agreeing;
+    }
+  }
+  return best;
+}
+
+std::size_t count_titles(const std::vector<RecordShape>& shapes) {
+  std::size_t fullest = 0;
+  for (const RecordShape& shape : shapes) {
+    fullest = std::max(fullest, shape.is_comment ? 0 : shape.filled);
+  }
+  const auto is_title = [&](const RecordShape& shape) {
+    if (shape.is_comment && shape.width != shapes.back().width) {
+      return true;
+    }
+    const bool lacks_only_index = shape.starts_empty && shape.filled + 1 == fullest;
+    const bool is_short = 2 * shape.filled <= fullest ||
+                          (shape.filled == 2 && fullest == 3 && shape.width != shapes.back().width);
+    return is_short && shape.numbers < shape.filled && !lacks_only_index;
+  };
+  const std::size_t titles =
+      std::find_if_not(shapes.begin(), shapes.end(), is_title) - shapes.begin();
+  if (titles == 0 || titles == shapes.size()) {
+    return 0;
+  }
+  // Right above numbers, a short line is a header that does not fit its rows.
+  const RecordShape& last = shapes[titles - 1];
+  const bool is_header = !last.is_comment && shapes[titles].numbers > 0 &&
+                         2 * shapes[titles].numbers >= shapes[titles].filled;
+  return titles - (is_header ? 1 : 0);
+}
+
+DecimalMark find_decimal_mark(CsvRecords records) {
+  bool point = false;
+  bool comma = false;
+  records.next_filled();
+  for (std::size_t cells = 0; cells < sniffed_cells && records.next_filled();) {
+    for (const std::string_view field : records.fields()) {
+      const bool has_mark = field.find_first_of(",.") != std::string_view::npos;
+      if (const auto number = has_mark ? read_spelled_number(field) : std::nullopt;
+          number && !number->ambiguous) {
+        (number->mark == DecimalMark::comma ? comma : point) = true;
+      }
+    }
+    cells += records.fields().size();
+  }
+  if (point == comma) {
+    return DecimalMark::unknown;
+  }
+  return point ? DecimalMark::point : DecimalMark::comma;
+}
+
+}  // namespace
+
+CsvRecords::CsvRecords(std::string_view text, char delimiter, std::string source)
+    : text_(text), delimiter_(delimiter), source_(std::move(source)) {}
+
+bool CsvRecords::is_padding(char letter) const {
+  return letter == ' ' || (letter == '\t' && delimiter_ != '\t');
+}
+
+std::string_view CsvRecords::quoted_field() {
+  const std::size_t first = at_ + 1;
+  std::size_t close = text_.find('"', first);
+  bool escapes = false;
+  while (close != std::string_view::npos && text_.substr(close + 1).starts_with('"')) {
+    escapes = true;
+    close = text_.find('"', close + 2);
+  }
+  if (close == std::string_view::npos) {
+    throw InputError(here(fields_.size() + 1), "a quote is opened here and never closed");
+  }
+  std::string_view field = text_.substr(first, close - first);
+  next_line_ += std::count(field.begin(), field.end(), '\n');
+  at_ = close + 1;
+  if (!plain_field().empty()) {
+    throw InputError(here(fields_.size() + 1),
+                     "text follows the closing quote; write a quote within quotes as \"\"");
+  }
+  if (escapes) {
+    std::string& plain = unescaped_.emplace_back();
+    for (std::size_t at = 0; at < field.size(); at += field[at] == '"' ? 2 : 1) {
+      plain += field[at];
+    }
+    field = plain;
+  }
+  return trim(field);
+}
+
+std::string_view CsvRecords::plain_field() {
+  const char* first = text_.data() + at_;
+  const char* end = text_.data() + text_.size();
+  const char other = delimiter_ == ' ' ? '\t' : delimiter_;
+  const char* last = first;
+  while (last != end && *last != delimiter_ && *last != other && *last != '\n') {
+    ++last;
+  }
+  at_ += last - first;
+  while (last != first && is_padding(last[-1])) {
+    --last;
+  }
+  return {first, last};
+}
+
+bool CsvRecords::next() {
+  if (at_ >= text_.size()) {
+    return false;
+  }
+  fields_.clear();
+  unescaped_.clear();
+  filled_ = 0;
+  line_ = next_line_++;
+  for (bool more = true; more;) {
+    while (at_ < text_.size() && is_padding(text_[at_])) {
+      ++at_;
+    }
+    const bool quoted = at_ < text_.size() && text_[at_] == '"';
+    std::string_view field = quoted ? quoted_field() : plain_field();
+    while (field.starts_with("\u00A0")) {
+      field = trim(field.substr(2));
+    }
+    while (field.ends_with("\u00A0")) {
+      field = trim(field.substr(0, field.size() - 2));
+    }
+    if (!field.empty() || quoted || delimiter_ != ' ' || fields_.empty()) {
+      fields_.push_back(field);
+    }
+    if (fields_.size() > limits::columns) {
+      throw InputError(here(),
+                       fmt::format("the row is past the limit of {} columns", limits::columns));
+    }
+    filled_ += field.empty() ? 0 : 1;
+    more = at_ < text_.size() && text_[at_++] != '\n';
+  }
+  return true;
+}
+
+bool CsvRecords::next_filled() {
+  while (next()) {
+    if (filled_ > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+CsvStart sniff_csv(std::string_view text, const std::string& source) {
+  const bool stated = text.size() > 5 && lowercase(text.substr(0, 4)) == "sep=" && text[5] == '\n';
+  CsvStart start{CsvRecords(text, stated ? text[4] : find_delimiter(text, source), source)};
+  if (stated) {
+    start.records.next();
+  }
+  start.titles = count_titles(first_shapes(start.records));
+  for (std::size_t title = 0; title < start.titles; ++title) {
+    start.records.next_filled();
+  }
+  start.mark = find_decimal_mark(start.records);
+  return start;
+}
+
+std::optional<double> csv_number(const CsvRecords& record, std::size_t column, DecimalMark mark) {
+  const std::string_view field = record.fields()[column];
+  const std::optional<SpelledNumber> number = read_spelled_number(field);
+  if (!number) {
+    return std::nullopt;
+  }
+  if (number->ambiguous && number->mark == DecimalMark::comma && mark == DecimalMark::unknown) {
+    throw InputError(record.here(column + 1),
+                     fmt::format("{} may be {} or {}, and the other numbers do not show which; "
+                                 "save the file with decimal points and no thousands separators",
+                                 in_quotes(field), format_number(number->value),
+                                 number_as_name(number->grouped_value)));
+  }
+  return number->value_under(mark);
+}
+
+}  // namespace hgl

@@ -1,0 +1,53 @@
+// One reader a format. Text comes from decode_text(); `source` names the file in errors.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/files.hpp"
+#include "data/table.hpp"
+
+namespace hgl {
+
+Table parse_arff(std::string_view text, const std::string& source);
+Table parse_csv(std::string text, const std::string& source, const Context& context);
+Table parse_libsvm(std::string_view text, const std::string& source);
+bool looks_like_libsvm(std::string_view text);
+
+/// One column, with a row for each line; a first line such as `class` is its header.
+Table parse_class_lines(std::string_view text, const std::string& source);
+
+/// The label names in one of Mulan's XML files, at any depth of its hierarchy.
+std::vector<std::string> parse_mulan_labels(std::string_view text, const std::string& source);
+
+/// A matrix in the order of its file, so that it need not be turned twice.
+struct Matrix {
+  Features stored;
+  /// Whether the instances of `stored` are the matrix's rows, and not its columns.
+  bool row_major = true;
+
+  std::size_t rows() const { return row_major ? stored.instances() : stored.dimensions(); }
+  std::size_t columns() const { return row_major ? stored.dimensions() : stored.instances(); }
+};
+
+Matrix parse_matrix_market(std::string_view text, const std::string& source);
+/// `size` is that of the whole stream.
+Matrix parse_npy(std::istream& stream, std::size_t size, const std::string& source);
+
+/// The variables of a MATLAB file, each read once.
+class MatlabFile {
+ public:
+  explicit MatlabFile(const Path& file);
+  MatlabFile(const MatlabFile&) = delete;
+  MatlabFile& operator=(const MatlabFile&) = delete;
+  ~MatlabFile();
+
+  /// `X`, `X{2}` or `data.X`; empty for the file's only variable.
+  Matrix matrix(const std::string& variable, const Location& named_at);
+
+ private:
+  struct Contents;
+  std::unique_ptr<Contents> contents_;
+};
+
+}  // namespace hgl

@@ -1,0 +1,46 @@
+// Text files, whatever their compression, encoding and line ends.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/files.hpp"
+#include "data/limits.hpp"
+
+namespace hgl {
+
+/// The bytes that gzip data holds, refused past `most_bytes`.
+std::string gunzip(std::string_view bytes, const std::string& source,
+                   std::size_t most_bytes = limits::decompressed_bytes);
+
+/// UTF-8 with \n line ends, from UTF-8, UTF-16 or Windows-1252, gzipped or not.
+std::string decode_text(std::string bytes, const std::string& source);
+
+std::string read_text(const Path& file);
+
+/// ".csv" for "A.CSV.gz".
+std::string format_extension(const Path& file);
+
+/// Steps through the lines of a decoded text.
+class Lines {
+ public:
+  Lines(std::string_view text, std::string source) : rest_(text), source_(std::move(source)) {}
+
+  /// The next line, trimmed; false at the end.
+  bool next(std::string_view& line);
+  /// The same, passing over empty lines and those that start with the comment mark.
+  bool next_content(std::string_view& line, char comment);
+
+  std::size_t number() const { return number_; }
+  Location here(std::size_t column = 0) const { return {source_, number_, column}; }
+
+ private:
+  std::string_view rest_;
+  std::string source_;
+  std::size_t number_ = 0;
+};
+
+/// Takes the first word off a line; empty when none is left. Spaces and tabs always end a word.
+std::string_view take_word(std::string_view& line, std::string_view also_ends = {});
+
+}  // namespace hgl

@@ -1,0 +1,166 @@
+// Lines up the rows of a data set's tables, by id or by position.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "data/columns.hpp"
+#include "data/sources.hpp"
+
+namespace hgl {
+namespace {
+
+/// A table's ids. They must differ if rows are to be joined by them.
+std::vector<std::string> ids_of(const Source& source, bool must_differ, const Context& context) {
+  const Table& table = *source.table;
+  const std::string name = in_quotes(table.columns[source.id_column].name);
+  std::vector<std::string> ids = table.texts(source.id_column);
+  Dictionary seen;
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    if (ids[row].empty()) {
+      throw InputError(table.locate(row, source.id_column),
+                       fmt::format("row {} has no id in column {}", row, name));
+    }
+    if (seen.add(ids[row]) == row) {
+      continue;
+    }
+    const std::string cause =
+        fmt::format("the id {} is in column {} more than once", in_quotes(ids[row]), name);
+    if (must_differ) {
+      throw InputError(table.locate(row, source.id_column),
+                       cause + ", so rows cannot be joined by it");
+    }
+    context.warn(cause);
+    break;
+  }
+  return ids;
+}
+
+void join_by_position(Source& source, const Source& lead, std::size_t rows) {
+  const Table& table = *source.table;
+  source.rows.assign(rows, no_index);
+  // Without ids, an empty line is the only way to leave a row out.
+  const bool keeps_gaps = table.rows() + table.empty_lines.size() == rows;
+  if (table.rows() != rows && !keeps_gaps) {
+    throw InputError({table.source},
+                     fmt::format("it has {}, but {} has {}; to join them, give both an id column "
+                                 "and name it with 'id'",
+                                 counted(table.rows(), "row"), lead.table->source, rows));
+  }
+  std::size_t gaps = 0;
+  for (Index row = 0; row < table.rows(); ++row) {
+    while (keeps_gaps && gaps < table.empty_lines.size() && table.empty_lines[gaps] <= row) {
+      ++gaps;
+    }
+    source.rows[row + gaps] = row;
+  }
+}
+
+void find_id_columns(Sources& sources, Source& lead, const Value& id, bool guess_by_values,
+                     const Context& context) {
+  if (!id.is_null()) {
+    lead.id_column = choose_column(*lead.table, id);
+    if (lead.taken[lead.id_column]) {
+      throw InputError(id.location(),
+                       fmt::format("column {} cannot be both the id and a label",
+                                   in_quotes(lead.table->columns[lead.id_column].name)));
+    }
+  } else {
+    lead.id_column = guess_id_column(*lead.table, lead.taken, guess_by_values);
+    if (lead.id_column == no_index) {
+      return;
+    }
+    context.note(fmt::format("column {} differs in every row, so it is the id and not a feature",
+                             in_quotes(lead.table->columns[lead.id_column].name)));
+  }
+  const std::string& name = lead.table->columns[lead.id_column].name;
+  for (Source& source : sources.all) {
+    if (&source != &lead && !source.table->unnamed) {
+      source.id_column = ColumnFinder(*source.table).find(name);
+      if (source.id_column == no_index) {
+        context.warn(fmt::format("{} has no column {}, so its rows are matched by position",
+                                 source.table->source, in_quotes(name)));
+      }
+    }
+    if (source.id_column != no_index) {
+      source.taken[source.id_column] = true;
+    }
+  }
+}
+
+/// The table whose rows come first: the main one, or else the longest that could hold ids.
+Source& leading_source(Sources& sources) {
+  if (sources.main != nullptr) {
+    return *sources.main;
+  }
+  return *std::max_element(sources.all.begin(), sources.all.end(), [](auto& a, auto& b) {
+    return std::pair(!a.table->unnamed, a.table->rows()) <
+           std::pair(!b.table->unnamed, b.table->rows());
+  });
+}
+
+/// Without a main table, an id that is new adds a row; with one, its row is left out.
+void join_by_id(Source& source, Dictionary& known, const Source* main, const Context& context) {
+  const std::vector<std::string> ids = ids_of(source, true, context);
+  std::vector<std::string> strangers;
+  source.rows.assign(known.words().size() + ids.size(), no_index);
+  for (Index row = 0; row < ids.size(); ++row) {
+    const Index place = main == nullptr ? known.add(ids[row]) : known.find(ids[row]);
+    if (place == no_index) {
+      strangers.push_back(ids[row]);
+    } else {
+      source.rows[place] = row;
+    }
+  }
+  if (main == nullptr || strangers.empty()) {
+    return;
+  }
+  if (strangers.size() == ids.size()) {
+    throw InputError(
+        {source.table->source},
+        fmt::format("none of its ids ({}) is among those of {} ({})", list_names(ids, 3),
+                    main->table->source, list_names(known.words(), 3)));
+  }
+  context.warn(fmt::format("left out {} of {} whose id is not in {}: {}",
+                           counted(strangers.size(), "row"), source.table->source,
+                           main->table->source, list_names(strangers, 5)));
+}
+
+}  // namespace
+
+std::vector<std::string> join_sources(Sources& sources, const Value& id, bool guess_by_values,
+                                      const Context& context) {
+  if (sources.all.empty()) {
+    return {};
+  }
+  Source& lead = leading_source(sources);
+  find_id_columns(sources, lead, id, guess_by_values, context);
+  const auto has_id = [](const Source& source) { return source.id_column != no_index; };
+  const bool joins = std::count_if(sources.all.begin(), sources.all.end(), has_id) > 1;
+  std::vector<std::string> ids =
+      has_id(lead) ? ids_of(lead, joins, context) : std::vector<std::string>();
+  if (joins) {
+    Dictionary known;
+    for (const std::string& name : ids) {
+      known.add(name);
+    }
+    for (Source& source : sources.all) {
+      if (&source != &lead && has_id(source)) {
+        join_by_id(source, known, sources.main, context);
+      }
+    }
+    ids = known.words();
+  }
+  lead.rows.resize(lead.table->rows());
+  std::iota(lead.rows.begin(), lead.rows.end(), 0);
+  const std::size_t rows = std::max(ids.size(), lead.table->rows());
+  for (Source& source : sources.all) {
+    if (&source != &lead && !has_id(source)) {
+      join_by_position(source, lead, rows);
+    }
+    source.rows.resize(rows, no_index);
+  }
+  return ids;
+}
+
+}  // namespace hgl

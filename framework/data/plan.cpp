@@ -1,0 +1,251 @@
+#include "data/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/checks.hpp"
+#include "core/text.hpp"
+#include "data/columns.hpp"
+#include "data/formats/text_file.hpp"
+
+namespace hgl {
+namespace {
+
+/// Whether the value is the second of the two words that it may be.
+bool is_second_word(const Value& value, const std::string& key, const std::string& first,
+                    const std::string& second) {
+  if (value.text() != first && value.text() != second) {
+    throw InputError(value.location(), fmt::format("'{}' must be {} or {}, not {}", key, first,
+                                                   second, in_quotes(value.text())));
+  }
+  return value.text() == second;
+}
+
+class Planner {
+ public:
+  Planner(const Value& description, const LoadOptions& options)
+      : description_(description), options_(options) {}
+
+  Plan plan() {
+    check_keys(description_,
+               {"hgl", "name", "data", "train", "test", "id", "labels", "class", "task", "blank",
+                "views", "split", "hyperedges", "graphs"},
+               "a data set file");
+    if (given("hgl") != nullptr) {
+      check_format_version(description_);
+    }
+    plan_.where = description_.location();
+    const Value* name = given("name");
+    plan_.name = name != nullptr ? name->text() : Path(plan_.where.file).stem().string();
+    read_tables();
+    if (const Value* id = given("id")) {
+      check_column_choice(*id);
+      plan_.id = *id;
+    }
+    read_labels();
+    read_views();
+    read_split();
+    read_edge_files("hyperedges", plan_.hyperedges);
+    read_edge_files("graphs", plan_.graphs);
+    if (plan_.files.size() == plan_.train_row_files.size()) {
+      throw InputError(plan_.where,
+                       "the data set names no data; give 'data', or 'train' and 'test'");
+    }
+    if (plan_.name.empty()) {
+      const Path& first = plan_.files.front();
+      plan_.name = (first.extension() == ".gz" ? first.stem() : first).stem().string();
+    }
+    std::vector<Path> distinct;
+    for (const Path& file : plan_.files) {
+      if (std::find(distinct.begin(), distinct.end(), file) == distinct.end()) {
+        distinct.push_back(file);
+      }
+    }
+    plan_.files = std::move(distinct);
+    return std::move(plan_);
+  }
+
+ private:
+  static const Value* given_in(const Value& map, std::string_view key) {
+    const Value* value = map.find(key);
+    return value != nullptr && !value->is_null() ? value : nullptr;
+  }
+  const Value* given(std::string_view key) const { return given_in(description_, key); }
+
+  Path file(const Value& name) {
+    return plan_.files.emplace_back(
+        find_file(name.text(), name.location(), options_.data_dir, plan_.name));
+  }
+
+  void read_tables() {
+    const Value* data = given("data");
+    const Value* train = given("train");
+    const Value* test = given("test");
+    if (data != nullptr && (train != nullptr || test != nullptr)) {
+      throw InputError(data->location(), "give either 'data', or 'train' and 'test'");
+    }
+    if ((train == nullptr) != (test == nullptr)) {
+      throw InputError((train != nullptr ? train : test)->location(),
+                       "'train' and 'test' go together; for one table use 'data'");
+    }
+    for (const Value* table : {data, train, test}) {
+      if (table != nullptr) {
+        plan_.tables.push_back(file(*table));
+      }
+    }
+    if (data != nullptr) {
+      const std::string extension = format_extension(plan_.tables.front());
+      if (extension == ".json" || extension == ".hif") {
+        plan_.hyperedges["all"] = plan_.tables.front();
+        plan_.tables.clear();
+      }
+    }
+  }
+
+  Part part(const Value& map, const std::string& columns_key) {
+    Part result;
+    result.where = map.location();
+    if (const Value* name = given_in(map, "file")) {
+      result.file = file(*name);
+    }
+    if (const Value* variable = given_in(map, "variable")) {
+      if (format_extension(result.file) != ".mat") {
+        throw InputError(variable->location(), "'variable' needs a MATLAB .mat 'file' beside it");
+      }
+      result.variable = variable->text();
+    }
+    if (const Value* transpose = given_in(map, "transpose")) {
+      const std::string extension = format_extension(result.file);
+      if (extension != ".mat" && extension != ".npy" && extension != ".mtx") {
+        throw InputError(transpose->location(), "'transpose' needs a .mat, .npy or .mtx 'file'");
+      }
+      result.transpose = transpose->flag();
+    }
+    if (const Value* columns = given_in(map, columns_key)) {
+      check_column_choice(*columns);
+      result.columns = *columns;
+    }
+    return result;
+  }
+
+  void need_main_table(const Part& chosen) const {
+    if (chosen.file.empty() && plan_.tables.empty()) {
+      throw InputError(chosen.where,
+                       "there is no table to take these columns from; give 'data' or a 'file'");
+    }
+  }
+
+  void read_labels() {
+    const Value* labels = given("labels");
+    if (const Value* classes = given("class")) {
+      if (labels != nullptr) {
+        throw InputError(classes->location(), "give 'labels' or 'class', not both");
+      }
+      labels = classes;
+      plan_.has_class = true;
+    }
+    if (const Value* task = given("task")) {
+      plan_.multiclass = is_second_word(*task, "task", "multilabel", "multiclass");
+    }
+    if (const Value* blank = given("blank")) {
+      plan_.blank_is_negative = is_second_word(*blank, "blank", "unknown", "negative");
+    }
+    if (labels == nullptr) {
+      return;
+    }
+    plan_.labels = Part{.where = labels->location()};
+    if (labels->is_map() && labels->find("first") == nullptr && labels->find("last") == nullptr) {
+      const std::string columns = plan_.has_class ? "column" : "columns";
+      check_keys(*labels, {"file", columns, "variable", "transpose", "first", "last"},
+                 plan_.has_class ? "'class'" : "'labels'");
+      plan_.labels = part(*labels, columns);
+    } else if (!plan_.has_class && labels->is_scalar() &&
+               format_extension(labels->text()) == ".xml") {
+      plan_.mulan_file = file(*labels);
+    } else {
+      check_column_choice(*labels);
+      plan_.labels->columns = *labels;
+    }
+    need_main_table(*plan_.labels);
+  }
+
+  void read_views() {
+    const Value* views = given("views");
+    if (views == nullptr) {
+      return;
+    }
+    for (const auto& [name, view] : views->entries()) {
+      if (!view.is_null()) {
+        check_keys(view, {"columns", "file", "variable", "transpose", "transform"},
+                   "view " + in_quotes(name));
+      }
+      const Value* transforms = given_in(view, "transform");
+      plan_.views.push_back(
+          {name, part(view, "columns"),
+           transforms != nullptr ? one_or_many(*transforms) : std::vector<Value>()});
+      need_main_table(plan_.views.back().part);
+    }
+  }
+
+  void read_split() {
+    const Value* split = given("split");
+    if (split == nullptr) {
+      return;
+    }
+    check_keys(*split, {"train", "test_fraction", "per_class", "folds"}, "'split'");
+    if (split->entries().size() != 1) {
+      throw InputError(split->location(),
+                       "'split' takes exactly one of train, test_fraction, per_class and folds");
+    }
+    using Type = SplitRule::Type;
+    const auto& [key, value] = split->entries().front();
+    if (key == "train") {
+      plan_.split.type = Type::listed;
+      for (const Value& name : one_or_many(value)) {
+        plan_.train_row_files.push_back(file(name));
+      }
+      if (plan_.train_row_files.empty()) {
+        throw InputError(value.location(), "'train' needs at least one file of row numbers");
+      }
+    } else if (key == "test_fraction") {
+      plan_.split = {Type::test_fraction, {}, value.number()};
+      if (value.number() <= 0 || value.number() >= 1) {
+        throw InputError(value.location(), "'test_fraction' must be above 0 and below 1");
+      }
+    } else {
+      plan_.split.type = key == "folds" ? Type::folds : Type::per_class;
+      plan_.split.amount = whole_number(value, key, key == "folds" ? 2 : 1, limits::rows);
+    }
+  }
+
+  void read_edge_files(const std::string& key, std::map<std::string, Path>& files) {
+    const Value* sets = given(key);
+    if (sets == nullptr) {
+      return;
+    }
+    if (!sets->is_map()) {
+      throw InputError(sets->location(),
+                       fmt::format("'{0}' gives each file a name, as in {0}: {{mine: FILE}}", key));
+    }
+    for (const auto& [name, value] : sets->entries()) {
+      files[name] = file(value);
+    }
+  }
+
+  const Value& description_;
+  const LoadOptions& options_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan plan_dataset(const Value& description, const LoadOptions& options) {
+  return Planner(description, options).plan();
+}
+
+std::vector<Path> check_dataset(const Value& description, const LoadOptions& options) {
+  return plan_dataset(description, options).files;
+}
+
+}  // namespace hgl

@@ -1,0 +1,38 @@
+// The tables of a data set, each read once, and how their rows line up.
+#pragma once
+
+#include <memory>
+
+#include "data/plan.hpp"
+#include "data/table.hpp"
+
+namespace hgl {
+
+struct Source {
+  std::shared_ptr<const Table> table;
+  /// By column: whether it is a label, the class or an id, and so never a feature.
+  std::vector<bool> taken;
+  Index id_column = no_index;
+  RowMap rows;
+};
+
+/// Parts of the plan that name the same table share one Source.
+struct Sources {
+  std::deque<Source> all;
+  Source* main = nullptr;
+  /// The main table, unless the labels have a file of their own.
+  Source* labels = nullptr;
+  /// One for each view of the plan.
+  std::vector<Source*> views;
+  /// The rows of `train`, if the main table is `train` and `test`.
+  std::optional<std::size_t> train_rows;
+};
+
+Sources open_sources(const Plan& plan, const Context& context);
+
+/// Finds the id columns and sets each source's `rows`. Returns the data set's ids, if it has any.
+/// Columns are taken as ids for their values alone only if `guess_by_values`.
+std::vector<std::string> join_sources(Sources& sources, const Value& id, bool guess_by_values,
+                                      const Context& context);
+
+}  // namespace hgl

@@ -1,0 +1,166 @@
+#include "data/spelling.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <tuple>
+
+#include "core/text.hpp"
+
+namespace hgl {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+bool among(std::string_view text, Words words) {
+  return std::find(words.begin(), words.end(), text) != words.end();
+}
+
+bool strip_prefix(std::string_view& text, Words prefixes) {
+  for (const std::string_view prefix : prefixes) {
+    if (text.starts_with(prefix)) {
+      text.remove_prefix(prefix.size());
+      return true;
+    }
+  }
+  return false;
+}
+
+bool strip_suffix(std::string_view& text, Words suffixes) {
+  for (const std::string_view suffix : suffixes) {
+    if (text.ends_with(suffix)) {
+      text.remove_suffix(suffix.size());
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Digits, perhaps in groups of three, then perhaps the decimal mark and the rest of a number.
+std::optional<double> number_with_mark(std::string_view text, char mark) {
+  std::string plain;
+  std::size_t groups = 0;
+  std::size_t run = 0;
+  while (!text.empty()) {
+    if (text.front() >= '0' && text.front() <= '9') {
+      plain += text.front();
+      text.remove_prefix(1);
+      ++run;
+    } else if (strip_prefix(text, {mark == '.' ? "," : ".", " ", "'", "’", "\u00A0", "\u202F"})) {
+      if (groups++ == 0 ? (run == 0 || run > 3 || plain.front() == '0') : run != 3) {
+        return std::nullopt;
+      }
+      run = 0;
+    } else {
+      break;
+    }
+  }
+  if (groups > 0 && run != 3) {
+    return std::nullopt;
+  }
+  if (text.starts_with(mark)) {
+    plain.append(".").append(text.substr(1));
+  } else if (text.empty() || text.front() == 'e' || text.front() == 'E') {
+    plain.append(text);
+  } else {
+    return std::nullopt;
+  }
+  double number = 0;
+  return read_plain_number(plain, number) ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+bool means_unknown(std::string_view text) {
+  return text.size() <= 4 &&
+         among(lowercase(text), {"?", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "\\n"});
+}
+
+std::optional<bool> truth_of(std::string_view text) {
+  const std::string word = lowercase(text);
+  const std::optional<double> number = parse_number(word);
+  if (number == 1.0 || among(word, {"true", "t", "yes", "y", "pos", "positive", "present", "on",
+                                    "wahr", "ja", "vrai", "oui", "✓", "✔"})) {
+    return true;
+  }
+  if (number == 0.0 || number == -1.0 ||
+      among(word, {"false", "f", "no", "n", "neg", "negative", "absent", "off", "falsch", "nein",
+                   "faux", "non"})) {
+    return false;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> read_count(std::string_view text) {
+  std::size_t count = 0;
+  const char* end = text.data() + text.size();
+  if (const auto result = std::from_chars(text.data(), end, count);
+      result.ec == std::errc() && result.ptr == end) {
+    return count;
+  }
+  double number = 0;
+  if (read_plain_number(text, number) && number >= 0 && number < 1e15 &&
+      number == std::floor(number)) {
+    return static_cast<std::size_t>(number);
+  }
+  return std::nullopt;
+}
+
+std::optional<SpelledNumber> read_spelled_number(std::string_view text) {
+  if (text.find_first_of("0123456789") == std::string_view::npos) {
+    return std::nullopt;
+  }
+  const auto strip_currency = [&] {
+    strip_prefix(text, {"$", "€", "£", "¥"});
+    strip_prefix(text, {" ", "\u00A0"});
+  };
+  bool negative = text.starts_with('(') && text.ends_with(')');
+  if (negative) {
+    text = text.substr(1, text.size() - 2);
+  }
+  strip_currency();
+  if (strip_prefix(text, {"-", "−"})) {
+    negative = true;
+  } else {
+    strip_prefix(text, {"+"});
+  }
+  strip_currency();
+  const double divisor = (strip_suffix(text, {"%"}) ? 100.0 : 1.0) * (negative ? -1 : 1);
+  strip_suffix(text, {"$", "€", "£", "¥"});
+  strip_suffix(text, {" ", "\u00A0", "\u202F"});
+
+  const std::optional<double> by_point = number_with_mark(text, '.');
+  const std::optional<double> by_comma = number_with_mark(text, ',');
+  if (by_point && by_comma) {
+    if (text.find(',') != std::string_view::npos) {
+      return SpelledNumber{*by_comma / divisor, DecimalMark::comma, true, *by_point / divisor};
+    }
+    if (text.find('.') != std::string_view::npos) {
+      return SpelledNumber{*by_point / divisor, DecimalMark::point, true, *by_comma / divisor};
+    }
+    return SpelledNumber{*by_point / divisor};
+  }
+  if (by_point) {
+    return SpelledNumber{*by_point / divisor, DecimalMark::point};
+  }
+  if (by_comma) {
+    return SpelledNumber{*by_comma / divisor, DecimalMark::comma};
+  }
+  return std::nullopt;
+}
+
+std::string number_as_name(double number) {
+  if (number == std::floor(number) && std::abs(number) < 1e18) {
+    return std::to_string(static_cast<std::int64_t>(number));
+  }
+  return format_number(number);
+}
+
+bool name_precedes(const std::string& a, const std::string& b) {
+  const auto key = [](const std::string& name) {
+    return std::tuple(parse_number(name).value_or(HUGE_VAL), lowercase(name),
+                      std::string_view(name));
+  };
+  return key(a) < key(b);
+}
+
+}  // namespace hgl

@@ -1,0 +1,52 @@
+// The ways in which people write truth values, gaps and numbers.
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace hgl {
+
+/// `?`, `NA`, `NaN` and the like, in any letter case. The empty text is not among them.
+bool means_unknown(std::string_view text);
+
+/// What `yes`, `FALSE`, `1` or `-1` says, if the text is such a word.
+std::optional<bool> truth_of(std::string_view text);
+
+/// The whole text as a finite number in the plain form; inline, as it runs once a cell.
+inline bool read_plain_number(std::string_view text, double& number) {
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, number);
+  return result.ec == std::errc() && result.ptr == end && std::isfinite(number);
+}
+
+/// A row number or an index, which may be written as 3.0 or 3e0.
+std::optional<std::size_t> read_count(std::string_view text);
+
+enum class DecimalMark { unknown, point, comma };
+
+/// A number as a spreadsheet shows it: `0,5`, `1,234.5`, `1 234`, `−3`, `(3)`, `12%` or `$4`.
+struct SpelledNumber {
+  /// For `1,234` and `1.234`, the value if the mark is a decimal one.
+  double value = 0;
+  /// The decimal mark that this spelling shows, or would need for `value` to be right.
+  DecimalMark mark = DecimalMark::unknown;
+  /// Whether the mark may group thousands instead.
+  bool ambiguous = false;
+
+  double value_under(DecimalMark used) const {
+    return ambiguous && used != DecimalMark::unknown && used != mark ? grouped_value : value;
+  }
+  double grouped_value = 0;
+};
+std::optional<SpelledNumber> read_spelled_number(std::string_view text);
+
+/// Whole numbers without an exponent, so that they serve as names.
+std::string number_as_name(double number);
+
+/// Numbers by value, then words whatever their letter case.
+bool name_precedes(const std::string& a, const std::string& b);
+
+}  // namespace hgl

@@ -1,0 +1,119 @@
+#include "data/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/memory.hpp"
+#include "data/limits.hpp"
+#include "data/spelling.hpp"
+
+namespace hgl {
+
+double Table::cell(std::size_t row, std::size_t column) const {
+  return cells.is_sparse() ? cells.sparse().at(column, row) : cells.dense().at(column, row);
+}
+
+std::vector<std::string> Table::texts(std::size_t column) const {
+  const bool numbers = columns[column].type == Column::Type::number;
+  if (numbers && as_typed) {
+    return as_typed(column);
+  }
+  std::vector<std::string> result(rows());
+  for (std::size_t row = 0; row < rows(); ++row) {
+    if (const double value = cell(row, column); !std::isnan(value)) {
+      result[row] =
+          numbers ? number_as_name(value) : columns[column].levels[static_cast<Index>(value)];
+    }
+  }
+  return result;
+}
+
+Index Dictionary::add(std::string_view word) {
+  if (const Index place = find(word); place != no_index) {
+    return place;
+  }
+  places_.emplace(word, words_.size());
+  words_.emplace_back(word);
+  return words_.size() - 1;
+}
+
+Index Dictionary::find(std::string_view word) const {
+  const auto found = places_.find(word);
+  return found == places_.end() ? no_index : found->second;
+}
+
+bool suits_sparse(std::size_t non_zeros, std::size_t dimensions, std::size_t instances) {
+  return 5.0 * non_zeros < static_cast<double>(dimensions) * instances;
+}
+
+Index CellRows::end_row() {
+  const auto first = entries_.begin() + starts_.back();
+  starts_.push_back(entries_.size());
+  const auto clash = [](const Entry& a, const Entry& b) { return a.column >= b.column; };
+  if (std::adjacent_find(first, entries_.end(), clash) == entries_.end()) {
+    return no_index;
+  }
+  std::sort(first, entries_.end(),
+            [](const Entry& a, const Entry& b) { return a.column < b.column; });
+  const auto twice = std::adjacent_find(first, entries_.end(), clash);
+  return twice == entries_.end() ? no_index : twice->column;
+}
+
+Features CellRows::finish(std::size_t columns, const std::string& source) const {
+  check_shape(rows(), columns, {source});
+  auto entry = entries_.begin();
+  if (!suits_sparse(entries_.size(), columns, rows())) {
+    require_memory(8.0 * columns * rows(), "reading " + source);
+    arma::mat cells(columns, rows(), arma::fill::zeros);
+    for (std::size_t row = 0; row < rows(); ++row) {
+      for (std::size_t at = starts_[row]; at < starts_[row + 1]; ++at, ++entry) {
+        cells(entry->column, row) = entry->value;
+      }
+    }
+    return Features(std::move(cells));
+  }
+  require_memory(32.0 * entries_.size() + 16.0 * rows(), "reading " + source);
+  arma::uvec places(entries_.size());
+  arma::vec values(entries_.size());
+  for (std::size_t at = 0; at < entries_.size(); ++at, ++entry) {
+    places[at] = entry->column;
+    values[at] = entry->value;
+  }
+  arma::uvec starts(starts_.size());
+  std::copy(starts_.begin(), starts_.end(), starts.begin());
+  return Features(arma::sp_mat(places, starts, values, columns, rows()));
+}
+
+void check_shape(std::size_t rows, std::size_t columns, const Location& where) {
+  if (rows > limits::rows) {
+    throw InputError(where, fmt::format("{} rows are past the limit of {}", rows, limits::rows));
+  }
+  if (columns > limits::columns) {
+    throw InputError(where,
+                     fmt::format("{} columns are past the limit of {}", columns, limits::columns));
+  }
+  require_memory(32.0 * rows + 3.0 * sizeof(Column) * columns,
+                 fmt::format("reading {} rows of {} columns from {}", rows, columns, where.file));
+}
+
+std::function<Location(std::size_t, std::size_t)> locate_by_lines(std::string source,
+                                                                  std::vector<Index> lines) {
+  return
+      [file = std::move(source), of_row = std::move(lines)](std::size_t row, std::size_t column) {
+        return Location{file, of_row[row], column + 1};
+      };
+}
+
+Table numbered_table(Features cells, const std::string& source) {
+  check_shape(cells.instances(), cells.dimensions(), {source});
+  Table table{source, std::vector<Column>(cells.dimensions()), std::move(cells),
+              [source](std::size_t, std::size_t) { return Location{source}; }};
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    table.columns[column].name = std::to_string(column);
+  }
+  table.unnamed = true;
+  return table;
+}
+
+}  // namespace hgl
