@@ -13,7 +13,7 @@ class UnitLength : public Transform {
 
   Features apply(const State& /*state*/, const Features& features,
                  const Context& /*context*/) const override {
-    return to_unit_length(features);
+    return to_length(features, 1);
   }
 };
 

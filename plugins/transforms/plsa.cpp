@@ -104,6 +104,8 @@ class Plsa : public Transform {
         mixture.fill(uniform);  // none of its words is known
       }
     }
+    // Most shares have all but died out by now; exact zeros let joined views be sparse.
+    mixtures.clean(1e-9);
     return Features(std::move(mixtures));
   }
 

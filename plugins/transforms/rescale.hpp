@@ -47,8 +47,8 @@ inline Features shift_and_scale(const Features& features, const arma::mat& shift
   return Features(std::move(x));
 }
 
-/// Each instance divided by its Euclidean length; one of length 0 stays as it is.
-inline Features to_unit_length(const Features& features) {
+/// Each instance scaled to a Euclidean length; one of length 0 stays as it is.
+inline Features to_length(const Features& features, double length) {
   std::vector<double> lengths(features.instances());
   for (std::size_t i = 0; i < lengths.size(); ++i) {
     // Dividing by the largest value first keeps the squares from overflowing or vanishing.
@@ -56,7 +56,7 @@ inline Features to_unit_length(const Features& features) {
     features.for_each(i, [&](arma::uword, double x) { largest = std::max(largest, std::abs(x)); });
     double sum = 0;
     features.for_each(i, [&](arma::uword, double x) { sum += (x / largest) * (x / largest); });
-    lengths[i] = largest * std::sqrt(sum);
+    lengths[i] = largest * std::sqrt(sum) / length;
   }
   return map_nonzeros(features,
                       [&](arma::uword, arma::uword i, double value) { return value / lengths[i]; });

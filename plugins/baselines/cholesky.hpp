@@ -1,0 +1,74 @@
+// Dense positive definite systems on the context's threads. The tiles do not depend on the thread
+// count, so neither do the bits.
+#pragma once
+
+#include <hgl/plugin.hpp>
+
+namespace hgl::baselines {
+
+inline constexpr arma::uword tile_size = 256;
+
+/// Adds sign × AᵀA to the upper triangle of the square of `sum` that starts at (first, first).
+inline void add_cross_product(arma::mat& sum, arma::uword first, const arma::mat& a, double sign,
+                              const Context& context) {
+  const std::size_t tiles = (a.n_cols + tile_size - 1) / tile_size;
+  context.parallel_for(tiles, [&](std::size_t turn) {
+    const arma::uword begin = (tiles - 1 - turn) * tile_size;  // the largest first
+    const arma::uword end = std::min(begin + tile_size, a.n_cols);
+    const arma::mat product = a.cols(0, end - 1).t() * a.cols(begin, end - 1);
+    sum.submat(first, first + begin, arma::size(product)) += sign * product;
+  });
+}
+
+/// The upper triangular R with RᵀR = A, from the upper triangle of A, stored with each diagonal
+/// tile inverted so that solving takes only matrix products.
+inline arma::mat cholesky(arma::mat a, const Context& context) {
+  for (arma::uword begin = 0; begin < a.n_cols; begin += tile_size) {
+    context.check_cancelled();
+    const arma::uword end = std::min(begin + tile_size, a.n_cols);
+    const arma::span tile(begin, end - 1);
+    arma::mat factor;
+    arma::mat inverse;
+    if (!arma::chol(factor, arma::mat(arma::symmatu(a(tile, tile)))) ||
+        !arma::inv(inverse, arma::trimatu(factor))) {
+      throw InputError("a linear system is singular; raise `ridge`, or scale the features");
+    }
+    a(tile, tile) = inverse;
+    if (end < a.n_cols) {
+      const arma::span rest(end, a.n_cols - 1);
+      const arma::mat panel = multiply(inverse.t(), a(tile, rest), context);
+      a(tile, rest) = panel;
+      add_cross_product(a, end, panel, -1, context);
+    }
+  }
+  return a;
+}
+
+/// b A⁻¹, for the result of cholesky(A).
+inline arma::mat solve_factored(const arma::mat& factor, arma::mat b, const Context& context) {
+  constexpr std::size_t rows_at_once = 96;
+  const arma::uword size = factor.n_cols;
+  context.parallel_blocks(
+      size > 0 ? b.n_rows : 0, rows_at_once, [&](std::size_t first, std::size_t last) {
+        arma::mat x = b.rows(first, last - 1);
+        for (arma::uword begin = 0; begin < size; begin += tile_size) {
+          const arma::span tile(begin, std::min(begin + tile_size, size) - 1);
+          if (begin > 0) {
+            x.cols(tile) -= x.head_cols(begin) * factor(arma::span(0, begin - 1), tile);
+          }
+          x.cols(tile) = x.cols(tile) * factor(tile, tile);
+        }
+        for (arma::uword tiles = (size + tile_size - 1) / tile_size; tiles > 0; --tiles) {
+          const arma::uword begin = (tiles - 1) * tile_size;
+          const arma::span tile(begin, std::min(begin + tile_size, size) - 1);
+          x.cols(tile) = x.cols(tile) * factor(tile, tile).t();
+          if (begin > 0) {
+            x.head_cols(begin) -= x.cols(tile) * factor(arma::span(0, begin - 1), tile).t();
+          }
+        }
+        b.rows(first, last - 1) = x;
+      });
+  return b;
+}
+
+}  // namespace hgl::baselines
