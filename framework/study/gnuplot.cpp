@@ -1,0 +1,104 @@
+#include "study/gnuplot.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace hgl {
+namespace {
+
+constexpr std::size_t most_figure_bytes = std::size_t{1} << 28;
+
+/// In octal escapes, no quote, backquote or macro is left for gnuplot's reader to find.
+std::string octal_string(const std::string& text) {
+  std::string quoted = "\"";
+  for (const char c : text) {
+    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == ' ' || c == '.';
+    quoted += plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  }
+  return quoted + '"';
+}
+
+/// Whether it succeeded, or nothing if there is no such program.
+std::optional<bool> run_gnuplot(const Path& script, const Path& log) {
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                                   0600);
+  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  std::array<std::string, 3> words = {"gnuplot", "--default-settings", script.string()};
+  const std::array<char*, 4> arguments = {words[0].data(), words[1].data(), words[2].data()};
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, "gnuplot", &files, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) {
+    return std::nullopt;
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) {
+      return false;
+    }
+  }
+  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+std::string terminal_for(const Figure& figure, bool pdf) {
+  if (pdf) {
+    return fmt::format("pdfcairo size {:.2f}in,{:.2f}in noenhanced font 'Helvetica,13'",
+                       figure.width / 100.0, figure.height / 100.0);
+  }
+  return fmt::format("svg size {},{} dynamic noenhanced font 'Helvetica,13' background '#ffffff'",
+                     figure.width, figure.height);
+}
+
+}  // namespace
+
+std::string gnuplot_string(const std::string& text) {
+  std::string shown = printable(text);
+  // The SVG terminal would pass "&#x" on as the start of an entity; a word joiner parts it.
+  for (std::size_t at = shown.find("&#"); at != std::string::npos; at = shown.find("&#", at + 1)) {
+    shown.insert(at + 1, "\u2060");
+  }
+  return octal_string(shown);
+}
+
+std::string draw_figures(std::vector<Figure>& figures) {
+  const TemporaryFolder folder;
+  const Path place = std::filesystem::absolute(folder.path());
+  // One call a format, as some builds of gnuplot have SVG but no PDF.
+  for (const bool pdf : {false, true}) {
+    std::string script = "set encoding utf8\n";
+    for (const Figure& figure : figures) {
+      script += fmt::format("reset\nset terminal {}\nset output {}\n{}unset output\n",
+                            terminal_for(figure, pdf), octal_string((place / figure.name).string()),
+                            figure.commands);
+    }
+    write_file(place / "script", script);
+    const std::optional<bool> drawn = run_gnuplot(place / "script", place / "log");
+    if (!drawn) {
+      return "There are no figures, as gnuplot was not found. Install it and run the same command "
+             "again; the finished runs are kept.";
+    }
+    if (!*drawn) {
+      const std::string log(trim(read_file(place / "log", most_figure_bytes)));
+      return fmt::format("There are no {}figures, as gnuplot failed: {}", pdf ? "PDF " : "",
+                         printable(log.substr(log.rfind('\n') + 1)));
+    }
+    for (Figure& figure : figures) {
+      (pdf ? figure.pdf : figure.svg) = read_file(place / figure.name, most_figure_bytes);
+    }
+  }
+  return "";
+}
+
+}  // namespace hgl

@@ -1,0 +1,324 @@
+#include "study/report_page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/text.hpp"
+#include "study/report_style.hpp"
+#include "study/result_tables.hpp"
+
+namespace hgl {
+namespace {
+
+/// Past this, tests.csv serves better than a page.
+constexpr std::size_t most_listed_rows = 400;
+
+std::string element(const std::string& tag, const std::string& text) {
+  return fmt::format("<{0}>{1}</{0}>\n", tag, escape_markup(text));
+}
+
+std::string alert_box(const std::string& text) {
+  return fmt::format("<p class=\"alert\">{}</p>\n", escape_markup(text));
+}
+
+std::string folded(const std::string& summary, const std::string& html) {
+  return fmt::format("<details>{}{}</details>\n", element("summary", summary), html);
+}
+
+std::string boxed(const std::string& style, const std::string& html) {
+  return html.empty() ? "" : fmt::format("<div class=\"{}\">\n{}</div>\n", style, html);
+}
+
+std::string duration_text(double seconds) {
+  return seconds < 100    ? fmt::format("{:.2f} s", seconds)
+         : seconds < 6000 ? fmt::format("{:.1f} min", seconds / 60)
+                          : fmt::format("{:.1f} h", seconds / 3600);
+}
+
+/// gnuplot gives every figure the same ids, and titles that a browser would show as tooltips.
+std::string inline_svg(const Figure& figure) {
+  std::string svg;
+  const std::string& file = figure.svg;
+  for (std::size_t at = file.find("<svg"); at < file.size();) {
+    const std::size_t end = std::min(file.find('<', at + 1), file.size());
+    std::string piece = file.substr(at, end - at);
+    at = end;
+    if (piece.starts_with("<title") || piece.starts_with("</title")) {
+      continue;
+    }
+    for (const std::string_view mark : {" id=\"", " id='", "href=\"#", "href='#", "url(#"}) {
+      if (const std::size_t found = piece.find(mark); found < piece.find('>')) {
+        piece.insert(found + mark.size(), "f" + figure.name);
+      }
+    }
+    svg += piece;
+  }
+  return svg;
+}
+
+class PageWriter {
+ public:
+  PageWriter(const StudyResults& results, const std::vector<Figure>& figures)
+      : results_(results), layout_(results.layout), figures_(figures) {
+    for (const StudyLayout::Block& block : layout_.blocks) {
+      for (const StudyLayout::Entry& entry : block.entries) {
+        for (const std::string& key : entry.runs) {
+          if (const RunRecord* record = results.find(key)) {
+            by_method_[{entry.dataset, entry.method}].insert(record);
+          }
+        }
+      }
+    }
+  }
+
+  std::string write(const std::vector<Section>& sections, const std::string& note) {
+    add_header(note);
+    add_heading("Overview");
+    body_ += to_html(overview_table(sections, layout_));
+    body_ +=
+        "<p>Below, each number is a mean over repeats ± half its 95% interval, which the figures "
+        "shade. The best mean at a setting is in bold, and ↓ marks one that is significantly worse "
+        "(paired t-test corrected for overlapping samples, with Holm's correction; p &lt; 0.05). "
+        "A dashed line is a method that lacks the varied key.</p>\n";
+    add_failures();
+    for (std::size_t number = 0; number < sections.size(); ++number) {
+      add_section(sections[number], layout_.blocks[number]);
+    }
+    add_costs();
+    add_warnings();
+    add_settings();
+    return fmt::format(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n{}"
+        "<style>{}</style>\n</head>\n<body>\n<nav>\n{}</nav>\n<main>\n{}</main>\n</body>\n</"
+        "html>\n",
+        element("title", layout_.title), report_style, contents_, body_);
+  }
+
+ private:
+  void add_heading(const std::string& title) {
+    ++headings_;
+    contents_ += fmt::format("<a href=\"#part{}\">{}</a>\n", headings_, escape_markup(title));
+    body_ += fmt::format("<h2 id=\"part{}\">{}</h2>\n", headings_, escape_markup(title));
+  }
+
+  void add_header(const std::string& note) {
+    double seconds = 0;
+    for (const auto& [key, record] : results_.records) {
+      seconds += record.seconds;
+    }
+    const auto fact = [](std::size_t count, const char* noun) {
+      return fmt::format("<li><b>{}</b> {}{}</li>", count, noun, count == 1 ? "" : "s");
+    };
+    body_ += element("h1", layout_.title);
+    body_ += fmt::format("<ul class=\"facts\">{}{}{}<li><b>{}</b> in all runs</li></ul>\n",
+                         fact(layout_.methods.size(), "method"),
+                         fact(layout_.datasets.size(), "data set"),
+                         fact(results_.records.size(), "distinct run"), duration_text(seconds));
+    if (results_.missing > 0) {
+      body_ += alert_box(fmt::format("This study is unfinished: {} still to be done.",
+                                     counted(results_.missing, "run is", "runs are")));
+    }
+    if (results_.failed > 0) {
+      body_ += alert_box(fmt::format("{} failed. Means leave them out, and then show their n.",
+                                     counted(results_.failed, "run")));
+    }
+    body_ += note.empty() ? "" : alert_box(note);
+  }
+
+  void add_failures() {
+    ResultTable table{"", {"cause", "first in", "runs"}, {}, 2};
+    for (const FailedRuns& failure : failed_runs(results_)) {
+      table.rows.push_back({{failure.error}, {failure.example}, {std::to_string(failure.count)}});
+    }
+    if (!table.rows.empty()) {
+      add_heading("Failed runs");
+      body_ += to_html(table);
+    }
+  }
+
+  std::string figure_html(const std::string& name) const {
+    const auto figure = std::find_if(figures_.begin(), figures_.end(),
+                                     [&](const Figure& other) { return other.name == name; });
+    if (figure == figures_.end() || figure->svg.empty()) {
+      return "";
+    }
+    return fmt::format("<figure>{}<figcaption>figures/{}.svg</figcaption></figure>\n",
+                       inline_svg(*figure), name);
+  }
+
+  void add_panel(const Panel& panel) {
+    std::string figures;
+    std::string means;
+    std::string tests;
+    bool repeats_agree = true;
+    for (const Comparison& comparison : panel.comparisons) {
+      figures += figure_html(comparison.name);
+      means += to_html(means_table(panel, comparison, layout_));
+      const ResultTable table = tests_table(panel, comparison, layout_);
+      tests += table.rows.size() > most_listed_rows
+                   ? element("p", table.caption + ": see tests.csv")
+                   : to_html(table);
+      for (const std::vector<Standing>& standings : comparison.standings) {
+        for (const Standing& standing : standings) {
+          repeats_agree = repeats_agree && standing.estimate.margin == 0;
+        }
+      }
+    }
+    body_ += element("h3", panel.title) + boxed("figures", figures);
+    if (repeats_agree) {
+      body_ +=
+          "<p>Every repeat gave the same result, as nothing here is drawn at random. That is one "
+          "effective sample: the intervals say nothing, and there are no p-values.</p>\n";
+    }
+    body_ += boxed("tables", means);
+    if (panel.methods.size() > 1) {
+      body_ += folded("Paired tests", boxed("tables", tests));
+    }
+  }
+
+  void add_section(const Section& section, const StudyLayout::Block& block) {
+    add_heading(section.title);
+    if (block.tunes_once) {
+      body_ +=
+          "<p>In each repeat, methods keep the values that tuning chose with nothing varied.</p>\n";
+    }
+    for (const Panel& panel : section.panels) {
+      add_panel(panel);
+    }
+    if (section.rankings.empty()) {
+      return;
+    }
+    std::string figures;
+    std::string tables;
+    for (const RankedMethods& ranked : section.rankings) {
+      figures += figure_html(ranked.name);
+      tables += to_html(ranks_table(ranked, layout_));
+    }
+    body_ += fmt::format(
+        "<h3>Across data sets</h3>\n<p>Each data set ranks the methods by their mean over the "
+        "settings; 1 is best. A bar joins methods that Friedman's and Nemenyi's tests cannot tell "
+        "apart.{}</p>\n{}{}",
+        section.rankings.front().datasets < 5
+            ? " With so few data sets, these tests can show very little."
+            : "",
+        boxed("figures", figures), boxed("tables", tables));
+  }
+
+  /// "method.k = 10 (70%), ...": each key's commonest value.
+  static std::string commonest_choices(const std::set<const RunRecord*>& records) {
+    std::map<std::string, std::map<std::string, std::size_t>> counts;
+    for (const RunRecord* record : records) {
+      for (const auto& [key, value] : record->tuned) {
+        ++counts[key][value];
+      }
+    }
+    std::string text;
+    for (const auto& [key, values] : counts) {
+      auto commonest = values.begin();
+      std::size_t total = 0;
+      for (auto value = values.begin(); value != values.end(); ++value) {
+        total += value->second;
+        commonest = value->second > commonest->second ? value : commonest;
+      }
+      text += fmt::format("{}{}\u00a0=\u00a0{}\u00a0({}%)", text.empty() ? "" : ", ", key,
+                          commonest->first, 100 * commonest->second / total);
+    }
+    return text.empty() ? "not tuned" : text;
+  }
+
+  void add_costs() {
+    ResultTable table{
+        "",
+        {"data set", "method", "values that tuning chose most often", "runs", "mean time"},
+        {},
+        3};
+    for (const auto& [place, records] : by_method_) {
+      double seconds = 0;
+      for (const RunRecord* record : records) {
+        seconds += record->seconds / static_cast<double>(records.size());
+      }
+      table.rows.push_back({{layout_.datasets[place.first].name},
+                            {layout_.methods[place.second].name},
+                            {commonest_choices(records)},
+                            {std::to_string(records.size())},
+                            {duration_text(seconds)}});
+    }
+    add_heading("Tuning and time");
+    body_ += to_html(table) +
+             "<p>Times include tuning. Runs share transforms and neighbours, and the first to need "
+             "them pays, so these times are no benchmark.</p>\n";
+  }
+
+  void add_warnings() {
+    ResultTable table{"", {"data set", "method", "first warning", "runs with warnings"}, {}, 3};
+    for (const auto& [place, records] : by_method_) {
+      std::set<std::string> warnings;
+      std::size_t runs = 0;
+      for (const RunRecord* record : records) {
+        warnings.insert(record->warnings.begin(), record->warnings.end());
+        runs += record->warnings.empty() ? 0 : 1;
+      }
+      if (runs > 0) {
+        const std::string others =
+            warnings.size() > 1 ? " (and " + counted(warnings.size() - 1, "other") + ")" : "";
+        table.rows.push_back({{layout_.datasets[place.first].name},
+                              {layout_.methods[place.second].name},
+                              {*warnings.begin() + others},
+                              {std::to_string(runs)}});
+      }
+    }
+    if (!table.rows.empty()) {
+      add_heading("Warnings");
+      body_ += to_html(table) + "<p>Each run's file under runs/ holds all its warnings.</p>\n";
+    }
+  }
+
+  void add_settings() {
+    std::set<std::string> releases;
+    for (const auto& [key, record] : results_.records) {
+      releases.insert(record.release);
+    }
+    add_heading("Settings");
+    body_ += element("p", fmt::format("Run by hgl {} with seed {}, from {}:",
+                                      list_names({releases.begin(), releases.end()}), layout_.seed,
+                                      layout_.file));
+    body_ += element("pre", layout_.yaml);
+    ResultTable table{"", {"data set", "views", "fingerprint", "rows", "labels", "repeats"}, {}, 3};
+    std::string files;
+    for (const StudyLayout::Data& data : layout_.datasets) {
+      table.rows.push_back({{data.name},
+                            {list_names(data.views)},
+                            {data.fingerprint},
+                            {std::to_string(data.rows)},
+                            {std::to_string(data.labels)},
+                            {data.folds > 1 ? fmt::format("{} × {} folds", data.repeats, data.folds)
+                                            : std::to_string(data.repeats)}});
+      files += folded("Data set " + data.name, element("pre", data.yaml));
+    }
+    for (const StudyLayout::Contender& method : layout_.methods) {
+      files += folded("Method " + method.name, element("pre", method.yaml));
+    }
+    body_ += to_html(table) + files;
+  }
+
+  const StudyResults& results_;
+  const StudyLayout& layout_;
+  const std::vector<Figure>& figures_;
+  /// The distinct runs of each data set and method.
+  std::map<std::pair<std::size_t, std::size_t>, std::set<const RunRecord*>> by_method_;
+  std::size_t headings_ = 0;
+  std::string contents_;
+  std::string body_;
+};
+
+}  // namespace
+
+std::string report_page(const StudyResults& results, const std::vector<Section>& sections,
+                        const std::vector<Figure>& figures, const std::string& note) {
+  return PageWriter(results, figures).write(sections, note);
+}
+
+}  // namespace hgl

@@ -1,0 +1,91 @@
+// A study's results as plain data, which is all that its report is made from.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace hgl {
+
+/// What one run left behind.
+struct RunRecord {
+  std::map<std::string, double> metrics;
+  /// Each tuned key's value, as YAML.
+  std::map<std::string, std::string> tuned;
+  std::vector<std::string> warnings;
+  std::size_t train_rows = 0;
+  std::size_t test_rows = 0;
+  double seconds = 0;
+  /// Empty unless the run failed.
+  std::string error;
+  std::string release;
+};
+
+/// Which runs a study has, and what each of them stands for.
+struct StudyLayout {
+  struct Data {
+    std::string name;
+    std::string yaml;
+    std::string fingerprint;
+    std::size_t rows = 0;
+    std::size_t labels = 0;
+    std::vector<std::string> views;
+    std::size_t repeats = 1;
+    /// 1 unless each repeat is a cross-validation.
+    std::size_t folds = 1;
+  };
+
+  struct Contender {
+    std::string name;
+    std::string yaml;
+  };
+
+  /// One method on one data set at one point of a block.
+  struct Entry {
+    std::size_t dataset = 0;
+    std::size_t method = 0;
+    std::size_t point = 0;
+    /// Whether the method has each key of the block.
+    std::vector<bool> applies;
+    /// The key of each repeat's run, fold by fold.
+    std::vector<std::string> runs;
+  };
+
+  struct Block {
+    std::string title;
+    std::vector<std::string> keys;
+    /// Each holds one value a key, as typed.
+    std::vector<std::vector<std::string>> points;
+    bool together = false;
+    bool tunes_once = false;
+    std::vector<Entry> entries;
+  };
+
+  std::string title;
+  /// The study file's name and content.
+  std::string file;
+  std::string yaml;
+  std::uint64_t seed = 0;
+  /// The metrics that get figures and tables.
+  std::vector<std::string> metrics;
+  std::vector<Data> datasets;
+  std::vector<Contender> methods;
+  std::vector<Block> blocks;
+};
+
+struct StudyResults {
+  StudyLayout layout;
+  /// By key. A run that is still to be done is absent.
+  std::map<std::string, RunRecord> records;
+  std::size_t failed = 0;
+  std::size_t missing = 0;
+
+  /// Null if the run is still to be done.
+  const RunRecord* find(const std::string& key) const {
+    const auto found = records.find(key);
+    return found == records.end() ? nullptr : &found->second;
+  }
+};
+
+}  // namespace hgl

@@ -1,0 +1,164 @@
+#include "study/statistics.hpp"
+
+#include <algorithm>
+#include <boost/math/distributions/chi_squared.hpp>
+#include <boost/math/distributions/students_t.hpp>
+#include <numbers>
+#include <numeric>
+
+namespace hgl {
+namespace {
+
+// Boost would otherwise compute, and compile, everything in long double.
+using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+using Student = boost::math::students_t_distribution<double, InDouble>;
+using ChiSquared = boost::math::chi_squared_distribution<double, InDouble>;
+
+struct Moments {
+  double count = 0;
+  double mean = 0;
+  double variance = 0;
+};
+
+Moments moments_of(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  Moments moments{static_cast<double>(values.size())};
+  moments.mean = std::accumulate(values.begin(), values.end(), 0.0) / moments.count;
+  if (!std::all_of(values.begin(), values.end(),
+                   [&](double value) { return same_result(value, values.front()); })) {
+    for (const double value : values) {
+      moments.variance += (value - moments.mean) * (value - moments.mean) / (moments.count - 1);
+    }
+  }
+  return moments;
+}
+
+/// P(the range of k standard normal values ≤ width), by the trapezoid rule, which converges
+/// exponentially for so smooth an integrand.
+double range_probability(std::size_t k, double width) {
+  const auto normal = [](double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; };
+  constexpr double step = 0.05;
+  double sum = 0;
+  for (int at = -200; at <= 200; ++at) {
+    const double z = at * step;
+    sum += std::exp(-z * z / 2) * std::pow(normal(z + width) - normal(z), k - 1);
+  }
+  return static_cast<double>(k) * sum * step / std::sqrt(2 * std::numbers::pi);
+}
+
+void find_groups(Ranking& ranking) {
+  const std::vector<double>& ranks = ranking.mean_ranks;
+  std::vector<std::size_t>& order = ranking.order;
+  order.resize(ranks.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::size_t a, std::size_t b) { return ranks[a] < ranks[b]; });
+  // Pairs are compared only once Friedman's test has found some difference.
+  const double reach = ranking.p < significance_level ? ranking.critical_difference : HUGE_VAL;
+  for (std::size_t first = 0; first < order.size(); ++first) {
+    std::size_t last = first;
+    while (last + 1 < order.size() && ranks[order[last + 1]] - ranks[order[first]] < reach) {
+      ++last;
+    }
+    if (last > first && (ranking.groups.empty() || last > ranking.groups.back().second)) {
+      ranking.groups.emplace_back(first, last);
+    }
+  }
+}
+
+}  // namespace
+
+Estimate estimate_mean(const std::vector<double>& values) {
+  const Moments moments = moments_of(values);
+  Estimate estimate{static_cast<std::size_t>(moments.count), moments.mean};
+  if (estimate.count > 1) {
+    estimate.margin = quantile(Student(moments.count - 1), 1 - significance_level / 2) *
+                      std::sqrt(moments.variance / moments.count);
+  }
+  return estimate;
+}
+
+PairedTest corrected_t_test(const std::vector<double>& a, const std::vector<double>& b,
+                            double overlap) {
+  std::vector<double> differences(a.size());
+  std::transform(a.begin(), a.end(), b.begin(), differences.begin(), std::minus<>());
+  const Moments moments = moments_of(differences);
+  PairedTest test{PairedTest::Kind::no_pairs, static_cast<std::size_t>(moments.count),
+                  moments.mean};
+  if (test.pairs == 0) {
+    return test;
+  }
+  if (moments.variance == 0) {
+    test.kind =
+        same_result(moments.mean, 0) ? PairedTest::Kind::equal : PairedTest::Kind::one_sample;
+    return test;
+  }
+  test.kind = PairedTest::Kind::tested;
+  test.t = moments.mean / std::sqrt(moments.variance * (1 / moments.count + overlap));
+  test.p = 2 * cdf(Student(moments.count - 1), -std::abs(test.t));
+  return test;
+}
+
+std::vector<double> holm_adjusted(const std::vector<double>& p_values) {
+  std::vector<std::pair<double, std::size_t>> rising;
+  for (std::size_t at = 0; at < p_values.size(); ++at) {
+    if (!std::isnan(p_values[at])) {
+      rising.emplace_back(p_values[at], at);
+    }
+  }
+  std::sort(rising.begin(), rising.end());
+  std::vector<double> adjusted = p_values;
+  double highest = 0;
+  auto remaining = static_cast<double>(rising.size());
+  for (const auto& [p, at] : rising) {
+    highest = std::max(highest, std::min(1.0, p * remaining--));
+    adjusted[at] = highest;
+  }
+  return adjusted;
+}
+
+double nemenyi_quantile(std::size_t k, double level) {
+  double low = 0;
+  double high = 20;
+  while (high - low > 1e-12) {
+    const double middle = (low + high) / 2;
+    (range_probability(k, middle) < 1 - level ? low : high) = middle;
+  }
+  return low / std::numbers::sqrt2;
+}
+
+Ranking friedman_test(const std::vector<std::vector<double>>& scores, bool higher_is_better) {
+  const std::size_t methods = scores.front().size();
+  const auto n = static_cast<double>(scores.size());
+  const auto k = static_cast<double>(methods);
+  const double middle = (k + 1) / 2;
+  Ranking ranking;
+  ranking.mean_ranks.resize(methods);
+  double spread = 0;
+  for (const std::vector<double>& row : scores) {
+    for (std::size_t method = 0; method < methods; ++method) {
+      double rank = 0.5;
+      for (const double other : row) {
+        const bool beaten = (other > row[method]) == higher_is_better;
+        rank += same_result(other, row[method]) ? 0.5 : beaten ? 1 : 0;
+      }
+      ranking.mean_ranks[method] += rank;
+      spread += (rank - middle) * (rank - middle);
+    }
+  }
+  double between = 0;
+  for (double& rank : ranking.mean_ranks) {
+    between += (rank - n * middle) * (rank - n * middle);
+    rank /= n;
+  }
+  if (spread > 0) {
+    ranking.statistic = (k - 1) * between / spread;
+    ranking.p = cdf(complement(ChiSquared(k - 1), ranking.statistic));
+  }
+  ranking.critical_difference =
+      nemenyi_quantile(methods, significance_level) * std::sqrt(k * (k + 1) / (6 * n));
+  find_groups(ranking);
+  return ranking;
+}
+
+}  // namespace hgl

@@ -1,0 +1,86 @@
+#include "study/study_outputs.hpp"
+
+#include "core/text.hpp"
+#include "study/figures.hpp"
+#include "study/report_page.hpp"
+#include "study/result_tables.hpp"
+
+namespace hgl {
+namespace {
+
+/// Writes a subfolder's files, and removes those that an earlier form of the study left there.
+/// It keeps a list of its own files, so that it never removes a user's.
+void replace_files(const Path& folder, const std::map<std::string, std::string>& files) {
+  const Path list = folder / ".written";
+  if (std::filesystem::is_regular_file(list)) {
+    for (const std::string& name : split_text(read_file(list, SIZE_MAX), '\n')) {
+      if (!files.contains(name) && name.find('/') == std::string::npos) {
+        std::error_code ignored;
+        if (std::filesystem::is_regular_file(folder / name, ignored)) {
+          std::filesystem::remove(folder / name, ignored);
+        }
+      }
+    }
+  }
+  if (files.empty()) {
+    return;
+  }
+  prepare_folder(folder);
+  std::string names;
+  for (const auto& [name, content] : files) {
+    write_file(folder / name, content);
+    names += name + "\n";
+  }
+  write_file(list, names);
+}
+
+std::map<std::string, std::string> table_files(const std::vector<Section>& sections,
+                                               const StudyLayout& layout) {
+  std::map<std::string, std::string> files;
+  const auto add = [&](const std::string& name, const ResultTable& table) {
+    files[name + ".md"] = to_markdown(table);
+    files[name + ".tex"] = to_latex(table);
+  };
+  add("overview", overview_table(sections, layout));
+  for (const Section& section : sections) {
+    for (const Panel& panel : section.panels) {
+      for (const Comparison& comparison : panel.comparisons) {
+        add(comparison.name, means_table(panel, comparison, layout));
+      }
+    }
+    for (const RankedMethods& ranked : section.rankings) {
+      add(ranked.name, ranks_table(ranked, layout));
+    }
+  }
+  return files;
+}
+
+}  // namespace
+
+std::string write_study_outputs(const StudyResults& results, const Path& folder,
+                                const Context& context) {
+  const StudyLayout& layout = results.layout;
+  const std::vector<Section> sections = summarize(results);
+  prepare_folder(folder);
+  write_file(folder / "results.csv", results_csv(results));
+  write_file(folder / "tests.csv", tests_csv(sections, layout));
+  replace_files(folder / "tables", table_files(sections, layout));
+
+  std::vector<Figure> figures = study_figures(sections, layout);
+  const std::string note = figures.empty() ? "" : draw_figures(figures);
+  context.check_cancelled();
+  if (!note.empty()) {
+    context.warn(note);
+  }
+  std::map<std::string, std::string> files;
+  for (const Figure& figure : figures) {
+    files[figure.name + ".svg"] = figure.svg;
+    files[figure.name + ".pdf"] = figure.pdf;
+  }
+  std::erase_if(files, [](const auto& file) { return file.second.empty(); });
+  replace_files(folder / "figures", files);
+  write_file(folder / "report.html", report_page(results, sections, figures, note));
+  return to_plain_text(overview_table(sections, layout));
+}
+
+}  // namespace hgl
