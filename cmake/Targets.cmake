@@ -35,6 +35,8 @@ target_precompile_headers(hgl_precompiled PRIVATE
 function(hgl_precompile target)
   target_precompile_headers(${target} REUSE_FROM hgl_precompiled)
   set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
+  # A program would get -fPIE, with which the compiler refuses the header.
+  target_compile_options(${target} PRIVATE $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-fPIC>)
 endfunction()
 
 # Each source file in the folder is a plugin library of its name, and so is each subfolder.

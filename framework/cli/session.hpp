@@ -34,7 +34,7 @@ struct DataOptions {
 
   void declare(Options& options);
   /// What a data set file would say.
-  Value description() const;
+  Value description(const Path& data_dir) const;
 };
 
 class Session {
@@ -50,7 +50,9 @@ class Session {
   /// A checked spec with each "KEY=VALUE" applied. Call it before any work: unless --seed was
   /// given, the context takes the spec's seed.
   Spec load_spec(const std::string& name, const std::vector<std::string>& changes);
+  void adopt_seed(const Spec& spec);
   Dataset load_data(const DataOptions& data);
+  Dataset load_data(const DataOptions& data, const LoadOptions& options);
 
   /// Clears the bar and prints the context's new notes and warnings. Also done when a command ends.
   void print_messages();

@@ -18,15 +18,20 @@ std::string kind_name(Kind kind);
 Path installed_plugin_dir();
 Path installed_spec_dir();
 
+/// Whether an entry of a spec's `plugins:` is a path rather than a library's name.
+inline bool names_a_path(const std::string& library) {
+  return library.find('/') != std::string::npos || library.ends_with(".so");
+}
+
 struct RegistryOptions {
-  /// Searched for libraries, before the installed ones.
+  /// Folders of libraries, beside the installed ones.
   std::vector<Path> plugin_dirs = {};
   /// Whether specs may name libraries by path, and programs to run.
   bool allow_code = false;
   Path installed_dir = installed_plugin_dir();
 };
 
-/// Loads libraries when their components are first asked for. Thread-safe.
+/// Loads the libraries in its folders when it is first asked for anything. Thread-safe.
 class Registry {
  public:
   struct Entry {
@@ -67,15 +72,14 @@ class Registry {
   std::vector<const Entry*> adopt(const std::string& library, const Path& file,
                                   std::vector<Offer> offers) const;
   std::vector<Path> folders() const;
-  std::optional<Path> library_file(const std::string& name) const;
-  void load_folder(const Path& folder) const;
+  void load_folders() const;
 
   RegistryOptions options_;
   // Loading on demand does not change what the registry offers, so it counts as const.
   mutable std::recursive_mutex mutex_;
   mutable std::map<std::pair<Kind, std::string>, Entry> entries_;
   mutable std::map<Path, std::vector<const Entry*>> loaded_;
-  mutable std::set<Path> scanned_;
+  mutable bool scanned_ = false;
 };
 
 }  // namespace hgl

@@ -8,17 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "spec/metric_infos.hpp"
+
 namespace hgl {
-
-struct MetricInfo {
-  /// As in report.json, results.csv and `tune.metric`.
-  std::string name;
-  std::string title;
-  bool higher_is_better = true;
-};
-
-/// Every metric, in the order of reports.
-const std::vector<MetricInfo>& metric_infos();
 
 struct LabelMetrics {
   std::size_t known = 0;

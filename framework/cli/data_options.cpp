@@ -1,0 +1,81 @@
+#include "cli/session.hpp"
+#include "core/checks.hpp"
+#include "core/text.hpp"
+#include "spec/yaml.hpp"
+
+namespace hgl::cli {
+namespace {
+
+bool has_extension(const std::string& file, const std::string& extension) {
+  return lowercase(file).ends_with(extension);
+}
+
+Value pattern_list(const std::string& patterns) {
+  std::vector<Value> items;
+  for (const std::string& pattern : split_text(patterns, ',')) {
+    items.emplace_back(std::string(trim(pattern)));
+  }
+  return Value::list(std::move(items));
+}
+
+Value views_of(const std::vector<std::string>& options) {
+  Value views = Value::map();
+  for (const std::string& option : options) {
+    const std::size_t equals = option.find('=');
+    if (equals == 0 || equals == std::string::npos ||
+        views.find(option.substr(0, equals)) != nullptr) {
+      throw InputError("--view takes NAME=PATTERN, with a new name each time, not " +
+                       in_quotes(option));
+    }
+    views.set(option.substr(0, equals),
+              Value::map({{"columns", pattern_list(option.substr(equals + 1))}}));
+  }
+  return views;
+}
+
+}  // namespace
+
+void DataOptions::declare(Options& options) {
+  options.required("--data", "DATA", data, "A data set file (.yaml), or a table");
+  options.add("--test", "FILE", test, "A table of test rows, whose labels are hidden");
+  options.add("--labels", "XML|PATTERNS", labels,
+              "The label columns: a Mulan XML file, or names and patterns with commas");
+  options.add("--class", "COLUMN", class_column, "The class column of multi-class data");
+  options.add("--id", "COLUMN", id, "The column that names the rows");
+  options.add("--blank", "unknown|negative", blank, "What an empty label cell means");
+  options.add("--view", "NAME=PATTERNS", views, "A view and its columns; give it once a view");
+  options.add("--train-rows", "FILE", train_rows,
+              "Numbers of the training rows, from 0; overrides the split");
+}
+
+Value DataOptions::description(const Path& data_dir) const {
+  Value description = Value::map({{"hgl", format_version}});
+  if (has_extension(data, ".yaml") || has_extension(data, ".yml")) {
+    if (!(test + labels + class_column + id + blank).empty() || !views.empty()) {
+      throw InputError(
+          "--test, --labels, --class, --id, --blank and --view describe a table; with "
+          "a data set file, put them in that file");
+    }
+    description = read_yaml(find_file(data, {}, data_dir));
+  } else {
+    description.set(test.empty() ? "data" : "train", data);
+  }
+  for (const auto& [key, text] :
+       {std::pair("test", test), {"class", class_column}, {"id", id}, {"blank", blank}}) {
+    if (!text.empty()) {
+      description.set(key, text);
+    }
+  }
+  if (!labels.empty()) {
+    description.set("labels", has_extension(labels, ".xml") ? Value(labels) : pattern_list(labels));
+  }
+  if (!views.empty()) {
+    description.set("views", views_of(views));
+  }
+  if (!train_rows.empty()) {
+    description.set("split", Value::map({{"train", train_rows}}));
+  }
+  return description;
+}
+
+}  // namespace hgl::cli

@@ -1,0 +1,63 @@
+#include <csignal>
+#include <iostream>
+
+#include "cli/command_line.hpp"
+#include "cli/session.hpp"
+#include "core/context_control.hpp"
+
+namespace hgl::cli {
+namespace {
+
+/// The first signal lets the work end cleanly; a second one ends it at once.
+void request_cancellation(int signal) {
+  ContextControl::cancel_all();
+  std::signal(signal, SIG_DFL);
+}
+
+int dispatch(int argc, char** argv) {
+  std::vector<std::unique_ptr<Command>> commands;
+  for (const auto make : {make_run_command, make_predict_command, make_study_command,
+                          make_check_command, make_plugins_command}) {
+    commands.push_back(make());
+  }
+  CommonOptions common;
+  Command* command =
+      parse_command_line(argc, argv, commands, [&](Options& options) { common.declare(options); });
+  if (command == nullptr) {
+    return 0;
+  }
+  Session session(common);
+  try {
+    const int status = command->execute(session);
+    session.print_messages();
+    return status;
+  } catch (...) {
+    session.print_messages();
+    throw;
+  }
+}
+
+int fail(const std::string& message, int status) {
+  std::cerr << "hgl: error: " << message << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace hgl::cli
+
+int main(int argc, char** argv) {
+  using hgl::cli::fail;
+  std::signal(SIGINT, hgl::cli::request_cancellation);
+  std::signal(SIGTERM, hgl::cli::request_cancellation);
+  // A file size limit then fails the write, which cleans up, instead of killing the program.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return hgl::cli::dispatch(argc, argv);
+  } catch (const hgl::InputError& error) {
+    return fail(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory; `hgl inspect --spec` tells what a run needs", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}

@@ -1,0 +1,65 @@
+#include "cli/session.hpp"
+#include "run/output.hpp"
+
+namespace hgl::cli {
+namespace {
+
+class PredictCommand : public Command {
+ public:
+  std::string name() const override { return "predict"; }
+  std::string summary() const override { return "Score new rows with a saved model"; }
+
+  void declare(Options& options) override {
+    options.required("model", "MODEL", model_, "A file from `hgl run --save`");
+    data_.declare(options);
+    options.add("--out", "DIR", out_, "Where to write the scores, predictions, report and spec");
+    options.flag("--explain", explain_,
+                 "Also write neighbours.csv: the labelled neighbours and views behind each row");
+  }
+
+  int execute(Session& session) override {
+    const Stopwatch watch;
+    if (explain_ && out_.empty()) {
+      throw InputError("--explain writes a file, so it needs --out");
+    }
+    const Model model = Model::load(find_file(model_, {}), session.registry());
+    session.adopt_seed(model.spec());
+    const Context& context = session.context();
+    LoadOptions options = session.load_options();
+    options.model_labels = model.label_names();
+    const Dataset dataset = model.align(session.load_data(data_, options), context);
+    if (out_.empty()) {
+      context.note("the predictions are not kept; --out DIR writes them");
+    } else {
+      prepare_folder(out_);
+    }
+
+    const Outcome outcome = model.predict(dataset, context);
+    if (explain_ && outcome.scores.evidence.empty()) {
+      context.warn("this model links no new row to a labelled one, so neighbours.csv is empty");
+    }
+    const Report report{dataset, 0, outcome, context};
+    OutputSet files;
+    if (explain_) {
+      write_evidence(report, model, files.add(Path(out_) / "neighbours.csv"));
+    }
+    if (!out_.empty()) {
+      write_results(report, watch, out_, files);
+    }
+    files.commit();
+    session.print(report_summary(report, watch.seconds()));
+    return 0;
+  }
+
+ private:
+  std::string model_;
+  DataOptions data_;
+  std::string out_;
+  bool explain_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_predict_command() { return std::make_unique<PredictCommand>(); }
+
+}  // namespace hgl::cli

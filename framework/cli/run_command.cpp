@@ -1,0 +1,81 @@
+#include "cli/session.hpp"
+#include "data/splits.hpp"
+#include "run/model_file.hpp"
+#include "run/output.hpp"
+
+namespace hgl::cli {
+namespace {
+
+class RunCommand : public Command {
+ public:
+  std::string name() const override { return "run"; }
+  std::string summary() const override { return "Run a spec on a data set"; }
+
+  void declare(Options& options) override {
+    options.required("spec", "SPEC", spec_,
+                     "A spec file, or the name of a shipped spec such as auto or l2f");
+    data_.declare(options);
+    options.add("--out", "DIR", out_, "Where to write the scores, predictions, report and spec");
+    options.add("--set", "KEY=VALUE", changes_,
+                "Change a key of the spec, such as method.alpha=0.5");
+    options.add("--validate", "FOLDS", folds_, "Also measure each label by hiding known cells");
+    options.add("--save", "MODEL", model_, "Save a model for `hgl predict`");
+  }
+
+  int execute(Session& session) override {
+    const Stopwatch watch;
+    const Spec spec = session.load_spec(spec_, changes_);
+    const Context& context = session.context();
+    if (folds_ && *folds_ < 2) {
+      throw InputError("--validate needs at least 2 folds");
+    }
+    if (!model_.empty()) {
+      check_can_be_saved(spec);
+    }
+    const Dataset dataset = session.load_data(data_);
+    const Split split = choose_split(dataset, 0, context.seed());
+    OutputSet files;
+    if (!out_.empty()) {
+      prepare_folder(out_);
+    }
+    OutputFile* model = nullptr;
+    if (!model_.empty()) {
+      prepare_folder(Path(model_).parent_path());
+      model = &files.add(model_);
+    }
+
+    const Outcome outcome =
+        run_spec(spec, dataset, split, {model != nullptr, folds_.value_or(0)}, context);
+    if (!outcome.metrics && !outcome.validation) {
+      context.note(
+          "no test row has a known label, so there are no metrics; --validate 5 measures "
+          "the predictions by hiding known cells");
+    }
+    const auto labelled = std::ranges::count_if(
+        split.train, [&](Index row) { return !dataset.truth.col(row).is_zero(); });
+    const Report report{dataset, static_cast<std::size_t>(labelled), outcome, context};
+    if (model != nullptr) {
+      model->write(encode_model(outcome.model));
+    }
+    if (!out_.empty()) {
+      write_results(report, watch, out_, files);
+    }
+    files.commit();
+    session.print(report_summary(report, watch.seconds()));
+    return 0;
+  }
+
+ private:
+  std::string spec_;
+  DataOptions data_;
+  std::string out_;
+  std::vector<std::string> changes_;
+  std::optional<std::size_t> folds_;
+  std::string model_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(); }
+
+}  // namespace hgl::cli

@@ -1,0 +1,108 @@
+#include <hgl/parameters.hpp>
+
+#include "plugin/registry.hpp"
+
+namespace hgl {
+namespace {
+
+template <class Change>
+Parameter changed(Parameter parameter, Change change) {
+  change(parameter);
+  return parameter;
+}
+
+}  // namespace
+
+Parameter Parameter::number(std::string name, Value fallback, std::string help) {
+  return {std::move(name), Type::number, std::move(fallback), std::move(help)};
+}
+
+Parameter Parameter::integer(std::string name, Value fallback, std::string help) {
+  return Parameter{std::move(name), Type::integer, std::move(fallback), std::move(help)}.at_least(
+      0);
+}
+
+Parameter Parameter::flag(std::string name, Value fallback, std::string help) {
+  return {std::move(name), Type::flag, std::move(fallback), std::move(help)};
+}
+
+Parameter Parameter::choice(std::string name, std::vector<std::string> choices, std::string help) {
+  Value first = choices.at(0);
+  return {std::move(name), Type::choice, std::move(first), std::move(help), std::move(choices)};
+}
+
+Parameter Parameter::text(std::string name, Value fallback, std::string help) {
+  return {std::move(name), Type::text, std::move(fallback), std::move(help)};
+}
+
+Parameter Parameter::texts(std::string name, std::string help) {
+  return {std::move(name), Type::texts, {}, std::move(help)};
+}
+
+Parameter Parameter::weights(std::string name, std::string help) {
+  return {std::move(name), Type::weights, {}, std::move(help)};
+}
+
+Parameter Parameter::file(std::string name, std::string help) {
+  return {std::move(name), Type::file, {}, std::move(help)};
+}
+
+Parameter Parameter::program(std::string name, std::string help) {
+  return {std::move(name), Type::program, {}, std::move(help)};
+}
+
+Parameter Parameter::component(std::string name, Kind kind, Value fallback, std::string help) {
+  return {std::move(name), Type::component, std::move(fallback), std::move(help), {}, kind};
+}
+
+Parameter Parameter::components(std::string name, Kind kind, std::string help) {
+  return {std::move(name), Type::components, {}, std::move(help), {}, kind};
+}
+
+Parameter Parameter::at_least(double bound) const {
+  return changed(*this, [&](Parameter& parameter) { parameter.minimum = bound; });
+}
+
+Parameter Parameter::above(double bound) const {
+  return changed(at_least(bound), [](Parameter& parameter) { parameter.excludes_minimum = true; });
+}
+
+Parameter Parameter::at_most(double bound) const {
+  return changed(*this, [&](Parameter& parameter) { parameter.maximum = bound; });
+}
+
+Parameter Parameter::or_auto() const {
+  return changed(*this, [](Parameter& parameter) { parameter.allows_auto = true; });
+}
+
+Parameter Parameter::required() const {
+  return changed(*this, [](Parameter& parameter) { parameter.is_required = true; });
+}
+
+std::optional<double> Settings::number_or_auto(const std::string& name) const {
+  return text(name) == "auto" ? std::nullopt : std::optional(number(name));
+}
+
+std::size_t Settings::integer(const std::string& name) const {
+  return static_cast<std::size_t>(values_.at(name).integer());
+}
+
+std::vector<std::string> Settings::texts(const std::string& name) const {
+  std::vector<std::string> found;
+  if (has(name)) {
+    for (const Value& item : values_.at(name).items()) {
+      found.push_back(item.text());
+    }
+  }
+  return found;
+}
+
+void Settings::reject(const std::string& name, const std::string& cause) const {
+  throw InputError((has(name) ? values_.at(name) : values_).location(), name + ": " + cause);
+}
+
+std::shared_ptr<const Component> Settings::create(Kind kind, const Value& description) const {
+  return registry_.create(kind, description);
+}
+
+}  // namespace hgl

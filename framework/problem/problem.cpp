@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+
+#include <hgl/solver.hpp>
+
+#include "problem/cells.hpp"
+
+namespace hgl {
+namespace {
+
+struct MatrixEntry {
+  std::size_t row;
+  std::size_t column;
+  double value;
+};
+
+std::vector<MatrixEntry> non_zero_entries(const arma::mat& matrix) {
+  std::vector<MatrixEntry> entries;
+  for (std::size_t column = 0; column < matrix.n_cols; ++column) {
+    for (std::size_t row = 0; row < matrix.n_rows; ++row) {
+      if (matrix.at(row, column) != 0) {
+        entries.push_back({row, column, matrix.at(row, column)});
+      }
+    }
+  }
+  return entries;
+}
+
+/// One view's slice of Q F.
+arma::mat apply_to_view(const Regularizer& q, const arma::cube& scores, std::size_t view,
+                        const Context& context) {
+  if (scores.n_rows != q.labels.n_rows || scores.n_slices != q.instances.size()) {
+    throw std::logic_error(
+        fmt::format("Regularizer::apply: scores for {} labels and {} views, terms for {} and {}",
+                    scores.n_rows, scores.n_slices, q.labels.n_rows, q.instances.size()));
+  }
+  arma::mat product = q.instances[view].apply(scores.slice(view), context);
+  const std::vector<MatrixEntry> label_entries = non_zero_entries(q.labels);
+  const std::size_t labels = scores.n_rows;
+  context.parallel_blocks(scores.n_cols, 2048, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t instance = begin; instance < end; ++instance) {
+      double* out = product.colptr(instance);
+      const double* own = scores.slice_colptr(view, instance);
+      for (const MatrixEntry& entry : label_entries) {
+        out[entry.row] += entry.value * own[entry.column];
+      }
+      for (std::size_t other = 0; other < scores.n_slices; ++other) {
+        const double weight = q.views.at(view, other) + (other == view ? q.ridge : 0);
+        const double* in = scores.slice_colptr(other, instance);
+        for (std::size_t label = 0; weight != 0 && label < labels; ++label) {
+          out[label] += weight * in[label];
+        }
+      }
+    }
+  });
+  return product;
+}
+
+/// The scores suggest the dual point u = −2 Q F, which must be clipped to the loss's slopes. The
+/// gap closes only if the clipping vanishes too, so the larger of the two measures counts.
+double duality_gap(const Problem& problem, const arma::cube& scores, const arma::cube& pulled) {
+  const Loss& loss = *problem.loss;
+  double gap = 0;
+  double objective = inner(scores, pulled);
+  double objective_at_zero = 0;
+  arma::cube clipped = 2 * pulled;
+  for_each_covered(problem, [&](std::size_t cell, double y) {
+    const auto [least, greatest] = loss.slopes(y);
+    const double slope = std::clamp(-clipped[cell] / problem.gamma, least, greatest);
+    const double value = loss.value(scores[cell], y);
+    gap += problem.gamma * (value + loss.conjugate(slope, y) - slope * scores[cell]);
+    objective += problem.gamma * value;
+    objective_at_zero += problem.gamma * loss.value(0, y);
+    clipped[cell] += problem.gamma * slope;
+  });
+  // Where the minimum is 0, a gap relative to it could never close.
+  const double scale = std::max(objective, 1e-3 * objective_at_zero);
+  return std::max(gap / scale, length(clipped) / gradient_at_zero(problem));
+}
+
+}  // namespace
+
+arma::cube Regularizer::apply(const arma::cube& scores, const Context& context) const {
+  arma::cube product(arma::size(scores), arma::fill::none);
+  for (std::size_t view = 0; view < scores.n_slices; ++view) {
+    product.slice(view) = apply_to_view(*this, scores, view, context);
+  }
+  return product;
+}
+
+bool Problem::covers(double target) const { return target != 0 || loss->covers_unknown(); }
+
+double Problem::objective(const arma::cube& scores, const Context& context) const {
+  double smoothness = 0;
+  for (std::size_t view = 0; view < scores.n_slices; ++view) {
+    smoothness += arma::dot(scores.slice(view), apply_to_view(regularizer, scores, view, context));
+  }
+  double misfit = 0;
+  if (loss->shape() == Loss::Shape::squared) {  // Spares a virtual call a cell on large data.
+    for_each_covered(*this, [&](std::size_t cell, double y) {
+      misfit += (scores[cell] - y) * (scores[cell] - y);
+    });
+  } else {
+    for_each_covered(*this,
+                     [&](std::size_t cell, double y) { misfit += loss->value(scores[cell], y); });
+  }
+  return smoothness + gamma * misfit;
+}
+
+double Problem::residual(const arma::cube& scores, const Context& context) const {
+  const arma::cube pulled = regularizer.apply(scores, context);
+  const double at_zero = gradient_at_zero(*this);
+  if (at_zero > 0 && loss->shape() == Loss::Shape::kinked) {
+    return duality_gap(*this, scores, pulled);
+  }
+  arma::cube gradient = 2 * pulled;
+  for_each_covered(*this, [&](std::size_t cell, double y) {
+    gradient[cell] += gamma * loss->derivative(scores[cell], y);
+  });
+  return length(gradient) / (at_zero > 0 ? at_zero : 1);
+}
+
+arma::cube LinearSystem::apply(const arma::cube& scores, const Context& context) const {
+  arma::cube product = regularizer.apply(scores, context);
+  for (std::size_t view = 0; view < scores.n_slices; ++view) {
+    product.slice(view) += shift * scores.slice(view);
+    if (!weights.empty()) {
+      product.slice(view) += slice_for(weights, view) % scores.slice(view);
+    }
+  }
+  return product;
+}
+
+}  // namespace hgl

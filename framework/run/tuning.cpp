@@ -1,0 +1,191 @@
+#include "run/tuning.hpp"
+
+#include <set>
+
+#include "spec/overrides.hpp"
+#include "spec/tuning_section.hpp"
+
+namespace hgl {
+namespace {
+
+/// For each axis, the position of a value.
+using Choice = std::vector<std::size_t>;
+/// In a Choice: leave the key as the spec has it.
+constexpr std::size_t as_typed = SIZE_MAX;
+
+Spec with_choice(Spec spec, const std::vector<GridAxis>& axes, const Choice& choice) {
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    if (choice[axis] != as_typed) {
+      spec = spec.with(axes[axis].key, axes[axis].values[choice[axis]]);
+    }
+  }
+  return spec;
+}
+
+std::vector<Choice> all_choices(const std::vector<GridAxis>& axes) {
+  std::vector<Choice> choices{{}};
+  for (const GridAxis& axis : axes) {
+    std::vector<Choice> longer;
+    for (const Choice& start : choices) {
+      for (std::size_t value = 0; value < axis.values.size(); ++value) {
+        longer.push_back(start);
+        longer.back().push_back(value);
+      }
+    }
+    choices = std::move(longer);
+  }
+  return choices;
+}
+
+/// Distinct ones; all of them if there are no more than `count`.
+std::vector<Choice> random_choices(const std::vector<GridAxis>& axes, std::size_t count,
+                                   std::mt19937_64 random) {
+  double total = 1;
+  for (const GridAxis& axis : axes) {
+    total *= static_cast<double>(axis.values.size());
+  }
+  if (total <= static_cast<double>(count)) {
+    return all_choices(axes);
+  }
+  std::set<Choice> drawn;
+  while (drawn.size() < count) {
+    Choice choice;
+    for (const GridAxis& axis : axes) {
+      choice.push_back(random() % axis.values.size());
+    }
+    drawn.insert(choice);
+  }
+  return {drawn.begin(), drawn.end()};
+}
+
+class Tuner {
+ public:
+  Tuner(const Spec& spec, const CrossValidation& validation, const Context& context)
+      : tuning_(spec.tuning()),
+        base_(spec.with("tune", Value())),
+        validation_(validation),
+        context_(context) {
+    const std::string own = base_.resolved().str();
+    for (GridAxis axis : tuning_.grid) {
+      std::ranges::stable_partition(axis.values, [&](const Value& value) {
+        return base_.with(axis.key, value).resolved().str() == own;
+      });
+      (is_decision_key(axis.key) ? decision_axes_ : method_axes_).push_back(std::move(axis));
+    }
+    decision_choices_ = all_choices(decision_axes_);
+    const auto info = std::ranges::find(metric_infos(), tuning_.metric, &MetricInfo::name);
+    direction_ = info->higher_is_better ? 1 : -1;
+  }
+
+  Tuned search() {
+    if (tuning_.strategy == Tuning::Strategy::one_at_a_time && !method_axes_.empty()) {
+      return outcome(one_at_a_time());
+    }
+    const std::vector<Choice> choices =
+        tuning_.strategy == Tuning::Strategy::random
+            ? random_choices(method_axes_, tuning_.trials, context_.random("random search"))
+            : all_choices(method_axes_);
+    planned_ = choices.size();
+    return outcome(best_of(choices));
+  }
+
+ private:
+  struct Judgement {
+    Choice method;
+    Choice decision;
+    /// Higher is better.
+    double merit = -arma::datum::inf;
+  };
+
+  Judgement one_at_a_time() {
+    for (const GridAxis& axis : method_axes_) {
+      planned_ += tuning_.passes * axis.values.size();
+    }
+    Judgement best{Choice(method_axes_.size(), as_typed)};
+    for (std::size_t pass = 0; pass < tuning_.passes; ++pass) {
+      const Choice before = best.method;
+      for (std::size_t axis = 0; axis < method_axes_.size(); ++axis) {
+        std::vector<Choice> choices(method_axes_[axis].values.size(), best.method);
+        for (std::size_t value = 0; value < choices.size(); ++value) {
+          choices[value][axis] = value;
+        }
+        best = best_of(choices);
+      }
+      if (best.method == before) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  Judgement best_of(const std::vector<Choice>& choices) {
+    std::optional<Judgement> best;
+    // As many candidates at once as threads, so that their folds share out evenly.
+    for (std::size_t first = 0; first < choices.size(); first += context_.threads()) {
+      context_.progress("tuning", tried_, planned_);
+      const std::size_t count = std::min(context_.threads(), choices.size() - first);
+      std::vector<Spec> specs;
+      std::vector<std::shared_ptr<const Method>> methods;
+      for (std::size_t i = 0; i < count; ++i) {
+        specs.push_back(with_choice(base_, method_axes_, choices[first + i]));
+        methods.push_back(specs.back().plan().method);
+      }
+      const std::vector<FoldScores> scores = validation_.score(methods);
+      for (std::size_t i = 0; i < count; ++i) {
+        const Judgement judgement = judge(specs[i], choices[first + i], scores[i]);
+        if (!best || judgement.merit > best->merit) {
+          best = judgement;
+        }
+      }
+      tried_ += count;
+    }
+    return *best;
+  }
+
+  Judgement judge(const Spec& spec, const Choice& method, const FoldScores& scores) const {
+    std::vector<double> merits(decision_choices_.size());
+    context_.parallel_for(merits.size(), [&](std::size_t i) {
+      const Value filled = with_choice(spec, decision_axes_, decision_choices_[i]).resolved();
+      const auto decision = spec.registry().create<Decision>(filled.at("decision"));
+      const double metric =
+          validation_.evaluate(tuning_.metric, validation_.decide(scores, *decision));
+      merits[i] = std::isnan(metric) ? -arma::datum::inf : direction_ * metric;
+    });
+    const auto best = std::ranges::max_element(merits);
+    return {method, decision_choices_[best - merits.begin()], *best};
+  }
+
+  Tuned outcome(const Judgement& best) const {
+    if (std::isinf(best.merit)) {
+      throw InputError("the metric " + tuning_.metric +
+                       " is undefined on the labelled rows; choose another `tune.metric`");
+    }
+    Tuned tuned{
+        with_choice(with_choice(base_, method_axes_, best.method), decision_axes_, best.decision),
+        Value::map(), direction_ * best.merit};
+    for (const GridAxis& axis : tuning_.grid) {
+      const Value* value = find_at(tuned.spec.tree(), axis.key);
+      tuned.values.set(axis.key, value == nullptr ? Value() : *value);
+    }
+    return tuned;
+  }
+
+  Tuning tuning_;
+  Spec base_;
+  const CrossValidation& validation_;
+  const Context& context_;
+  std::vector<GridAxis> method_axes_;
+  std::vector<GridAxis> decision_axes_;
+  std::vector<Choice> decision_choices_;
+  double direction_ = 1;
+  std::size_t planned_ = 0;
+  std::size_t tried_ = 0;
+};
+
+}  // namespace
+
+Tuned tune(const Spec& spec, const CrossValidation& validation, const Context& context) {
+  return Tuner(spec, validation, context).search();
+}
+
+}  // namespace hgl

@@ -1,0 +1,93 @@
+#include "spec/tuning_section.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "plugin/resolve.hpp"
+#include "spec/metric_infos.hpp"
+#include "spec/overrides.hpp"
+#include "spec/spec.hpp"
+
+namespace hgl {
+namespace {
+
+constexpr double most_candidates = 100'000;
+
+void check_grid_size(const Tuning& tuning, const Location& where) {
+  double methods = 1;
+  double decisions = 1;
+  for (const GridAxis& axis : tuning.grid) {
+    const auto size = static_cast<double>(axis.values.size());
+    if (is_decision_key(axis.key)) {
+      decisions *= size;
+    } else if (tuning.strategy == Tuning::Strategy::grid) {
+      methods *= size;
+    } else {
+      methods += size;
+    }
+  }
+  if (std::max(methods, decisions) > most_candidates) {
+    throw InputError(where,
+                     fmt::format("the grid has {:.0f} combinations, past the limit of {:.0f}; "
+                                 "use fewer values, or `search: random` or `search: one_at_a_time`",
+                                 std::max(methods, decisions), most_candidates));
+  }
+}
+
+}  // namespace
+
+std::vector<Parameter> tuning_parameters() {
+  const Tuning defaults;
+  std::vector<std::string> metrics;
+  for (const MetricInfo& info : metric_infos()) {
+    metrics.push_back(info.name);
+  }
+  return {
+      Parameter::integer("folds", defaults.folds, "Folds of the labelled rows.").at_least(2),
+      Parameter::choice("metric", metrics, "What the values are chosen by."),
+      Parameter::choice(
+          "search", {"grid", "random", "one_at_a_time"},
+          "Every combination, some at random, or one key at a time in the grid's order."),
+      Parameter::integer("trials", defaults.trials, "Combinations that `random` tries.")
+          .at_least(1)
+          .at_most(most_candidates),
+      Parameter::integer("passes", defaults.passes,
+                         "The most passes of `one_at_a_time` over the keys.")
+          .at_least(1),
+  };
+}
+
+Tuning Spec::tuning() const {
+  const Value* typed = tree_.find("tune");
+  if (typed == nullptr || typed->is_null()) {
+    return {};
+  }
+  const Value values =
+      resolve_parameters(tuning_parameters(), *typed, "`tune`", {"grid"}, *registry_);
+  const Settings settings(values, *registry_);
+  Tuning tuning;
+  tuning.folds = settings.integer("folds");
+  tuning.metric = settings.text("metric");
+  tuning.trials = settings.integer("trials");
+  tuning.passes = settings.integer("passes");
+  if (settings.text("search") != "grid") {
+    tuning.strategy = settings.text("search") == "random" ? Tuning::Strategy::random
+                                                          : Tuning::Strategy::one_at_a_time;
+  }
+  if (const Value* grid = typed->find("grid"); grid != nullptr && !grid->is_null()) {
+    for (const auto& [key, choices] : grid->entries()) {
+      const std::string top = split_text(key, '.').front();
+      if (top != "method" && top != "decision" && top != "params") {
+        throw InputError(
+            choices.location(),
+            fmt::format("{} cannot be tuned; a key starts with method, decision or params",
+                        in_quotes(key)));
+      }
+      tuning.grid.push_back({key, grid_values(choices)});
+    }
+    check_grid_size(tuning, grid->location());
+  }
+  return tuning;
+}
+
+}  // namespace hgl
