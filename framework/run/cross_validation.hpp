@@ -23,6 +23,7 @@ class CrossValidation {
   CrossValidation(const Task& task, std::size_t folds, std::string_view purpose,
                   const Context& context);
 
+  const Task& task() const { return task_; }
   std::size_t folds() const { return folds_.size(); }
   /// The rows that a fold hides, and the task without their labels.
   std::vector<Index> hidden_rows(std::size_t fold) const;

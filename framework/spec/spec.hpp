@@ -26,6 +26,10 @@ struct Tuning {
   std::size_t trials = 30;
   /// The most passes that `one_at_a_time` makes over the keys.
   std::size_t passes = 1;
+  /// What a key must gain, in held-out rows, to leave the spec's own value.
+  double margin = 0;
+  /// The most labelled rows, and the most others, that the search works on.
+  std::optional<std::size_t> rows;
   std::vector<GridAxis> grid;
 };
 
