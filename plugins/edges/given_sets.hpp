@@ -6,14 +6,19 @@
 
 namespace hgl::edges {
 
-/// The parameter `sets`, for the sets under one key of the data set file.
+/// The parameters `sets` and `optional`, for the sets under one key of the data set file.
 class GivenSets {
  public:
-  static Parameter parameter(const std::string& key) {
+  static Parameter sets_parameter(const std::string& key) {
     return Parameter::texts("sets", "Names under the data set's `" + key + "`; by default all.");
   }
 
-  GivenSets(const Settings& settings, std::string key) : key_(std::move(key)) {
+  static Parameter optional_parameter() {
+    return Parameter::flag("optional", false, "Whether sets that the data lacks are no error.");
+  }
+
+  GivenSets(const Settings& settings, std::string key)
+      : key_(std::move(key)), optional_(settings.flag("optional")) {
     const std::vector<std::string> names = settings.texts("sets");
     names_.insert(names.begin(), names.end());
     if (settings.has("sets")) {
@@ -23,7 +28,9 @@ class GivenSets {
 
   /// All the chosen sets in one.
   EdgeSet merged(const NamedEdgeSets& given, Expansion expansion) const {
-    check(given);
+    if (!optional_) {
+      check(given);
+    }
     EdgeSet all(expansion);
     for (const auto& [name, set] : given) {
       if (!names_.empty() && !names_.contains(name)) {
@@ -58,6 +65,7 @@ class GivenSets {
   }
 
   std::string key_;
+  bool optional_;
   std::set<std::string> names_;
   Location where_;
 };

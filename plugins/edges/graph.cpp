@@ -11,8 +11,9 @@ namespace {
 class GivenGraph : public EdgeSource {
  public:
   static Declaration declare() {
-    return {
-        "graph", "The simple edges that the data set brings.", {GivenSets::parameter("graphs")}};
+    return {"graph",
+            "The simple edges that the data set brings.",
+            {GivenSets::sets_parameter("graphs"), GivenSets::optional_parameter()}};
   }
 
   explicit GivenGraph(const Settings& settings) : sets_(settings, "graphs") {}

@@ -13,7 +13,8 @@ class GivenHyperedges : public EdgeSource {
   static Declaration declare() {
     return {"hyperedges",
             "The hyperedges that the data set brings.",
-            {GivenSets::parameter("hyperedges"), expansion_parameter()}};
+            {GivenSets::sets_parameter("hyperedges"), GivenSets::optional_parameter(),
+             expansion_parameter()}};
   }
 
   explicit GivenHyperedges(const Settings& settings)
