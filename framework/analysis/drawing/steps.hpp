@@ -1,0 +1,45 @@
+// The steps of draw(). Lengths are in units of the space between dots in a drawing of 400.
+#pragma once
+
+#include "analysis/drawing/drawing.hpp"
+
+namespace hgl::drawing {
+
+std::vector<FeatureMeans> feature_table(const Dataset& dataset, const std::vector<Label>& labels,
+                                        const std::vector<std::string>& names);
+
+/// For each zone, the places of its rows in a spectral embedding of the drawn hypergraph.
+std::vector<std::vector<Point>> spectral_start(const Drawing& drawing, const Dataset& dataset,
+                                               const Context& context);
+
+/// Gives each zone its disc, around the mean of its rows' starts, and spreads the dots over it.
+void place_dots(Drawing& drawing, const std::vector<std::vector<Point>>& starts);
+
+/// Moves the zones apart, and so that each label's zones are joined by short, clear corridors.
+void arrange_zones(Drawing& drawing, const Context& context);
+
+Outline trace_outline(const std::vector<Zone>& zones, std::size_t label);
+
+/// How far outside a zone's disc its outline number `rank` runs.
+inline double margin(std::size_t rank) { return 0.45 + 0.42 * static_cast<double>(rank); }
+inline double outer_radius(const Zone& zone) {
+  return zone.radius + margin(zone.labels.size() - 1);
+}
+
+/// The point of the segment from a to b that is nearest to p, from 0 at a to 1 at b.
+inline double nearest_along(Point p, Point a, Point b) {
+  return std::clamp(dot(p - a, b - a) / std::max(dot(b - a, b - a), 1e-12), 0.0, 1.0);
+}
+
+/// Two zones that a label's outline joins.
+struct Corridor {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  std::size_t label = 0;
+};
+
+/// Appends the shortest corridors that join all of a label's zones.
+void add_corridors(const std::vector<Zone>& zones, std::size_t label,
+                   std::vector<Corridor>& corridors);
+
+}  // namespace hgl::drawing
