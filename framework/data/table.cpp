@@ -61,7 +61,7 @@ Index CellRows::end_row() {
 }
 
 Features CellRows::finish(std::size_t columns, const std::string& source) const {
-  check_shape(rows(), columns, {source});
+  check_shape(rows(), 0, {source});
   auto entry = entries_.begin();
   if (!suits_sparse(entries_.size(), columns, rows())) {
     require_memory(8.0 * columns * rows(), "reading " + source);

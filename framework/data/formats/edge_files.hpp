@@ -12,7 +12,7 @@ namespace hgl {
 
 /// Edges over a file's own nodes, before those are matched with rows.
 struct EdgeFile {
-  EdgeSet edges;
+  EdgeSet edges = EdgeSet();
   /// Empty if the nodes are row numbers.
   std::vector<std::string> node_names = {};
   /// The rows that the numbers need, and where the highest of them stands.

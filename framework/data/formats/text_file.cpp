@@ -194,11 +194,6 @@ std::string decode_text(std::string bytes, const std::string& source) {
 }
 
 std::string read_text(const Path& file) {
-  std::error_code unknown_size;
-  const std::uintmax_t size = std::filesystem::file_size(file, unknown_size);
-  if (!unknown_size && size <= limits::file_bytes) {
-    require_memory(2.0 * size, "reading " + file.string());
-  }
   return decode_text(read_file(file, limits::file_bytes), file.string());
 }
 
