@@ -38,17 +38,31 @@ arma::vec label_means(const arma::mat& labels) {
   return sums / arma::clamp(counts, 1, arma::datum::inf);
 }
 
+/// What is subtracted from the known labels (column 0) and from the prior's scores (column 1).
+/// The prior gets its own means: with few labels it leans towards some of them on every row, and
+/// smoothing would leave little but that lean.
+arma::mat target_centres(const arma::mat& labels, const Fit* prior, bool centred) {
+  arma::mat centres(labels.n_rows, 2, arma::fill::zeros);
+  if (centred) {
+    centres.col(0) = label_means(labels);
+    if (prior != nullptr) {
+      centres.col(1) = arma::mean(prior->scores.values, 1);
+    }
+  }
+  return centres;
+}
+
 /// Known cells, then the prior's scores where it has any, each less its label's centre.
-arma::mat targets_from(const arma::mat& labels, const Scores* prior, const arma::vec& centres) {
+arma::mat targets_from(const arma::mat& labels, const Scores* prior, const arma::mat& centres) {
   arma::mat targets = labels;
   for (Index row = 0; row < labels.n_cols; ++row) {
     const bool has_prior = prior != nullptr && !std::ranges::binary_search(prior->unreached, row);
     for (std::size_t label = 0; label < labels.n_rows; ++label) {
       double& target = targets.at(label, row);
       if (target != 0) {
-        target -= centres[label];
+        target -= centres.at(label, 0);
       } else if (has_prior) {
-        target = prior->values.at(label, row) - centres[label];
+        target = prior->values.at(label, row) - centres.at(label, 1);
       }
     }
   }
@@ -143,8 +157,7 @@ Problem GraphMethod::pose(const Task& task, Regularizer regularizer, const Conte
 
 Problem GraphMethod::pose(const Task& task, Regularizer regularizer, const Fit* prior) const {
   regularizer.ridge = ridge_;
-  const arma::vec centres =
-      centred_ ? label_means(task.labels) : arma::vec(task.labels.n_rows, arma::fill::zeros);
+  const arma::mat centres = target_centres(task.labels, prior, centred_);
   return {std::move(regularizer),
           targets_from(task.labels, prior == nullptr ? nullptr : &prior->scores, centres), gamma_,
           loss_};
@@ -209,7 +222,7 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
   if (keep_state) {
     fit.state.put("graph", remember_graph(assembly, task, context))
         .put("solution", remember_solution(problem.regularizer, solution.scores))
-        .put("label_means", arma::mat(label_means(task.labels)))
+        .put("centres", target_centres(task.labels, prior.get(), centred_))
         .put("prior", prior ? prior->state : State());
   }
   return fit;
@@ -233,8 +246,8 @@ std::optional<std::string> GraphMethod::cannot_predict() const {
 Scores GraphMethod::predict(const State& state, const Task& fresh, const Context& context) const {
   const NewRows rows(terms_, state.nested("graph"), fresh, context);
   const Scores prior = prior_ ? prior_->predict(state.nested("prior"), fresh, context) : Scores();
-  const arma::vec centres = (centred_ ? 1.0 : 0.0) * state.matrix("label_means");
-  const arma::mat targets = targets_from(fresh.labels, prior_ ? &prior : nullptr, centres);
+  const arma::mat targets =
+      targets_from(fresh.labels, prior_ ? &prior : nullptr, state.matrix("centres"));
   const double pull = prior_ || loss_->covers_unknown() ? gamma_ : 0;
 
   Scores scores{

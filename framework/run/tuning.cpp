@@ -58,6 +58,53 @@ std::vector<Choice> random_choices(const std::vector<GridAxis>& axes, std::size_
   return {drawn.begin(), drawn.end()};
 }
 
+/// At most `most` labelled rows and as many others, in rising order.
+std::vector<Index> sampled_rows(const Task& task, std::size_t most, std::mt19937_64 random) {
+  std::vector<Index> order(task.instances());
+  std::iota(order.begin(), order.end(), 0);
+  for (std::size_t left = order.size(); left > 1; --left) {
+    std::swap(order[left - 1], order[random() % left]);
+  }
+  std::vector<Index> rows;
+  std::size_t labelled = 0;
+  std::size_t others = 0;
+  for (const Index row : order) {
+    if (++(task.labels.col(row).is_zero() ? others : labelled) <= most) {
+      rows.push_back(row);
+    }
+  }
+  std::ranges::sort(rows);
+  return rows;
+}
+
+/// The smaller task that `tune.rows` asks for, if there is one.
+std::optional<Task> sampled_task(const Task& task, const Tuning& tuning, const Context& context) {
+  if (!tuning.rows || !task.hyperedges.empty() || !task.graphs.empty()) {
+    return std::nullopt;
+  }
+  const std::vector<Index> rows = sampled_rows(task, *tuning.rows, context.random("tuning rows"));
+  if (rows.size() == task.instances()) {
+    return std::nullopt;
+  }
+  Task sample{{},
+              task.labels.cols(arma::conv_to<arma::uvec>::from(rows)),
+              task.label_names,
+              task.multiclass};
+  for (const View& view : task.views) {
+    View part{view.name, view.features.select(rows), {}, view.weight};
+    for (Index i = 0; i < rows.size(); ++i) {
+      if (!view.has(rows[i])) {
+        part.missing.push_back(i);
+      }
+    }
+    if (part.missing.size() == rows.size()) {
+      return std::nullopt;  // The view is too rare to be sampled.
+    }
+    sample.views.push_back(std::move(part));
+  }
+  return sample;
+}
+
 class Tuner {
  public:
   Tuner(const Spec& spec, const CrossValidation& validation, const Context& context)
@@ -67,9 +114,12 @@ class Tuner {
         context_(context) {
     const std::string own = base_.resolved().str();
     for (GridAxis axis : tuning_.grid) {
-      std::ranges::stable_partition(axis.values, [&](const Value& value) {
+      const auto others = std::ranges::stable_partition(axis.values, [&](const Value& value) {
         return base_.with(axis.key, value).resolved().str() == own;
       });
+      if (!is_decision_key(axis.key)) {
+        own_values_.push_back(axis.values.size() - others.size());
+      }
       (is_decision_key(axis.key) ? decision_axes_ : method_axes_).push_back(std::move(axis));
     }
     decision_choices_ = all_choices(decision_axes_);
@@ -133,13 +183,23 @@ class Tuner {
       const std::vector<FoldScores> scores = validation_.score(methods);
       for (std::size_t i = 0; i < count; ++i) {
         const Judgement judgement = judge(specs[i], choices[first + i], scores[i]);
-        if (!best || judgement.merit > best->merit) {
+        if (!best || merit_less_margins(judgement) > merit_less_margins(*best)) {
           best = judgement;
         }
       }
       tried_ += count;
     }
     return *best;
+  }
+
+  double merit_less_margins(const Judgement& judgement) const {
+    double changes = 0;
+    for (std::size_t axis = 0; axis < method_axes_.size(); ++axis) {
+      const std::size_t value = judgement.method[axis];
+      changes += value != as_typed && value >= own_values_[axis] ? 1 : 0;
+    }
+    return judgement.merit -
+           changes * tuning_.margin / static_cast<double>(validation_.labels().n_cols);
   }
 
   Judgement judge(const Spec& spec, const Choice& method, const FoldScores& scores) const {
@@ -175,6 +235,8 @@ class Tuner {
   const CrossValidation& validation_;
   const Context& context_;
   std::vector<GridAxis> method_axes_;
+  /// For each method axis, how many of its values, which come first, are the spec's own.
+  std::vector<std::size_t> own_values_;
   std::vector<GridAxis> decision_axes_;
   std::vector<Choice> decision_choices_;
   double direction_ = 1;
@@ -185,6 +247,11 @@ class Tuner {
 }  // namespace
 
 Tuned tune(const Spec& spec, const CrossValidation& validation, const Context& context) {
+  const Tuning tuning = spec.tuning();
+  if (const std::optional<Task> sample = sampled_task(validation.task(), tuning, context)) {
+    const CrossValidation smaller(*sample, tuning.folds, "tuning folds", context);
+    return Tuner(spec, smaller, context).search();
+  }
   return Tuner(spec, validation, context).search();
 }
 

@@ -54,6 +54,14 @@ std::vector<Parameter> tuning_parameters() {
       Parameter::integer("passes", defaults.passes,
                          "The most passes of `one_at_a_time` over the keys.")
           .at_least(1),
+      Parameter::number("margin", defaults.margin,
+                        "A method key leaves the spec's own value only if the metric gains more "
+                        "than margin / held-out rows, which guards against luck with few labels.")
+          .at_least(0),
+      Parameter::integer("rows", {},
+                         "Search on a sample of at most this many labelled rows and as many "
+                         "others, unless the data brings edges, which a sample would cut.")
+          .at_least(2),
   };
 }
 
@@ -70,6 +78,10 @@ Tuning Spec::tuning() const {
   tuning.metric = settings.text("metric");
   tuning.trials = settings.integer("trials");
   tuning.passes = settings.integer("passes");
+  tuning.margin = settings.number("margin");
+  if (settings.has("rows")) {
+    tuning.rows = settings.integer("rows");
+  }
   if (settings.text("search") != "grid") {
     tuning.strategy = settings.text("search") == "random" ? Tuning::Strategy::random
                                                           : Tuning::Strategy::one_at_a_time;
