@@ -6,11 +6,20 @@
 #include <vector>
 
 #include "graph/laplacian_parts.hpp"
+#include "graph/search/machine.hpp"
 
 namespace hgl {
 
 /// Sorts each row by column and sums repeated entries, in place.
 void merge_repeated_entries(CsrGraph& graph);
+
+/// Entries land all over these arrays, which on small pages would miss the TLB each time.
+template <class Item>
+void resize_on_huge_pages(std::vector<Item>& items, std::size_t count) {
+  items.reserve(count);
+  prefer_huge_pages(items.data(), count * sizeof(Item));
+  items.resize(count);
+}
 
 /// entries(emit) calls emit(row, column, value) for every entry. It runs twice, to count and to
 /// fill, so that no list of triples is ever stored. Zeros are dropped and repeats summed.
@@ -24,8 +33,8 @@ CsrGraph build_csr(std::size_t rows, const Entries& entries) {
   entries(
       [&](std::size_t row, std::size_t, double value) { starts[row + 1] += value != 0 ? 1 : 0; });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  columns.resize(starts.back());
-  values.resize(starts.back());
+  resize_on_huge_pages(columns, starts.back());
+  resize_on_huge_pages(values, starts.back());
   std::vector<std::size_t> next(starts);
   entries([&](std::size_t row, std::size_t column, double value) {
     if (value != 0) {

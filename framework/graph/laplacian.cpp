@@ -2,6 +2,7 @@
 
 #include "graph/components.hpp"
 #include "graph/csr_builder.hpp"
+#include "graph/quadratic_form.hpp"
 
 namespace hgl {
 namespace {
@@ -54,6 +55,10 @@ CsrGraph scaled_members(const std::vector<WeightedEdges>& parts, const arma::vec
   });
 }
 
+inline void prefetch_column(const arma::mat& x, std::size_t column) {
+  prefetch(x.colptr(column), std::min<std::size_t>(x.n_rows * sizeof(double) + 56, 320));
+}
+
 /// out += sign × Σ value × x.col(column), over one row of a sparse matrix.
 inline void add_row_product(const CsrView& matrix, std::size_t row, const arma::mat& x, double sign,
                             double* __restrict out) {
@@ -67,6 +72,7 @@ inline void add_row_product(const CsrView& matrix, std::size_t row, const arma::
     return;
   }
   for (std::size_t at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) {
+    prefetch_column(x, matrix.columns[std::min(at + 12, matrix.starts[matrix.rows] - 1)]);
     const double value = sign * matrix.values[at];
     const double* in = x.colptr(matrix.columns[at]);
     for (std::size_t i = 0; i < width; ++i) {
@@ -136,22 +142,72 @@ arma::mat Laplacian::apply(const arma::mat& x, const Context& context) const {
 
   arma::mat edge_sums(x.n_rows, parts_->hyperedges, arma::fill::zeros);
   context.parallel_blocks(parts_->hyperedges, block, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t edge = begin; edge < end; ++edge) {
-      add_row_product(members, edge, x, 1, edge_sums.colptr(edge));
-    }
+    vectorized([&] {
+      for (std::size_t edge = begin; edge < end; ++edge) {
+        add_row_product(members, edge, x, 1, edge_sums.colptr(edge));
+      }
+    });
   });
   arma::mat product(x.n_rows, x.n_cols, arma::fill::none);
+  prefer_huge_pages(product.memptr(), product.n_elem * sizeof(double));
   context.parallel_blocks(nodes(), block, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t node = begin; node < end; ++node) {
-      double* out = product.colptr(node);
-      const double own = parts_->diagonal[node];
-      std::transform(x.colptr(node), x.colptr(node) + x.n_rows, out,
-                     [own](double value) { return own * value; });
-      add_row_product(adjacency, node, x, -1, out);
-      add_row_product(memberships, node, edge_sums, -1, out);
-    }
+    vectorized([&] {
+      for (std::size_t node = begin; node < end; ++node) {
+        double* out = product.colptr(node);
+        const double own = parts_->diagonal[node];
+        std::transform(x.colptr(node), x.colptr(node) + x.n_rows, out,
+                       [own](double value) { return own * value; });
+        add_row_product(adjacency, node, x, -1, out);
+        add_row_product(memberships, node, edge_sums, -1, out);
+      }
+    });
   });
   return product;
+}
+
+double quadratic_form(const Laplacian& laplacian, const arma::mat& x, const Context& context) {
+  if (x.n_cols != laplacian.nodes()) {
+    throw std::logic_error(
+        fmt::format("quadratic_form: x has {} columns for {} nodes", x.n_cols, laplacian.nodes()));
+  }
+  const Laplacian::Parts& parts = laplacian.parts();
+  const CsrView adjacency(parts.adjacency);
+  const CsrView members(parts.members);
+  const std::size_t width = x.n_rows;
+  const std::size_t block = 1 + 16384 / (width + 1);
+  const double of_edges =
+      sum_of_blocks(adjacency.rows, block, context, [&](std::size_t begin, std::size_t end) {
+        // The arcs to lower nodes stand for both directions. Listing them first lets us fetch
+        // ahead.
+        std::vector<std::pair<Index, std::size_t>> arcs;
+        double sum = 0;
+        for (std::size_t node = begin; node < end; ++node) {
+          sum += parts.diagonal[node] * inner_product(x.colptr(node), x.colptr(node), width);
+          for (std::size_t at = adjacency.starts[node];
+               at < adjacency.starts[node + 1] && adjacency.columns[at] < node; ++at) {
+            arcs.emplace_back(node, at);
+          }
+        }
+        for (std::size_t arc = 0; arc < arcs.size(); ++arc) {
+          const std::size_t coming = arcs[std::min(arc + 12, arcs.size() - 1)].second;
+          prefetch_column(x, adjacency.columns[coming]);
+          const auto [node, at] = arcs[arc];
+          sum -= 2 * adjacency.values[at] *
+                 inner_product(x.colptr(node), x.colptr(adjacency.columns[at]), width);
+        }
+        return sum;
+      });
+  return of_edges -
+         sum_of_blocks(members.rows, block, context, [&](std::size_t begin, std::size_t end) {
+           std::vector<double> edge_sum;
+           double sum = 0;
+           for (std::size_t edge = begin; edge < end; ++edge) {
+             edge_sum.assign(width, 0);
+             add_row_product(members, edge, x, 1, edge_sum.data());
+             sum += inner_product(edge_sum.data(), edge_sum.data(), width);
+           }
+           return sum;
+         });
 }
 
 arma::vec Laplacian::diagonal() const {

@@ -2,6 +2,7 @@
 
 #include <hgl/solver.hpp>
 
+#include "graph/quadratic_form.hpp"
 #include "problem/cells.hpp"
 
 namespace hgl {
@@ -25,14 +26,17 @@ std::vector<MatrixEntry> non_zero_entries(const arma::mat& matrix) {
   return entries;
 }
 
+void check_sizes(const char* caller, const Regularizer& q, const arma::cube& scores) {
+  if (scores.n_rows != q.labels.n_rows || scores.n_slices != q.instances.size()) {
+    throw std::logic_error(fmt::format("{}: scores for {} labels and {} views, terms for {} and {}",
+                                       caller, scores.n_rows, scores.n_slices, q.labels.n_rows,
+                                       q.instances.size()));
+  }
+}
+
 /// One view's slice of Q F.
 arma::mat apply_to_view(const Regularizer& q, const arma::cube& scores, std::size_t view,
                         const Context& context) {
-  if (scores.n_rows != q.labels.n_rows || scores.n_slices != q.instances.size()) {
-    throw std::logic_error(
-        fmt::format("Regularizer::apply: scores for {} labels and {} views, terms for {} and {}",
-                    scores.n_rows, scores.n_slices, q.labels.n_rows, q.instances.size()));
-  }
   arma::mat product = q.instances[view].apply(scores.slice(view), context);
   const std::vector<MatrixEntry> label_entries = non_zero_entries(q.labels);
   const std::size_t labels = scores.n_rows;
@@ -53,6 +57,41 @@ arma::mat apply_to_view(const Regularizer& q, const arma::cube& scores, std::siz
     }
   });
   return product;
+}
+
+/// What one instance adds to ⟨F, Q F⟩ through the label terms, the view terms and the ridge.
+double own_smoothness(const Regularizer& q, const std::vector<MatrixEntry>& label_entries,
+                      const arma::cube& scores, std::size_t instance) {
+  double sum = 0;
+  for (std::size_t view = 0; view < scores.n_slices; ++view) {
+    const double* own = scores.slice_colptr(view, instance);
+    for (const MatrixEntry& entry : label_entries) {
+      sum += entry.value * own[entry.row] * own[entry.column];
+    }
+    for (std::size_t other = 0; other < scores.n_slices; ++other) {
+      const double weight = q.views.at(view, other) + (other == view ? q.ridge : 0);
+      sum += weight * inner_product(own, scores.slice_colptr(other, instance), scores.n_rows);
+    }
+  }
+  return sum;
+}
+
+double own_misfit(const Problem& problem, const arma::cube& scores, std::size_t instance) {
+  const Loss& loss = *problem.loss;
+  const bool covers_all = loss.covers_unknown();
+  const bool squared = loss.shape() == Loss::Shape::squared;  // Spares a virtual call a cell.
+  const double* y = problem.targets.colptr(instance);
+  double sum = 0;
+  for (std::size_t view = 0; view < scores.n_slices; ++view) {
+    const double* f = scores.slice_colptr(view, instance);
+    for (std::size_t label = 0; label < scores.n_rows; ++label) {
+      if (covers_all || y[label] != 0) {
+        sum += squared ? (f[label] - y[label]) * (f[label] - y[label])
+                       : loss.value(f[label], y[label]);
+      }
+    }
+  }
+  return sum;
 }
 
 /// The scores suggest the dual point u = −2 Q F, which must be clipped to the loss's slopes. The
@@ -80,6 +119,7 @@ double duality_gap(const Problem& problem, const arma::cube& scores, const arma:
 }  // namespace
 
 arma::cube Regularizer::apply(const arma::cube& scores, const Context& context) const {
+  check_sizes("Regularizer::apply", *this, scores);
   arma::cube product(arma::size(scores), arma::fill::none);
   for (std::size_t view = 0; view < scores.n_slices; ++view) {
     product.slice(view) = apply_to_view(*this, scores, view, context);
@@ -90,20 +130,21 @@ arma::cube Regularizer::apply(const arma::cube& scores, const Context& context) 
 bool Problem::covers(double target) const { return target != 0 || loss->covers_unknown(); }
 
 double Problem::objective(const arma::cube& scores, const Context& context) const {
-  double smoothness = 0;
+  check_sizes("Problem::objective", regularizer, scores);
+  double total = 0;
   for (std::size_t view = 0; view < scores.n_slices; ++view) {
-    smoothness += arma::dot(scores.slice(view), apply_to_view(regularizer, scores, view, context));
+    total += quadratic_form(regularizer.instances[view], scores.slice(view), context);
   }
-  double misfit = 0;
-  if (loss->shape() == Loss::Shape::squared) {  // Spares a virtual call a cell on large data.
-    for_each_covered(*this, [&](std::size_t cell, double y) {
-      misfit += (scores[cell] - y) * (scores[cell] - y);
-    });
-  } else {
-    for_each_covered(*this,
-                     [&](std::size_t cell, double y) { misfit += loss->value(scores[cell], y); });
-  }
-  return smoothness + gamma * misfit;
+  const std::vector<MatrixEntry> label_entries = non_zero_entries(regularizer.labels);
+  return total +
+         sum_of_blocks(scores.n_cols, 1024, context, [&](std::size_t begin, std::size_t end) {
+           double sum = 0;
+           for (std::size_t instance = begin; instance < end; ++instance) {
+             sum += own_smoothness(regularizer, label_entries, scores, instance) +
+                    gamma * own_misfit(*this, scores, instance);
+           }
+           return sum;
+         });
 }
 
 double Problem::residual(const arma::cube& scores, const Context& context) const {

@@ -157,14 +157,31 @@ double area_under_curve(Classes& label) {
     return arma::datum::nan;
   }
   std::ranges::sort(positives);
+  // Bisections without branches, several in step, so that none waits for another.
+  constexpr std::size_t together = 8;
+  const std::size_t count = label.negatives.size();
   double wins = 0;
-  for (const double score : label.negatives) {
-    const auto tied =
-        score < positives.front() ? positives.begin() : std::ranges::lower_bound(positives, score);
-    const auto above = tied != positives.end() && *tied == score
-                           ? std::upper_bound(tied, positives.end(), score)
-                           : tied;
-    wins += static_cast<double>(positives.end() - above) + 0.5 * static_cast<double>(above - tied);
+  for (std::size_t first = 0; first < count; first += together) {
+    std::array<double, together> scores{};
+    std::array<std::size_t, together> below{};
+    const std::size_t used = std::min(together, count - first);
+    std::copy_n(&label.negatives[first], used, scores.begin());
+    for (std::size_t length = positives.size(); length > 1; length -= length / 2) {
+      for (std::size_t s = 0; s < together; ++s) {
+        below[s] += static_cast<std::size_t>(positives[below[s] + length / 2 - 1] < scores[s]) *
+                    (length / 2);
+      }
+    }
+    for (std::size_t s = 0; s < used; ++s) {
+      const auto tied =
+          positives.begin() +
+          static_cast<std::ptrdiff_t>(below[s] + (positives[below[s]] < scores[s] ? 1 : 0));
+      const auto above = tied != positives.end() && *tied == scores[s]
+                             ? std::upper_bound(tied, positives.end(), scores[s])
+                             : tied;
+      wins +=
+          static_cast<double>(positives.end() - above) + 0.5 * static_cast<double>(above - tied);
+    }
   }
   return wins / static_cast<double>(positives.size() * label.negatives.size());
 }

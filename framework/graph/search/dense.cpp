@@ -1,7 +1,6 @@
 #include "graph/search/dense.hpp"
 
 #include <limits>
-#include <optional>
 
 #include "graph/search/panel.hpp"
 #include "graph/search/shortlists.hpp"
@@ -123,13 +122,18 @@ void settle_doubts(const Request& request, const Points& stored, const Points& q
 }  // namespace
 
 Neighbours exact_dense(const Request& request, const Context& context) {
-  Neighbours result = request.blank_result();
   const Frame frame(request.stored.dense(), request.queries.dense(), context);
   const Points stored(request.stored.dense(), frame, context);
-  std::optional<Points> others;
-  const Points& queries =
-      request.among_themselves ? stored : others.emplace(request.queries.dense(), frame, context);
+  if (request.among_themselves) {
+    return exact_dense(request, frame, stored, stored, context);
+  }
+  return exact_dense(request, frame, stored, Points(request.queries.dense(), frame, context),
+                     context);
+}
 
+Neighbours exact_dense(const Request& request, const Frame& frame, const Points& stored,
+                       const Points& queries, const Context& context) {
+  Neighbours result = request.blank_result();
   const std::size_t choice = stored.size() - (request.among_themselves ? 1 : 0);
   Shortlists lists(queries.size(), std::min(request.k + spare_places, choice));
   if (request.among_themselves) {

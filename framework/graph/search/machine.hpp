@@ -36,6 +36,13 @@ void* allocate_aligned(std::size_t bytes);
 /// Asks for huge pages, which spare page faults, under memory that has not been written yet.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
+/// Starts to fetch memory that will be read soon. It need not be valid.
+inline void prefetch(const void* memory, std::size_t bytes) {
+  for (std::size_t line = 0; line < bytes; line += 64) {
+    __builtin_prefetch(static_cast<const char*>(memory) + line);
+  }
+}
+
 /// An array of plain values that start out undefined.
 template <class Item>
 class Buffer {

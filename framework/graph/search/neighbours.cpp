@@ -1,6 +1,7 @@
 // Chooses the search that suits the features.
 #include <hgl/neighbours.hpp>
 
+#include "graph/search/approximate.hpp"
 #include "graph/search/dense.hpp"
 #include "graph/search/distances.hpp"
 #include "graph/search/sparse.hpp"
@@ -22,15 +23,40 @@ Neighbours search_exactly(const search::Request& request, const Context& context
   return search::exact_dense(request, context);
 }
 
+Neighbours search_approximately(const search::Request& request, bool asked_for,
+                                const Context& context) {
+  if (request.k > 0 && !request.stored.is_sparse()) {
+    if (std::optional<Neighbours> found = search::approximate_dense(request, context)) {
+      return std::move(*found);
+    }
+  }
+  if (asked_for) {
+    context.note(
+        "approximate neighbour search: recall 1, as the exact search suits these rows better");
+  }
+  return search_exactly(request, context);
+}
+
 }  // namespace
 
 std::shared_ptr<const Neighbours> nearest_neighbours(const Features& features, std::size_t k,
-                                                     Search /*search*/, const Context& context) {
+                                                     Search search, const Context& context) {
+  constexpr std::size_t always_exact = 20000;
+  if (search == Search::automatic &&
+      (features.instances() <= always_exact || features.is_sparse())) {
+    search = Search::exact;
+  }
   k = std::min(k, std::max<std::size_t>(features.instances(), 1) - 1);
-  const Fingerprint key = Fingerprint("neighbours").add(features.fingerprint()).add(k);
+  Fingerprint key = Fingerprint("neighbours").add(features.fingerprint()).add(k);
+  if (search != Search::exact) {
+    key.add(static_cast<int>(search)).add(context.seed());
+  }
   return context.cached<Neighbours>(key, [&](const Context& inner) {
     search::require_finite(features);
-    return search_exactly({features, features, k, true}, inner);
+    const search::Request request{features, features, k, true};
+    return search == Search::exact
+               ? search_exactly(request, inner)
+               : search_approximately(request, search == Search::approximate, inner);
   });
 }
 

@@ -44,12 +44,13 @@ class Panel {
     }
   }
 
+  /// Writes, for each row, the place of its nearest column.
+  void find_nearest(const Points& points, std::span<const Index> rows, std::uint8_t* nearest) const;
+
  private:
   static constexpr std::size_t rows_a_step = 48;
 
   std::size_t find_hits(const Side& side, std::span<const Index> rows);
-  std::size_t find_hits_portably(const Side& side, std::span<const Index> rows);
-  std::size_t find_hits_with_avx2(const Side& side, std::span<const Index> rows);
 
   Side side_;
   std::span<const Index> columns_;
@@ -58,5 +59,10 @@ class Panel {
   std::array<float, width> limits_{};
   std::array<Hit, rows_a_step * width> hits_;
 };
+
+/// Writes the gap from one point to each of some others. `gaps` has room for this many more.
+inline constexpr std::size_t gaps_at_once = 4;
+void measure_gaps(const Points& points, std::size_t point, std::span<const Index> others,
+                  float* gaps);
 
 }  // namespace hgl::search

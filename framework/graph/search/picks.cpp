@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/memory.hpp"
+#include "graph/search/machine.hpp"
 
 namespace hgl::search {
 
@@ -38,6 +39,9 @@ void Picks::consider(std::span<const Index> candidates) {
   constexpr std::size_t together = 4;
   const arma::mat& x = stored.dense();
   const double* query = queries.dense().colptr(query_);
+  for (const Index candidate : candidates) {
+    prefetch(x.colptr(candidate), std::min<std::size_t>(x.n_rows * sizeof(double), 512));
+  }
   for (std::size_t first = 0; first < candidates.size(); first += together) {
     const std::size_t count = std::min(together, candidates.size() - first);
     std::array<const double*, together> others{};

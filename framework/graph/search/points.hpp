@@ -43,6 +43,10 @@ class Points {
   const float* operator[](std::size_t point) const { return values_.data() + point * stride_; }
   float* operator[](std::size_t point) { return values_.data() + point * stride_; }
   float offset(std::size_t point) const { return offsets_[point]; }
+  /// Starts to fetch a point's first values.
+  void prefetch(std::size_t point) const {
+    hgl::prefetch((*this)[point], std::min<std::size_t>(stride_ * sizeof(float), 512));
+  }
 
   /// Pads a point that has been written, and works out its offset.
   void seal(std::size_t point);

@@ -16,6 +16,10 @@ Shortlists::Shortlists(std::size_t points, std::size_t length)
 }
 
 void Shortlists::join(const Points& points, std::span<const Index> group) {
+  for (const Index point : group) {
+    points.prefetch(point);
+    prefetch(&entries_[point * length_], 128);
+  }
   const Side side{points, limits()};
   Panel panel(side);
   for (std::size_t first = 0; first < group.size(); first += Panel::width) {

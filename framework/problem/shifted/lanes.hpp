@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 namespace hgl::shifted {
 
@@ -16,20 +17,23 @@ struct alignas(64) Lanes {
 
   Vector parts[vectors];
 
+  const Real* data() const { return reinterpret_cast<const Real*>(parts); }
   Real operator[](std::size_t lane) const { return parts[lane / per_vector][lane % per_vector]; }
   void set(std::size_t lane, Real value) { parts[lane / per_vector][lane % per_vector] = value; }
 
   template <class Other>
   Lanes<Other> as() const {
-    Real from[lane_count];
-    Other to[lane_count];
-    __builtin_memcpy(from, parts, sizeof from);
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      to[lane] = static_cast<Other>(from[lane]);
+    if constexpr (std::is_same_v<Real, Other>) {
+      return from([&](Vector& out, std::size_t p) { out = parts[p]; });
+    } else {
+      return Lanes<Other>::from([&](auto& out, std::size_t p) {
+        constexpr std::size_t count = Lanes<Other>::per_vector;
+#pragma GCC unroll 8
+        for (std::size_t at = 0; at < count; ++at) {
+          out[at] = static_cast<Other>(data()[p * count + at]);
+        }
+      });
     }
-    Lanes<Other> result;
-    __builtin_memcpy(result.parts, to, sizeof to);
-    return result;
   }
 
   Real sum() const {
@@ -43,7 +47,7 @@ struct alignas(64) Lanes {
   /// The lanes whose vector number p is what compute(vector, p) sets.
   template <class Compute>
   static Lanes from(const Compute& compute) {
-    Lanes result;
+    Lanes result{};
 #pragma GCC unroll 4
     for (std::size_t p = 0; p < vectors; ++p) {
       compute(result.parts[p], p);

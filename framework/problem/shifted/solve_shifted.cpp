@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <cstring>
 #include <hgl/problem.hpp>
 #include <optional>
 #include <stdexcept>
+#include <tuple>
 
 #include "problem/shifted/conjugate_gradients.hpp"
 
@@ -31,16 +33,12 @@ struct Job {
 };
 
 /// Iterations are limited by memory traffic, so they run in single precision where the systems'
-/// condition allows. The solution and its residual are kept in double, and further rounds solve for
-/// what is left. Each round scales its right-hand sides to about unit length.
+/// condition allows. The residual is then worked out in double, and if it is still too large,
+/// further rounds solve for what is left. Each round scales its right-hand sides to about length 1.
 class BatchSolver {
  public:
   BatchSolver(const Job& job, const Context& context)
-      : job_(job),
-        system_(job.system),
-        context_(context),
-        solution_(system_.size()),
-        edge_sums_(system_.most_hyperedges) {}
+      : job_(job), system_(job.system), context_(context), edge_sums_(system_.most_hyperedges) {}
 
   BatchResult solve(std::size_t batch) {
     first_ = batch * lane_count;
@@ -48,97 +46,109 @@ class BatchSolver {
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
       shifts_.set(lane, job_.shifts[first_ + std::min(lane, count_ - 1)]);
     }
-    started_ = false;
     iterations_ = 0;
     norms_ = rhs_norms();
     const double rhs_norm = norms_.sum();
-    const double goal = job_.stop.tolerance * job_.stop.tolerance * rhs_norm;
-    if (suits_single_precision()) {
-      refine(single_, goal, 1e-13);
+    goal_ = job_.stop.tolerance * job_.stop.tolerance * rhs_norm;
+    if (!unfinished()) {
+      store([](std::size_t) { return Lanes<double>{}; });
+    } else if (suits_single_precision()) {
+      solve_in<float>();
+    } else {
+      solve_in<double>();
     }
-    refine(double_, goal, 1e-30);
-    store();
     return {iterations_, rhs_norm, norms_.sum()};
   }
 
  private:
+  bool unfinished() const { return norms_.sum() > goal_ && iterations_ < job_.stop.max_iterations; }
+
   bool suits_single_precision() const {
     const double* shifts = job_.shifts.memptr() + first_;
     const auto [least, most] = std::minmax_element(shifts, shifts + count_);
     return system_.largest_diagonal<300 * *least&& * least> 1e-6 && *most < 1e6;
   }
 
-  Lanes<double> rhs_at(std::size_t view, std::size_t node) const {
-    const double* from = &job_.rhs.at(first_, node, job_.rhs.n_slices == 1 ? 0 : view);
-    Lanes<double> values{};
-    if (count_ == lane_count) {
-      __builtin_memcpy(values.parts, from, sizeof values);
-    } else {
-      __builtin_memcpy(values.parts, from, count_ * sizeof(double));
-    }
-    return (1 / job_.unit) * values;
+  template <class Real>
+  ConjugateGradients<Real>& iteration() {
+    auto& kept = std::get<std::optional<ConjugateGradients<Real>>>(kept_);
+    return kept ? *kept : kept.emplace(system_);
   }
 
-  /// Sums use(view, node, right-hand side).
-  template <class Use>
-  Lanes<double> sum_over_rhs(const Use& use) const {
-    return system_.sum_over_nodes<Lanes<double>>(context_, [&](std::size_t begin, std::size_t end) {
-      Lanes<double> sum{};
-      for (std::size_t node = begin; node < end; ++node) {
-        for (std::size_t view = 0; view < system_.views.size(); ++view) {
-          sum = sum + use(view, node, rhs_at(view, node));
-        }
-      }
-      return sum;
+  template <class Real>
+  void solve_in() {
+    ConjugateGradients<Real>& inner = iteration<Real>();
+    const Lanes<double> lengths = current_lengths();
+    const Lanes<double> scales = 1.0 / lengths;
+    for_each_entry([&](std::size_t at) {
+      inner.residual()[at] =
+          (scales * rhs_at(at / system_.nodes, at % system_.nodes)).template as<Real>();
     });
-  }
-
-  Lanes<double> rhs_norms() const {
-    return sum_over_rhs([](std::size_t, std::size_t, const Lanes<double>& b) { return b * b; });
-  }
-
-  /// Writes the true residual times `scales`, and returns its squared norms before scaling.
-  template <class Real>
-  Lanes<double> write_residual(const Lanes<double>& scales, Lanes<Real>* to) {
-    const auto write = [&](std::size_t view, std::size_t node, const Lanes<double>& residual) {
-      to[view * system_.nodes + node] = (scales * residual).template as<Real>();
-      return residual * residual;
-    };
-    if (!started_) {
-      return sum_over_rhs(write);
-    }
-    return system_.apply(shifts_, solution_.data(), edge_sums_.data(), context_,
-                         [&](std::size_t view, std::size_t node, const Lanes<double>& product) {
-                           return write(view, node, rhs_at(view, node) - product);
-                         });
-  }
-
-  /// Runs rounds while they help. One round can lower a squared norm by the factor `reach` at best.
-  template <class Real>
-  void refine(std::optional<ConjugateGradients<Real>>& inner, double goal, double reach) {
-    const auto unfinished = [&] {
-      return norms_.sum() > goal && iterations_ < job_.stop.max_iterations;
+    run(inner, lengths);
+    norms_ = system_.apply(shifts_, inner.solution(), edge_sums_.data(), context_,
+                           [&](std::size_t view, std::size_t node, const Lanes<double>& product) {
+                             const Lanes<double> residual = rhs_at(view, node) - lengths * product;
+                             inner.residual()[view * system_.nodes + node] =
+                                 (scales * residual).template as<Real>();
+                             return residual * residual;
+                           });
+    const auto first_answer = [&](std::size_t at) {
+      return lengths * inner.solution()[at].template as<double>();
     };
     if (!unfinished()) {
+      store(first_answer);
       return;
     }
-    if (!inner) {
-      inner.emplace(system_);
+    Buffer<Lanes<double>> sum(system_.size());
+    for_each_entry([&](std::size_t at) { sum[at] = first_answer(at); });
+    refine(inner, lengths, sum.data());
+    if (std::is_same_v<Real, float> && unfinished()) {
+      const Lanes<double> left = current_lengths();
+      write_residual(sum.data(), left, iteration<double>().residual());
+      refine(iteration<double>(), left, sum.data());
     }
-    Lanes<double> lengths = current_lengths();
-    write_residual(1.0 / lengths, inner->residual());
-    while (unfinished()) {
+    store([&](std::size_t at) { return sum[at]; });
+  }
+
+  /// Runs rounds while they help. The residual must be in place, divided by `lengths`.
+  template <class Real>
+  void refine(ConjugateGradients<Real>& inner, const Lanes<double>& first_lengths,
+              Lanes<double>* sum) {
+    Lanes<double> lengths = first_lengths;
+    for (bool helps = true; helps && unfinished();) {
       const double before = norms_.sum();
-      // A little under the goal, as the iteration's own residual drifts from the true one.
-      iterations_ += inner->run(shifts_, lengths * lengths, std::max(0.7 * goal, reach * before),
-                                job_.stop.max_iterations - iterations_, context_);
-      add_correction(lengths, inner->solution());
+      run(inner, lengths);
+      for_each_entry([&](std::size_t at) {
+        sum[at] = sum[at] + lengths * inner.solution()[at].template as<double>();
+      });
       lengths = current_lengths();
-      norms_ = write_residual(1.0 / lengths, inner->residual());
-      if (!(norms_.sum() < before / 16)) {
-        return;
-      }
+      norms_ = write_residual(sum, lengths, inner.residual());
+      helps = norms_.sum() < before / 16;
     }
+  }
+
+  template <class Real>
+  void run(ConjugateGradients<Real>& inner, const Lanes<double>& lengths) {
+    // The most that one round can take off a squared norm.
+    constexpr double reach = std::is_same_v<Real, float> ? 1e-13 : 1e-30;
+    // A little under the goal, as the iteration's own residual drifts from the true one.
+    iterations_ +=
+        inner.run(shifts_, lengths * lengths, std::max(0.7 * goal_, reach * norms_.sum()),
+                  job_.stop.max_iterations - iterations_, context_);
+  }
+
+  /// Writes the true residual divided by `lengths`, and returns its squared norms before that.
+  template <class Real>
+  Lanes<double> write_residual(const Lanes<double>* sum, const Lanes<double>& lengths,
+                               Lanes<Real>* to) {
+    const Lanes<double> scales = 1.0 / lengths;
+    return system_.apply(shifts_, sum, edge_sums_.data(), context_,
+                         [&](std::size_t view, std::size_t node, const Lanes<double>& product) {
+                           const Lanes<double> residual = rhs_at(view, node) - product;
+                           to[view * system_.nodes + node] =
+                               (scales * residual).template as<Real>();
+                           return residual * residual;
+                         });
   }
 
   /// Powers of two, so that scaling by them rounds nothing.
@@ -151,44 +161,74 @@ class BatchSolver {
     return lengths;
   }
 
-  template <class Real>
-  void add_correction(const Lanes<double>& lengths, const Lanes<Real>* correction) {
+  /// Reads a node's right-hand sides, and asks for those of a later one.
+  Lanes<double> rhs_at(std::size_t view, std::size_t node) const {
+    const std::size_t slice = job_.rhs.n_slices == 1 ? 0 : view;
+    prefetch(&job_.rhs.at(first_, system_.order[std::min(node + 8, system_.nodes - 1)], slice),
+             192);
+    return read_lanes(&job_.rhs.at(first_, system_.order[node], slice));
+  }
+
+  Lanes<double> read_lanes(const double* from) const {
+    Lanes<double> values{};
+    if (count_ == lane_count) {
+      std::memcpy(values.parts, from, sizeof values);
+    } else {
+      std::memcpy(values.parts, from, count_ * sizeof(double));
+    }
+    return (1 / job_.unit) * values;
+  }
+
+  Lanes<double> rhs_norms() const {
+    const double repeats = job_.rhs.n_slices == 1 ? static_cast<double>(system_.views.size()) : 1;
+    return repeats *
+           system_.sum_over_nodes<Lanes<double>>(context_, [&](std::size_t begin, std::size_t end) {
+             Lanes<double> sum{};
+             for (std::size_t slice = 0; slice < job_.rhs.n_slices; ++slice) {
+               for (std::size_t node = begin; node < end; ++node) {
+                 const Lanes<double> values = read_lanes(&job_.rhs.at(first_, node, slice));
+                 sum = sum + values * values;
+               }
+             }
+             return sum;
+           });
+  }
+
+  template <class Body>
+  void for_each_entry(const Body& body) const {
     context_.parallel_blocks(system_.size(), 8192, [&](std::size_t begin, std::size_t end) {
       vectorized([&] {
         for (std::size_t at = begin; at < end; ++at) {
-          const Lanes<double> change = lengths * correction[at].template as<double>();
-          solution_[at] = started_ ? solution_[at] + change : change;
+          body(at);
         }
       });
     });
-    started_ = true;
   }
 
-  void store() {
-    context_.parallel_blocks(system_.size(), 8192, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t at = begin; at < end; ++at) {
-        double* to = job_.x.memptr() + at * job_.x.n_rows + first_;
-        for (std::size_t lane = 0; lane < count_; ++lane) {
-          to[lane] = started_ ? job_.unit * solution_[at][lane] : 0;
-        }
-      }
+  template <class Answer>
+  void store(const Answer& answer) const {
+    for_each_entry([&](std::size_t at) {
+      const std::size_t view = at / system_.nodes;
+      const std::size_t node = at % system_.nodes;
+      prefetch(&job_.x.at(first_, system_.order[std::min(node + 8, system_.nodes - 1)], view), 192);
+      const Lanes<double> values = job_.unit * answer(at);
+      std::copy_n(values.data(), count_, &job_.x.at(first_, system_.order[node], view));
     });
   }
 
   const Job& job_;
   const System& system_;
   const Context& context_;
-  Buffer<Lanes<double>> solution_;
   Buffer<Lanes<double>> edge_sums_;
-  std::optional<ConjugateGradients<float>> single_;
-  std::optional<ConjugateGradients<double>> double_;
+  /// Made when first needed, and kept for later batches.
+  std::tuple<std::optional<ConjugateGradients<float>>, std::optional<ConjugateGradients<double>>>
+      kept_;
 
   // The batch in hand.
   std::size_t first_ = 0;
   std::size_t count_ = 0;
   std::size_t iterations_ = 0;
-  /// Until then the solution is 0, and its buffer undefined.
-  bool started_ = false;
+  double goal_ = 0;
   Lanes<double> shifts_{};
   /// Of the true residuals, squared.
   Lanes<double> norms_{};
@@ -262,7 +302,7 @@ Convergence solve_shifted(const std::vector<Laplacian>& instances, const arma::m
   shifted::BatchResult total;
   if (!solution.is_empty()) {
     prefer_huge_pages(solution.memptr(), solution.n_elem * sizeof(double));
-    const shifted::System system(instances, views);
+    const shifted::System system(instances, views, context);
     const shifted::Job job{system, shifts, rhs, solution, stop, shifted::unit_of(rhs, context)};
     for (const shifted::BatchResult& batch : shifted::solve_batches(job, context)) {
       total.iterations = std::max(total.iterations, batch.iterations);

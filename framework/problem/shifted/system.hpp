@@ -4,41 +4,13 @@
 #include <hgl/laplacian.hpp>
 #include <vector>
 
-#include "graph/search/machine.hpp"
-#include "problem/shifted/lanes.hpp"
+#include "problem/shifted/sparse_rows.hpp"
 
 namespace hgl::shifted {
 
-/// Compressed sparse rows that belong to someone else.
-struct SparseRows {
-  std::size_t rows = 0;
-  const std::size_t* starts = nullptr;
-  const Index* columns = nullptr;
-  const double* values = nullptr;
-
-  std::size_t entries() const { return rows == 0 ? 0 : starts[rows]; }
-
-  /// Σ value × x[column] over one row.
-  template <class Real>
-  Lanes<Real> times(std::size_t row, const Lanes<Real>* x) const {
-    // Far enough ahead to hide the wait for memory.
-    constexpr std::size_t ahead = 32;
-    const std::size_t end = starts[row + 1];
-    const Index* coming = columns + (end + ahead <= starts[rows] ? ahead : 0);
-    Lanes<Real> sum{};
-    for (std::size_t at = starts[row]; at < end; ++at) {
-      for (std::size_t line = 0; line < sizeof sum; line += 64) {
-        __builtin_prefetch(reinterpret_cast<const char*>(x + coming[at]) + line);
-      }
-      sum = sum + static_cast<Real>(values[at]) * x[columns[at]];
-    }
-    return sum;
-  }
-};
-
 /// One view's Laplacian,  diag(diagonal) − adjacency − memberships × members.
 struct ViewOperator {
-  const double* diagonal = nullptr;
+  std::vector<double> diagonal;
   SparseRows adjacency;
   SparseRows memberships;
   SparseRows members;
@@ -47,8 +19,10 @@ struct ViewOperator {
 };
 
 /// The Laplacians and the view matrix must outlive it. A batch's vector holds view after view.
+/// Where those would not fit the cache, the nodes are reordered, and numbered by their places.
 struct System {
-  System(const std::vector<Laplacian>& instances, const arma::mat& view_matrix);
+  System(const std::vector<Laplacian>& instances, const arma::mat& view_matrix,
+         const Context& context);
 
   std::size_t size() const { return nodes * views.size(); }
 
@@ -69,27 +43,29 @@ struct System {
 
   /// Calls use(view, node, product) with each entry of (operator + shifts) x, and sums what it
   /// returns. `edge_sums` has room for `most_hyperedges`.
-  template <class Real, class Use>
-  Lanes<double> apply(const Lanes<Real>& shifts, const Lanes<Real>* x, Lanes<Real>* edge_sums,
+  template <class Real, class Stored, class Use>
+  Lanes<double> apply(const Lanes<Real>& shifts, const Lanes<Stored>* x, Lanes<Real>* edge_sums,
                       const Context& context, const Use& use) const {
     Lanes<double> total{};
     for (std::size_t v = 0; v < views.size(); ++v) {
       const ViewOperator& view = views[v];
-      const Lanes<Real>* own = x + v * nodes;
+      const Lanes<Stored>* own = x + v * nodes;
       sum_hyperedges(view.members, own, edge_sums, context);
       total =
           total + sum_over_nodes<Lanes<double>>(context, [&](std::size_t begin, std::size_t end) {
             Lanes<Real> sum{};
             for (std::size_t node = begin; node < end; ++node) {
-              Lanes<Real> product = (shifts + static_cast<Real>(view.diagonal[node])) * own[node];
+              Lanes<Real> product =
+                  (shifts + static_cast<Real>(view.diagonal[node])) * own[node].template as<Real>();
               for (std::size_t u = 0; u < views.size(); ++u) {
-                product = product + static_cast<Real>(coupling.at(u, v)) * x[u * nodes + node];
+                product = product + static_cast<Real>(coupling.at(u, v)) *
+                                        x[u * nodes + node].template as<Real>();
               }
               if (view.adjacency.rows > 0) {
-                product = product - view.adjacency.times(node, own);
+                product = product - view.adjacency.times<Real>(node, own);
               }
               if (view.members.rows > 0) {
-                product = product - view.memberships.times(node, edge_sums);
+                product = product - view.memberships.times<Real>(node, edge_sums);
               }
               sum = sum + use(v, node, product);
             }
@@ -100,6 +76,8 @@ struct System {
   }
 
   std::size_t nodes;
+  /// For each place, the caller's number for its node.
+  std::vector<Index> order;
   std::vector<ViewOperator> views;
   const arma::mat& coupling;
   std::size_t most_hyperedges = 0;
@@ -107,8 +85,8 @@ struct System {
   double largest_diagonal = 0;
 
  private:
-  template <class Real>
-  static void sum_hyperedges(const SparseRows& members, const Lanes<Real>* x, Lanes<Real>* sums,
+  template <class Real, class Stored>
+  static void sum_hyperedges(const SparseRows& members, const Lanes<Stored>* x, Lanes<Real>* sums,
                              const Context& context) {
     if (members.rows == 0) {
       return;
@@ -117,11 +95,13 @@ struct System {
     context.parallel_blocks(members.rows, block, [&](std::size_t begin, std::size_t end) {
       vectorized([&] {
         for (std::size_t edge = begin; edge < end; ++edge) {
-          sums[edge] = members.times(edge, x);
+          sums[edge] = members.times<Real>(edge, x);
         }
       });
     });
   }
+
+  std::vector<ReorderedRows> copies_;
 };
 
 }  // namespace hgl::shifted

@@ -1,0 +1,80 @@
+#include "problem/shifted/sparse_rows.hpp"
+
+#include <array>
+
+namespace hgl::shifted {
+
+std::vector<Index> local_order(const SparseRows& adjacency) {
+  constexpr std::uint8_t most_links = 15;
+  constexpr std::uint8_t placed = 255;
+  // Nodes wait by their number of links to placed nodes. An entry is stale once that has grown.
+  std::array<std::vector<Index>, most_links + 1> waiting;
+  std::vector<std::uint8_t> links(adjacency.rows);
+  std::vector<Index> order;
+  order.reserve(adjacency.rows);
+  std::size_t top = 0;
+  Index unlinked = 0;
+  const auto place_next = [&] {
+    Index node = 0;
+    do {
+      while (top > 0 && waiting[top].empty()) {
+        --top;
+      }
+      if (top == 0) {
+        node = unlinked++;
+      } else {
+        node = waiting[top].back();
+        waiting[top].pop_back();
+      }
+    } while (links[node] != top);
+    links[node] = placed;
+    order.push_back(node);
+    __builtin_prefetch(adjacency.starts + node);
+  };
+  // Nodes are placed a handful at a time, so that their rows are fetched together.
+  constexpr std::size_t handful = 16;
+  for (std::size_t done = 0; done < adjacency.rows;) {
+    do {
+      place_next();
+    } while (top > 0 && order.size() < std::min(done + handful, adjacency.rows) &&
+             !waiting[top].empty());
+    for (std::size_t at = done; at < order.size(); ++at) {
+      prefetch(adjacency.columns + adjacency.starts[order[at]], 128);
+    }
+    for (; done < order.size(); ++done) {
+      for (std::size_t at = adjacency.starts[order[done]]; at < adjacency.starts[order[done] + 1];
+           ++at) {
+        const Index other = adjacency.columns[at];
+        if (links[other] < most_links) {
+          waiting[++links[other]].push_back(other);
+          top = std::max<std::size_t>(top, links[other]);
+        }
+      }
+    }
+  }
+  return order;
+}
+
+ReorderedRows::ReorderedRows(const SparseRows& from, std::span<const Index> order,
+                             std::span<const Index> place, const Context& context)
+    : starts_(from.rows + 1), columns_(from.entries()), values_(from.entries()) {
+  const auto source = [&](std::size_t row) { return order.empty() ? row : order[row]; };
+  for (std::size_t row = 0; row < from.rows; ++row) {
+    starts_[row + 1] = starts_[row] + (from.starts[source(row) + 1] - from.starts[source(row)]);
+  }
+  context.parallel_blocks(from.rows, 4096, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      __builtin_prefetch(from.starts + source(std::min(row + 16, end - 1)));
+      const std::size_t coming = from.starts[source(std::min(row + 8, end - 1))];
+      prefetch(from.columns + coming, 128);
+      prefetch(from.values + coming, 192);
+      std::size_t at = from.starts[source(row)];
+      for (std::size_t to = starts_[row]; to < starts_[row + 1]; ++to, ++at) {
+        columns_[to] = place.empty() ? from.columns[at] : place[from.columns[at]];
+        values_[to] = from.values[at];
+      }
+    }
+  });
+}
+
+}  // namespace hgl::shifted

@@ -1,0 +1,89 @@
+#include <set>
+
+#include "brute_force.hpp"
+#include "support/catch.hpp"
+
+namespace hgl::test {
+namespace {
+
+constexpr std::size_t many = 12000;
+
+arma::mat gaussian_cloud(std::size_t dimensions) {
+  std::mt19937_64 random(4);
+  std::normal_distribution<> normal;
+  return drawn(dimensions, many, [&](std::size_t, std::size_t) { return normal(random); });
+}
+
+/// Checks that the picks are sound, and returns the share that are as near as true neighbours.
+double recall_of(const Neighbours& found, const Features& x) {
+  const std::size_t k = found.index.n_rows;
+  const auto truth = nearest_neighbours(x, k, Search::exact, Context());
+  std::size_t right = 0;
+  bool sound = true;
+  for (Index i = 0; i < x.instances(); ++i) {
+    std::set<Index> seen{i};
+    std::pair<double, Index> last(-1, 0);
+    for (std::size_t rank = 0; rank < k; ++rank) {
+      const std::pair pick(found.squared_distance(rank, i), found.index(rank, i));
+      sound = sound && seen.insert(pick.second).second && last < pick &&
+              pick.first == squared_distance(x, i, x, pick.second);
+      right += pick.first <= truth->squared_distance(k - 1, i) ? 1 : 0;
+      last = pick;
+    }
+  }
+  CHECK(sound);
+  return static_cast<double>(right) / static_cast<double>(found.index.n_elem);
+}
+
+double noted_recall(const Context& context) {
+  REQUIRE(context.notes().size() == 1);
+  const std::string note = context.notes().front();
+  return std::stod(note.substr(note.find("recall ") + 7));
+}
+
+TEST_CASE("approximate search finds nearly all neighbours and notes its recall") {
+  const Features x(gaussian_cloud(9));
+  const Context context;
+  force_portable_code(GENERATE(false, true));
+  const auto found = nearest_neighbours(x, GENERATE(3U, 10U), Search::approximate, context);
+  force_portable_code(false);
+  const double recall = recall_of(*found, x);
+  CHECK(recall > 0.95);
+  CHECK(recall < 1);
+  CHECK_THAT(noted_recall(context), WithinAbs(recall, 0.02));
+}
+
+TEST_CASE("approximate search depends on the seed and not on the threads") {
+  const Features x(gaussian_cloud(9));
+  const Context context(1, 1);
+  const auto first = nearest_neighbours(x, 10, Search::approximate, context);
+  CHECK(identical(*nearest_neighbours(x, 10, Search::approximate, Context(1, 3)), *first));
+  CHECK_FALSE(identical(*nearest_neighbours(x, 10, Search::approximate, context.fork(2)), *first));
+}
+
+TEST_CASE("approximate search copes with copies") {
+  const arma::mat cloud = gaussian_cloud(5);
+  const std::size_t distinct = GENERATE(1U, 7U, 3000U);
+  const Features x(
+      drawn(5, many, [&](std::size_t d, std::size_t i) { return cloud(d, i % distinct); }));
+  CHECK(recall_of(*nearest_neighbours(x, 10, Search::approximate, Context()), x) > 0.95);
+}
+
+TEST_CASE("the search turns exact where descent does poorly") {
+  const Features x(gaussian_cloud(64));
+  const Context context;
+  CHECK(recall_of(*nearest_neighbours(x, 10, Search::approximate, context), x) == 1);
+  CHECK(noted_recall(context) == 1);
+}
+
+TEST_CASE("automatic search is exact up to 20,000 instances") {
+  const std::size_t count = GENERATE(20000U, 20001U);
+  std::mt19937_64 random(5);
+  const Features x(drawn(3, count, [&](std::size_t, std::size_t) { return random() % 10000; }));
+  const Context context;
+  nearest_neighbours(x, 5, Search::automatic, context);
+  CHECK(context.notes().empty() == (count == 20000));
+}
+
+}  // namespace
+}  // namespace hgl::test
