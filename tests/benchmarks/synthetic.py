@@ -1,0 +1,108 @@
+"""Seeded synthetic data sets, written once into a folder with a data set file for hgl."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+CLUSTERS = 200
+LATENT = 12
+FEATURES = 64
+LABELS = 32
+LABELLED_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """Overlapping Gaussian clusters in a latent space. Each view is tanh of its own linear map of
+    that space, plus noise. The rows come in random order, and the first tenth is labelled."""
+
+    rows: int
+    views: int = 1
+    multiclass: bool = False
+
+    def write(self, parent: Path) -> Path:
+        """Returns the data set file. Beside it lie view0.npy, ... and labels.npy."""
+        kind = "classes" if self.multiclass else "labels"
+        description = parent / f"clusters-{self.rows}-{self.views}-{kind}" / "data.yaml"
+        if description.exists():
+            return description
+        folder = description.parent
+        folder.mkdir(parents=True, exist_ok=True)
+
+        # The model has its own seed, so every size is a sample of the same population.
+        model = np.random.default_rng(0)
+        sample = np.random.default_rng(1)
+        centres = 1.5 * model.standard_normal((CLUSTERS, LATENT))
+        directions = model.standard_normal((LATENT, LABELS)) / np.sqrt(LATENT)
+        cluster = sample.integers(CLUSTERS, size=self.rows)
+        latent = centres[cluster] + sample.standard_normal((self.rows, LATENT))
+        for view in range(self.views):
+            mapping = 0.5 * model.standard_normal((LATENT, FEATURES)) / np.sqrt(LATENT)
+            features = np.tanh(latent @ mapping)
+            features += 0.05 * sample.standard_normal(features.shape)
+            np.save(folder / f"view{view}.npy", features)
+        labels: NDArray[Any] = cluster % LABELS
+        if not self.multiclass:
+            labels = (latent @ directions > 1.5).astype(np.int8)
+        np.save(folder / "labels.npy", labels)
+        write_training_rows(folder, self.rows)
+
+        views = "".join(f"  view{v}: {{file: view{v}.npy}}\n" for v in range(self.views))
+        key = "class" if self.multiclass else "labels"
+        description.write_text(
+            f"hgl: 1\n{key}: {{file: labels.npy}}\nsplit: {{train: train.txt}}\nviews:\n{views}"
+        )
+        return description
+
+
+def labelled_rows(rows: int) -> int:
+    return round(LABELLED_SHARE * rows)
+
+
+def write_training_rows(folder: Path, rows: int) -> None:
+    (folder / "train.txt").write_text("".join(f"{row}\n" for row in range(labelled_rows(rows))))
+
+
+def write_forum_posts(parent: Path) -> Path:
+    """Word counts in the shape of the paper's Tudiabetes data: 10,521 posts over 9,064 words. A
+    post mixes a few of 100 topics, and is labelled with the groups of its main ones."""
+    posts, words, topics, groups, length = 10_521, 9_064, 100, 21, 120
+    description = parent / "forum" / "data.yaml"
+    if description.exists():
+        return description
+    description.parent.mkdir(parents=True, exist_ok=True)
+
+    random = np.random.default_rng(2)
+    zipf = 1 / np.arange(10, words + 10)
+    vocabulary = zipf * random.gamma(0.1, size=(topics, words))
+    vocabulary /= vocabulary.sum(axis=1, keepdims=True)
+    lines = []
+    for mixture in random.dirichlet(np.full(topics, 0.03), size=posts):
+        counts = random.multinomial(1 + random.poisson(length), mixture @ vocabulary)
+        main_topics = np.flatnonzero(mixture >= 0.5 * mixture.max())
+        labels = ",".join(str(group) for group in np.unique(main_topics % groups))
+        cells = " ".join(f"{word + 1}:{counts[word]}" for word in np.flatnonzero(counts))
+        lines.append(f"{labels} {cells}\n")
+    (description.parent / "posts.svm").write_text("".join(lines))
+    description.write_text(
+        "hgl: 1\ndata: posts.svm\nsplit: {test_fraction: 0.5}\nviews:\n"
+        "  words: {transform: [tfidf, l2]}\n"
+        "  topics: {transform: [{type: plsa, topics: 100}]}\n"
+    )
+    return description
+
+
+def main(folder: str, kind: str, *sizes: str) -> None:
+    """FOLDER forum, or FOLDER labels|classes ROWS VIEWS. Prints the data set file."""
+    if kind == "forum":
+        print(write_forum_posts(Path(folder)))
+    else:
+        print(Clusters(int(sizes[0]), int(sizes[1]), kind == "classes").write(Path(folder)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
