@@ -84,7 +84,7 @@ Abscissa place_settings(const std::vector<std::string>& settings) {
     const double number = axis.positions[at];
     const double power = number > 0 ? std::log2(number) : std::log2(least) - step;
     axis.positions[at] = power;
-    if (number > 0 && power < -1 && power == std::round(power) && parse_number(settings[at])) {
+    if (number > 0 && power < 0 && power == std::round(power) && parse_number(settings[at])) {
       axis.labels[at] = "1/" + format_number(1 / number);
     }
   }
@@ -142,7 +142,8 @@ std::string estimate_line(double position, const Estimate& estimate) {
 std::string frame_commands(const std::string& title) {
   return fmt::format(
       "set border 3 lc rgb '#777777'\nset tics nomirror out scale 0.5 textcolor rgb '#333333'\n"
-      "set errorbars small\nset title {}\n",
+      "set xtics offset 0,0.3\nset errorbars small\nset pointintervalbox 0.01\n"
+      "set title {} offset 0,-0.5\n",
       gnuplot_string(shortened(title, 70)));
 }
 
@@ -188,8 +189,8 @@ Figure curves_figure(const Panel& panel, const Comparison& comparison, const Stu
   }
   const std::size_t across = std::clamp<std::size_t>(58 / (longest + 6), 1, count);
   const std::size_t key_rows = (count + across - 1) / across;
-  return {comparison.name, figure_width, 360 + 20 * static_cast<int>(key_rows),
-          fmt::format("{}{}{}set yrange {}\nset xlabel {}\nset ylabel {}\n"
+  return {comparison.name, figure_width, 380 + 20 * static_cast<int>(key_rows),
+          fmt::format("{}{}{}set yrange {}\nset xlabel {} offset 0,1\nset ylabel {} offset 0.8,0\n"
                       "set grid ytics lt 1 lc rgb '#e6e6e6'\n"
                       "set key below Left reverse samplen 2 maxcols {}\nplot {}{}\n",
                       data, frame_commands(panel.title), abscissa_commands(axis, order), range,
@@ -217,11 +218,13 @@ Figure dots_figure(const Panel& panel, const Comparison& comparison, const Study
     }
   }
   const auto count = static_cast<int>(panel.methods.size());
-  return {comparison.name, figure_width, 130 + 30 * count,
-          fmt::format("{}{}set xrange {}\nset yrange [{}:-0.5]\nset ytics ({})\nset xlabel {}\n"
-                      "set rmargin 4\nset grid xtics lt 1 lc rgb '#e6e6e6'\nplot {}\n",
-                      data, frame_commands(panel.title), range, count - 0.5, ticks,
-                      gnuplot_string(comparison.metric.title), dots)};
+  return {
+      comparison.name, figure_width, 130 + 30 * count,
+      fmt::format(
+          "{}{}set xrange {}\nset yrange [{}:-0.5]\nset ytics ({})\nset xlabel {} offset 0,0.6\n"
+          "set rmargin 4\nset grid xtics lt 1 lc rgb '#e6e6e6'\nplot {}\n",
+          data, frame_commands(panel.title), range, count - 0.5, ticks,
+          gnuplot_string(comparison.metric.title), dots)};
 }
 
 /// Demšar's diagram: mean ranks on a line, and a bar under methods that cannot be told apart.
@@ -246,7 +249,7 @@ Figure ranks_figure(const RankedMethods& ranked, const StudyLayout& layout) {
   const double reach = std::min(ranking.critical_difference, k - 1);
   line(1, 1.6, 1 + reach, 1.6, "lw 2 " + ink);
   label(fmt::format("critical difference {:.2f}{}", ranking.critical_difference,
-                    ranking.critical_difference > reach ? ", longer than the scale" : ""),
+                    ranking.critical_difference > reach ? " (off the scale)" : ""),
         1, 2.15, "left");
   label(fmt::format("Mean rank by {} over {} data sets", ranked.metric.title, ranked.datasets),
         (k + 1) / 2, 3.4, "center");
@@ -258,6 +261,7 @@ Figure ranks_figure(const RankedMethods& ranked, const StudyLayout& layout) {
     line(rank_at(first) - overhang / 2, depth, rank_at(last) + overhang / 2, depth,
          "front lw 4 " + ink);
   }
+  std::size_t longest = 0;
   for (std::size_t place = 0; place < count; ++place) {
     const bool left = 2 * place < count;
     const double y = depth - 0.8 - static_cast<double>(left ? place : count - 1 - place);
@@ -265,15 +269,21 @@ Figure ranks_figure(const RankedMethods& ranked, const StudyLayout& layout) {
     const std::size_t method = ranked.methods[ranking.order[place]];
     line(rank_at(place), 0, rank_at(place), y, "lw 1.8 " + method_colour(method));
     line(rank_at(place), y, end, y, "lw 1.8 " + method_colour(method));
-    label(fmt::format("{} ({:.2f})", shortened(layout.methods[method].name, 14), rank_at(place)),
-          left ? end - overhang / 2 : end + overhang / 2, y, left ? "right" : "left");
+    const std::string name =
+        fmt::format("{} ({:.2f})", shortened(layout.methods[method].name, 28), rank_at(place));
+    longest = std::max(longest, name.size());
+    label(name, left ? end - overhang / 2 : end + overhang / 2, y, left ? "right" : "left");
   }
   const double bottom = depth - 0.6 - std::ceil(k / 2);
-  const double side = 0.62 * (k - 1);
+  constexpr int scale_width = 280;
+  const int side_width =
+      std::max((figure_width - scale_width) / 2, 20 + 8 * static_cast<int>(longest));
+  const double side = (k - 1) * side_width / scale_width;
   commands += fmt::format(
       "unset border\nunset tics\nunset key\nset margins 0,0,0,0\nplot [{}:{}] [{}:4.2] 99\n",
       1 - side, k + side, bottom);
-  return {ranked.name, figure_width, static_cast<int>(22 * (4.2 - bottom)), commands};
+  return {ranked.name, scale_width + 2 * side_width, static_cast<int>(22 * (4.2 - bottom)),
+          commands};
 }
 
 }  // namespace
