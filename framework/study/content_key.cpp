@@ -63,8 +63,9 @@ void add_outside_files(Fingerprint& key, const Value& value, const Registry& reg
 
 Fingerprint content_key(const Spec& spec) {
   Value content = spec.resolved();
-  // A run's seed is part of its key already.
+  // The seed is part of a run's key already, and the tuning follows with its defaults.
   content.erase("seed");
+  content.erase("tune");
   const Tuning tuning = spec.tuning();
   for (const GridAxis& axis : tuning.grid) {
     content.set("grid " + axis.key, Value::list(axis.values));

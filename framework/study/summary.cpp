@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include "core/text.hpp"
@@ -15,8 +16,10 @@ using Block = StudyLayout::Block;
 using EntryGrid = std::vector<std::vector<const StudyLayout::Entry*>>;
 
 MetricInfo metric_named(const std::string& name) {
-  for (const MetricInfo& metric : metric_infos()) {
+  for (MetricInfo metric : metric_infos()) {
     if (metric.name == name) {
+      // Here a title begins a caption.
+      metric.title[0] = static_cast<char>(std::toupper(metric.title[0]));
       return metric;
     }
   }

@@ -7,6 +7,8 @@ methods:
   L²F:
     method: {type: l2f, solver: cg}
     tune:
+      search: one_at_a_time
+      passes: 1
       grid:
         method.gamma: {powers_of_2: [-4, 4]}
         method.alpha: {powers_of_2: [-4, 4]}
@@ -19,15 +21,17 @@ methods:
   TRAM: tram
   CSFS: csfs
 decision: sign
-tune: {folds: 3, search: one_at_a_time, passes: 1}
+tune: {folds: 3}
 repeats: 10
 vary:
   - title: "Figures 2 and 4: training ratio"
     train_ratio: [0.2, 0.4, 0.6, 0.8, 1]
 
-  # Sensitivity: one parameter moves, and the others keep their tuned values.
+  # Sensitivity: one parameter moves, and the others keep their tuned values. Tuning tends to
+  # turn the label term off through both α and σy, so each one's curve holds the other on.
   - title: "Figure 6: α"
     method.alpha: [0, 0.0625, 0.125, 0.25, 0.5, 1, 2, 4, 8, 16]
+    method.label_sigma: auto
     datasets: Medical
     methods: L²F
     tune: once
@@ -43,6 +47,7 @@ vary:
     tune: once
   - title: "Figure 7: σy"
     method.label_sigma: {powers_of_2: [-5, 5]}
+    method.alpha: 1
     datasets: Medical
     methods: L²F
     tune: once
