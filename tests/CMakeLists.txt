@@ -36,6 +36,7 @@ list(REMOVE_DUPLICATES folders)
 foreach(folder ${folders})
   hgl_add_tests(${folder})
 endforeach()
+target_link_libraries(test_data PRIVATE ${MATIO_LIBRARY})
 
 if(HGL_BENCHMARKS)
   add_subdirectory(benchmarks)

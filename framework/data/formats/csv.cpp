@@ -203,7 +203,7 @@ Table parse_class_lines(std::string_view text, const std::string& source) {
   Table table{source, {{"class", Column::Type::words}}};
   std::vector<std::string> names;
   std::vector<Index> lines;
-  for (CsvRecords records(text, '\0', source); records.next();) {
+  for (CsvRecords records(text, no_delimiter, source); records.next();) {
     if (records.filled() == 0) {
       table.empty_lines.push_back(names.size());
     } else if (!records.fields().front().starts_with("# ")) {

@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::size_t sniffed_records = 60;
 constexpr std::size_t sniffed_cells = 200'000;
-/// No decoded text holds this, so it leaves every line whole.
-constexpr char no_delimiter = '\0';
 
 struct RecordShape {
   std::size_t width = 0;
@@ -70,8 +68,8 @@ std::size_t agreement(const std::vector<RecordShape>& shapes, char delimiter) {
   return only_names ? 0 : best;
 }
 
-char find_delimiter(std::string_view text, const std::string& source) {
-  char best = no_delimiter;
+char find_delimiter(std::string_view text, const std::string& source, char fallback) {
+  char best = fallback;
   std::size_t best_agreement = 0;
   for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
     const std::size_t agreeing =
@@ -225,9 +223,10 @@ bool CsvRecords::next_filled() {
   return false;
 }
 
-CsvStart sniff_csv(std::string_view text, const std::string& source) {
+CsvStart sniff_csv(std::string_view text, const std::string& source, char fallback) {
   const bool stated = text.size() > 5 && lowercase(text.substr(0, 4)) == "sep=" && text[5] == '\n';
-  CsvStart start{CsvRecords(text, stated ? text[4] : find_delimiter(text, source), source)};
+  CsvStart start{
+      CsvRecords(text, stated ? text[4] : find_delimiter(text, source, fallback), source)};
   if (stated) {
     start.records.next();
   }

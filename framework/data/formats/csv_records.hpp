@@ -11,6 +11,9 @@
 
 namespace hgl {
 
+/// No decoded text holds this, so it leaves every line whole.
+inline constexpr char no_delimiter = '\0';
+
 /// Steps through records. Fields lose their quotes and outer spaces, and last until the next step.
 class CsvRecords {
  public:
@@ -53,7 +56,8 @@ struct CsvStart {
 };
 
 /// Finds the delimiter, the decimal mark and the start of the table from the first records.
-CsvStart sniff_csv(std::string_view text, const std::string& source);
+/// `fallback` is the delimiter if none stands out.
+CsvStart sniff_csv(std::string_view text, const std::string& source, char fallback = no_delimiter);
 
 /// A cell's number under the file's decimal mark. Throws if it could be read in two ways.
 std::optional<double> csv_number(const CsvRecords& record, std::size_t column, DecimalMark mark);

@@ -109,7 +109,7 @@ EdgeColumns find_edge_columns(CsvRecords records) {
 }
 
 EdgeFile graph_of_table(std::string_view text, const std::string& source) {
-  CsvStart start = sniff_csv(text, source);
+  CsvStart start = sniff_csv(text, source, ' ');
   CsvRecords& records = start.records;
   const EdgeColumns columns = find_edge_columns(records);
   if (columns.has_header) {
