@@ -16,8 +16,9 @@ void request_cancellation(int signal) {
 
 int dispatch(int argc, char** argv) {
   std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make : {make_run_command, make_predict_command, make_study_command,
-                          make_check_command, make_plugins_command}) {
+  for (const auto make :
+       {make_run_command, make_predict_command, make_study_command, make_bound_command,
+        make_inspect_command, make_draw_command, make_check_command, make_plugins_command}) {
     commands.push_back(make());
   }
   CommonOptions common;
