@@ -76,9 +76,9 @@ Eigenpairs dense_eigenpairs(const ViewOperator& op, const NullSpace& null, std::
 }
 
 Eigenpairs lanczos_eigenpairs(const ViewOperator& op, const NullSpace& null, const arma::mat& known,
-                              std::size_t count, std::size_t most_products,
+                              std::size_t count, std::size_t most_products, std::size_t round,
                               const Context& context) {
-  std::mt19937_64 random = context.random("lanczos start", known.n_cols);
+  std::mt19937_64 random = context.random("lanczos start", round);
   arma::vec start(op.size());
   start.imbue([&] { return static_cast<double>(random() >> 11U) * 0x1p-53 - 0.5; });
   deflate(start, null, known);
@@ -133,7 +133,7 @@ Eigenpairs some_small_eigenpairs(const ViewOperator& op, const NullSpace& null, 
   if (op.size() <= std::max(most_dense_size, 4 * count)) {
     return dense_eigenpairs(op, null, count);
   }
-  return lanczos_eigenpairs(op, null, {}, count, most_products, context);
+  return lanczos_eigenpairs(op, null, {}, count, most_products, 0, context);
 }
 
 std::optional<Eigenpairs> smallest_eigenpairs(const ViewOperator& op, const NullSpace& null,
@@ -150,9 +150,11 @@ std::optional<Eigenpairs> smallest_eigenpairs(const ViewOperator& op, const Null
   if (pairs.values.n_elem < count) {
     return std::nullopt;
   }
-  // One start vector sees one copy of a repeated eigenvalue, so look again beside those found.
-  while (count > 1 && count < available) {
-    const Eigenpairs next = lanczos_eigenpairs(op, null, pairs.vectors, 1, most_products, context);
+  // A start vector sees one copy of a repeated eigenvalue, so look beside those found from new
+  // starts. A lost copy would converge as readily as the first did.
+  for (std::size_t round = 1; count > 1 && count < available; ++round) {
+    const Eigenpairs next =
+        lanczos_eigenpairs(op, null, pairs.vectors, 1, most_products, round, context);
     if (next.values.is_empty() ||
         next.values[0] >= pairs.values.back() - lanczos_tolerance * op.ceiling()) {
       break;

@@ -17,9 +17,10 @@ std::shared_ptr<const GraphMethod> graph_method_in(const std::shared_ptr<const M
 }
 
 void require_terms(const Spec& spec) {
-  if (!has_terms(spec)) {
+  const Plan plan = spec.plan();
+  if (graph_method_in(plan.method) == nullptr) {
     throw InputError(spec.tree().at("method").location(),
-                     "the method " + in_quotes(spec.plan().method->type()) +
+                     "the method " + in_quotes(plan.method->type()) +
                          " has no terms to analyse; use one that has, such as l2f or composed");
   }
 }

@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <deque>
-
 #include "analysis/eigenpairs.hpp"
 #include "analysis/matrix_market.hpp"
 #include "analysis/reports.hpp"
 #include "core/text.hpp"
 #include "data/hif.hpp"
 #include "graph/components.hpp"
+#include "run/output.hpp"
 
 namespace hgl {
 namespace {
@@ -23,7 +22,7 @@ std::string unique_name(const std::string& name, std::set<std::string>& taken) {
   return unique;
 }
 
-/// Files that replace their targets only once all are complete.
+/// Output files with safe, distinct names.
 class ExportFiles {
  public:
   explicit ExportFiles(Path folder) : folder_(std::move(folder)) {}
@@ -34,24 +33,19 @@ class ExportFiles {
     std::replace_if(
         safe.begin(), safe.end(),
         [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '_'; }, '-');
-    if (!files_.empty()) {
-      files_.back().close();
-    }
+
     names_.push_back(unique_name(safe, stems_[extension]) + extension);
-    return files_.emplace_back(folder_ / names_.back());
+    return files_.add(folder_ / names_.back());
   }
 
   std::vector<std::string> commit() {
-    files_.back().close();
-    for (OutputFile& file : files_) {
-      file.commit();
-    }
+    files_.commit();
     return names_;
   }
 
  private:
   Path folder_;
-  std::deque<OutputFile> files_;
+  OutputSet files_;
   std::vector<std::string> names_;
   std::map<std::string, std::set<std::string>> stems_;
 };

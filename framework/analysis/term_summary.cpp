@@ -50,7 +50,8 @@ GraphSummary summarise_graph(const TermGraph& graph, const std::vector<Index>& l
     context.warn("the spectral gap of " + in_quotes(graph.title()) +
                  " did not converge, as happens when many eigenvalues lie close to 0");
   } else if (!smallest->values.is_empty()) {
-    summary.gap = smallest->values.front();
+    const double gap = smallest->values.front();
+    summary.gap = gap > 1e-14 * op.ceiling() ? gap : 0;
   }
   return summary;
 }

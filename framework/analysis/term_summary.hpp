@@ -36,7 +36,7 @@ struct GraphSummary {
   /// On the instance axis: the rows that these edges alone do not join to a labelled one.
   std::optional<std::size_t> unreached = {};
   /// The smallest eigenvalue beyond the components' zeros, before the term's weight. Absent if
-  /// there is none, or if it did not converge.
+  /// there is none, or if it did not converge; 0 if it is lost in rounding.
   std::optional<double> gap = {};
 };
 

@@ -39,7 +39,7 @@ class BoundCommand : public Command {
     const Split split = choose_split(dataset, 0, context.seed());
     const Bound bound =
         compute_bound(build_graph_model(spec, dataset, split, Tune::yes, context), bound_, context);
-    session.print_messages();
+
     session.print(bound_text(bound));
     if (!out_.empty()) {
       write_file(Path(out_) / "bound.json", bound_json(bound, context));

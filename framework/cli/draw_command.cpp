@@ -51,9 +51,9 @@ class DrawCommand : public Command {
     options.rows = rows_.value_or(options.rows);
 
     const drawing::Drawing picture = drawing::draw(dataset, options, session.context());
-    prepare_folder(file.has_parent_path() ? file.parent_path() : ".");
+    prepare_folder(file.parent_path());
     write_file(file, drawing::to_svg(picture, dataset));
-    session.print_messages();
+
     session.print("Drew " + counted(picture.drawn_rows(), "row") + " and " +
                   counted(picture.labels.size(), "label") + " in " + printable(out_) + "\n");
     return 0;

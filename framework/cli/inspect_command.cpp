@@ -46,7 +46,7 @@ class InspectCommand : public Command {
     const Context& context = session.context();
     const Inspection inspection =
         inspect(dataset, choose_split(dataset, 0, context.seed()), spec, context);
-    session.print_messages();
+
     session.print(inspection_text(inspection));
     if (!out_.empty()) {
       const auto names = write_inspection(inspection, dataset, out_, exports, context);

@@ -6,7 +6,7 @@
 namespace hgl::drawing {
 namespace {
 
-constexpr std::size_t annealing_runs = 6;
+constexpr std::size_t annealing_runs = 4;
 constexpr std::size_t moves_a_zone = 1500;
 /// The room between two zones' outermost outlines.
 constexpr double zone_gap = 1.3;

@@ -30,6 +30,16 @@ class LabelField {
       margins_.push_back(found == zone.labels.end() ? 0 : margin(found - zone.labels.begin()));
     }
     add_corridors(zones, label, corridors_);
+    // Zones that almost touch are joined too, or the outline would pinch between them.
+    for (std::size_t a = 0; a < zones.size(); ++a) {
+      for (std::size_t b = 0; b < a; ++b) {
+        const double gap = length(zones[a].centre - zones[b].centre) - zones[a].radius -
+                           zones[b].radius - margins_[a] - margins_[b];
+        if (margins_[a] > 0 && margins_[b] > 0 && gap < 2.4) {
+          corridors_.push_back({a, b, label});
+        }
+      }
+    }
   }
 
   /// About the distance to the outline; negative inside.
@@ -56,7 +66,7 @@ class LabelField {
     const Zone& from = zones_[corridor.from];
     const Zone& to = zones_[corridor.to];
     const double along = nearest_along(p, from.centre, to.centre);
-    const double half_width = 0.6 * std::min(from.radius, to.radius) - 0.45 +
+    const double half_width = 0.65 * std::min(from.radius, to.radius) - 0.45 +
                               std::lerp(margins_[corridor.from], margins_[corridor.to], along);
     return length(p - from.centre - along * (to.centre - from.centre)) - half_width;
   }
@@ -150,7 +160,7 @@ Outline trace_outline(const std::vector<Zone>& zones, std::size_t label) {
   for (const Ring& ring : zero_lines(values, low)) {
     // Small holes and islands with no dot in them would only be noise.
     const bool speck =
-        ring.size() < 80 && std::none_of(zones.begin(), zones.end(), [&](const Zone& zone) {
+        ring.size() < 200 && std::none_of(zones.begin(), zones.end(), [&](const Zone& zone) {
           return encloses({ring}, zone.centre);
         });
     if (!speck) {

@@ -21,10 +21,10 @@ struct Box {
     high = {std::max(high.x, p.x), std::max(high.y, p.y)};
   }
   Point middle() const { return 0.5 * (low + high); }
-  double distance(Point p) const {
-    return length(
-        {std::max({low.x - p.x, 0.0, p.x - high.x}), std::max({low.y - p.y, 0.0, p.y - high.y})});
+  Point nearest(Point p) const {
+    return {std::clamp(p.x, low.x, high.x), std::clamp(p.y, low.y, high.y)};
   }
+  double distance(Point p) const { return length(p - nearest(p)); }
   bool meets(const Box& other) const {
     return low.x < other.high.x && other.low.x < high.x && low.y < other.high.y &&
            other.low.y < high.y;
@@ -78,7 +78,15 @@ std::vector<Point> points_along(const Outline& outline) {
   return points;
 }
 
-/// Finds each label's name a free place that is nearer to its own outline than to any other.
+/// Where a label's name stands, and the point of its outline that it belongs to.
+struct NamePlace {
+  Box box;
+  Point anchor;
+
+  bool needs_leader() const { return box.distance(anchor) > 10; }
+};
+
+/// Finds each label's name a free place beside its outline, or else one that a line leads to.
 class NamePlacer {
  public:
   explicit NamePlacer(const Drawing& drawing) : drawing_(drawing), frame_(outline_box(drawing)) {
@@ -87,55 +95,56 @@ class NamePlacer {
     }
   }
 
-  std::optional<Box> place(std::size_t label, double width) {
+  std::optional<NamePlace> place(std::size_t label, double width) {
+    static constexpr std::array<Point, 8> sides{
+        {{0, -1}, {0, 1}, {-1, 0}, {1, 0}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
     const Point half{width / 2, 0.55 * name_size};
-    std::optional<Box> best;
+    std::optional<NamePlace> best;
     double best_score = -1e9;
-    for (std::size_t at = 0; at < lines_[label].size(); at += 3) {
-      for (const Point side :
-           {Point{0, -1}, {0, 1}, {-1, 0}, {1, 0}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}) {
-        const Point middle =
-            lines_[label][at] + Point{side.x * (half.x + 5), side.y * (half.y + 5)};
-        const Box box{middle - half, middle + half};
-        if (const auto merit = score(label, box); merit && *merit > best_score) {
-          best = box;
-          best_score = *merit;
+    for (const double gap : {5, 22, 40}) {
+      for (std::size_t at = 0; at < lines_[label].size(); at += 3) {
+        for (const Point side : sides) {
+          const Point anchor = lines_[label][at];
+          const Point middle = anchor + Point{side.x * (half.x + gap), side.y * (half.y + gap)};
+          const NamePlace place{{middle - half, middle + half}, anchor};
+          if (const auto merit = score(label, place); merit && *merit > best_score) {
+            best = place;
+            best_score = *merit;
+          }
         }
       }
-    }
-    if (best) {
-      taken_.push_back({best->low - Point{12, 4}, best->high + Point{12, 4}});
+      if (best) {
+        taken_.push_back({best->box.low - Point{12, 4}, best->box.high + Point{12, 4}});
+        break;
+      }
     }
     return best;
   }
 
  private:
-  std::optional<double> score(std::size_t label, const Box& box) const {
+  /// Higher for a place that is centred on the anchor and far from other outlines.
+  std::optional<double> score(std::size_t label, const NamePlace& place) const {
+    const Box& box = place.box;
     if (box.low.x < page_margin || box.high.x > page_width - page_margin ||
         std::any_of(taken_.begin(), taken_.end(),
                     [&](const Box& other) { return other.meets(box); })) {
       return std::nullopt;
     }
     double clearance = 40;
-    double from_middle = 1e9;
     for (std::size_t other = 0; other < lines_.size(); ++other) {
       for (const Point p : lines_[other]) {
         const double distance = box.distance(p);
         if (distance < (other == label ? 4 : 7)) {
           return std::nullopt;
         }
-        if (other == label) {
-          from_middle = std::min(from_middle, length(p - box.middle()));
-        } else {
-          clearance = std::min(clearance, distance);
-        }
+        clearance = other == label ? clearance : std::min(clearance, distance);
       }
       if (encloses(drawing_.labels[other].outline, box.middle())) {
         return std::nullopt;
       }
     }
     const double overhang = std::max({frame_.low.y - box.low.y, 0.0, box.high.y - frame_.high.y});
-    return clearance - 0.25 * from_middle - 0.1 * overhang;
+    return clearance - 0.25 * length(place.anchor - box.middle()) - 0.1 * overhang;
   }
 
   const Drawing& drawing_;
@@ -143,6 +152,19 @@ class NamePlacer {
   std::vector<std::vector<Point>> lines_;
   std::vector<Box> taken_;
 };
+
+std::string name_at(const NamePlace& place, const std::string& name, std::size_t label) {
+  const char* ink = style_of(label).ink;
+  std::string svg = svg_text(place.box.middle() + Point{0, 0.33 * name_size}, name,
+                             fmt::format("fill=\"{}\"", ink));
+  if (place.needs_leader()) {
+    const Point end = place.box.nearest(place.anchor);
+    svg += fmt::format(R"(<path d="M{0:.1f} {1:.1f} {2:.1f} {3:.1f}" stroke="{4}"/>)"
+                       "\n",
+                       place.anchor.x, place.anchor.y, end.x, end.y, ink);
+  }
+  return svg;
+}
 
 std::string outline_path(const Outline& outline, std::size_t label, const std::string& name) {
   std::string path;
@@ -191,7 +213,7 @@ std::string zone_dots(const Drawing& drawing, std::size_t number, const Dataset&
 
 std::string caption(const Drawing& drawing, const Dataset& dataset) {
   const std::size_t drawn = drawing.drawn_rows();
-  std::string text = printable(dataset.name) + ": ";
+  std::string text = "Data: " + printable(dataset.name) + "; ";
   text += drawn < drawing.candidates ? fmt::format("a sample of {} of the ", drawn) : "the ";
   text += counted(drawing.candidates, "row");
   if (drawing.candidates < dataset.rows()) {
@@ -221,11 +243,10 @@ std::string to_svg(const Drawing& drawing, const Dataset& dataset) {
     const std::string name = printable(dataset.label_names[page.labels[label].index]);
     outlines += outline_path(page.labels[label].outline, label, name);
     const std::string shown = cut_to_width(name, name_size, 190);
-    if (const auto box = placer.place(label, 1.08 * text_width(shown, name_size))) {
-      picture.take_in(box->low);
-      picture.take_in(box->high);
-      names += svg_text(box->middle() + Point{0, 0.33 * name_size}, shown,
-                        fmt::format("fill=\"{}\"", style_of(label).ink));
+    if (const auto place = placer.place(label, 1.08 * text_width(shown, name_size))) {
+      picture.take_in(place->box.low);
+      picture.take_in(place->box.high);
+      names += name_at(*place, shown, label);
     }
   }
   std::string body = outlines;

@@ -36,13 +36,13 @@ std::size_t bytes_that_fit(const std::string& text, double size, double width) {
 }  // namespace
 
 const LabelStyle& style_of(std::size_t label) {
-  // Okabe and Ito's colours for colour-blind readers, then some of Paul Tol's.
+  // Mostly from Okabe and Ito's and Paul Tol's colours for colour-blind readers.
   static constexpr std::array<LabelStyle, most_labels> styles{{
       {"#0072b2", "#005a8d", "none"},
       {"#e69f00", "#9a6a00", "7 3"},
       {"#009e73", "#007554", "2 2.5"},
       {"#cc79a7", "#a3437a", "9 3 2 3"},
-      {"#d55e00", "#ab4b00", "4 2.5"},
+      {"#b2182b", "#b2182b", "4 2.5"},
       {"#56b4e9", "#1c7db5", "13 3"},
       {"#332288", "#332288", "7 3 2 3 2 3"},
       {"#999933", "#6f6f1f", "none"},
