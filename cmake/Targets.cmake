@@ -22,6 +22,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 reports these inside std::string itself, for correct code.
   add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread -Wno-array-bounds)
 endif()
+if(HGL_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+                      -Wno-maybe-uninitialized)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 # Armadillo is slow to parse, so all targets share one precompiled header.
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
@@ -54,7 +59,8 @@ function(hgl_add_shipped_plugins folder)
     hgl_add_plugin(hgl_plugin_${name} ${sources})
     hgl_precompile(hgl_plugin_${name})
     set_target_properties(hgl_plugin_${name} PROPERTIES
-      OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${HGL_PLUGIN_DIR})
+      OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${HGL_PLUGIN_DIR}
+      INSTALL_RPATH "$ORIGIN/../..")
     add_dependencies(hgl_plugins hgl_plugin_${name})
     install(TARGETS hgl_plugin_${name} LIBRARY DESTINATION ${HGL_PLUGIN_DIR})
   endforeach()

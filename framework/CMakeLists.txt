@@ -16,10 +16,10 @@ target_include_directories(hgl
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(hgl SYSTEM PUBLIC ${ARMADILLO_INCLUDE_DIRS}
+target_include_directories(hgl SYSTEM PUBLIC "$<BUILD_INTERFACE:${ARMADILLO_INCLUDE_DIRS}>"
   PRIVATE ${SPECTRA_INCLUDE_DIR} ${EIGEN3_INCLUDE_DIR} ${Boost_INCLUDE_DIRS})
 target_link_libraries(hgl
-  PUBLIC ${ARMADILLO_LIBRARIES}
+  PUBLIC "$<BUILD_INTERFACE:${ARMADILLO_LIBRARIES}>"
   PRIVATE $<LINK_ONLY:fmt::fmt> nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB
           ${YAML_LIBRARY} ${MATIO_LIBRARY} ${XXHASH_LIBRARY} ${OpenMP_CXX_LIBRARIES}
           ${CMAKE_DL_LIBS})
@@ -36,12 +36,11 @@ target_include_directories(hgl_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hgl_internal INTERFACE hgl $<LINK_ONLY:fmt::fmt> nlohmann_json::nlohmann_json)
 
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
 add_executable(hgl_program ${program_sources})
 hgl_precompile(hgl_program)
 set_target_properties(hgl_program PROPERTIES OUTPUT_NAME hgl)
 target_link_libraries(hgl_program PRIVATE hgl_internal CLI11::CLI11)
 add_dependencies(hgl_program hgl_plugins)
-endif()
+add_executable(hgl::program ALIAS hgl_program)
 
-include(study/Mpi.cmake OPTIONAL)
+include(study/Mpi.cmake)
