@@ -111,6 +111,7 @@ Dataset Model::align(const Dataset& dataset, const Context& context) const {
 }
 
 Outcome Model::predict(const Dataset& aligned, const Context& context) const {
+  Outcome outcome;
   Task fresh = visible_task(aligned, {});
   for (std::size_t view = 0; view < fresh.views.size(); ++view) {
     const State& stored = stored_view(view);
@@ -118,9 +119,9 @@ Outcome Model::predict(const Dataset& aligned, const Context& context) const {
         parse_yaml(stored.texts("transforms").at(0), spec_.tree().location().file);
     apply_transforms(create_transforms(descriptions.items(), spec_.registry()),
                      stored.nested("fitted"), fresh.views[view], context);
+    outcome.view_dimensions.push_back(fresh.views[view].features.dimensions());
   }
   const Plan plan = with_decision(spec_, fresh.multiclass).plan();
-  Outcome outcome;
   outcome.spec = spec_.tree();
   outcome.scores = plan.method->predict(state_.nested("method"), fresh, context);
   outcome.predictions =

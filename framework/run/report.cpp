@@ -97,9 +97,9 @@ std::string label_table(const Metrics& metrics, const std::vector<std::string>& 
 std::string describe_data(const Report& report) {
   const Dataset& dataset = report.dataset;
   std::vector<std::string> views;
-  for (const View& view : dataset.views) {
-    views.push_back(
-        fmt::format("{} ({})", view.name, counted(view.features.dimensions(), "feature")));
+  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
+    views.push_back(fmt::format("{} ({})", dataset.views[view].name,
+                                counted(report.outcome.view_dimensions[view], "feature")));
   }
   const std::size_t labels = dataset.label_names.size();
   return fmt::format(
@@ -118,8 +118,8 @@ std::string report_json(const Report& report, double total_seconds) {
   json["data"] = {{"name", dataset.name},          {"rows", dataset.rows()},
                   {"labelled", report.labelled},   {"labels", dataset.label_names.size()},
                   {"views", ReportJson::object()}, {"unreached", outcome.scores.unreached.size()}};
-  for (const View& view : dataset.views) {
-    json["data"]["views"][view.name] = view.features.dimensions();
+  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
+    json["data"]["views"][dataset.views[view].name] = report.outcome.view_dimensions[view];
   }
   if (outcome.metrics) {
     json["metrics"] = json_of(*outcome.metrics);

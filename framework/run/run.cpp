@@ -93,6 +93,9 @@ Outcome run_task(const Spec& given, const Task& task, const RunOptions& options,
 
   outcome.scores = std::move(fit.scores);
   outcome.convergence = fit.convergence;
+  for (const View& view : task.views) {
+    outcome.view_dimensions.push_back(view.features.dimensions());
+  }
   outcome.objective = fit.objective;
   outcome.spec = filled_in(spec, context.seed());
   if (tuning.folds != Tuning().folds && plan.decision->uses_held_out()) {

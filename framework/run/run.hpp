@@ -30,6 +30,8 @@ struct Outcome {
   Value tuned;
   /// The cross-validated metric of the tuned values.
   std::optional<double> tuned_score;
+  /// Each view's features, after the data set's own transforms.
+  std::vector<std::size_t> view_dimensions;
   State model;
 };
 
