@@ -157,12 +157,22 @@ class Verifier {
         check_edges(source.build(task, view, Context()), nodes, source);
       });
     });
-    check("symmetric, positive semi-definite Laplacian", [&](const Task& task) {
+    check("symmetric weights", [&](const Task& task) {
+      const EdgeSet edges = source.build(task, 0, Context());
+      arma::mat listed(nodes, nodes, arma::fill::zeros);
+      for (const Edge& edge : edges.edges()) {
+        listed(edge.a, edge.b) += edge.weight;
+      }
+      for (const Edge& edge : edges.edges()) {
+        const double back = listed(edge.b, edge.a);
+        expect(back == 0 || back == listed(edge.a, edge.b),
+               "a pair has a different weight each way; edges are undirected, so the two add up");
+      }
+    });
+    check("positive semi-definite Laplacian", [&](const Task& task) {
       const auto edges = std::make_shared<EdgeSet>(source.build(task, 0, Context()));
       const arma::mat laplacian =
           Laplacian(nodes, {{edges}}, Normalization::unnormalized).to_dense();
-      expect(laplacian.is_finite() && laplacian.is_symmetric(1e-12),
-             "the Laplacian is not symmetric");
       const arma::vec values = arma::eig_sym(laplacian);
       expect(values.min() >= -1e-10 * std::max(1.0, values.max()),
              fmt::format("the Laplacian has the eigenvalue {:.3g}", values.min()));
