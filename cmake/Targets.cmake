@@ -37,7 +37,15 @@ target_precompile_headers(hgl_precompiled PRIVATE
   <armadillo> <filesystem> <functional> <map> <numeric> <optional> <set> <span> <unordered_map>
   <variant>)
 
+# With CMAKE_UNITY_BUILD, each folder of a target is also compiled as one unit.
 function(hgl_precompile target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(folder "${folder}" NAME)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${folder}")
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   target_precompile_headers(${target} REUSE_FROM hgl_precompiled)
   set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
   # A program would get -fPIE, with which the compiler refuses the header.

@@ -38,6 +38,24 @@ foreach(folder ${folders})
 endforeach()
 target_link_libraries(test_data PRIVATE ${MATIO_LIBRARY})
 
+foreach(name faulty unloadable)
+  hgl_add_plugin(${name} plugin/broken/${name}.cpp)
+  hgl_precompile(${name})
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/broken)
+  add_dependencies(test_plugin ${name})
+endforeach()
+
+# The system's Python comes first, since that is where its packages put jsonschema and yaml.
+find_program(HGL_PYTHON python3 HINTS /usr/bin)
+add_test(NAME docs COMMAND ${HGL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/docs/check_docs.py
+                           $<TARGET_FILE:hgl_program>)
+add_test(NAME compat COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compat/run $<TARGET_FILE:hgl_program>)
+if(NOT HGL_SANITIZE)  # A program built outside would lack the sanitizers' runtime.
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR})
+  add_test(NAME fetch COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/fetch --configure-only)
+  set_tests_properties(fetch PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 if(HGL_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()
