@@ -1,4 +1,5 @@
 // Relaxing the zones by simulated annealing.
+#include <bit>
 #include <numbers>
 
 #include "analysis/drawing/steps.hpp"
@@ -49,7 +50,8 @@ class Clutter {
   }
 
  private:
-  /// Overlaps, and the distance from the middle of a landscape page.
+  /// The distance from the middle of a landscape page, overlaps, and the distance between zones
+  /// that share labels, which counts most for large ones.
   double of_zones(const std::vector<Zone>& zones) const {
     double score = 0;
     for (std::size_t a = 0; a < zones.size(); ++a) {
@@ -58,8 +60,10 @@ class Clutter {
       for (std::size_t b = 0; b < a; ++b) {
         // Zones with nothing in common get more room, so that their outlines stand apart.
         const double wanted = (masks_[a] & masks_[b]) == 0 ? 1.4 * zone_gap : zone_gap;
-        const double overlap = std::max(0.0, wanted - gap_between(zones[a], zones[b]));
-        score += overlap * (4 + 8 * overlap);
+        const double gap = gap_between(zones[a], zones[b]) - wanted;
+        const double pull =
+            0.012 * std::popcount(masks_[a] & masks_[b]) * zones[a].radius * zones[b].radius;
+        score += gap < 0 ? gap * (8 * gap - 4) : pull * gap;
       }
     }
     return score;
