@@ -23,8 +23,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread -Wno-array-bounds)
 endif()
 if(HGL_SANITIZE)
+  # Armadillo takes the address of the first cell of empty matrices. A real null access still crashes.
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
-                      -Wno-maybe-uninitialized)
+                      -fno-sanitize=null -Wno-maybe-uninitialized)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
