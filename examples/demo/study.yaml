@@ -3,7 +3,9 @@ hgl: 1
 title: Treatments of synthetic patients
 datasets: patients.yaml
 methods:
-  L²F: {method: {type: l2f}}
+  L²F:
+    method: {type: l2f}
+    tune: {grid: {method.alpha: [0, 0.0625, 1]}}
   Eq. 19: {method: {type: eq19}}
   ML-kNN: mlknn
   Linear SVM: linear_svm

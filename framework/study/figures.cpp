@@ -190,13 +190,13 @@ Figure curves_figure(const Panel& panel, const Comparison& comparison, const Stu
   const std::size_t across = std::clamp<std::size_t>(58 / (longest + 6), 1, count);
   const std::size_t key_rows = (count + across - 1) / across;
   return {comparison.name, figure_width, 380 + 20 * static_cast<int>(key_rows),
-          fmt::format("{}{}{}set yrange {}\nset xlabel {} offset 0,1\nset ylabel {} offset 0.8,0\n"
-                      "set grid ytics lt 1 lc rgb '#e6e6e6'\n"
-                      "set key below Left reverse samplen 2 maxcols {}\nplot {}{}\n",
-                      data, frame_commands(panel.title), abscissa_commands(axis, order), range,
-                      gnuplot_string(shortened(panel.axis, 70)),
-                      gnuplot_string(comparison.metric.title), (count + key_rows - 1) / key_rows,
-                      bands, curves)};
+          fmt::format(
+              "{}{}{}set yrange {}\nset xlabel {} offset 0,0.8\nset ylabel {} offset 0.8,0\n"
+              "set grid ytics lt 1 lc rgb '#e6e6e6'\n"
+              "set key below Left reverse samplen 2 height 0.6 maxcols {}\nplot {}{}\n",
+              data, frame_commands(panel.title), abscissa_commands(axis, order), range,
+              gnuplot_string(shortened(panel.axis, 70)), gnuplot_string(comparison.metric.title),
+              (count + key_rows - 1) / key_rows, bands, curves)};
 }
 
 Figure dots_figure(const Panel& panel, const Comparison& comparison, const StudyLayout& layout,

@@ -81,6 +81,7 @@ class PageWriter {
         "<p>Below, each number is a mean over repeats ± half its 95% interval, which the figures "
         "shade. The best mean at a setting is in bold, and ↓ marks one that is significantly worse "
         "(paired t-test corrected for overlapping samples, with Holm's correction; p &lt; 0.05). "
+        "The test is cautious where test rows outnumber training rows. "
         "A dashed line is a method that lacks the varied key.</p>\n";
     add_failures();
     for (std::size_t number = 0; number < sections.size(); ++number) {

@@ -52,7 +52,7 @@ vary:
     methods: L²F
     tune: once
   - title: "Figure 8: γ"
-    method.gamma: {powers_of_2: [-4, 4]}
+    method.gamma: [0, 0.0625, 0.125, 0.25, 0.5, 1, 2, 4, 8, 16]
     datasets: Medical
     methods: L²F
     tune: once
