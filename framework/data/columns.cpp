@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "core/checks.hpp"
 #include "core/text.hpp"
@@ -239,7 +241,8 @@ Index guess_id_column(const Table& table, const std::vector<bool>& taken, bool b
       return about.type == Column::Type::nominal
                  ? about.levels.size() > 2
                  : 2 * std::count_if(about.levels.begin(), about.levels.end(), is_word) >
-                       std::ssize(about.levels);
+                           std::ssize(about.levels) &&
+                       shared_unit(about.levels).empty();
     };
     if (guess == no_index && about.levels.size() >= table.rows() &&
         (about.type == Column::Type::text || (by_values && holds_names())) &&

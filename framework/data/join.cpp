@@ -2,10 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/sources.hpp"
+#include "data/spelling.hpp"
 
 namespace hgl {
 namespace {
@@ -56,6 +58,33 @@ void join_by_position(Source& source, const Source& lead, std::size_t rows) {
   }
 }
 
+/// Numbers that differ in every row are a feature unless they are named as the id. In the first
+/// column of two tables, that is more likely an oversight.
+void warn_of_unnamed_id(const Sources& sources, const Source& lead, const Context& context) {
+  const std::string& name = lead.table->columns.front().name;
+  for (const Source& source : sources.all) {
+    if (&source != &lead && !source.table->unnamed && !read_count(name) &&
+        source.table->columns.front().name == name && !source.table->columns.front().hidden &&
+        differs_in_every_row(*lead.table, 0)) {
+      context.warn(
+          fmt::format("the rows of {} are matched by position; to match them by column "
+                      "{}, name it with 'id'",
+                      source.table->source, in_quotes(name)));
+    }
+  }
+}
+
+/// With nothing to count rows against, an empty line could be a row or not, which would renumber
+/// all later rows.
+void refuse_inner_empty_line(const Table& table) {
+  for (const Index above : table.empty_lines) {
+    if (above > 0 && above < table.rows()) {
+      throw InputError({table.source, table.locate(above, 0).line - 1},
+                       "this line is empty; write ? for a row with no known label, or remove it");
+    }
+  }
+}
+
 void find_id_columns(Sources& sources, Source& lead, const Value& id, bool guess_by_values,
                      const Context& context) {
   if (!id.is_null()) {
@@ -68,6 +97,7 @@ void find_id_columns(Sources& sources, Source& lead, const Value& id, bool guess
   } else {
     lead.id_column = guess_id_column(*lead.table, lead.taken, guess_by_values);
     if (lead.id_column == no_index) {
+      warn_of_unnamed_id(sources, lead, context);
       return;
     }
     context.note(fmt::format("column {} differs in every row, so it is the id and not a feature",
@@ -136,6 +166,9 @@ std::vector<std::string> join_sources(Sources& sources, const Value& id, bool gu
   Source& lead = leading_source(sources);
   find_id_columns(sources, lead, id, guess_by_values, context);
   const auto has_id = [](const Source& source) { return source.id_column != no_index; };
+  if (sources.main == nullptr && sources.views.empty() && !has_id(lead)) {
+    refuse_inner_empty_line(*lead.table);
+  }
   const bool joins = std::count_if(sources.all.begin(), sources.all.end(), has_id) > 1;
   std::vector<std::string> ids =
       has_id(lead) ? ids_of(lead, joins, context) : std::vector<std::string>();

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <numeric>
+#include <set>
 
 #include "core/memory.hpp"
 #include "core/text.hpp"
@@ -89,6 +92,37 @@ std::vector<Mark> read_marks(const Source& source, const std::vector<Index>& col
   return marks;
 }
 
+/// Warns of labels that hold only positives and blanks, in rows whose other labels are known.
+void warn_of_doubtful_blanks(const std::vector<Mark>& marks, const Dataset& dataset,
+                             const Context& context) {
+  const std::size_t labels = dataset.truth.n_rows;
+  std::vector<bool> has_negative(labels);
+  std::vector<bool> has_lone_blank(labels);
+  for (std::size_t row = 0; row < dataset.rows(); ++row) {
+    const double* cells = dataset.truth.colptr(row);
+    const bool labelled = std::any_of(cells, cells + labels, [](double cell) { return cell != 0; });
+    for (std::size_t label = 0; labelled && label < labels; ++label) {
+      if (cells[label] < 0) {
+        has_negative[label] = true;
+      } else if (marks[row * labels + label] == Mark::blank) {
+        has_lone_blank[label] = true;
+      }
+    }
+  }
+  std::vector<std::string> names;
+  for (std::size_t label = 0; label < labels; ++label) {
+    if (has_lone_blank[label] && !has_negative[label]) {
+      names.push_back(dataset.label_names[label]);
+    }
+  }
+  if (!names.empty()) {
+    context.warn(
+        fmt::format("blanks are read as unknown, which leaves no negative for {}; if they "
+                    "mean negative, set 'blank: negative'",
+                    list_names(names, 5)));
+  }
+}
+
 void read_label_columns(const Source& source, const std::vector<Index>& columns, const Plan& plan,
                         const Context& context, Dataset& dataset) {
   const Table& table = *source.table;
@@ -124,6 +158,9 @@ void read_label_columns(const Source& source, const std::vector<Index>& columns,
   const std::array<double, 6> meanings{0, of_blank, 1, -1, uses_minus ? 0.0 : -1.0, -1};
   std::transform(marks.begin(), marks.end(), dataset.truth.begin(),
                  [&](Mark mark) { return meanings[static_cast<std::size_t>(mark)]; });
+  if (!plan.blank_is_negative && any(Mark::blank)) {
+    warn_of_doubtful_blanks(marks, dataset, context);
+  }
 }
 
 /// One column whose cells name a row's class, or list its labels.

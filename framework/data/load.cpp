@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <numeric>
 
 #include "core/text.hpp"
 #include "data/columns.hpp"
@@ -123,6 +125,9 @@ std::vector<Index> rows_of_nodes(const EdgeFile& file, const Dataset& dataset,
 
 std::shared_ptr<const EdgeSet> edges_over_rows(EdgeFile file, const Dataset& dataset,
                                                const Context& context) {
+  if (file.edges.edges().empty() && file.edges.hyperedge_count() == 0) {
+    context.warn(file.where.file + " holds no edges");
+  }
   if (file.node_names.empty()) {
     if (file.rows > dataset.rows()) {
       throw InputError(file.where, fmt::format("row {} does not exist: the data has {}, counted "

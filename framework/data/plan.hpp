@@ -1,6 +1,7 @@
 // A data set file with its keys checked and its files found.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "data/load.hpp"

@@ -4,7 +4,10 @@
 #include <fmt/core.h>
 
 #include <fstream>
+#include <map>
+#include <set>
 #include <sstream>
+#include <variant>
 
 #include "core/memory.hpp"
 #include "core/text.hpp"

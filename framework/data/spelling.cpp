@@ -148,6 +148,35 @@ std::optional<SpelledNumber> read_spelled_number(std::string_view text) {
   return std::nullopt;
 }
 
+bool looks_like_date(std::string_view text) {
+  std::size_t months = 0;
+  for (int part = 0; part < 3; ++part) {
+    const std::size_t end = std::min(text.find_first_of(part < 2 ? "-./, " : "T, "), text.size());
+    const std::string_view word = text.substr(0, end);
+    if (among(lowercase(word.substr(0, 3)), {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug",
+                                             "sep", "oct", "nov", "dec"})) {
+      ++months;
+    } else if (word.size() > 4 || !read_count(word)) {
+      return false;
+    }
+    text.remove_prefix(std::min(text.find_first_not_of("-./, ", end), text.size()));
+  }
+  return months < 2;
+}
+
+std::string_view shared_unit(const std::vector<std::string>& texts) {
+  std::string_view unit;
+  for (const std::string_view text : texts) {
+    const std::size_t end = text.find_last_of("0123456789") + 1;
+    if (!read_spelled_number(text.substr(0, end)) || end == text.size() ||
+        (!unit.empty() && trim(text.substr(end)) != unit)) {
+      return {};
+    }
+    unit = trim(text.substr(end));
+  }
+  return texts.size() > 2 ? unit : std::string_view();
+}
+
 std::string number_as_name(double number) {
   if (number == std::floor(number) && std::abs(number) < 1e18) {
     return std::to_string(static_cast<std::int64_t>(number));

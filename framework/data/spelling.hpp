@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hgl {
 
@@ -42,6 +43,12 @@ struct SpelledNumber {
   double grouped_value = 0;
 };
 std::optional<SpelledNumber> read_spelled_number(std::string_view text);
+
+/// Whether the text starts as 2024-01-31, 1/31/24, 31 Jan 2024 or January 31, 2024 do.
+bool looks_like_date(std::string_view text);
+
+/// The unit that follows a number in every one of several texts, as in `5 mg`; else empty.
+std::string_view shared_unit(const std::vector<std::string>& texts);
 
 /// Whole numbers without an exponent, so that they serve as names.
 std::string number_as_name(double number);

@@ -2,6 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <numeric>
 
 #include "core/text.hpp"
 #include "data/columns.hpp"

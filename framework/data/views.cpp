@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 
 #include "core/memory.hpp"
 #include "core/text.hpp"
@@ -34,9 +36,16 @@ bool holds_truth_values(const Column& column) {
   return !(has("-1") && has("0")) && !(has("f") && column.levels.size() == 1);
 }
 
-/// Refuses an undeclared column in which at least half of the cells are numbers.
+/// Refuses an undeclared column that is meant as numbers: half of its cells are, or all but for one
+/// word, or all but for a unit.
 void refuse_words_among_numbers(const Table& table, Index column) {
   const Column& about = table.columns[column];
+  if (const std::string_view unit = shared_unit(about.levels); !unit.empty()) {
+    throw InputError(table.locate(0, column),
+                     fmt::format("column {} holds numbers followed by {}; remove the unit, or "
+                                 "leave the column out of the view",
+                                 in_quotes(about.name), in_quotes(unit)));
+  }
   std::vector<bool> is_number;
   is_number.reserve(about.levels.size());
   for (const std::string& level : about.levels) {
@@ -45,9 +54,11 @@ void refuse_words_among_numbers(const Table& table, Index column) {
   std::size_t numbers = 0;
   std::vector<Index> word_rows;
   for (Index row = 0; row < table.rows(); ++row) {
-    if (const double cell = table.cell(row, column); std::isnan(cell)) {
+    const double cell = table.cell(row, column);
+    if (std::isnan(cell)) {
       continue;
-    } else if (is_number[static_cast<Index>(cell)]) {
+    }
+    if (is_number[static_cast<Index>(cell)]) {
       ++numbers;
     } else {
       word_rows.push_back(row);
@@ -62,20 +73,6 @@ void refuse_words_among_numbers(const Table& table, Index column) {
                                  "it, or leave the cell empty if the value is missing",
                                  in_quotes(about.name), in_quotes(about.levels[level])));
   }
-}
-
-/// Whether the text starts as 2024-01-31, 31.01.2024 or 1/31/24 do.
-bool looks_like_date(const std::string& text) {
-  std::size_t at = 0;
-  for (int part = 0; part < 2; ++part) {
-    const std::size_t end = text.find_first_not_of("0123456789", at);
-    if (end == at || end == std::string::npos || end > at + 4 ||
-        std::string_view("-./").find(text[end]) == std::string_view::npos) {
-      return false;
-    }
-    at = end + 1;
-  }
-  return at < text.size() && text[at] >= '0' && text[at] <= '9';
 }
 
 /// Why a column that is not numbers makes no features, or nothing if it does.
@@ -173,7 +170,7 @@ class ViewBuilder {
       view.features = table_.cells;
       return;
     }
-    require_memory(sparse ? 56.0 * non_zeros_ : 8.0 * dimensions_ * rows_.size(),
+    require_memory((sparse ? 56.0 * non_zeros_ : 8.0 * dimensions_ * rows_.size()) + 16.0 * filled_,
                    "holding view " + in_quotes(view.name));
     if (sparse) {
       CellRows cells;
@@ -258,7 +255,13 @@ class ViewBuilder {
       const std::size_t known = rows_.size() - view.missing.size() - gaps_[at];
       for (double& mean : std::span(means_).subspan(encodings_[at].first, encodings_[at].width)) {
         mean /= std::max<std::size_t>(known, 1);
+        if (gaps_[at] > 0 && !std::isfinite(mean)) {
+          throw InputError({table_.source},
+                           fmt::format("the numbers in column {} are too large to average",
+                                       in_quotes(table_.columns[encodings_[at].column].name)));
+        }
         non_zeros_ += mean != 0 ? gaps_[at] : 0;
+        filled_ += gaps_[at];
       }
     }
   }
@@ -296,6 +299,7 @@ class ViewBuilder {
   std::vector<std::size_t> gaps_;
   std::vector<double> means_;
   std::size_t non_zeros_ = 0;
+  std::size_t filled_ = 0;
 };
 
 }  // namespace

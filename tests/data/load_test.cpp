@@ -104,6 +104,9 @@ TEST_CASE("a view in a file of its own is joined by id, or else by position") {
   files.write("lab.csv", "z,key\n30,13\n10,13\n");
   CHECK_THROWS_WITH(files.load(keys + ", id: key"), says("lab.csv:3:2: the id '13'"));
   CHECK_THROWS_WITH(files.load(keys), says("it has 2 rows") && says("t.csv has 3"));
+  files.write("lab.csv", "key,z\n13,1\n12,2\n11,3\n");
+  files.load(keys);
+  CHECK_THAT(files.warnings(), says("to match them by column 'key'"));
   files.write("lab.csv", "z,w\n1,2\n,\n5,6\n");
   CHECK(files.load(keys).views[1].missing == Rows{1});
 }
@@ -168,8 +171,13 @@ TEST_CASE("hyperedges come one a line, with or without features") {
 
   files.write("groups.txt", "0 1\n2 4\n");
   CHECK_THROWS_WITH(files.load(keys), says("groups.txt:2:2: row 4 does not exist"));
+  files.write("groups.txt", "");
+  files.load(keys);
+  CHECK_THAT(files.warnings(), says("holds no edges"));
   files.write("groups.txt", "0 -1\n");
   CHECK_THROWS_WITH(files.load(keys), says("groups.txt:1:2: '-1' is not a row number"));
+  files.write("classes.txt", "a\n\nb\n");
+  CHECK_THROWS_WITH(files.load(keys), says("classes.txt:2: this line is empty"));
 }
 
 TEST_CASE("a graph is a table of edges or a matrix, over ids or row numbers") {

@@ -147,4 +147,35 @@ TEST_CASE("sizes, lines, nesting and unpacking past the limits are refused") {
                     says("t.csv:2: the line is longer"));
 }
 
+// AddressSanitizer reserves more address space than any cap allows.
+#ifndef __SANITIZE_ADDRESS__
+TEST_CASE("under a memory cap, the program refuses data that cannot fit") {
+  const auto repeated_line = [](const std::string& line, std::size_t count) {
+    std::string text;
+    while (count-- > 0) {
+      text += line + "\n";
+    }
+    return text;
+  };
+  const Scratch folder;
+  folder.write("wide.svm", "1 19000000:1\n");
+  folder.write("labels.svm", "200 1 2000000\n" + repeated_line("0,1 0:1", 200));
+  folder.write("tall.mtx", "%%MatrixMarket matrix coordinate real general\n190000000 2 0\n");
+  const std::string member = gzipped(repeated_line("1,1", 1'000'000));
+  std::string members;
+  for (int copy = 0; copy < 500; ++copy) {
+    members += member;
+  }
+  folder.write("packed.csv.gz", members);
+  for (const std::string file : {"wide.svm", "labels.svm", "tall.mtx", "packed.csv.gz"}) {
+    const Exit exit =
+        shell("ulimit -d 700000; OPENBLAS_NUM_THREADS=1 hgl run l2f --threads 1 --data " + file,
+              folder.path());
+    INFO(file);
+    CHECK(exit.status == 2);
+    CHECK_THAT(exit.err, says("of memory, and only"));
+  }
+}
+#endif
+
 }  // namespace hgl::test

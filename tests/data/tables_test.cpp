@@ -171,6 +171,8 @@ TEST_CASE("a faulty or ambiguous CSV file is refused with its line and column") 
       {"a,b,y\n1,2,1\n3,4,2\n", "t.csv:3:3: label 'y' is '2'"},
       {"a,y\n1,yes\n2,no\n3,yse\n", "t.csv:4:2: label 'y' is 'yse'"},
       {"a,b,y\n1,2,1\n,,0\n", "t.csv:3: row 1 has no value in any view"},
+      {"a,y\n5 mg,1\n7.5 mg,0\n9mg,1\n", "t.csv:2:1: column 'a' holds numbers followed by 'mg'"},
+      {"a,b,y\n1e308,1,1\n1e308,1,0\n,1,1\n", "too large to average"},
       {"a,y,y\n1,1,0\n", "2 columns are named 'y'"},
       {"a,y\n1,?\n", "no row has a known label"},
       {"a,y\n", "no rows"},
@@ -202,14 +204,20 @@ TEST_CASE("words in a CSV file are truth values, categories, dates or ids") {
   Files files;
   const Dataset data = files.table("t.csv",
                                    "who,smokes,sex,seen,y\nann,Yes,m,2024-01-31,1\n"
-                                   "bob,no,F,2024-01-31,0\ncy,NO,f,2024-02-01,0\n"
-"dee,no,f,2024-02-01,0\n",
+                                   "bob,no,F,31 Jan 2024,0\ncy,NO,f,2024-02-01,0\n"
+                                   "dee,no,f,2024-02-01,0\n",
                                    "labels: y");
   CHECK(data.sources[0].feature_names == Names{"smokes", "sex=F", "sex=m"});
   CHECK(shown(data.views[0]) == "1 0 1; 0 1 0; 0 1 0; 0 1 0");
   CHECK(data.ids == Names{"ann", "bob", "cy", "dee"});
   CHECK_THAT(files.notes(), says("'seen' holds dates"));
   CHECK_THAT(files.warnings(), says("differ only in letter case"));
+}
+
+TEST_CASE("a row of totals and a label with no negative are pointed out") {
+  Files files;
+  files.table("t.csv", "who,x,a,b\nann,1,1,x\nbob,2,0,\nTotal,3,,\n", "labels: [a, b]");
+  CHECK_THAT(files.warnings(), says("starts with 'Total'") && says("no negative for b;"));
 }
 
 TEST_CASE("LIBSVM reads with or without labels, index 0 and a first line of sizes") {

@@ -1,6 +1,7 @@
 // Weka's ARFF, dense and sparse, and the label lists that Mulan and MEKA add to it.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <pugixml.hpp>
 
 #include "core/text.hpp"

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <span>
 
 #include "core/memory.hpp"
 #include "core/text.hpp"
@@ -172,6 +174,16 @@ void hide_unnamed_columns(Table& table, const Context& context) {
   }
 }
 
+void warn_of_total_row(const Table& table, const Context& context) {
+  const std::vector<std::string>& levels = table.columns.front().levels;
+  const std::string last = levels.empty() ? "" : lowercase(levels.back());
+  if ((last == "total" || last == "totals" || last == "grand total" || last == "sum") &&
+      table.cell(table.rows() - 1, 0) == levels.size() - 1) {
+    context.warn(fmt::format("the last row of {} starts with {}; if it is no instance, remove it",
+                             table.source, in_quotes(levels.back())));
+  }
+}
+
 }  // namespace
 
 Table parse_csv(std::string text, const std::string& source, const Context& context) {
@@ -187,6 +199,7 @@ Table parse_csv(std::string text, const std::string& source, const Context& cont
   read_csv_words(start.records, table, cells);
   table.cells = Features(std::move(cells));
   hide_unnamed_columns(table, context);
+  warn_of_total_row(table, context);
   table.as_typed = [kept, top = start.records](std::size_t column) {
     std::vector<std::string> texts;
     for (CsvRecords records = top; records.next_filled();) {

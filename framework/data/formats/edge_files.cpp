@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include "core/text.hpp"
 #include "data/formats/csv_records.hpp"

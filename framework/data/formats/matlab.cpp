@@ -2,8 +2,13 @@
 #include <fmt/core.h>
 #include <matio.h>
 
+#include <algorithm>
+#include <array>
 #include <fstream>
+#include <map>
 #include <mutex>
+#include <numeric>
+#include <span>
 
 #include "core/memory.hpp"
 #include "core/text.hpp"

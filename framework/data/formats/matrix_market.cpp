@@ -1,6 +1,9 @@
 // Matrix Market, in its coordinate and array layouts.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "data/formats/readers.hpp"
