@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "core/checks.hpp"
@@ -186,20 +187,22 @@ Categories categories_of(const std::vector<std::string>& texts, const Column& co
     std::iota(result.places.begin(), result.places.end(), 0);
     return result;
   }
-  std::vector<std::string> names(texts.size());
-  std::transform(texts.begin(), texts.end(), names.begin(), category_name);
-  std::vector<Index> order(texts.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(),
-            [&](Index a, Index b) { return name_precedes(names[a], names[b]); });
+  // Numbers by value, then words whatever their letter case.
+  std::vector<std::tuple<double, std::string, std::string, Index>> order;
+  order.reserve(texts.size());
+  for (const std::string& text : texts) {
+    const std::string name = category_name(text);
+    order.emplace_back(parse_number(name).value_or(HUGE_VAL), lowercase(name), name, order.size());
+  }
+  std::sort(order.begin(), order.end());
   bool warned = false;
-  for (const Index at : order) {
-    if (result.names.empty() || lowercase(result.names.back()) != lowercase(names[at])) {
-      result.names.push_back(names[at]);
-    } else if (result.names.back() != names[at] && !std::exchange(warned, true)) {
+  for (const auto& [number, lowered, name, at] : order) {
+    if (result.names.empty() || lowercase(result.names.back()) != lowered) {
+      result.names.push_back(name);
+    } else if (result.names.back() != name && !std::exchange(warned, true)) {
       context.warn(fmt::format(
           "in column {}, values that differ only in letter case, such as {} and {}, count as one",
-          in_quotes(column.name), in_quotes(result.names.back()), in_quotes(names[at])));
+          in_quotes(column.name), in_quotes(result.names.back()), in_quotes(name)));
     }
     result.places[at] = result.names.size() - 1;
   }

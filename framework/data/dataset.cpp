@@ -1,20 +1,19 @@
 #include "data/dataset.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <span>
+
+#include "data/table.hpp"
 
 namespace hgl {
 namespace {
-
-constexpr Index dropped = std::numeric_limits<Index>::max();
 
 NamedEdgeSets renumbered(const NamedEdgeSets& sets, const std::vector<Index>& new_number) {
   NamedEdgeSets result;
   for (const auto& [name, set] : sets) {
     EdgeSet kept(set->expansion());
     for (const Edge& edge : set->edges()) {
-      if (new_number[edge.a] != dropped && new_number[edge.b] != dropped) {
+      if (new_number[edge.a] != no_index && new_number[edge.b] != no_index) {
         kept.add_edge(new_number[edge.a], new_number[edge.b], edge.weight);
       }
     }
@@ -22,7 +21,7 @@ NamedEdgeSets renumbered(const NamedEdgeSets& sets, const std::vector<Index>& ne
     for (std::size_t hyperedge = 0; hyperedge < set->hyperedge_count(); ++hyperedge) {
       members.clear();
       for (const Index member : set->members(hyperedge)) {
-        if (new_number[member] != dropped) {
+        if (new_number[member] != no_index) {
           members.push_back(new_number[member]);
         }
       }
@@ -58,7 +57,7 @@ Fingerprint Dataset::fingerprint() const {
 Task visible_task(const Dataset& dataset, const Split& split) {
   arma::mat labels(arma::size(dataset.truth), arma::fill::zeros);
   for (const Index row : split.train) {
-    std::copy_n(dataset.truth.colptr(row), labels.n_rows, labels.colptr(row));
+    std::copy_n(column_start(dataset.truth, row), labels.n_rows, column_start(labels, row));
   }
   return task_with(dataset, std::move(labels));
 }
@@ -69,16 +68,17 @@ Dataset select_rows(const Dataset& dataset, std::span<const Index> rows) {
   result.label_names = dataset.label_names;
   result.multiclass = dataset.multiclass;
   result.truth.set_size(dataset.truth.n_rows, rows.size());
-  std::vector<Index> new_number(dataset.rows(), dropped);
+  std::vector<Index> new_number(dataset.rows(), no_index);
   for (std::size_t at = 0; at < rows.size(); ++at) {
     new_number[rows[at]] = at;
-    std::copy_n(dataset.truth.colptr(rows[at]), dataset.truth.n_rows, result.truth.colptr(at));
+    std::copy_n(column_start(dataset.truth, rows[at]), dataset.truth.n_rows,
+                column_start(result.truth, at));
     result.ids.push_back(dataset.id(rows[at]));
   }
   for (const View& view : dataset.views) {
     View kept{view.name, view.features.select(rows), {}, view.weight};
     for (const Index row : view.missing) {
-      if (new_number[row] != dropped) {
+      if (new_number[row] != no_index) {
         kept.missing.push_back(new_number[row]);
       }
     }
@@ -89,7 +89,7 @@ Dataset select_rows(const Dataset& dataset, std::span<const Index> rows) {
     for (auto& cell : source.imputed) {
       cell.second = new_number[cell.second];
     }
-    std::erase_if(source.imputed, [](const auto& cell) { return cell.second == dropped; });
+    std::erase_if(source.imputed, [](const auto& cell) { return cell.second == no_index; });
   }
   result.hyperedges = renumbered(dataset.hyperedges, new_number);
   result.graphs = renumbered(dataset.graphs, new_number);

@@ -99,7 +99,7 @@ void warn_of_doubtful_blanks(const std::vector<Mark>& marks, const Dataset& data
   std::vector<bool> has_negative(labels);
   std::vector<bool> has_lone_blank(labels);
   for (std::size_t row = 0; row < dataset.rows(); ++row) {
-    const double* cells = dataset.truth.colptr(row);
+    const double* cells = column_start(dataset.truth, row);
     const bool labelled = std::any_of(cells, cells + labels, [](double cell) { return cell != 0; });
     for (std::size_t label = 0; labelled && label < labels; ++label) {
       if (cells[label] < 0) {
@@ -123,8 +123,8 @@ void warn_of_doubtful_blanks(const std::vector<Mark>& marks, const Dataset& data
   }
 }
 
-void read_label_columns(const Source& source, const std::vector<Index>& columns, const Plan& plan,
-                        const Context& context, Dataset& dataset) {
+void read_label_columns(const Source& source, const std::vector<Index>& columns,
+                        const DataPlan& plan, const Context& context, Dataset& dataset) {
   const Table& table = *source.table;
   dataset.label_names = column_names(table, columns);
   Dictionary distinct;
@@ -213,8 +213,8 @@ NameLists read_name_lists(const Table& table, Index column, bool one_name, const
   return result;
 }
 
-void read_named_labels(const Source& source, Index column, const Plan& plan, const Context& context,
-                       Dataset& dataset) {
+void read_named_labels(const Source& source, Index column, const DataPlan& plan,
+                       const Context& context, Dataset& dataset) {
   const Table& table = *source.table;
   const NameLists named = read_name_lists(table, column, plan.has_class, context);
   if (table.libsvm_labels && column == 0 && !plan.multiclass) {
@@ -234,7 +234,7 @@ void read_named_labels(const Source& source, Index column, const Plan& plan, con
     if (own == no_index) {
       continue;
     }
-    double* cells = dataset.truth.colptr(row);
+    double* cells = column_start(dataset.truth, row);
     if (const Index list = named.list_of_row[own]; list != no_index) {
       std::fill_n(cells, named.names.size(), -1);
       for (const Index label : named.lists[list]) {
@@ -256,7 +256,7 @@ void read_named_labels(const Source& source, Index column, const Plan& plan, con
 /// Gives each labelled row exactly one positive and no unknown, or refuses it.
 void check_one_class_a_row(const Source& source, Index column, Dataset& dataset) {
   for (std::size_t row = 0; row < dataset.rows(); ++row) {
-    double* first = dataset.truth.colptr(row);
+    double* first = column_start(dataset.truth, row);
     double* last = first + dataset.truth.n_rows;
     const std::size_t positives = std::count(first, last, 1.0);
     if (positives > 1) {
@@ -276,7 +276,7 @@ void warn_if_meka_looks_wrong(const Table& table, const Dataset& dataset, const 
   std::size_t labelled = 0;
   std::size_t without = 0;
   for (std::size_t row = 0; row < dataset.rows(); ++row) {
-    const double* first = dataset.truth.colptr(row);
+    const double* first = column_start(dataset.truth, row);
     const auto [least, most] = std::minmax_element(first, first + dataset.truth.n_rows);
     labelled += *least != 0 || *most != 0 ? 1 : 0;
     without += *most < 0 ? 1 : 0;
@@ -315,7 +315,7 @@ std::vector<Index> columns_named(const Table& table, const std::vector<std::stri
   return {columns.begin(), columns.end()};
 }
 
-std::vector<Index> given_label_columns(const Table& table, const Plan& plan, bool optional) {
+std::vector<Index> given_label_columns(const Table& table, const DataPlan& plan, bool optional) {
   if (!plan.mulan_file.empty()) {
     const std::vector<std::string> names =
         parse_mulan_labels(read_text(plan.mulan_file), plan.mulan_file.string());
@@ -341,7 +341,7 @@ std::vector<Index> given_label_columns(const Table& table, const Plan& plan, boo
 
 }  // namespace
 
-std::vector<Index> find_label_columns(const Table& table, const Plan& plan,
+std::vector<Index> find_label_columns(const Table& table, const DataPlan& plan,
                                       const LoadOptions& options, const Context& context) {
   if (plan.labels) {
     std::vector<Index> columns = given_label_columns(table, plan, options.model_labels.has_value());
@@ -372,7 +372,7 @@ std::vector<Index> find_label_columns(const Table& table, const Plan& plan,
   return columns;
 }
 
-void read_truth(const Source& source, const std::vector<Index>& columns, const Plan& plan,
+void read_truth(const Source& source, const std::vector<Index>& columns, const DataPlan& plan,
                 const Context& context, Dataset& dataset) {
   const Table& table = *source.table;
   const std::vector<std::string>& levels = table.columns[columns.front()].levels;

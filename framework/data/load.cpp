@@ -24,8 +24,8 @@ std::vector<Index> feature_columns(const Source& source, const Value& choice) {
   return columns;
 }
 
-void add_views(const Plan& plan, const Sources& sources, bool keep_distinct, const Context& context,
-               Dataset& dataset) {
+void add_views(const DataPlan& plan, const Sources& sources, bool keep_distinct,
+               const Context& context, Dataset& dataset) {
   if (plan.views.empty()) {
     if (sources.main != nullptr) {
       add_view(*sources.main, feature_columns(*sources.main, {}), {"all"}, keep_distinct, context,
@@ -168,7 +168,7 @@ void take_rows_from_nodes(const std::vector<EdgeFile>& files, Dataset& dataset) 
   dataset.truth.set_size(0, rows == 0 ? dataset.ids.size() : rows);
 }
 
-void add_edges(const Plan& plan, bool has_tables, const Context& context, Dataset& dataset) {
+void add_edges(const DataPlan& plan, bool has_tables, const Context& context, Dataset& dataset) {
   std::vector<EdgeFile> files;
   for (const auto& [name, file] : plan.hyperedges) {
     files.push_back(parse_hyperedges(read_text(file), file.string(), context));
@@ -188,7 +188,7 @@ void add_edges(const Plan& plan, bool has_tables, const Context& context, Datase
   }
 }
 
-SplitRule split_rule(const Plan& plan, const Sources& sources, std::size_t rows) {
+SplitRule split_rule(const DataPlan& plan, const Sources& sources, std::size_t rows) {
   SplitRule rule = plan.split;
   for (const Path& file : plan.train_row_files) {
     rule.train_rows.push_back(parse_row_numbers(read_text(file), file.string(), rows));
@@ -204,7 +204,7 @@ SplitRule split_rule(const Plan& plan, const Sources& sources, std::size_t rows)
 }  // namespace
 
 Dataset load_dataset(const Value& description, const LoadOptions& options, const Context& context) {
-  const Plan plan = plan_dataset(description, options);
+  const DataPlan plan = plan_dataset(description, options);
   const bool for_model = options.model_labels.has_value();
   Sources sources = open_sources(plan, context);
 

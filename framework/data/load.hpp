@@ -3,6 +3,7 @@
 
 #include <hgl/context.hpp>
 #include <hgl/value.hpp>
+#include <optional>
 
 #include "core/files.hpp"
 #include "data/dataset.hpp"

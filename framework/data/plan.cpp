@@ -28,7 +28,7 @@ class Planner {
   Planner(const Value& description, const LoadOptions& options)
       : description_(description), options_(options) {}
 
-  Plan plan() {
+  DataPlan plan() {
     check_keys(description_,
                {"hgl", "name", "data", "train", "test", "id", "labels", "class", "task", "blank",
                 "views", "split", "hyperedges", "graphs"},
@@ -104,8 +104,8 @@ class Planner {
     }
   }
 
-  Part part(const Value& map, const std::string& columns_key) {
-    Part result;
+  TablePart part(const Value& map, const std::string& columns_key) {
+    TablePart result;
     result.where = map.location();
     if (const Value* name = given_in(map, "file")) {
       result.file = file(*name);
@@ -130,7 +130,7 @@ class Planner {
     return result;
   }
 
-  void need_main_table(const Part& chosen) const {
+  void need_main_table(const TablePart& chosen) const {
     if (chosen.file.empty() && plan_.tables.empty()) {
       throw InputError(chosen.where,
                        "there is no table to take these columns from; give 'data' or a 'file'");
@@ -155,7 +155,7 @@ class Planner {
     if (labels == nullptr) {
       return;
     }
-    plan_.labels = Part{.where = labels->location()};
+    plan_.labels = TablePart{.where = labels->location()};
     if (labels->is_map() && labels->find("first") == nullptr && labels->find("last") == nullptr) {
       const std::string columns = plan_.has_class ? "column" : "columns";
       check_keys(*labels, {"file", columns, "variable", "transpose", "first", "last"},
@@ -236,12 +236,12 @@ class Planner {
 
   const Value& description_;
   const LoadOptions& options_;
-  Plan plan_;
+  DataPlan plan_;
 };
 
 }  // namespace
 
-Plan plan_dataset(const Value& description, const LoadOptions& options) {
+DataPlan plan_dataset(const Value& description, const LoadOptions& options) {
   return Planner(description, options).plan();
 }
 

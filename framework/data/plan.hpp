@@ -9,7 +9,7 @@
 namespace hgl {
 
 /// Some columns, of the main table or of a file of their own.
-struct Part {
+struct TablePart {
   /// Empty for the main table.
   Path file;
   std::string variable;
@@ -21,18 +21,18 @@ struct Part {
 
 struct ViewPlan {
   std::string name;
-  Part part;
+  TablePart part;
   std::vector<Value> transforms;
 };
 
-struct Plan {
+struct DataPlan {
   std::string name;
   Location where;
   /// None, `data`, or `train` and `test`.
   std::vector<Path> tables;
   Value id;
   /// From `labels` or `class`.
-  std::optional<Part> labels;
+  std::optional<TablePart> labels;
   Path mulan_file;
   bool has_class = false;
   std::optional<bool> multiclass;
@@ -47,6 +47,6 @@ struct Plan {
   std::vector<Path> files;
 };
 
-Plan plan_dataset(const Value& description, const LoadOptions& options);
+DataPlan plan_dataset(const Value& description, const LoadOptions& options);
 
 }  // namespace hgl

@@ -19,7 +19,7 @@ namespace {
 
 /// A file's content; a matrix becomes a table once its orientation is settled.
 struct Opened {
-  Part part;
+  TablePart part;
   std::string name;
   std::variant<Table, Matrix> content;
 
@@ -70,9 +70,9 @@ class Opener {
   explicit Opener(const Context& context) : context_(context) {}
 
   /// The place of the part's file among those opened.
-  std::size_t open(const Part& part, bool may_be_class_lines = false) {
+  std::size_t open(const TablePart& part, bool may_be_class_lines = false) {
     for (std::size_t at = 0; at < opened_.size(); ++at) {
-      const Part& other = opened_[at].part;
+      const TablePart& other = opened_[at].part;
       if (other.file == part.file && other.variable == part.variable &&
           other.transpose == part.transpose) {
         return at;
@@ -170,7 +170,7 @@ class Opener {
 
 }  // namespace
 
-Sources open_sources(const Plan& plan, const Context& context) {
+Sources open_sources(const DataPlan& plan, const Context& context) {
   if (plan.tables.size() == 2 && plan.tables[0] == plan.tables[1]) {
     throw InputError(plan.where, "'train' and 'test' are the same file; use 'data' and a 'split'");
   }
@@ -178,7 +178,7 @@ Sources open_sources(const Plan& plan, const Context& context) {
   for (const Path& table : plan.tables) {
     opener.open({.file = table, .where = plan.where});
   }
-  const auto place = [&](const Part& part, bool may_be_class_lines) {
+  const auto place = [&](const TablePart& part, bool may_be_class_lines) {
     return part.file.empty() ? 0 : opener.open(part, may_be_class_lines);
   };
   std::vector<std::size_t> view_places;

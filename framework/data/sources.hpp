@@ -28,7 +28,7 @@ struct Sources {
   std::optional<std::size_t> train_rows;
 };
 
-Sources open_sources(const Plan& plan, const Context& context);
+Sources open_sources(const DataPlan& plan, const Context& context);
 
 /// Finds the id columns and sets each source's `rows`. Returns the data set's ids, if it has any.
 /// Columns are taken as ids for their values alone only if `guess_by_values`.

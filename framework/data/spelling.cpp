@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <initializer_list>
-#include <tuple>
 
 #include "core/text.hpp"
 
@@ -182,14 +181,6 @@ std::string number_as_name(double number) {
     return std::to_string(static_cast<std::int64_t>(number));
   }
   return format_number(number);
-}
-
-bool name_precedes(const std::string& a, const std::string& b) {
-  const auto key = [](const std::string& name) {
-    return std::tuple(parse_number(name).value_or(HUGE_VAL), lowercase(name),
-                      std::string_view(name));
-  };
-  return key(a) < key(b);
 }
 
 }  // namespace hgl

@@ -53,7 +53,4 @@ std::string_view shared_unit(const std::vector<std::string>& texts);
 /// Whole numbers without an exponent, so that they serve as names.
 std::string number_as_name(double number);
 
-/// Numbers by value, then words whatever their letter case.
-bool name_precedes(const std::string& a, const std::string& b);
-
 }  // namespace hgl

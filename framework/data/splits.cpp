@@ -8,6 +8,7 @@
 #include <span>
 
 #include "core/text.hpp"
+#include "data/table.hpp"
 
 namespace hgl {
 namespace {
@@ -18,7 +19,7 @@ struct Positives {
       : rows(given.begin(), given.end()), by_label(truth.n_rows) {
     std::shuffle(rows.begin(), rows.end(), random);
     for (std::size_t at = 0; at < rows.size(); ++at) {
-      const double* cells = truth.colptr(rows[at]);
+      const double* cells = column_start(truth, rows[at]);
       for (Index label = 0; label < truth.n_rows; ++label) {
         if (cells[label] > 0) {
           labels.push_back(label);
@@ -72,7 +73,7 @@ std::size_t neediest_part(const double* wanted, const std::vector<std::size_t>& 
 std::vector<Index> rows_with_truth(const Dataset& dataset) {
   std::vector<Index> rows;
   for (Index row = 0; row < dataset.rows(); ++row) {
-    const double* cells = dataset.truth.colptr(row);
+    const double* cells = column_start(dataset.truth, row);
     if (std::any_of(cells, cells + dataset.truth.n_rows, [](double cell) { return cell != 0; })) {
       rows.push_back(row);
     }

@@ -20,6 +20,12 @@ inline bool is_blank(double cell) { return std::isnan(cell) && std::signbit(cell
 
 inline constexpr Index no_index = std::numeric_limits<Index>::max();
 
+/// colptr(), which is undefined for a matrix with no rows: data may have no labels or no features.
+template <class Cells>
+auto* column_start(Cells& cells, std::size_t column) {
+  return cells.memptr() + column * cells.n_rows;
+}
+
 struct Column {
   enum class Type : std::uint8_t {
     number,

@@ -183,7 +183,7 @@ class ViewBuilder {
     }
     arma::mat cells(dimensions_, rows_.size(), arma::fill::zeros);
     for (Index row = 0; row < rows_.size(); ++row) {
-      double* values = cells.colptr(row);
+      double* values = column_start(cells, row);
       fill(view, row, about, [&](Index dimension, double value) { values[dimension] = value; });
     }
     view.features = Features(std::move(cells));

@@ -159,7 +159,7 @@ TEST_CASE("under a memory cap, the program refuses data that cannot fit") {
   };
   const Scratch folder;
   folder.write("wide.svm", "1 19000000:1\n");
-  folder.write("labels.svm", "200 1 2000000\n" + repeated_line("0,1 0:1", 200));
+  folder.write("labels.svm", "20000 1 20000\n" + repeated_line("0,1 0:1", 20000));
   folder.write("tall.mtx", "%%MatrixMarket matrix coordinate real general\n190000000 2 0\n");
   const std::string member = gzipped(repeated_line("1,1", 1'000'000));
   std::string members;

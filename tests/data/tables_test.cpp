@@ -240,6 +240,15 @@ TEST_CASE("LIBSVM reads with or without labels, index 0 and a first line of size
   CHECK(shown(data.truth) == "1 1 -1; -1 1 -1");
 }
 
+TEST_CASE("a table of only labels has one empty view") {
+  Files files;
+  for (const Dataset& data :
+       {files.table("t.svm", "+1 qid:3\n", ""), files.table("t.csv", "y\na\n", "class: y")}) {
+    CHECK(data.views.at(0).features.dimensions() == 0);
+    CHECK(data.views.at(0).features.instances() == 1);
+  }
+}
+
 TEST_CASE("LIBSVM indices mean the same in the training and the test file") {
   Files files;
   files.write("a.svm", "1 1:5\n");
