@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <iostream>
 #include <mutex>
 
@@ -26,7 +27,7 @@ Bar& the_bar() {
 }
 
 std::string time_left(double seconds) {
-  const auto whole = static_cast<long>(seconds + 0.5);
+  const auto whole = std::lround(seconds);
   if (whole >= 3600) {
     return fmt::format("{} h {} min left", whole / 3600, whole % 3600 / 60);
   }

@@ -24,11 +24,11 @@ FILE_LINE = re.compile(r"# file: (\S+)\n")
 LINK = re.compile(r"\]\((?!\w+:)([^)#]+)[^)]*\)")
 
 
-class SpecLoader(yaml.SafeLoader):  # type: ignore[misc,unused-ignore]
+class SpecLoader(yaml.SafeLoader):
     """Reads 1e-6 as a number, as editors and YAML 1.2 do."""
 
 
-SpecLoader.add_implicit_resolver(  # type: ignore[no-untyped-call,unused-ignore]
+SpecLoader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+]?[0-9.]+[eE][-+]?[0-9]+$"), list("-+0123456789")
 )
 
@@ -50,7 +50,11 @@ class Checker:
 
     def run(self, script: str, folder: Path, place: str) -> str:
         done = subprocess.run(
-            ["bash", "-euc", script], cwd=folder, env=self.environment, capture_output=True, text=True
+            ["bash", "-euc", script],
+            cwd=folder,
+            env=self.environment,
+            capture_output=True,
+            text=True,
         )
         self.expect(done.returncode == 0, f"{place}:\n{script}\n{done.stderr}")
         return done.stdout
@@ -85,12 +89,18 @@ class Checker:
         self.expect(
             self.run("hgl plugins --markdown", ROOT, "reference")
             == (ROOT / "docs/reference.md").read_text(),
-            "docs/reference.md is out of date: build/bin/hgl plugins --markdown > docs/reference.md",
+            "docs/reference.md is out of date: hgl plugins --markdown > docs/reference.md",
         )
         for spec in (ROOT / "specs").glob("*.yaml"):
             self.expect(self.fits_schema(spec.read_text()), f"the schema refuses {spec.name}")
-        for method in ("l2g", "{type: l2f, gama: 1}", "{type: l2f, solver: {type: cg, tolerance: 0}}"):
-            self.expect(not self.fits_schema(f"{{hgl: 1, method: {method}}}"), f"the schema takes {method}")
+        for method in (
+            "l2g",
+            "{type: l2f, gama: 1}",
+            "{type: l2f, solver: {type: cg, tolerance: 0}}",
+        ):
+            self.expect(
+                not self.fits_schema(f"{{hgl: 1, method: {method}}}"), f"the schema takes {method}"
+            )
 
 
 def main() -> int:
@@ -99,7 +109,11 @@ def main() -> int:
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
         with tempfile.TemporaryDirectory() as folder:
             checker.check_page(page, Path(folder))
-    print("\n\n".join([*checker.failures, f"{len(checker.failures)} of {checker.checks} checks failed"]))
+    print(
+        "\n\n".join(
+            [*checker.failures, f"{len(checker.failures)} of {checker.checks} checks failed"]
+        )
+    )
     return 1 if checker.failures else 0
 
 
