@@ -15,7 +15,7 @@ class Steepest : public hgl::LinearSolver {
     for (arma::uword view = 0; view < x.n_slices; ++view) {
       residual.slice(view) = system.rhs.slice(view % system.rhs.n_slices);  // One may serve all.
     }
-    const double at_start = arma::accu(residual % residual);
+    const double at_start = arma::accu(arma::square(residual));
     double squares = at_start;
     hgl::Convergence result;
     while (!result.converged && result.iterations < stop.max_iterations) {
@@ -23,7 +23,7 @@ class Steepest : public hgl::LinearSolver {
       const double step = squares / arma::accu(residual % image);
       x += step * residual;
       residual -= step * image;
-      squares = arma::accu(residual % residual);
+      squares = arma::accu(arma::square(residual));
       result.residual = std::sqrt(squares / at_start);
       result.converged = result.residual <= stop.tolerance;
       ++result.iterations;

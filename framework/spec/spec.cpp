@@ -12,7 +12,7 @@ namespace hgl {
 namespace {
 
 Path find_spec(const std::string& name, const Location& named_at) {
-  const Path beside = Path(named_at.file).parent_path() / name;
+  Path beside = Path(named_at.file).parent_path() / name;
   std::error_code ignored;
   if (std::filesystem::exists(beside, ignored) && !std::filesystem::is_directory(beside, ignored)) {
     return beside;
