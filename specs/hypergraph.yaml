@@ -7,8 +7,8 @@ method:
   join: true
   prior: {type: ridge, ridge: 1}
   targets: centred
-  gamma: 1
+  gamma: 0.1
   terms:
-    groups: {weight: 10, edges: [hyperedges]}
-    near: {weight: 10, edges: [{type: knn, k: 20}]}
+    groups: {weight: 3, edges: [hyperedges]}
+    near: {edges: [{type: knn, k: 20}]}
 decision: top
