@@ -94,9 +94,10 @@ class KernelRidge : public Classifier {
 
   State train(const Features& features, const Task& task, const Context& context) const override {
     const Training training(features, task);
-    const std::size_t rank = rank_for(training.rows.size());
-    const bool is_exact = rank >= training.rows.size();
     const double spread = 2 * arma::accu(features.variance());
+    // Rows that are all the same, as in data with no features, need only one centre.
+    const std::size_t rank = spread > 0 ? rank_for(training.rows.size()) : 1;
+    const bool is_exact = rank >= training.rows.size();
     const Kernel kernel{
         is_exact ? training.features : sample_rows(training.features, rank, context),
         std::max(width_ * (spread > 0 ? spread : 1), std::numeric_limits<double>::min())};

@@ -14,9 +14,10 @@ namespace {
 
 // Up to here a factorisation beats conjugate gradients.
 constexpr std::size_t most_dense_rows = 1200;
-// A faint pull towards the labelled means, which settles the rows that no label reaches.
-constexpr double pull_to_means = 1e-10;
-constexpr double least_pull = 1e-200;
+// A faint leak from every row keeps the system definite where no label reaches. Dividing by what
+// is left of a value of 1 undoes it elsewhere.
+constexpr double leak = 1e-10;
+constexpr double least_leak = 1e-290;
 
 // One column a labelled row: its composition, then its count.
 arma::mat compositions(const arma::mat& labels) {
@@ -56,7 +57,7 @@ arma::mat solve_anchored(std::vector<Edge> edges, const arma::vec& anchors, cons
   return x.slice(0);
 }
 
-// Fills the other columns of `values`, which are 0 so far, from those of the labelled rows.
+// Fills the other columns of `values` from those of the labelled rows; out of reach they stay 0.
 void extend_harmonically(arma::mat& values, const std::vector<Index>& labelled,
                          const Neighbours& neighbours, double variance, const Context& context) {
   constexpr Index fixed = std::numeric_limits<Index>::max();
@@ -70,16 +71,18 @@ void extend_harmonically(arma::mat& values, const std::vector<Index>& labelled,
   }
 
   std::vector<Edge> edges;
-  arma::vec anchors(unlabelled, arma::fill::value(least_pull));
-  arma::mat rhs(values.n_rows, unlabelled, arma::fill::zeros);
+  arma::vec anchors(unlabelled, arma::fill::value(least_leak));
+  const arma::uword last = values.n_rows;
+  arma::mat rhs(last + 1, unlabelled, arma::fill::zeros);
   const auto attach = [&](Index row, Index other, double weight) {
     if (place[row] == fixed) {
       return;
     }
-    anchors[place[row]] += pull_to_means * weight;
+    anchors[place[row]] += leak * weight;
     if (place[other] == fixed) {
       anchors[place[row]] += weight;
-      rhs.unsafe_col(place[row]) += weight * values.unsafe_col(other);
+      rhs.col(place[row]).head(last) += weight * values.unsafe_col(other);
+      rhs.at(last, place[row]) += weight;
     }
   };
   for (Index row = 0; row < values.n_cols; ++row) {
@@ -95,9 +98,11 @@ void extend_harmonically(arma::mat& values, const std::vector<Index>& labelled,
     }
   }
   const arma::mat solution = solve_anchored(std::move(edges), anchors, rhs, context);
+  // An iteration is exact only to its tolerance.
+  const double least_left = unlabelled <= most_dense_rows ? 1e-280 : 1e-3;
   for (Index row = 0; row < values.n_cols; ++row) {
-    if (place[row] != fixed) {
-      values.col(row) = solution.col(place[row]);
+    if (place[row] != fixed && solution.at(last, place[row]) > least_left) {
+      values.col(row) = solution.col(place[row]).head(last) / solution.at(last, place[row]);
     }
   }
 }
@@ -163,7 +168,8 @@ class Tram : public Method {
     extend_harmonically(values, training.rows, *neighbours, variance, context);
     values.each_col() += means;
 
-    Fit fit{{scores_of_compositions(values)}};
+    Fit fit;
+    fit.scores.values = scores_of_compositions(values);
     fit.state.put("fill", fill).put("projection", projection).put("rows", rows);
     fit.state.put("variance", variance).put("values", std::move(values));
     return fit;

@@ -1,10 +1,11 @@
 // Scales a view by the kind of its features.
 //
 // Counts (no negative value, three quarters zeros, no column that outweighs the rest) get `tfidf`
-// and `l2`. Anything else is taken as measurements, column by column: a flag, or a column that is
-// mostly zeros, gets a typical value of 2, as standardising would blow up the rare ones; the others
-// get deviation 1. With `balance`, the whole is then divided by the root of its total variance,
-// which is √d for d standardised columns, so that every view counts the same once they are joined.
+// and `l2`, unless their rows have length 1 already. Anything else is taken as measurements, column
+// by column: a flag, or a column that is mostly zeros, gets a typical value of 2, as standardising
+// would blow up the rare ones; the others get deviation 1. With `balance`, the whole is then
+// divided by the root of its total variance, which is √d for d standardised columns, so that every
+// view counts the same once they are joined.
 //
 //     transform: [{type: autoscale, measurements: rank}]
 #include <algorithm>
@@ -129,7 +130,9 @@ class AutoScale : public Transform {
       return fit_measurements(features, extent);
     }
     arma::vec scale = inverse_document_frequencies(extent, features.instances());
-    if (!uses_idf_) {
+    const arma::vec lengths = squared_lengths(features);
+    const bool is_weighted_already = lengths.is_empty() || arma::abs(lengths - 1).max() < 1e-3;
+    if (!uses_idf_ || is_weighted_already) {
       scale.ones();
     }
     return State().put("scale", scale).put("length", 1);

@@ -35,15 +35,6 @@ arma::vec mean_squared_correlations(const Features& features, const arma::mat& l
   return result / arma::accu(covariance.frequency);
 }
 
-// The squared lengths of the rows that are not all zero.
-arma::vec squared_lengths(const Features& features) {
-  arma::vec squares(features.instances(), arma::fill::zeros);
-  for (arma::uword i = 0; i < squares.n_elem; ++i) {
-    features.for_each(i, [&](arma::uword, double value) { squares[i] += value * value; });
-  }
-  return arma::nonzeros(squares);
-}
-
 class Relevance : public Transform {
  public:
   static Declaration declare() {

@@ -62,6 +62,15 @@ inline Features to_length(const Features& features, double length) {
                       [&](arma::uword, arma::uword i, double value) { return value / lengths[i]; });
 }
 
+/// The squared lengths of the instances that are not all zero.
+inline arma::vec squared_lengths(const Features& features) {
+  arma::vec squares(features.instances(), arma::fill::zeros);
+  for (arma::uword i = 0; i < squares.n_elem; ++i) {
+    features.for_each(i, [&](arma::uword, double value) { squares[i] += value * value; });
+  }
+  return arma::nonzeros(squares);
+}
+
 /// What each dimension holds, over all instances.
 struct Extent {
   arma::vec lowest;

@@ -159,7 +159,9 @@ class Command : public Method {
     std::vector<std::string> arguments = arguments_;
     arguments.push_back(folder.path());
     run_program(std::move(arguments), folder.path() / "output.txt", seconds_, where_, context);
-    return {{read_scores(folder.path() / "scores.csv", task, where_)}};
+    Fit fit;
+    fit.scores.values = read_scores(folder.path() / "scores.csv", task, where_);
+    return fit;
   }
 
   std::optional<std::string> cannot_predict() const override {
