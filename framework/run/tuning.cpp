@@ -114,11 +114,11 @@ class Tuner {
         context_(context) {
     const std::string own = base_.resolved().str();
     for (GridAxis axis : tuning_.grid) {
-      const auto others = std::ranges::stable_partition(axis.values, [&](const Value& value) {
-        return base_.with(axis.key, value).resolved().str() == own;
-      });
+      const auto others = std::stable_partition(
+          axis.values.begin(), axis.values.end(),
+          [&](const Value& value) { return base_.with(axis.key, value).resolved().str() == own; });
       if (!is_decision_key(axis.key)) {
-        own_values_.push_back(axis.values.size() - others.size());
+        own_values_.push_back(others - axis.values.begin());
       }
       (is_decision_key(axis.key) ? decision_axes_ : method_axes_).push_back(std::move(axis));
     }
