@@ -176,8 +176,10 @@ void write_block(const Value& value, const std::string& indent, std::string& out
   out += "\n";
   if (value.is_list()) {
     for (const Value& item : value.items()) {
-      out.append(indent).append("-");
-      write_block(item, indent + "  ", out);
+      std::string block;
+      write_block(item, indent + "  ", block);
+      // An entry's first line follows its dash.
+      out.append(indent).append("- ").append(block, block.find_first_not_of(" \n"));
     }
     return;
   }
