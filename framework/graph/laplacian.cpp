@@ -59,18 +59,47 @@ inline void prefetch_column(const arma::mat& x, std::size_t column) {
   prefetch(x.colptr(column), std::min<std::size_t>(x.n_rows * sizeof(double) + 56, 320));
 }
 
+/// Σ value × x[column], over one row of a sparse matrix.
+inline double row_product(const CsrView& matrix, std::size_t row, const double* x) {
+  double even = 0;
+  double odd = 0;
+  std::size_t at = matrix.starts[row];
+  for (const std::size_t end = matrix.starts[row + 1]; at + 1 < end; at += 2) {
+    even += matrix.values[at] * x[matrix.columns[at]];
+    odd += matrix.values[at + 1] * x[matrix.columns[at + 1]];
+  }
+  return even + odd + (at < matrix.starts[row + 1] ? matrix.values[at] * x[matrix.columns[at]] : 0);
+}
+
+/// The product with a single vector, which block coordinate descent asks for all the time.
+arma::mat apply_to_vector(const Laplacian::Parts& parts, const arma::mat& x,
+                          const Context& context) {
+  constexpr std::size_t block = 4096;
+  const CsrView adjacency(parts.adjacency);
+  const CsrView memberships(parts.memberships);
+  const CsrView members(parts.members);
+  std::vector<double> edge_sums(parts.hyperedges);
+  context.parallel_blocks(parts.hyperedges, block, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t edge = begin; edge < end; ++edge) {
+      edge_sums[edge] = row_product(members, edge, x.memptr());
+    }
+  });
+  arma::mat product(1, x.n_cols, arma::fill::none);
+  context.parallel_blocks(x.n_cols, block, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) {
+      product[node] = parts.diagonal[node] * x[node] - row_product(adjacency, node, x.memptr());
+    }
+    for (std::size_t node = begin; !edge_sums.empty() && node < end; ++node) {
+      product[node] -= row_product(memberships, node, edge_sums.data());
+    }
+  });
+  return product;
+}
+
 /// out += sign × Σ value × x.col(column), over one row of a sparse matrix.
 inline void add_row_product(const CsrView& matrix, std::size_t row, const arma::mat& x, double sign,
                             double* __restrict out) {
   const std::size_t width = x.n_rows;
-  if (width == 1) {  // One vector at a time, as in block coordinate descent.
-    double sum = 0;
-    for (std::size_t at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) {
-      sum += matrix.values[at] * x[matrix.columns[at]];
-    }
-    *out += sign * sum;
-    return;
-  }
   for (std::size_t at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) {
     prefetch_column(x, matrix.columns[std::min(at + 12, matrix.starts[matrix.rows] - 1)]);
     const double value = sign * matrix.values[at];
@@ -134,6 +163,9 @@ arma::mat Laplacian::apply(const arma::mat& x, const Context& context) const {
   if (x.n_cols != nodes()) {
     throw std::logic_error(
         fmt::format("Laplacian::apply: x has {} columns for {} nodes", x.n_cols, nodes()));
+  }
+  if (x.n_rows == 1) {
+    return apply_to_vector(*parts_, x, context);
   }
   const CsrView adjacency(parts_->adjacency);
   const CsrView memberships(parts_->memberships);

@@ -1,6 +1,7 @@
 // Minimising J with any loss, given a solver of linear systems.
 #include <fmt/core.h>
 
+#include "core/pages.hpp"
 #include "problem/cells.hpp"
 
 namespace hgl {
@@ -159,11 +160,15 @@ void minimise_kinked(Newton& newton, const Problem& problem, const Stop& stop,
   }
 }
 
+/// The system whose solution, times γ, is the minimum. It reads the targets where they lie, as a
+/// copy would add much to the peak memory.
 LinearSystem normal_equations(const Problem& problem) {
   const arma::mat& targets = problem.targets;
   LinearSystem system{
-      problem.regularizer, 0, {}, arma::cube(targets.n_rows, targets.n_cols, 1, arma::fill::none)};
-  system.rhs.slice(0) = problem.gamma * targets;
+      problem.regularizer,
+      0,
+      {},
+      arma::cube(const_cast<double*>(targets.memptr()), targets.n_rows, targets.n_cols, 1, false)};
   if (problem.loss->covers_unknown() ||
       std::find(targets.begin(), targets.end(), 0.0) == targets.end()) {
     system.shift = problem.gamma;
@@ -180,11 +185,16 @@ Solution LinearSolver::solve(const Problem& problem, const Stop& stop,
                              const Context& context) const {
   if (problem.loss->shape() == Loss::Shape::squared) {
     const LinearSystem system = normal_equations(problem);
-    if (system.rhs.is_zero()) {
+    if (problem.gamma == 0 || system.rhs.is_zero()) {
       return {zero_scores(problem), {true}};
     }
+    // Not yet written, so it costs nothing if the solver brings a cube of its own.
     Solution solution;
+    solution.scores.set_size(system.rhs.n_rows, system.rhs.n_cols,
+                             problem.regularizer.instances.size());
+    prefer_huge_pages(solution.scores.memptr(), solution.scores.n_elem * sizeof(double));
     solution.convergence = solve_linear(system, solution.scores, stop, context);
+    solution.scores *= problem.gamma;
     return solution;
   }
   if (gradient_at_zero(problem) == 0) {

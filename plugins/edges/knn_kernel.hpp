@@ -67,6 +67,7 @@ std::vector<Edge> join_picks(const Neighbours& picks, bool mutual, std::size_t s
   context.parallel_blocks(nodes, block, [&](std::size_t begin, std::size_t end) {
     std::size_t count = 0;
     for (std::size_t at = begin * k; at < end * k; ++at) {
+      __builtin_prefetch(picks.index.colptr(picks.index[std::min(at + 32, end * k - 1)]));
       const std::size_t a = at / k;
       const Index b = picks.index[at];
       const Index* theirs = picks.index.colptr(b);

@@ -64,11 +64,11 @@ class Bench:
             self.spawn(sys.executable, "-B", HERE / "synthetic.py", self.work, *shape)[0].strip()
         )
 
-    def mulan(self, name: str) -> Path:
+    def mulan(self, stem: str) -> Path:
         """A data set file, in JSON, which is YAML too."""
         files = {"train": "-train.arff", "test": "-test.arff", "labels": ".xml"}
-        paths = {key: str(public(f"{name}/{name}{end}")) for key, end in files.items()}
-        description = self.scratch / f"{name}.json"
+        paths = {key: str(public(stem + end)) for key, end in files.items()}
+        description = self.scratch / "mulan.json"
         description.write_text(json.dumps({"hgl": 1, **paths}))
         return description
 
@@ -155,7 +155,7 @@ def approximate(bench: Bench) -> None:
 
 def sparse(bench: Bench) -> None:
     """Exact sparse 10-NN graph on tmc2007"""
-    race(bench, "exact", bench.mulan("tmc2007"), ["scikit_learn"], 3)
+    race(bench, "exact", bench.mulan("tmc2007/tmc2007-500"), ["scikit_learn"], 3)
 
 
 def solve(bench: Bench) -> None:
@@ -228,7 +228,7 @@ def with_each_solver(bench: Bench, data: Path, *changes: str, spec: str = "l2f")
 
 def delicious(bench: Bench) -> None:
     """Whole run on Delicious, 983 labels"""
-    with_each_solver(bench, bench.mulan("delicious"))
+    with_each_solver(bench, bench.mulan("delicious/delicious"))
 
 
 def dblp(bench: Bench) -> None:
@@ -285,9 +285,7 @@ def main() -> None:
         parser.error(f"no case is called {unknown[0]}; known: {', '.join(CASES)}")
 
     options.work.mkdir(parents=True, exist_ok=True)
-    print(
-        f"{options.threads} threads, medians of {options.repeats}: time, ratio, peak memory"
-    )
+    print(f"{options.threads} threads, medians of {options.repeats}: time, ratio, peak memory")
     with tempfile.TemporaryDirectory(dir=options.work) as scratch:
         bench = Bench(options.build, options.work, Path(scratch), options.threads, options.repeats)
         for name in options.cases or CASES:

@@ -101,7 +101,7 @@ void time_product(const View& view, const Options& options) {
   // The least that must cross the bus: the matrix and x once, and y both ways.
   const std::size_t entries = system.views.front().adjacency.entries();
   const std::size_t least =
-      entries * (sizeof(Index) + sizeof(double)) +
+      entries * (sizeof(Index) + sizeof(float)) +
       system.nodes * (sizeof(std::size_t) + sizeof(double) + 3 * sizeof(Batch));
   fmt::print(
       "{{\"seconds\": {}, \"least_bytes\": {}, \"gathered_bytes\": {}, \"bandwidth\": {}}}\n",

@@ -101,7 +101,13 @@ def faiss_flat(job: Job) -> Figures:
 
 
 def faiss_hnsw(job: Job) -> Figures:
-    return faiss_search(job, lambda faiss, dimensions: faiss.IndexHNSWFlat(dimensions, 16))
+    def make_index(faiss: Any, dimensions: int) -> Any:
+        # Lighter than its defaults, which spend time on more recall than the race asks for.
+        index = faiss.IndexHNSWFlat(dimensions, 12)
+        index.hnsw.efConstruction = 28
+        return index
+
+    return faiss_search(job, make_index)
 
 
 def pynndescent(job: Job) -> Figures:

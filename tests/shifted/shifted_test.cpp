@@ -104,6 +104,15 @@ TEST_CASE("one right-hand slice serves every view") {
   CHECK(systems.true_residual() <= 1e-9);
 }
 
+TEST_CASE("the right-hand sides may be overwritten by the answers") {
+  Systems systems({.labels = 40});
+  systems.rhs.resize(40, 40, GENERATE(1, 2));
+  systems.solve({1e-9, 100});
+  solve_shifted(systems.instances, systems.views, systems.shifts, systems.rhs, systems.rhs,
+                {1e-9, 100}, Context());
+  CHECK(same_bits(systems.rhs, systems.x));
+}
+
 TEST_CASE("the shifted solve has the same bits on any threads and vector unit") {
   Systems systems({.nodes = GENERATE(50U, 5000U, 66000U), .labels = 18, .shift = 4});
   REQUIRE(systems.solve({1e-9, 100}, 1).converged);

@@ -5,6 +5,7 @@
 #include <istream>
 
 #include "core/memory.hpp"
+#include "core/pages.hpp"
 #include "core/text.hpp"
 #include "data/formats/numbers.hpp"
 #include "data/formats/readers.hpp"
@@ -102,6 +103,7 @@ Matrix parse_npy(std::istream& stream, std::size_t size, const std::string& sour
   require_memory(8.0 * header.rows * header.columns, "reading " + source);
   const std::size_t run = header.row_major ? header.columns : header.rows;
   arma::mat cells(run, header.row_major ? header.rows : header.columns, arma::fill::none);
+  prefer_huge_pages(cells.memptr(), cells.n_elem * sizeof(double));
   constexpr std::size_t block = 1 << 14;
   for (std::size_t first = 0; first < cells.n_elem; first += block) {
     const std::size_t count = std::min<std::size_t>(block, cells.n_elem - first);

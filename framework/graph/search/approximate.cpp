@@ -41,6 +41,7 @@ class ApproximateSearch {
   /// Returns the sampled recall.
   double run(const Attempt& attempt) {
     lists_.emplace(points_.size(), attempt.length);
+    Acquaintance acquaintance(points_.size());
     double recall = 0;
     for (std::size_t tree = 0; tree < attempt.trees && recall < ample_recall; ++tree) {
       context_.check_cancelled();
@@ -51,16 +52,18 @@ class ApproximateSearch {
         renumber(leaves.order);
         leaves.order = first_numbers(points_.size());
       }
-      context_.parallel_for(leaves.groups(),
-                            [&](std::size_t leaf) { lists_->join(points_, leaves.group(leaf)); });
+      context_.parallel_for(leaves.groups(), [&](std::size_t leaf) {
+        lists_->join(points_, leaves.group(leaf));
+        acquaintance.record(leaves, leaf, tree);
+      });
       recall = sampled_recall();
     }
-    Descent descent(points_, *lists_);
+    Descent descent(points_, acquaintance, *lists_);
     for (std::size_t round = 0; round < most_rounds && recall < ample_recall; ++round) {
       context_.progress("neighbours", round + 2, round + 4);
-      const Descent::Effort effort = descent.round(context_);
+      const std::size_t improved = descent.round(context_);
       recall = sampled_recall();
-      if (effort.improved < points_.size() * attempt.length / 50) {
+      if (improved < points_.size() * attempt.length / 50) {
         break;
       }
     }
@@ -76,6 +79,10 @@ class ApproximateSearch {
         for (std::size_t rank = 0; rank < request_.k; ++rank) {
           candidates[rank] = instance_of_[lists_->member(point, rank)];
         }
+        const Index coming = instance_of_[std::min(point + 2, end - 1)];
+        prefetch(request_.stored.dense().colptr(coming), 512);
+        prefetch(result.index.colptr(coming), 128);
+        prefetch(result.squared_distance.colptr(coming), 128);
         Picks picks(request_, instance_of_[point]);
         picks.consider(candidates);
         picks.write(result);

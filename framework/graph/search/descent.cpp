@@ -1,11 +1,14 @@
 #include "graph/search/descent.hpp"
 
+#include <atomic>
+
 #include "graph/search/panel.hpp"
 
 namespace hgl::search {
 
-Descent::Descent(const Points& points, Shortlists& lists)
+Descent::Descent(const Points& points, const Acquaintance& acquaintance, Shortlists& lists)
     : points_(points),
+      acquaintance_(acquaintance),
       lists_(lists),
       width_(2 * lists.length()),
       block_(std::max<std::size_t>(1024, points.size() / 256)),
@@ -62,23 +65,25 @@ void Descent::freeze_links(const Context& context) {
   });
 }
 
-Descent::Effort Descent::improve(std::size_t begin, std::size_t end) {
+std::size_t Descent::improve(std::size_t begin, std::size_t end) {
   // A point is marked with the number, within this block, of the last point that met it.
   std::vector<std::uint16_t> met_by(points_.size());
   std::vector<Index> candidates(width_ * (width_ + 1) + 1);
+  std::vector<Index> strangers(candidates.size());
   std::vector<float> gaps(candidates.size() + gaps_at_once);
   std::uint16_t stamp = 0;
-  Effort effort;
+  std::size_t improved = 0;
   for (std::size_t point = begin; point < end; ++point) {
     if (++stamp == 0) {
       std::fill(met_by.begin(), met_by.end(), stamp++);
     }
     const Index* own = links(point);
     const Counts counts = counts_[point];
-    for (std::size_t link = 0; link < counts.all; ++link) {
-      __builtin_prefetch(links(own[link]));
-      __builtin_prefetch(links(own[link]) + 16);
-    }
+    const std::size_t coming = std::min(point + 1, end - 1);
+    std::for_each_n(links(coming), counts_[coming].all, [&](Index other) {
+      prefetch(links(other), 128);
+      prefetch(&counts_[other], 1);
+    });
     met_by[point] = stamp;
     for (std::size_t rank = 0; rank < lists_.length(); ++rank) {
       met_by[lists_.member(point, rank)] = stamp;
@@ -95,32 +100,31 @@ Descent::Effort Descent::improve(std::size_t begin, std::size_t end) {
       const Counts next = counts_[own[link]];
       std::for_each_n(links(own[link]), link < counts.fresh ? next.all : next.fresh, meet);
     }
-    measure_gaps(points_, point, {candidates.data(), found}, gaps.data());
-    const float& limit = lists_.limits()[point];
+    std::for_each_n(candidates.begin(), found, [&](Index other) { acquaintance_.prefetch(other); });
+    std::size_t unmet = 0;
     for (std::size_t at = 0; at < found; ++at) {
+      strangers[unmet] = candidates[at];
+      unmet += acquaintance_.have_met(point, candidates[at]) ? 0 : 1;
+    }
+    measure_gaps(points_, point, {strangers.data(), unmet}, gaps.data());
+    const float& limit = lists_.limits()[point];
+    for (std::size_t at = 0; at < unmet; ++at) {
       if (gaps[at] < limit && limit > 0) {
-        lists_.offer(point, candidates[at], gaps[at]);
-        ++effort.improved;
+        lists_.offer(point, strangers[at], gaps[at]);
+        ++improved;
       }
     }
-    effort.measured += found;
   }
-  return effort;
+  return improved;
 }
 
-Descent::Effort Descent::round(const Context& context) {
+std::size_t Descent::round(const Context& context) {
   freeze_links(context);
-  std::vector<Effort> efforts(divide_up(points_.size(), block_));
+  std::atomic<std::size_t> improved = 0;
   context.parallel_blocks(points_.size(), block_, [&](std::size_t begin, std::size_t end) {
-    context.check_cancelled();
-    efforts[begin / block_] = improve(begin, end);
+    improved += improve(begin, end);
   });
-  Effort total;
-  for (const Effort& effort : efforts) {
-    total.measured += effort.measured;
-    total.improved += effort.improved;
-  }
-  return total;
+  return improved;
 }
 
 }  // namespace hgl::search

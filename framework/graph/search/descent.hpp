@@ -2,6 +2,7 @@
 // After Dong, Charikar and Li, "Efficient k-nearest neighbor graph construction" (WWW 2011).
 #pragma once
 
+#include "graph/search/partition.hpp"
 #include "graph/search/shortlists.hpp"
 
 namespace hgl::search {
@@ -10,15 +11,11 @@ namespace hgl::search {
 /// outcome does not depend on the threads.
 class Descent {
  public:
-  /// The lists must be full.
-  Descent(const Points& points, Shortlists& lists);
+  /// The lists must be full, and have been offered the pairs that have met.
+  Descent(const Points& points, const Acquaintance& acquaintance, Shortlists& lists);
 
-  struct Effort {
-    std::size_t measured = 0;
-    std::size_t improved = 0;
-  };
-
-  Effort round(const Context& context);
+  /// Returns how many entries of the lists it replaced.
+  std::size_t round(const Context& context);
 
  private:
   /// A point's links are its list, and some of the points that list it. The fresh ones, which it
@@ -29,10 +26,11 @@ class Descent {
   };
 
   void freeze_links(const Context& context);
-  Effort improve(std::size_t begin, std::size_t end);
+  std::size_t improve(std::size_t begin, std::size_t end);
   Index* links(std::size_t point) { return links_.data() + point * width_; }
 
   const Points& points_;
+  const Acquaintance& acquaintance_;
   Shortlists& lists_;
   std::size_t width_;
   /// Points for one task, which clears a mark for every point.

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "core/pages.hpp"
+
 namespace hgl {
 
 /// Whether the processor has AVX2 and FMA, and the portable code has not been asked for.
@@ -30,11 +32,6 @@ void vectorized(const Body& body) {
 #endif
   body();
 }
-
-/// Aligned to a cache line, and on huge pages if large. Release it with std::free.
-void* allocate_aligned(std::size_t bytes);
-/// Asks for huge pages, which spare page faults, under memory that has not been written yet.
-void prefer_huge_pages(void* memory, std::size_t bytes);
 
 /// Starts to fetch memory that will be read soon. It need not be valid.
 inline void prefetch(const void* memory, std::size_t bytes) {

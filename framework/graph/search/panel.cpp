@@ -180,6 +180,10 @@ struct Tile {
 [[gnu::target("avx2,fma")]] void measure_gaps(const Points& points, std::size_t point,
                                               std::span<const Index> others, float* gaps) {
   const float* own = points[point];
+  constexpr std::size_t ahead = 12;
+  for (const Index other : others.first(std::min(ahead, others.size()))) {
+    points.prefetch(other);
+  }
   for (std::size_t first = 0; first < others.size(); first += gaps_at_once) {
     const float* values[gaps_at_once];
     __m128 offsets{};
@@ -189,7 +193,7 @@ struct Tile {
       const Index other = others[std::min(first + o, others.size() - 1)];
       values[o] = points[other];
       offsets[o] = points.offset(other);
-      points.prefetch(others[std::min(first + o + 12, others.size() - 1)]);
+      points.prefetch(others[std::min(first + o + ahead, others.size() - 1)]);
       sums[o] = _mm256_setzero_ps();
     }
     for (std::size_t dimension = 0; dimension < points.stride(); dimension += 8) {

@@ -108,6 +108,19 @@ std::vector<std::size_t> group_starts(std::vector<std::size_t> leaf_starts, std:
 
 }  // namespace
 
+Acquaintance::Acquaintance(std::size_t points) : groups_(points) {
+  for (Index point = 0; point < points; ++point) {
+    // Counting down from the top gives each point a group of its own.
+    groups_[point].low = groups_[point].high = Groups::Four{} + ~point;
+  }
+}
+
+void Acquaintance::record(const Partition& partition, std::size_t group, std::size_t tree) {
+  for (const Index point : partition.group(group)) {
+    (tree % 8 < 4 ? groups_[point].low : groups_[point].high)[tree % 4] = group;
+  }
+}
+
 Partition partition(const Points& points, std::size_t least, std::size_t most, std::size_t tree,
                     const Context& context) {
   std::mt19937_64 random = context.random("neighbour tree", tree);

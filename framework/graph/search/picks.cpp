@@ -19,6 +19,8 @@ Neighbours Request::blank_result() const {
   Neighbours result;
   result.index.set_size(k, count);
   result.squared_distance.set_size(k, count);
+  prefer_huge_pages(result.index.memptr(), k * count * sizeof(Index));
+  prefer_huge_pages(result.squared_distance.memptr(), k * count * sizeof(double));
   return result;
 }
 

@@ -33,14 +33,15 @@ class Shortlists {
     }
     const Entry entry = Entry{std::bit_cast<std::uint32_t>(gap)} << 32 | other;
     Entry* list = entries_.data() + point * length_;
-    std::size_t at = length_ - 1;
-    for (; at > 0 && list[at - 1] > entry; --at) {
-      list[at] = list[at - 1];
+    // Counted without branches, as most offers turn out to be repeats.
+    std::size_t at = 0;
+    for (std::size_t rank = 0; rank < length_; ++rank) {
+      at += list[rank] < entry ? 1 : 0;
     }
-    if (at > 0 && list[at - 1] == entry) {
-      std::copy(list + at + 1, list + length_, list + at);
+    if (list[at] == entry) {
       return;
     }
+    std::copy_backward(list + at, list + length_ - 1, list + length_);
     list[at] = entry;
     limits_[point] = std::bit_cast<float>(static_cast<std::uint32_t>(list[length_ - 1] >> 32));
   }

@@ -90,7 +90,7 @@ typename ConjugateGradients<Real>::Products ConjugateGradients<Real>::descend_bl
         block[v * views + u] = Lanes<Real>::all(static_cast<Real>(system_.coupling.at(u, v)));
       }
       block[v * views + v] =
-          shifts + static_cast<Real>(system_.coupling.at(v, v) + system_.views[v].own_weight[node]);
+          shifts + static_cast<Real>(system_.coupling.at(v, v) + system_.views[v].own_weight(node));
     }
     solve_small(views, block, z);
     for (std::size_t v = 0; v < views; ++v) {

@@ -297,8 +297,10 @@ Convergence solve_shifted(const std::vector<Laplacian>& instances, const arma::m
                           const arma::vec& shifts, const arma::cube& rhs, arma::cube& x,
                           const Stop& stop, const Context& context) {
   shifted::check_shapes(instances, views, shifts, rhs);
-  // Apart from x until the end, as the caller may pass one cube for both.
-  arma::cube solution(rhs.n_rows, rhs.n_cols, instances.size(), arma::fill::none);
+  // A batch reads its right-hand sides before it writes its answers, so one cube can be both.
+  const bool in_place = &x == &rhs && rhs.n_slices == instances.size();
+  arma::cube fresh(rhs.n_rows, rhs.n_cols, in_place ? 0 : instances.size(), arma::fill::none);
+  arma::cube& solution = in_place ? x : fresh;
   shifted::BatchResult total;
   if (!solution.is_empty()) {
     prefer_huge_pages(solution.memptr(), solution.n_elem * sizeof(double));
@@ -310,7 +312,9 @@ Convergence solve_shifted(const std::vector<Laplacian>& instances, const arma::m
       total.residual_norm += batch.residual_norm;
     }
   }
-  x = std::move(solution);
+  if (!in_place) {
+    x = std::move(fresh);
+  }
   const double residual = total.rhs_norm == 0 ? 0 : std::sqrt(total.residual_norm / total.rhs_norm);
   return {residual <= stop.tolerance, total.iterations, residual};
 }

@@ -1,6 +1,8 @@
 #include "problem/shifted/sparse_rows.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace hgl::shifted {
 
@@ -55,23 +57,27 @@ std::vector<Index> local_order(const SparseRows& adjacency) {
   return order;
 }
 
-ReorderedRows::ReorderedRows(const SparseRows& from, std::span<const Index> order,
-                             std::span<const Index> place, const Context& context)
-    : starts_(from.rows + 1), columns_(from.entries()), values_(from.entries()) {
-  const auto source = [&](std::size_t row) { return order.empty() ? row : order[row]; };
-  for (std::size_t row = 0; row < from.rows; ++row) {
-    starts_[row + 1] = starts_[row] + (from.starts[source(row) + 1] - from.starts[source(row)]);
+ArrangedRows::ArrangedRows(const SparseRows& original, std::span<const Index> order,
+                           std::span<const Index> place, const Context& context)
+    : original_(original),
+      order_(order),
+      starts_(original.rows + 1),
+      columns_(original.entries() + ahead),
+      values_(original.entries()) {
+  for (std::size_t row = 0; row < rows(); ++row) {
+    starts_[row + 1] =
+        starts_[row] + (original.starts[source(row) + 1] - original.starts[source(row)]);
   }
-  context.parallel_blocks(from.rows, 4096, [&](std::size_t begin, std::size_t end) {
+  std::fill_n(&columns_[entries()], ahead, 0);
+  context.parallel_blocks(rows(), 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) {
-      __builtin_prefetch(from.starts + source(std::min(row + 16, end - 1)));
-      const std::size_t coming = from.starts[source(std::min(row + 8, end - 1))];
-      prefetch(from.columns + coming, 128);
-      prefetch(from.values + coming, 192);
-      std::size_t at = from.starts[source(row)];
+      prefetch(original.columns + prefetch_original(row), 128);
+      std::size_t at = original.starts[source(row)];
       for (std::size_t to = starts_[row]; to < starts_[row + 1]; ++to, ++at) {
-        columns_[to] = place.empty() ? from.columns[at] : place[from.columns[at]];
-        values_[to] = from.values[at];
+        columns_[to] = place.empty() ? original.columns[at] : place[original.columns[at]];
+        // What single precision cannot feel is left out, as subnormal numbers are slow.
+        values_[to] =
+            std::abs(original.values[at]) > 1e-20 ? static_cast<float>(original.values[at]) : 0;
       }
     }
   });

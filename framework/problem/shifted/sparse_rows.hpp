@@ -18,42 +18,62 @@ struct SparseRows {
   const double* values = nullptr;
 
   std::size_t entries() const { return rows == 0 ? 0 : starts[rows]; }
-
-  /// Σ value × x[column] over one row, summed as Real.
-  template <class Real, class Stored>
-  Lanes<Real> times(std::size_t row, const Lanes<Stored>* x) const {
-    // Far enough ahead to hide the wait for memory.
-    constexpr std::size_t ahead = 48;
-    const std::size_t end = starts[row + 1];
-    const Index* coming = columns + (end + ahead <= starts[rows] ? ahead : 0);
-    Lanes<Real> sum{};
-    for (std::size_t at = starts[row]; at < end; ++at) {
-      prefetch(x + coming[at], sizeof *x);
-      sum = sum + static_cast<Real>(values[at]) * x[columns[at]].template as<Real>();
-    }
-    return sum;
-  }
 };
 
 /// An order of a graph's nodes in which neighbours tend to lie close: the next node is always one
 /// with the most edges to those before it, so a cluster is used up before another begins.
 std::vector<Index> local_order(const SparseRows& adjacency);
 
-/// A copy of a matrix whose row i was row order[i], and whose column place[j] was column j. An
-/// empty list leaves the rows, or the columns, as they are.
-class ReorderedRows {
+/// A sparse matrix whose row i is row order[i] of the original, and whose column place[j] is column
+/// j there. An empty list leaves the rows, or the columns, as they are. Values are copied in single
+/// precision only, so the original and the order must outlive it.
+class ArrangedRows {
  public:
-  ReorderedRows(const SparseRows& from, std::span<const Index> order, std::span<const Index> place,
-                const Context& context);
+  ArrangedRows(const SparseRows& original, std::span<const Index> order,
+               std::span<const Index> place, const Context& context);
 
-  SparseRows rows() const {
-    return {starts_.size() - 1, starts_.data(), columns_.data(), values_.data()};
+  std::size_t rows() const { return original_.rows; }
+  std::size_t entries() const { return starts_.back(); }
+
+  /// Σ value × x[column] over one row, summed as Real.
+  template <class Real, class Stored>
+  Lanes<Real> times(std::size_t row, const Lanes<Stored>* x) const {
+    const Real* values = nullptr;
+    if constexpr (std::is_same_v<Real, float>) {
+      values = &values_[starts_[row]];
+    } else {
+      prefetch_original(row);
+      values = original_.values + original_.starts[source(row)];
+    }
+    const Index* columns = &columns_[starts_[row]];
+    const std::size_t length = starts_[row + 1] - starts_[row];
+    Lanes<Real> sum{};
+    for (std::size_t at = 0; at < length; ++at) {
+      prefetch(x + columns[at + ahead], sizeof *x);
+      sum = sum + values[at] * x[columns[at]].template as<Real>();
+    }
+    return sum;
   }
 
  private:
+  /// Entries between asking for a vector and using it: enough to hide the wait for memory.
+  static constexpr std::size_t ahead = 48;
+
+  std::size_t source(std::size_t row) const { return order_.empty() ? row : order_[row]; }
+
+  /// Returns where the entries of a coming row start in the original.
+  std::size_t prefetch_original(std::size_t row) const {
+    __builtin_prefetch(original_.starts + source(std::min(row + 16, rows() - 1)));
+    const std::size_t coming = original_.starts[source(std::min(row + 8, rows() - 1))];
+    prefetch(original_.values + coming, 192);
+    return coming;
+  }
+
+  SparseRows original_;
+  std::span<const Index> order_;
   std::vector<std::size_t> starts_;
   Buffer<Index> columns_;
-  Buffer<double> values_;
+  Buffer<float> values_;
 };
 
 }  // namespace hgl::shifted

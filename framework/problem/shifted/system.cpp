@@ -42,24 +42,25 @@ System::System(const std::vector<Laplacian>& instances, const arma::mat& view_ma
     order.resize(nodes);
     std::iota(order.begin(), order.end(), Index{0});
   }
-  const auto arranged = [&](const CsrGraph& graph, std::span<const Index> rows,
-                            std::span<const Index> columns) {
-    return place.empty() ? rows_of(graph)
-                         : copies_.emplace_back(rows_of(graph), rows, columns, context).rows();
+  const auto in_order = [&](const arma::vec& values) {
+    std::vector<double> arranged(nodes);
+    std::transform(order.begin(), order.end(), arranged.begin(),
+                   [&](Index node) { return values[node]; });
+    return arranged;
   };
   for (const Laplacian& laplacian : instances) {
     const Laplacian::Parts& parts = laplacian.parts();
-    ViewOperator view{std::vector<double>(nodes), arranged(parts.adjacency, order, place),
-                      arranged(parts.memberships, order, {}), arranged(parts.members, {}, place),
-                      std::vector<double>(nodes)};
-    const double coupled = coupling.at(views.size(), views.size());
-    const arma::vec own_weights = laplacian.diagonal();
-    for (std::size_t at = 0; at < nodes; ++at) {
-      view.diagonal[at] = parts.diagonal[order[at]];
-      view.own_weight[at] = own_weights[order[at]];
-      largest_diagonal = std::max(largest_diagonal, view.diagonal[at] + coupled);
+    ViewOperator view{in_order(parts.diagonal),
+                      {rows_of(parts.adjacency), order, place, context},
+                      {rows_of(parts.memberships), order, {}, context},
+                      {rows_of(parts.members), {}, place, context},
+                      {}};
+    if (view.members.rows() > 0) {
+      view.whole_diagonal = in_order(laplacian.diagonal());
     }
-    most_hyperedges = std::max(most_hyperedges, view.members.rows);
+    largest_diagonal =
+        std::max(largest_diagonal, parts.diagonal.max() + coupling.at(views.size(), views.size()));
+    most_hyperedges = std::max(most_hyperedges, view.members.rows());
     views.push_back(std::move(view));
   }
 }

@@ -11,11 +11,16 @@ namespace hgl::shifted {
 /// One view's Laplacian,  diag(diagonal) − adjacency − memberships × members.
 struct ViewOperator {
   std::vector<double> diagonal;
-  SparseRows adjacency;
-  SparseRows memberships;
-  SparseRows members;
-  /// The whole Laplacian's diagonal, which the preconditioner inverts.
-  std::vector<double> own_weight;
+  ArrangedRows adjacency;
+  ArrangedRows memberships;
+  ArrangedRows members;
+  /// The whole Laplacian's diagonal, which the preconditioner inverts. Empty without hyperedges, as
+  /// it is then `diagonal`.
+  std::vector<double> whole_diagonal;
+
+  double own_weight(std::size_t node) const {
+    return whole_diagonal.empty() ? diagonal[node] : whole_diagonal[node];
+  }
 };
 
 /// The Laplacians and the view matrix must outlive it. A batch's vector holds view after view.
@@ -61,10 +66,10 @@ struct System {
                 product = product + static_cast<Real>(coupling.at(u, v)) *
                                         x[u * nodes + node].template as<Real>();
               }
-              if (view.adjacency.rows > 0) {
+              if (view.adjacency.rows() > 0) {
                 product = product - view.adjacency.times<Real>(node, own);
               }
-              if (view.members.rows > 0) {
+              if (view.members.rows() > 0) {
                 product = product - view.memberships.times<Real>(node, edge_sums);
               }
               sum = sum + use(v, node, product);
@@ -86,13 +91,13 @@ struct System {
 
  private:
   template <class Real, class Stored>
-  static void sum_hyperedges(const SparseRows& members, const Lanes<Stored>* x, Lanes<Real>* sums,
+  static void sum_hyperedges(const ArrangedRows& members, const Lanes<Stored>* x, Lanes<Real>* sums,
                              const Context& context) {
-    if (members.rows == 0) {
+    if (members.rows() == 0) {
       return;
     }
-    const std::size_t block = divide_up(members.rows, 1 + members.entries() / 16384);
-    context.parallel_blocks(members.rows, block, [&](std::size_t begin, std::size_t end) {
+    const std::size_t block = divide_up(members.rows(), 1 + members.entries() / 16384);
+    context.parallel_blocks(members.rows(), block, [&](std::size_t begin, std::size_t end) {
       vectorized([&] {
         for (std::size_t edge = begin; edge < end; ++edge) {
           sums[edge] = members.times<Real>(edge, x);
@@ -100,8 +105,6 @@ struct System {
       });
     });
   }
-
-  std::vector<ReorderedRows> copies_;
 };
 
 }  // namespace hgl::shifted
