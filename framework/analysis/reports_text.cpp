@@ -123,8 +123,9 @@ std::string term_table(const TermSummary& terms) {
           : fmt::format("No term joins {} to a labelled one: {}.",
                         counted(terms.unreached_ids.size(), "row"),
                         printable(list_names(terms.unreached_ids, most_names_listed)));
-  return fmt::format("{}\n{}\nA run needs about {} of memory; {} is free.\n", align_columns(rows),
-                     reach, format_bytes(terms.bytes), format_bytes(available_memory()));
+  return fmt::format("{}\n{}\nA run needs about {} for its data; {} of memory is free.\n",
+                     align_columns(rows), reach, format_bytes(terms.bytes),
+                     format_bytes(available_memory()));
 }
 
 }  // namespace
@@ -173,7 +174,10 @@ std::string inspection_text(const Inspection& inspection) {
   if (!data.edge_sets.empty()) {
     text += given_table(data) + "\n";
   }
-  text += label_table(data.labels) + "\n" + findings(data);
+  if (!data.labels.empty()) {
+    text += label_table(data.labels) + "\n";
+  }
+  text += findings(data);
   return inspection.terms ? text + "\n" + term_table(*inspection.terms) : text;
 }
 

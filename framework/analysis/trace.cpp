@@ -7,13 +7,13 @@
 namespace hgl {
 namespace {
 
-constexpr std::size_t deflated_pairs = 16;
+constexpr std::size_t deflated_pairs = 10;
 constexpr std::size_t probes_a_batch = 16;
 constexpr std::size_t most_batches = 32;
 constexpr std::size_t most_lanczos_steps = 5000;
 /// Relative to the trace: the error bar to reach, and the share that quadrature may add to it.
 constexpr double wanted_error = 3e-3;
-constexpr double quadrature_error = 2e-4;
+constexpr double quadrature_error = 5e-4;
 
 double sum_of_inverses(const arma::vec& eigenvalues, const arma::vec& shifts) {
   double sum = 0;
@@ -174,7 +174,7 @@ std::vector<Trace> estimate_traces(const ViewOperator& op, const NullSpace& null
                                    const std::vector<arma::vec>& shifts, std::uint64_t stream,
                                    const Context& context) {
   // A pair that does not converge in time is left to the probes, which costs variance but no bias.
-  const std::size_t products = std::clamp<std::size_t>(30'000'000 / (op.size() + 1), 100, 3000);
+  const std::size_t products = std::clamp<std::size_t>(10'000'000 / (op.size() + 1), 100, 3000);
   const Eigenpairs known = some_small_eigenpairs(op, null, deflated_pairs, products, context);
   const arma::vec counted = arma::join_cols(arma::vec(null.dimension), known.values);
 

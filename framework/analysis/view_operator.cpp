@@ -24,17 +24,20 @@ arma::mat ViewOperator::apply(const arma::mat& x, const Context& context) const 
   const std::size_t nodes = blocks_.front().nodes();
   arma::mat y(x.n_rows, x.n_cols, arma::fill::none);
   for (std::size_t view = 0; view < blocks_.size(); ++view) {
-    const arma::mat product =
-        blocks_[view].apply(arma::mat(x.colptr(view * nodes), x.n_rows, nodes), context);
+    // Borrows the view's part of x, which is only read.
+    const arma::mat part(const_cast<double*>(x.colptr(view * nodes)), x.n_rows, nodes, false, true);
+    const arma::mat product = blocks_[view].apply(part, context);
     double* out = y.colptr(view * nodes);
-    std::copy(product.begin(), product.end(), out);
-    for (std::size_t other = 0; other < blocks_.size(); ++other) {
-      const double weight = coupling_(view, other);
-      const double* in = x.colptr(other * nodes);
-      for (std::size_t at = 0; at < product.n_elem; ++at) {
-        out[at] += weight * in[at];
+    context.parallel_blocks(product.n_elem, 1U << 15U, [&](std::size_t begin, std::size_t end) {
+      std::copy(product.begin() + begin, product.begin() + end, out + begin);
+      for (std::size_t other = 0; other < blocks_.size(); ++other) {
+        const double weight = coupling_(view, other);
+        const double* in = x.colptr(other * nodes);
+        for (std::size_t at = begin; at < end; ++at) {
+          out[at] += weight * in[at];
+        }
       }
-    }
+    });
   }
   return y;
 }

@@ -110,6 +110,21 @@ TEST_CASE("the reference traces on Emotions", "[public]") {
              WithinRel(figures.at("alpha_beta_zero").number(), tolerance));
 }
 
+TEST_CASE("a spec with a grid is bounded at the values that a run would choose") {
+  const Dataset dataset = random_dataset(4, {.instances = 60, .labelled = 40});
+  const std::string spec =
+      "{method: {type: l2f, k: 50}, tune: {folds: 2, grid: {method.k: [2, 3]}}}";
+  const Spec chosen(run(spec, dataset).spec, registry());
+  const auto trace_of = [&](const Spec& which, Tune tune) {
+    const GraphModel model =
+        build_graph_model(which, dataset, choose_split(dataset, 0, 0), tune, Context());
+    return compute_bound(model, {}, Context()).full.trace.value;
+  };
+  const Spec untuned(yaml(spec), registry());
+  CHECK(trace_of(untuned, Tune::yes) == trace_of(chosen, Tune::no));
+  CHECK(trace_of(untuned, Tune::yes) != trace_of(untuned, Tune::no));
+}
+
 TEST_CASE("hgl bound writes bound.json") {
   const Scratch scratch;
   const Exit exit =
