@@ -209,20 +209,19 @@ Categories categories_of(const std::vector<std::string>& texts, const Column& co
   return result;
 }
 
-bool differs_in_every_row(const Table& table, std::size_t column) {
-  const Column& about = table.columns[column];
-  if (about.type != Column::Type::number && about.levels.size() < table.rows()) {
-    return false;
-  }
-  std::vector<double> values(table.rows());
+std::size_t distinct_values(const Table& table, std::size_t column) {
+  std::vector<double> values;
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    values[row] = table.cell(row, column);
-    if (std::isnan(values[row])) {
-      return false;
+    if (const double cell = table.cell(row, column); !std::isnan(cell)) {
+      values.push_back(cell);
     }
   }
   std::sort(values.begin(), values.end());
-  return std::adjacent_find(values.begin(), values.end()) == values.end();
+  return std::unique(values.begin(), values.end()) - values.begin();
+}
+
+bool differs_in_every_row(const Table& table, std::size_t column) {
+  return distinct_values(table, column) == table.rows();
 }
 
 Index guess_id_column(const Table& table, const std::vector<bool>& taken, bool by_values) {

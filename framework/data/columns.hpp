@@ -43,6 +43,8 @@ struct Categories {
 Categories categories_of(const std::vector<std::string>& texts, const Column& column,
                          const Context& context);
 
+/// The number of different values in a column.
+std::size_t distinct_values(const Table& table, std::size_t column);
 /// Whether every row has a value of its own.
 bool differs_in_every_row(const Table& table, std::size_t column);
 

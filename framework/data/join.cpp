@@ -32,7 +32,7 @@ std::vector<std::string> ids_of(const Source& source, bool must_differ, const Co
       throw InputError(table.locate(row, source.id_column),
                        cause + ", so rows cannot be joined by it");
     }
-    context.warn(cause);
+    context.note(cause);
     break;
   }
   return ids;

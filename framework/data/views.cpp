@@ -88,15 +88,16 @@ std::string_view reason_to_leave_out(const Table& table, Index column, bool keep
       return "dates";
     }
   }
-  if (keep_distinct) {
+  const std::size_t rows = table.rows();
+  if (keep_distinct || rows <= 2 || 2 * about.levels.size() <= rows) {
     return {};
   }
-  if (table.rows() > 2 && differs_in_every_row(table, column)) {
-    return "a different value in every row";
+  // A few repeats do not make a column of ids a feature.
+  const std::size_t distinct = distinct_values(table, column);
+  if (distinct == rows || (rows >= 20 && 10 * distinct > 9 * rows)) {
+    return "a different value in all or nearly all rows";
   }
-  return undeclared && about.levels.size() > 100 && 2 * about.levels.size() > table.rows()
-             ? "text"
-             : std::string_view();
+  return undeclared && distinct > 100 ? "text" : std::string_view();
 }
 
 std::vector<Encoding> encode_columns(const Table& table, const std::vector<Index>& columns,

@@ -7,7 +7,7 @@ namespace hgl {
 
 /// Adds a view of the given columns to the data set. Truth values become 0 or 1, other categories
 /// one dimension a value, and gaps their column's mean. Text is left out, and so is a column that
-/// differs in every row, unless `keep_distinct`.
+/// differs in nearly every row, unless `keep_distinct`.
 void add_view(const Source& source, const std::vector<Index>& columns, const ViewPlan& plan,
               bool keep_distinct, const Context& context, Dataset& dataset);
 

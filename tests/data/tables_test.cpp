@@ -214,10 +214,22 @@ TEST_CASE("words in a CSV file are truth values, categories, dates or ids") {
   CHECK_THAT(files.warnings(), says("differ only in letter case"));
 }
 
-TEST_CASE("a row of totals and a label with no negative are pointed out") {
+TEST_CASE("a column of ids with a repeat is no feature") {
+  std::string text = "who,x,y\n";
+  for (int row = 0; row < 30; ++row) {
+    text += "p" + std::to_string(row % 29) + ",1,1\n";
+  }
+  Files files;
+  CHECK(files.table("t.csv", text, "labels: y").sources[0].feature_names == Names{"x"});
+  CHECK_THAT(files.notes(), says("'who' holds a different value in all or nearly all rows"));
+}
+
+TEST_CASE("a row of totals, a label with no negative and a doubtful point are pointed out") {
   Files files;
   files.table("t.csv", "who,x,a,b\nann,1,1,x\nbob,2,0,\nTotal,3,,\n", "labels: [a, b]");
   CHECK_THAT(files.warnings(), says("starts with 'Total'") && says("no negative for b;"));
+  files.table("t.csv", "x;y\n1.200;1\n3;0\n", "labels: y");
+  CHECK_THAT(files.warnings(), says("'1.200' is read as a decimal point"));
 }
 
 TEST_CASE("LIBSVM reads with or without labels, index 0 and a first line of sizes") {

@@ -44,6 +44,7 @@ void load_as(const std::string& input, const std::string& extension, Value descr
   static const TemporaryFolder folder;
   const auto add_table = [&](const std::string& key, const std::string& content) {
     const Path file = folder.path() / (key + extension);
+    std::filesystem::remove(file);  // some file systems flush a file that is overwritten
     std::ofstream(file, std::ios::binary) << content;
     description.set(key, file.string());
   };

@@ -193,6 +193,12 @@ Table parse_csv(std::string text, const std::string& source, const Context& cont
     context.note(fmt::format("{} starts with a title, which is skipped (down to line {})", source,
                              start.records.line()));
   }
+  if (!start.doubtful_number.empty()) {
+    context.warn(
+        fmt::format("in {}, the point in numbers such as {} is read as a decimal point; "
+                    "if it groups thousands, save the file without grouping",
+                    source, in_quotes(start.doubtful_number)));
+  }
   Table table{source};
   read_csv_header(start.records, table, context);
   arma::mat cells = read_csv_numbers(start.records, start.mark, table);

@@ -109,24 +109,28 @@ std::size_t count_titles(const std::vector<RecordShape>& shapes) {
   return titles - (is_header ? 1 : 0);
 }
 
-DecimalMark find_decimal_mark(CsvRecords records) {
+void find_decimal_mark(CsvStart& start) {
+  CsvRecords records = start.records;
   bool point = false;
   bool comma = false;
-  records.next_filled();
+  std::string ambiguous;
   for (std::size_t cells = 0; cells < sniffed_cells && records.next_filled();) {
     for (const std::string_view field : records.fields()) {
       const bool has_mark = field.find_first_of(",.") != std::string_view::npos;
-      if (const auto number = has_mark ? read_spelled_number(field) : std::nullopt;
-          number && !number->ambiguous) {
+      const auto number = has_mark ? read_spelled_number(field) : std::nullopt;
+      if (number && number->ambiguous) {
+        ambiguous = field;
+      } else if (number) {
         (number->mark == DecimalMark::comma ? comma : point) = true;
       }
     }
     cells += records.fields().size();
   }
-  if (point == comma) {
-    return DecimalMark::unknown;
+  if (point != comma) {
+    start.mark = point ? DecimalMark::point : DecimalMark::comma;
+  } else if (!point && records.delimiter() == ';') {
+    start.doubtful_number = ambiguous;
   }
-  return point ? DecimalMark::point : DecimalMark::comma;
 }
 
 }  // namespace
@@ -234,7 +238,7 @@ CsvStart sniff_csv(std::string_view text, const std::string& source, char fallba
   for (std::size_t title = 0; title < start.titles; ++title) {
     start.records.next_filled();
   }
-  start.mark = find_decimal_mark(start.records);
+  find_decimal_mark(start);
   return start;
 }
 

@@ -27,6 +27,7 @@ class CsvRecords {
   const std::vector<std::string_view>& fields() const { return fields_; }
   /// The number of fields that are not empty.
   std::size_t filled() const { return filled_; }
+  char delimiter() const { return delimiter_; }
   std::size_t line() const { return line_; }
   Location here(std::size_t column = 0) const { return {source_, line_, column}; }
   std::string_view rest() const { return text_.substr(at_); }
@@ -53,6 +54,8 @@ struct CsvStart {
   DecimalMark mark = DecimalMark::unknown;
   /// The lines of title that were passed over.
   std::size_t titles = 0;
+  /// A cell such as 1.234, in a file with semicolons whose numbers do not show what a point means.
+  std::string doubtful_number = {};
 };
 
 /// Finds the delimiter, the decimal mark and the start of the table from the first records.
