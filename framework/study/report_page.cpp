@@ -254,7 +254,8 @@ class PageWriter {
   }
 
   void add_warnings() {
-    ResultTable table{"", {"data set", "method", "first warning", "runs with warnings"}, {}, 3};
+    ResultTable table{
+        "", {"data set", "method", "one of its warnings", "runs with warnings"}, {}, 3};
     for (const auto& [place, records] : by_method_) {
       std::set<std::string> warnings;
       std::size_t runs = 0;

@@ -44,7 +44,8 @@ caption { padding-bottom: .3rem; text-align: left; font-weight: 600; }
 th, td { padding: .3rem 1.1rem .3rem .7rem; text-align: right; white-space: nowrap;
   border-bottom: 1px solid var(--line); position: relative; }
 th { color: var(--soft); font-weight: 600; border-bottom-width: 2px; }
-.words { text-align: left; white-space: normal; }
+.words { text-align: left; }
+td.words { white-space: normal; }
 .best { font-weight: 700; background: var(--best); }
 td small { color: var(--soft); font-weight: 400; }
 td abbr { position: absolute; right: .25rem; color: var(--alert); text-decoration: none; }
