@@ -14,7 +14,9 @@ class GivenSets {
   }
 
   static Parameter optional_parameter() {
-    return Parameter::flag("optional", false, "Whether sets that the data lacks are no error.");
+    return Parameter::flag("optional", false,
+                           "Whether sets that the data lacks are no error. A saved model then "
+                           "scores new rows without them.");
   }
 
   GivenSets(const Settings& settings, std::string key)
@@ -24,6 +26,17 @@ class GivenSets {
     if (settings.has("sets")) {
       where_ = settings["sets"].location();
     }
+  }
+
+  bool is_optional() const { return optional_; }
+
+  /// For a saved model, in which there is nothing to keep: new rows are in none of the sets.
+  State remember(const NamedEdgeSets& given, const Context& context) const {
+    if (!given.empty()) {
+      context.warn("new rows are in none of the data set's " + key_ +
+                   ", so the saved model scores them by their features alone");
+    }
+    return {};
   }
 
   /// All the chosen sets in one.

@@ -24,6 +24,17 @@ class GivenGraph : public EdgeSource {
     return sets_.merged(task.graphs, Expansion::zhou);
   }
 
+  bool can_connect() const override { return sets_.is_optional(); }
+
+  State remember(const Task& task, std::size_t /*view*/, const Context& context) const override {
+    return sets_.remember(task.graphs, context);
+  }
+
+  std::vector<Edge> connect(const State& /*state*/, const Task& /*stored*/, const Task& /*fresh*/,
+                            std::size_t /*view*/, const Context& /*context*/) const override {
+    return {};
+  }
+
  private:
   GivenSets sets_;
 };

@@ -26,6 +26,17 @@ class GivenHyperedges : public EdgeSource {
     return sets_.merged(task.hyperedges, expansion_);
   }
 
+  bool can_connect() const override { return sets_.is_optional(); }
+
+  State remember(const Task& task, std::size_t /*view*/, const Context& context) const override {
+    return sets_.remember(task.hyperedges, context);
+  }
+
+  std::vector<Edge> connect(const State& /*state*/, const Task& /*stored*/, const Task& /*fresh*/,
+                            std::size_t /*view*/, const Context& /*context*/) const override {
+    return {};
+  }
+
  private:
   GivenSets sets_;
   Expansion expansion_;

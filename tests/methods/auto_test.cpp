@@ -2,6 +2,7 @@
 #include "data/splits.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
+#include "support/places.hpp"
 
 namespace hgl::test {
 namespace {
@@ -45,6 +46,13 @@ TEST_CASE("auto follows given hyperedges from one labelled row a class, with no 
     CHECK(outcome.predictions(row % 2, row) == 1);
     CHECK(outcome.predictions(1 - row % 2, row) == 0);
   }
+}
+
+TEST_CASE("auto can be saved") {
+  const Dataset dataset = random_dataset(5);
+  CHECK(run_spec(Spec::load("auto", registry()), dataset, choose_split(dataset, 0, 0),
+                 {.keep_model = true}, Context())
+            .model.has("method"));
 }
 
 TEST_CASE("A tuned key leaves the spec's own value only for a gain past the margin") {
@@ -98,6 +106,20 @@ TEST_CASE("auto beats tuned classifiers", "[public]") {
   CHECK(f1_of("auto", public_dataset("genbase")) >= 0.99);
   CHECK(f1_of("auto", public_dataset("emotions")) >= 0.69);
   CHECK(f1_of("auto", public_dataset("yeast")) >= 0.66);
+}
+
+TEST_CASE("A saved auto scores new rows as well as it does rows in its graph", "[public]") {
+  const std::string name = GENERATE("medical", "genbase", "emotions");
+  const std::string stem = "'" + (public_data() / name / name).string();
+  const Scratch scratch;
+  const Exit exit =
+      shell("hgl run auto --data " + stem + "-train.arff' --labels " + stem +
+                ".xml' --save model && hgl predict model --data " + stem + "-test.arff' --out new",
+            scratch.path());
+  CAPTURE(name, exit.err);
+  REQUIRE(exit.status == 0);
+  const double saved = yaml(scratch.read("new/report.json")).at("metrics").at("f1").number();
+  CHECK_THAT(saved, WithinAbs(f1_of("auto", public_dataset(name)), 0.02));
 }
 
 TEST_CASE("auto needs only two labelled digits a class", "[public]") {
