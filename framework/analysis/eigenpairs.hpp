@@ -1,6 +1,8 @@
 // The small end of a Laplacian's spectrum.
 #pragma once
 
+#include <optional>
+
 #include "analysis/view_operator.hpp"
 
 namespace hgl {

@@ -1,6 +1,8 @@
 // Choosing the labels and rows to draw.
 #include "analysis/drawing/drawing.hpp"
 
+#include <numeric>
+
 #include "analysis/drawing/steps.hpp"
 #include "core/text.hpp"
 

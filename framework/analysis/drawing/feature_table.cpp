@@ -1,4 +1,6 @@
 // The means of features over each label's rows.
+#include <set>
+
 #include "analysis/drawing/steps.hpp"
 #include "core/text.hpp"
 

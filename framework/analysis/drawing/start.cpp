@@ -1,6 +1,7 @@
 // First places for the dots.
 #include <hgl/neighbours.hpp>
 #include <numbers>
+#include <numeric>
 
 #include "analysis/drawing/steps.hpp"
 #include "analysis/eigenpairs.hpp"
