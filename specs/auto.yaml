@@ -4,7 +4,7 @@
 # graph and over any edges that come with the data. The values below suit very few labels, where
 # cross-validation says little; with more, it moves on from them.
 hgl: 1
-params: {given_edges: 3}
+params: {gamma: 0.1, targets: centred, given_edges: 3}
 method:
   type: composed
   transform:
@@ -12,9 +12,9 @@ method:
     - {type: relevance, power: 0, rescale: false}
   join: true
   prior: {type: kernel_ridge, width: 1, ridge: 0.3}
-  targets: centred
+  targets: $targets
   normalize: mass
-  gamma: 0.1
+  gamma: $gamma
   terms:
     near: {edges: [{type: knn, k: 10, sigma_scale: 0.5}]}
     groups: {weight: $given_edges, edges: [{type: hyperedges, optional: true}]}
@@ -26,8 +26,13 @@ tune:
   margin: 1.5
   rows: 4000
   grid:
-    method.gamma: [0.1, 0.5, 2, 16]
-    method.targets: [centred, signs]
+    params:   # one key, since each of the two suits a different value of the other
+      - {gamma: 0.1, targets: centred}
+      - {gamma: 0.5, targets: centred}
+      - {gamma: 16, targets: centred}
+      - {gamma: 0.5, targets: signs}
+      - {gamma: 2, targets: signs}
+      - {gamma: 16, targets: signs}
     method.transform.1.power: [0, 0.5, 1]
     method.prior.width: [0.1, 0.3, 1, 3]
     method.prior.ridge: [0.03, 0.3, 1.5]
