@@ -52,11 +52,17 @@ class Bench:
         environment = os.environ | {f"{pool}_NUM_THREADS": str(self.threads) for pool in pools}
         words = [str(word) for word in command]
         start = time.perf_counter()
-        with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=environment) as child:
+        log = self.scratch / "stderr"
+        with (
+            log.open("w") as errors,
+            subprocess.Popen(
+                words, stdout=subprocess.PIPE, stderr=errors, text=True, env=environment
+            ) as child,
+        ):
             output = child.stdout.read() if child.stdout else ""
             _, status, usage = os.wait4(child.pid, 0)
         if status != 0:
-            sys.exit(f"bench: failed: {' '.join(words)}")
+            sys.exit(f"{log.read_text()}bench: failed: {' '.join(words)}")
         return output, time.perf_counter() - start, usage.ru_maxrss * 1024
 
     def synthetic(self, *shape: object) -> Path:
