@@ -61,10 +61,10 @@ void fill_by_index(const Features& a, const Features& b, arma::mat& result,
   const std::vector<double> b_halves = search::half_squared_norms(b, 1);
   context.parallel_blocks(
       result.n_cols, columns_a_product, [&](std::size_t begin, std::size_t end) {
+        std::fill_n(result.colptr(begin), (end - begin) * result.n_rows, 0.0);
+        index.subtract_products(b, begin, end, result.colptr(begin));
         for (std::size_t j = begin; j < end; ++j) {
           double* column = result.colptr(j);
-          std::fill_n(column, result.n_rows, 0.0);
-          index.subtract_products(b, j, column);
           for (std::size_t i = 0; i < result.n_rows; ++i) {
             column[i] = std::max(0.0, 2 * (a_halves[i] + b_halves[j] + column[i]));
           }
@@ -120,6 +120,9 @@ double squared_distance(const Features& a, std::size_t i, const Features& b, std
   search::require_same_dimensions("squared_distance", a, b);
   if (i >= a.instances() || j >= b.instances()) {
     throw std::out_of_range("squared_distance: no such instance");
+  }
+  if (a.dimensions() == 0) {
+    return 0;
   }
   if (a.is_sparse()) {
     return b.is_sparse() ? between_sparse(a.sparse(), i, b.sparse(), j)

@@ -4,6 +4,8 @@
 #include <hgl/features.hpp>
 #include <vector>
 
+#include "graph/search/machine.hpp"
+
 namespace hgl::search {
 
 class InvertedIndex {
@@ -11,17 +13,23 @@ class InvertedIndex {
   /// Every value, stored or queried, is multiplied by `scale` first.
   InvertedIndex(const Features& stored, double scale);
 
-  /// Subtracts ⟨query, instance⟩ from the sum of each stored instance.
-  void subtract_products(const Features& queries, std::size_t query, double* sums) const;
+  /// For each query in [begin, end), `sums` holds a number for each stored instance, from which
+  /// ⟨query, instance⟩ is subtracted. A dozen queries at once are quicker than one by one.
+  void subtract_products(const Features& queries, std::size_t begin, std::size_t end,
+                         double* sums) const;
 
  private:
   double scale_;
   std::size_t count_;
-  /// For each dimension, where its values start. One that many instances have is kept whole, zeros
-  /// included, as vector code then beats following a list.
+  /// For each rare dimension, where its list of instances and values starts.
   std::vector<std::size_t> starts_;
   std::vector<Index> instances_;
   std::vector<double> values_;
+  /// A dimension that many instances have is kept whole, zeros included, as vector code then beats
+  /// following a list. The values lie tile of instances after tile, by the dimension's place.
+  std::vector<Index> common_places_;
+  std::size_t common_count_ = 0;
+  Buffer<double> common_values_;
 };
 
 /// Half the squared norm of each instance, after scaling.

@@ -9,9 +9,24 @@
 namespace hgl {
 namespace {
 
+/// Without dimensions, all instances tie.
+Neighbours first_others(const search::Request& request) {
+  Neighbours result = request.blank_result();
+  result.squared_distance.zeros();
+  for (std::size_t query = 0; query < result.index.n_cols; ++query) {
+    for (Index rank = 0; rank < request.k; ++rank) {
+      result.index.at(rank, query) = request.among_themselves && rank >= query ? rank + 1 : rank;
+    }
+  }
+  return result;
+}
+
 Neighbours search_exactly(const search::Request& request, const Context& context) {
   if (request.k == 0 || request.queries.instances() == 0) {
     return request.blank_result();
+  }
+  if (request.stored.dimensions() == 0) {
+    return first_others(request);
   }
   if (request.stored.is_sparse()) {
     return search::exact_sparse(request, context);
@@ -25,7 +40,7 @@ Neighbours search_exactly(const search::Request& request, const Context& context
 
 Neighbours search_approximately(const search::Request& request, bool asked_for,
                                 const Context& context) {
-  if (request.k > 0 && !request.stored.is_sparse()) {
+  if (request.k > 0 && request.stored.dimensions() > 0 && !request.stored.is_sparse()) {
     if (std::optional<Neighbours> found = search::approximate_dense(request, context)) {
       return std::move(*found);
     }

@@ -53,11 +53,15 @@ class SparseSearch {
   }
 
   void answer(std::size_t begin, std::size_t end, Neighbours& result) const {
-    std::vector<double> sums;
+    const std::size_t count = lowered_halves_.size();
+    const auto all_sums = std::make_unique_for_overwrite<double[]>((end - begin) * count);
+    for (std::size_t query = begin; query < end; ++query) {
+      std::copy_n(lowered_halves_.begin(), count, &all_sums[(query - begin) * count]);
+    }
+    index_.subtract_products(request_.queries, begin, end, all_sums.get());
     std::vector<Index> candidates;
     for (std::size_t query = begin; query < end; ++query) {
-      sums = lowered_halves_;
-      index_.subtract_products(request_.queries, query, sums.data());
+      const std::span<double> sums(&all_sums[(query - begin) * count], count);
       if (request_.among_themselves) {
         sums[query] = std::numeric_limits<double>::infinity();
       }
@@ -80,7 +84,7 @@ class SparseSearch {
  private:
   /// Lists in order the instances that k earlier ones do not surely beat, and returns the sum over
   /// which an instance is surely beaten by k others.
-  double find_candidates(std::size_t query, const std::vector<double>& sums,
+  double find_candidates(std::size_t query, std::span<const double> sums,
                          std::vector<Index>& candidates) const {
     const double slack = 2 * margin_ * query_halves_[query] + underflow_;
     std::vector<double> ceilings(request_.k, std::numeric_limits<double>::infinity());
@@ -135,10 +139,13 @@ Neighbours exact_sparse(const Request& request, const Context& context) {
   }
   const SparseSearch search(request, range);
   const std::size_t count = request.queries.instances();
+  // As many queries as keep their sums within a few megabytes.
+  const std::size_t together =
+      std::clamp<std::size_t>((1U << 19) / request.stored.instances(), 1, 16);
   const std::size_t step = 1024 * context.threads();
   for (std::size_t done = 0; done < count; done += step) {
     context.progress("neighbours", done, count);
-    context.parallel_blocks(std::min(step, count - done), 16,
+    context.parallel_blocks(std::min(step, count - done), together,
                             [&](std::size_t begin, std::size_t end) {
                               context.check_cancelled();
                               search.answer(done + begin, done + end, result);
