@@ -24,11 +24,11 @@ std::vector<Index> feature_columns(const Source& source, const Value& choice) {
   return columns;
 }
 
-void add_views(const DataPlan& plan, const Sources& sources, bool keep_distinct,
-               const Context& context, Dataset& dataset) {
+void add_views(const DataPlan& plan, const Sources& sources, bool for_model, const Context& context,
+               Dataset& dataset) {
   if (plan.views.empty()) {
     if (sources.main != nullptr) {
-      add_view(*sources.main, feature_columns(*sources.main, {}), {"all"}, keep_distinct, context,
+      add_view(*sources.main, feature_columns(*sources.main, {}), {"all"}, for_model, context,
                dataset);
     } else {
       dataset.views.push_back({"all", Features(arma::mat(0, dataset.rows()))});
@@ -45,7 +45,7 @@ void add_views(const DataPlan& plan, const Sources& sources, bool keep_distinct,
     const ViewPlan& view = plan.views[at];
     const Source& source = *sources.views[at];
     const std::vector<Index> columns = feature_columns(source, view.part.columns);
-    add_view(source, columns, view, keep_distinct, context, dataset);
+    add_view(source, columns, view, for_model, context, dataset);
     if (dataset.views.back().features.dimensions() == 0) {
       throw InputError(view.part.where,
                        fmt::format("view {} has no features: labels, ids and text do not count",

@@ -76,7 +76,7 @@ void refuse_words_among_numbers(const Table& table, Index column) {
 }
 
 /// Why a column that is not numbers makes no features, or nothing if it does.
-std::string_view reason_to_leave_out(const Table& table, Index column, bool keep_distinct) {
+std::string_view reason_to_leave_out(const Table& table, Index column, bool for_model) {
   const Column& about = table.columns[column];
   if (about.type == Column::Type::text) {
     return "text";
@@ -89,7 +89,7 @@ std::string_view reason_to_leave_out(const Table& table, Index column, bool keep
     }
   }
   const std::size_t rows = table.rows();
-  if (keep_distinct || rows <= 2 || 2 * about.levels.size() <= rows) {
+  if (for_model || rows <= 2 || 2 * about.levels.size() <= rows) {
     return {};
   }
   // A few repeats do not make a column of ids a feature.
@@ -101,7 +101,7 @@ std::string_view reason_to_leave_out(const Table& table, Index column, bool keep
 }
 
 std::vector<Encoding> encode_columns(const Table& table, const std::vector<Index>& columns,
-                                     bool keep_distinct, const Context& context,
+                                     bool for_model, const Context& context,
                                      ViewSource& about_view) {
   std::vector<Encoding> encodings;
   std::vector<std::string>& names = about_view.feature_names;
@@ -116,7 +116,7 @@ std::vector<Encoding> encode_columns(const Table& table, const std::vector<Index
       }
       names.push_back(about.name);
       about_view.is_indicator.push_back(false);
-    } else if (const std::string_view reason = reason_to_leave_out(table, column, keep_distinct);
+    } else if (const std::string_view reason = reason_to_leave_out(table, column, for_model);
                !reason.empty()) {
       context.note(fmt::format("column {} holds {}, so it is left out of the features",
                                in_quotes(about.name), reason));
@@ -306,16 +306,18 @@ class ViewBuilder {
 }  // namespace
 
 void add_view(const Source& source, const std::vector<Index>& columns, const ViewPlan& plan,
-              bool keep_distinct, const Context& context, Dataset& dataset) {
+              bool for_model, const Context& context, Dataset& dataset) {
   ViewSource& about = dataset.sources.emplace_back();
   about.transforms = plan.transforms;
   about.open_width = source.table->libsvm_labels.has_value();
   std::vector<Encoding> encodings =
-      encode_columns(*source.table, columns, keep_distinct, context, about);
+      encode_columns(*source.table, columns, for_model, context, about);
   View& view = dataset.views.emplace_back(View{plan.name});
   ViewBuilder builder(source, std::move(encodings), about.feature_names.size());
   builder.build(view, about);
-  builder.report_gaps(view.name, context);
+  if (!for_model) {  // A model fills the gaps again, with its own means.
+    builder.report_gaps(view.name, context);
+  }
 }
 
 }  // namespace hgl

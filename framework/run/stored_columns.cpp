@@ -111,6 +111,7 @@ View match_columns(const State& stored, const Dataset& dataset, const Context& c
   const View& given = dataset.views[match.view];
   std::vector<arma::uword> places;
   std::vector<double> values;
+  std::size_t filled = 0;
   for (Index row = 0; row < dataset.rows() && dimensions > 0; ++row) {
     std::vector<Index>& empty = empty_cells[row];
     if (empty.size() == match.found || !given.has(row)) {
@@ -121,6 +122,7 @@ View match_columns(const State& stored, const Dataset& dataset, const Context& c
       places.insert(places.end(), {match.target[dimension], row});
       values.push_back(value);
     };
+    filled += empty.size();
     std::ranges::sort(empty);
     given.features.for_each(row, [&](std::size_t dimension, double value) {
       if (match.target[dimension] != unmatched && !std::ranges::binary_search(empty, dimension)) {
@@ -130,6 +132,10 @@ View match_columns(const State& stored, const Dataset& dataset, const Context& c
     for (const Index dimension : empty) {
       put(dimension, stored.matrix("means")(match.target[dimension]));
     }
+  }
+  if (filled > 0) {
+    context.warn(fmt::format("view {}: filled {} with the stored mean", in_quotes(view.name),
+                             counted(filled, "missing cell")));
   }
   view.features =
       features_of(places, values, dimensions, dataset.rows(), stored.number("sparse") != 0);
