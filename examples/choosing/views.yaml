@@ -32,6 +32,7 @@ metrics: [f1]
 methods:
   joined: {method: {type: l2f, join: true, beta: 0, alpha: 0, transform: [autoscale], targets: centred, normalize: mass}}
   apart: {method: {type: l2f, beta: 0, alpha: 0, transform: [autoscale], targets: centred, normalize: mass}}
+  weakly coupled: {method: {type: l2f, beta: 0.01, alpha: 0, transform: [autoscale], targets: centred, normalize: mass}}
   coupled: {method: {type: l2f, beta: 1, alpha: 0, transform: [autoscale], targets: centred, normalize: mass}}
 tune:
   grid:
