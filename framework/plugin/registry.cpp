@@ -160,10 +160,10 @@ const Registry::Entry& Registry::find(Kind kind, const Value& type) const {
       known.push_back(key.second);
     }
   }
-  throw InputError(type.location(),
-                   fmt::format("no plugin in {} or under --plugin-dir provides the {} {}; {}",
-                               options_.installed_dir.string(), kind_name(slot_of(kind)),
-                               in_quotes(type.text()), suggest(type.text(), known)));
+  throw InputError(
+      type.location(),
+      fmt::format("no plugin, installed or under --plugin-dir, provides the {} {}; {}",
+                  kind_name(slot_of(kind)), in_quotes(type.text()), suggest(type.text(), known)));
 }
 
 Value Registry::resolve(Kind kind, const Value& description) const {

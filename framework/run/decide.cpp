@@ -62,10 +62,10 @@ void warn_of_empty_rows(const Scores& scores, const arma::uchar_mat& predictions
     }
   }
   if (predicted.share() > 0.5 && predicted.share() > labelled.share() + 0.25) {
-    context.warn(fmt::format(
-        "{:.0f}% of the predicted rows got no label; give each its best one with "
-        "--set 'decision={{type: threshold, at_least: 1}}', or use --set decision=cardinality",
-        100 * predicted.share()));
+    context.warn(
+        fmt::format("{:.0f}% of the predicted rows got no label; set the decision to {{type: "
+                    "threshold, at_least: 1}}, which gives each its best one, or to cardinality",
+                    100 * predicted.share()));
   }
 }
 

@@ -165,6 +165,21 @@ class TreeBuilder : public YAML::EventHandler {
   Value root_;
 };
 
+/// What editors and pasting do to YAML, about which the parser's own message says little.
+std::string likely_cause(const std::string& text) {
+  const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
+  if (has("\n\t")) {
+    return "; indent with spaces, not tabs";
+  }
+  if (has("\u00a0")) {
+    return "; replace its non-breaking spaces with plain ones";
+  }
+  if (has("\r") && !has("\n")) {
+    return "; save it with LF or CRLF line ends";
+  }
+  return has("```") ? "; remove the lines of backticks around it" : "";
+}
+
 /// Appends what follows a key's colon or a list's dash.
 void write_block(const Value& value, const std::string& indent, std::string& out) {
   constexpr std::size_t room = 80;
@@ -199,10 +214,8 @@ Value parse_yaml(const std::string& text, const std::string& source) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    const bool has_tabs = text.find("\n\t") != std::string::npos;
     throw InputError(builder.at(error.mark),
-                     "this is not valid YAML: " + printable(error.msg) +
-                         (has_tabs ? "; indent with spaces, not tabs" : ""));
+                     "this is not valid YAML: " + printable(error.msg) + likely_cause(text));
   }
   Value tree = builder.take();
   if (tree.location().file.empty()) {

@@ -44,6 +44,9 @@ TEST_CASE("hostile YAML is refused with its cause") {
   CHECK_THROWS_WITH(yaml("a: [1\nb: 2"), says("not valid YAML"));
   CHECK_THROWS_WITH(yaml(std::string(100, '[') + std::string(100, ']')),
                     says("limit of 64 levels"));
+  CHECK_THROWS_WITH(yaml("a:\u00a01\nb: 2"), says("non-breaking spaces"));
+  CHECK_THROWS_WITH(yaml("a: 1\rb: 2\r"), says("line ends"));
+  CHECK_THROWS_WITH(yaml("```yaml\na: 1\n```"), says("backticks"));
   std::string bomb = "k0: &k0 [x, x]\n";
   for (int level = 1; level < 40; ++level) {
     bomb += fmt::format("k{0}: &k{0} [*k{1}, *k{1}]\n", level, level - 1);
