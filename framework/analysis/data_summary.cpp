@@ -1,8 +1,8 @@
 #include "analysis/data_summary.hpp"
 
-#include <numeric>
 #include <set>
 
+#include "core/numbering.hpp"
 #include "graph/components.hpp"
 
 namespace hgl {
@@ -167,8 +167,7 @@ DataSummary summarise_data(const Dataset& dataset, const Split& split) {
     }
   }
 
-  std::vector<Index> rows(summary.features > 0 ? dataset.rows() : 0);
-  std::iota(rows.begin(), rows.end(), 0);
+  std::vector<Index> rows = first_numbers(summary.features > 0 ? dataset.rows() : 0);
   const RowGroups groups = equal_rows(std::move(rows), hashes);
   summary.copies = count_copies(groups);
   for (const std::vector<Index>& group : groups) {

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/numbering.hpp"
 #include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/sources.hpp"
@@ -184,8 +184,7 @@ std::vector<std::string> join_sources(Sources& sources, const Value& id, bool gu
     }
     ids = known.words();
   }
-  lead.rows.resize(lead.table->rows());
-  std::iota(lead.rows.begin(), lead.rows.end(), 0);
+  lead.rows = first_numbers(lead.table->rows());
   const std::size_t rows = std::max(ids.size(), lead.table->rows());
   for (Source& source : sources.all) {
     if (&source != &lead && !has_id(source)) {

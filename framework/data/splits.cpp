@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 
+#include "core/numbering.hpp"
 #include "core/text.hpp"
 #include "data/table.hpp"
 
@@ -91,8 +92,7 @@ Split split_from(std::vector<Index> train, const std::vector<Index>& rows) {
 
 /// Rows until each label has `count` positives, rare labels first.
 std::vector<Index> rows_per_class(const Positives& positives, std::size_t count) {
-  std::vector<Index> order(positives.by_label.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Index> order = first_numbers(positives.by_label.size());
   std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) {
     return positives.by_label[a].size() < positives.by_label[b].size();
   });
@@ -119,8 +119,7 @@ Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t see
   using Type = SplitRule::Type;
   const SplitRule& rule = dataset.split;
   if (rule.type == Type::none || rule.type == Type::listed) {
-    std::vector<Index> all(dataset.rows());
-    std::iota(all.begin(), all.end(), 0);
+    std::vector<Index> all = first_numbers(dataset.rows());
     return split_from(
         rule.type == Type::none ? all : rule.train_rows[repeat % rule.train_rows.size()], all);
   }

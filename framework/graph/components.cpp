@@ -1,8 +1,10 @@
 #include "graph/components.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
+#include <boost/property_map/property_map.hpp>
 #include <boost/range/iterator_range_core.hpp>
 
+#include "core/numbering.hpp"
 #include "graph/laplacian_parts.hpp"
 
 namespace hgl {
@@ -28,14 +30,18 @@ arma::vec degrees(std::size_t nodes, const std::vector<WeightedEdges>& parts) {
 Components connected_components(const std::vector<Laplacian>& laplacians) {
   const std::size_t nodes = laplacians.empty() ? 0 : laplacians.front().nodes();
   // Disjoint sets take the edges of many graphs in turn, so their union is never stored.
-  boost::disjoint_sets_with_storage<> sets(nodes);
+  std::vector<std::uint8_t> ranks(nodes);
+  std::vector<Index> parents = first_numbers(nodes);
+  const boost::typed_identity_property_map<Index> by_node;
+  boost::disjoint_sets sets(boost::make_iterator_property_map(ranks.begin(), by_node),
+                            boost::make_iterator_property_map(parents.begin(), by_node));
   for (const Laplacian& laplacian : laplacians) {
     const Laplacian::Parts& parts = laplacian.parts();
     for (Index node = 0; node < nodes; ++node) {
       for (const Index other :
            boost::make_iterator_range(boost::adjacent_vertices(node, parts.adjacency))) {
         if (other < node) {
-          sets.union_set(std::size_t{node}, std::size_t{other});
+          sets.union_set(node, other);
         }
       }
     }
@@ -43,14 +49,14 @@ Components connected_components(const std::vector<Laplacian>& laplacians) {
       const auto members =
           boost::make_iterator_range(boost::adjacent_vertices(hyperedge, parts.members));
       for (const Index member : members) {
-        sets.union_set(std::size_t{member}, std::size_t{members.front()});
+        sets.union_set(member, members.front());
       }
     }
   }
   constexpr Index unnumbered = std::numeric_limits<Index>::max();
   std::vector<Index> of_root(nodes, unnumbered);
   Components components{std::vector<Index>(nodes)};
-  for (std::size_t node = 0; node < nodes; ++node) {
+  for (Index node = 0; node < nodes; ++node) {
     Index& number = of_root[sets.find_set(node)];
     if (number == unnumbered) {
       number = static_cast<Index>(components.count++);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/memory.hpp"
+#include "core/numbering.hpp"
 #include "core/task_fingerprint.hpp"
 #include "core/text.hpp"
 #include "graph/components.hpp"
@@ -115,8 +116,7 @@ std::optional<Task> with_completed_labels(const Task& task, const std::vector<La
 std::optional<std::size_t> source_view(const EdgeSource& source, const Task& task,
                                        std::size_t view) {
   const Value& description = source.description();
-  std::vector<std::size_t> chosen(task.views.size());
-  std::iota(chosen.begin(), chosen.end(), 0);
+  auto chosen = first_numbers<std::size_t>(task.views.size());
   if (const Value* names = description.find("views")) {
     chosen.clear();
     for (const Value& name : names->items()) {

@@ -1,5 +1,6 @@
 #include "run/cross_validation.hpp"
 
+#include "core/numbering.hpp"
 #include "data/splits.hpp"
 #include "run/decide.hpp"
 
@@ -28,12 +29,6 @@ void hide(arma::mat& labels, const std::vector<Index>& rows) {
   for (const Index row : rows) {
     std::fill_n(labels.colptr(row), labels.n_rows, 0.0);
   }
-}
-
-std::vector<Index> first_numbers(std::size_t count) {
-  std::vector<Index> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbers;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/numbering.hpp"
 #include "spec/overrides.hpp"
 #include "spec/tuning_section.hpp"
 
@@ -60,8 +61,7 @@ std::vector<Choice> random_choices(const std::vector<GridAxis>& axes, std::size_
 
 /// At most `most` labelled rows and as many others, in rising order.
 std::vector<Index> sampled_rows(const Task& task, std::size_t most, std::mt19937_64 random) {
-  std::vector<Index> order(task.instances());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Index> order = first_numbers(task.instances());
   for (std::size_t left = order.size(); left > 1; --left) {
     std::swap(order[left - 1], order[random() % left]);
   }

@@ -6,6 +6,7 @@
 #include <array>
 #include <numeric>
 
+#include "core/numbering.hpp"
 #include "core/text.hpp"
 
 namespace hgl {
@@ -150,8 +151,7 @@ std::string frame_commands(const std::string& title) {
 Figure curves_figure(const Panel& panel, const Comparison& comparison, const StudyLayout& layout,
                      const std::string& range) {
   const Abscissa axis = place_settings(panel.settings);
-  std::vector<std::size_t> order(panel.settings.size());
-  std::iota(order.begin(), order.end(), 0);
+  auto order = first_numbers<std::size_t>(panel.settings.size());
   std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
     return axis.positions[a] < axis.positions[b];
   });

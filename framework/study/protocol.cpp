@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "core/numbering.hpp"
 #include "data/splits.hpp"
 
 namespace hgl {
@@ -119,8 +119,7 @@ void mask_views(Trial& trial, double share, const Fingerprint& lottery) {
 }
 
 void drop_rows(Trial& trial, const std::vector<Index>& dropped) {
-  std::vector<Index> all(trial.dataset.rows());
-  std::iota(all.begin(), all.end(), 0);
+  std::vector<Index> all = first_numbers(trial.dataset.rows());
   std::vector<Index> kept;
   std::set_difference(all.begin(), all.end(), dropped.begin(), dropped.end(),
                       std::back_inserter(kept));

@@ -1,9 +1,8 @@
 // Choosing the labels and rows to draw.
 #include "analysis/drawing/drawing.hpp"
 
-#include <numeric>
-
 #include "analysis/drawing/steps.hpp"
+#include "core/numbering.hpp"
 #include "core/text.hpp"
 
 namespace hgl::drawing {
@@ -56,8 +55,7 @@ std::vector<Label> choose_labels(const Dataset& dataset, const std::vector<std::
 
 /// Every combination of the labels, largest first.
 std::vector<Zone> all_zones(const arma::mat& truth, const std::vector<Label>& labels) {
-  std::vector<std::size_t> rarest_first(labels.size());
-  std::iota(rarest_first.begin(), rarest_first.end(), 0);
+  auto rarest_first = first_numbers<std::size_t>(labels.size());
   std::stable_sort(rarest_first.begin(), rarest_first.end(), [&](std::size_t a, std::size_t b) {
     return labels[a].positives < labels[b].positives;
   });

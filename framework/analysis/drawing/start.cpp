@@ -1,10 +1,10 @@
 // First places for the dots.
 #include <hgl/neighbours.hpp>
 #include <numbers>
-#include <numeric>
 
 #include "analysis/drawing/steps.hpp"
 #include "analysis/eigenpairs.hpp"
+#include "core/numbering.hpp"
 
 namespace hgl::drawing {
 namespace {
@@ -57,8 +57,7 @@ std::vector<std::vector<Point>> spectral_start(const Drawing& drawing, const Dat
   // Labels dominate. Features order the rows within a zone, and a faint hyperedge over all rows
   // keeps the hypergraph connected.
   const auto edges = std::make_shared<EdgeSet>();
-  std::vector<Index> members(rows.size());
-  std::iota(members.begin(), members.end(), 0);
+  std::vector<Index> members = first_numbers(rows.size());
   edges->add_hyperedge(members, 0.01);
   for (const Label& label : drawing.labels) {
     members.clear();
@@ -101,8 +100,7 @@ void place_dots(Drawing& drawing, const std::vector<std::vector<Point>>& starts)
       zone.centre = zone.centre + 1 / static_cast<double>(count) * start;
     }
     // From the rim inwards, each place goes to the row that starts furthest in its direction.
-    std::vector<std::size_t> waiting(count);
-    std::iota(waiting.begin(), waiting.end(), 0);
+    auto waiting = first_numbers<std::size_t>(count);
     zone.dots.resize(count);
     for (std::vector<Point> places = sunflower(count, spacing); !places.empty();
          places.pop_back()) {

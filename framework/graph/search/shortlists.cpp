@@ -1,7 +1,6 @@
 #include "graph/search/shortlists.hpp"
 
 #include <limits>
-#include <numeric>
 
 #include "graph/search/panel.hpp"
 
@@ -48,12 +47,6 @@ void Shortlists::join(const Points& points, std::span<const Index> rows,
       offer(hit.column, hit.row, hit.gap);
     });
   }
-}
-
-std::vector<Index> first_numbers(std::size_t count) {
-  std::vector<Index> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), Index{0});
-  return numbers;
 }
 
 }  // namespace hgl::search

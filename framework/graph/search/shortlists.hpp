@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/numbering.hpp"
 #include "graph/search/points.hpp"
 
 namespace hgl::search {
@@ -65,8 +66,5 @@ inline std::span<const Index> part_of(std::span<const Index> list, std::size_t f
                                       std::size_t most) {
   return list.subspan(first, std::min(most, list.size() - first));
 }
-
-/// 0, 1, ..., count − 1.
-std::vector<Index> first_numbers(std::size_t count);
 
 }  // namespace hgl::search

@@ -1,8 +1,8 @@
 #include "problem/shifted/system.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/numbering.hpp"
 #include "graph/laplacian_parts.hpp"
 
 namespace hgl::shifted {
@@ -39,8 +39,7 @@ System::System(const std::vector<Laplacian>& instances, const arma::mat& view_ma
     place[order[at]] = at;
   }
   if (order.empty()) {
-    order.resize(nodes);
-    std::iota(order.begin(), order.end(), Index{0});
+    order = first_numbers(nodes);
   }
   const auto in_order = [&](const arma::vec& values) {
     std::vector<double> arranged(nodes);
