@@ -3,60 +3,70 @@
 // fixed, so that stored and new rows are treated alike.
 //
 //     transform: [{type: plsa, topics: 100}, l2]
-#include <hgl/plugin.hpp>
+#include "plsa_step.hpp"
 
 namespace hgl::transforms {
 namespace {
 
 constexpr std::size_t plsa_block = 64;
 // EM drives most probabilities towards 0, and arithmetic on subnormal numbers is very slow.
-constexpr double least_probability = 1e-100;
+constexpr float least_probability = 1e-15F;
 
-arma::sp_mat word_counts(const Features& features) {
-  arma::sp_mat counts = features.is_sparse() ? features.sparse() : arma::sp_mat(features.dense());
-  counts.sync();
-  if (std::any_of(counts.values, counts.values + counts.n_nonzero,
-                  [](double count) { return count < 0; })) {
+// Scaled so that the largest is 1, which changes no probability.
+arma::sp_fmat word_counts(const Features& features) {
+  const arma::sp_mat counts =
+      features.is_sparse() ? features.sparse() : arma::sp_mat(features.dense());
+  const arma::vec values = arma::nonzeros(counts);
+  if (arma::any(values < 0)) {
     throw InputError("plsa needs counts, but a feature is negative; put it before any centring");
   }
-  return counts;
+  const double largest = values.empty() ? 1 : values.max();
+  return {arma::uvec(counts.row_indices, counts.n_nonzero),
+          arma::uvec(counts.col_ptrs, counts.n_cols + 1),
+          arma::conv_to<arma::fvec>::from(values / largest), counts.n_rows, counts.n_cols};
 }
 
-// The counts that the E step gives to each topic, summed for each column of `counts`. The step is
-// symmetric, so `own` is the topics × rows factor and `other` the topics × words one, or the
-// reverse.
-arma::mat expected_counts(const arma::sp_mat& counts, const arma::mat& own, const arma::mat& other,
-                          const Context& context) {
-  const arma::uword topics = own.n_rows;
-  arma::mat expected(topics, own.n_cols, arma::fill::zeros);
-  context.parallel_blocks(own.n_cols, plsa_block, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t column = begin; column < end; ++column) {
-      const arma::vec mine = own.unsafe_col(column);
-      arma::vec sum = expected.unsafe_col(column);
-      for (arma::uword at = counts.col_ptrs[column]; at < counts.col_ptrs[column + 1]; ++at) {
-        const arma::vec theirs = other.unsafe_col(counts.row_indices[at]);
-        const double probability = arma::dot(mine, theirs);
-        if (probability > 0) {
-          sum += (counts.values[at] / probability) * theirs;
-        }
-      }
-      sum %= mine;
+arma::fmat as_factor(const arma::mat& by_topic) {
+  const std::size_t vectors = (by_topic.n_rows + topics_a_vector - 1) / topics_a_vector;
+  return arma::resize(arma::conv_to<arma::fmat>::from(by_topic), vectors * topics_a_vector,
+                      by_topic.n_cols);
+}
+
+arma::mat from_factor(const arma::fmat& factor, std::size_t topics) {
+  return arma::conv_to<arma::mat>::from(factor.head_rows(topics));
+}
+
+// A zero stays: it marks the padding, and words that no fitted row has.
+float as_probability(float weight, float total) {
+  return weight > 0 ? std::max(weight / total, least_probability) : 0;
+}
+
+// One EM step for a row's mixture, with the topics fixed.
+void next_mixture(const arma::sp_fmat& by_row, std::size_t row, const float* mixture,
+                  const arma::fmat& words, float* next) {
+  expect_counts(by_row, row, mixture, words, next);
+  const float total = std::reduce(next, next + words.n_rows);
+  std::transform(next, next + words.n_rows, next,
+                 [total](float weight) { return as_probability(weight, total); });
+}
+
+// One EM step for the topics, with the mixtures fixed.
+arma::fmat next_words(const arma::sp_fmat& by_word, const arma::fmat& words,
+                      const arma::fmat& mixtures, const Context& context) {
+  arma::fmat next(arma::size(words), arma::fill::none);
+  context.parallel_blocks(words.n_cols, plsa_block, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t word = begin; word < end; ++word) {
+      expect_counts(by_word, word, words.colptr(word), mixtures, next.colptr(word));
     }
   });
-  return expected;
-}
-
-// Makes each column (along = 0) or row (along = 1) sum to 1, unless it is all zero.
-arma::mat as_probabilities(arma::mat weights, arma::uword along) {
-  const arma::mat sums = arma::sum(weights, along);
-  for (arma::uword column = 0; column < weights.n_cols; ++column) {
-    for (arma::uword row = 0; row < weights.n_rows; ++row) {
-      double& weight = weights.at(row, column);
-      const double sum = sums[along == 0 ? column : row];
-      weight = weight > least_probability * sum ? weight / sum : 0;
+  const arma::fvec totals = arma::sum(next, 1);
+  context.parallel_blocks(words.n_cols, plsa_block, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t word = begin; word < end; ++word) {
+      std::transform(next.begin_col(word), next.end_col(word), totals.begin(), next.begin_col(word),
+                     as_probability);
     }
-  }
-  return weights;
+  });
+  return next;
 }
 
 class Plsa : public Transform {
@@ -73,40 +83,53 @@ class Plsa : public Transform {
 
   State fit(const Features& features, const arma::mat& /*labels*/,
             const Context& context) const override {
-    const arma::sp_mat by_row = word_counts(features);
-    const arma::sp_mat by_word = by_row.t();
+    const arma::sp_fmat by_row = word_counts(features);
+    const arma::sp_fmat by_word = by_row.t();
     std::mt19937_64 random = context.random("plsa");
     const auto draw = [&] { return std::ldexp(static_cast<double>(random() >> 11) + 1, -53); };
-    arma::mat words = as_probabilities(arma::mat(topics_, by_row.n_rows).imbue(draw), 1);
-    arma::mat mixtures = as_probabilities(arma::mat(topics_, by_row.n_cols).imbue(draw), 0);
+    arma::fmat words =
+        as_factor(arma::normalise(arma::mat(topics_, by_row.n_rows).imbue(draw), 1, 1));
+    arma::fmat mixtures =
+        as_factor(arma::normalise(arma::mat(topics_, by_row.n_cols).imbue(draw), 1, 0));
+    arma::fmat next(arma::size(mixtures), arma::fill::none);
     for (std::size_t step = 0; step < steps_; ++step) {
       context.check_cancelled();
-      arma::mat next = expected_counts(by_row, mixtures, words, context);
-      words = as_probabilities(expected_counts(by_word, words, mixtures, context), 1);
-      mixtures = as_probabilities(std::move(next), 0);
+      context.parallel_blocks(by_row.n_cols, plsa_block, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t row = begin; row < end; ++row) {
+          next_mixture(by_row, row, mixtures.colptr(row), words, next.colptr(row));
+        }
+      });
+      words = next_words(by_word, words, mixtures, context);
+      mixtures.swap(next);
       context.progress("topics", step + 1, steps_);
     }
-    return State().put("words", std::move(words));
+    return State().put("words", from_factor(words, topics_));
   }
 
   Features apply(const State& state, const Features& features,
                  const Context& context) const override {
-    const arma::sp_mat counts = word_counts(features);
-    const arma::mat& words = state.matrix("words");
-    const double uniform = 1 / static_cast<double>(words.n_rows);
-    arma::mat mixtures(words.n_rows, counts.n_cols, arma::fill::value(uniform));
-    for (std::size_t step = 0; step < steps_; ++step) {
+    const arma::sp_fmat by_row = word_counts(features);
+    const std::size_t topics = state.matrix("words").n_rows;
+    const arma::fmat words = as_factor(state.matrix("words"));
+    const arma::fvec uniform = as_factor(arma::normalise(arma::vec(topics, arma::fill::ones), 1));
+    arma::mat mixtures(topics, by_row.n_cols, arma::fill::none);
+    context.parallel_blocks(by_row.n_cols, plsa_block, [&](std::size_t begin, std::size_t end) {
       context.check_cancelled();
-      mixtures = as_probabilities(expected_counts(counts, mixtures, words, context), 0);
-    }
-    for (arma::uword row = 0; row < mixtures.n_cols; ++row) {
-      if (arma::vec mixture = mixtures.unsafe_col(row); mixture.is_zero()) {
-        mixture.fill(uniform);  // none of its words is known
+      arma::fvec next(uniform.n_elem, arma::fill::none);
+      for (std::size_t row = begin; row < end; ++row) {
+        // All of a row's steps in turn, while its words are in the cache.
+        arma::fvec mixture = uniform;
+        for (std::size_t step = 0; step < steps_; ++step) {
+          next_mixture(by_row, row, mixture.memptr(), words, next.memptr());
+          mixture.swap(next);
+        }
+        // Zero if none of its words is known.
+        mixtures.col(row) = from_factor(mixture.is_zero() ? uniform : mixture, topics);
       }
-    }
+    });
     // Most shares have all but died out by now; exact zeros let joined views be sparse.
     mixtures.clean(1e-9);
-    return Features(std::move(mixtures));
+    return Features(arma::mat(arma::normalise(mixtures, 1)));
   }
 
  private:

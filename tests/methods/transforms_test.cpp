@@ -77,6 +77,23 @@ TEST_CASE("plsa finds planted topics") {
   CHECK_THROWS_WITH(transformed("plsa", arma::mat{1, -1}), says("negative"));
 }
 
+TEST_CASE("plsa folds rows in by the EM step, whatever the number of topics") {
+  const arma::uword topics = GENERATE(1, 3, 8, 21);
+  const arma::mat counts = 1e50 * two_topic_counts();
+  const auto plsa =
+      make<Transform>("{type: plsa, steps: 6, topics: " + std::to_string(topics) + "}");
+  const State state = plsa->fit(Features(counts), {}, Context());
+  const arma::mat& words = state.matrix("words");
+  CHECK(largest_difference(arma::sum(words, 1), arma::vec(topics, arma::fill::ones)) < 1e-5);
+
+  arma::mat mixtures(topics, counts.n_cols, arma::fill::ones);
+  for (int step = 0; step < 6; ++step) {
+    mixtures = arma::normalise(mixtures % (words * (counts / (words.t() * mixtures + 1e-300))), 1);
+  }
+  CHECK(largest_difference(plsa->apply(state, Features(counts), Context()).dense(), mixtures) <
+        1e-5);
+}
+
 TEST_CASE("autoscale tells counts from measurements") {
   const arma::mat counts = two_topic_counts();
   CHECK(largest_difference(transformed("autoscale", counts),
