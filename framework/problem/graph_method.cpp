@@ -157,6 +157,12 @@ Problem GraphMethod::pose(const Task& task, Regularizer regularizer, const Conte
 
 Problem GraphMethod::pose(const Task& task, Regularizer regularizer, const Fit* prior) const {
   regularizer.ridge = ridge_;
+  if (prior == nullptr && !centred_) {
+    // Read where they lie, as a copy would add much to the peak memory.
+    const arma::mat& y = task.labels;
+    return {std::move(regularizer),
+            arma::mat(const_cast<double*>(y.memptr()), y.n_rows, y.n_cols, false), gamma_, loss_};
+  }
   const arma::mat centres = target_centres(task.labels, prior, centred_);
   return {std::move(regularizer),
           targets_from(task.labels, prior == nullptr ? nullptr : &prior->scores, centres), gamma_,

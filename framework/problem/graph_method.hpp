@@ -21,7 +21,8 @@ class GraphMethod : public Method {
 
   const std::vector<BoundTerm>& terms() const { return terms_; }
   Assembly assemble(const Task& task, const Context& context) const;
-  /// The problem as fit() poses it, with the prior's scores among the targets.
+  /// The problem as fit() poses it, with the prior's scores among the targets. The task must
+  /// outlive it.
   Problem pose(const Task& task, Regularizer regularizer, const Context& context) const;
   /// Solves, and warns if the solver stops short.
   Solution solve(const Problem& problem, const Context& context) const;

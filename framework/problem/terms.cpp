@@ -34,9 +34,9 @@ class TermBuilder {
     const BoundTerm& term = built.term;
     built.nodes = nodes_on(term.axis, task_);
     built.unions.resize(term.axis == Axis::instances ? task_.views.size() : 1);
-    std::vector<Laplacian> laplacians;
-    for (std::size_t view = 0; view < built.unions.size(); ++view) {
-      Fingerprint key("laplacian");
+    std::vector<Fingerprint> keys(built.unions.size(), Fingerprint("laplacian"));
+    for (std::size_t view = 0; view < keys.size(); ++view) {
+      Fingerprint& key = keys[view];
       key.add(built.nodes).add(term.weight).add(static_cast<int>(term.laplacian));
       for (const auto& source : term.sources) {
         const double weight = source->description().at("weight").number();
@@ -46,10 +46,14 @@ class TermBuilder {
           key.add(key_of(*source, *from)).add(weight);
         }
       }
-      laplacians.push_back(*context_.cached<Laplacian>(key, [&](const Context&) {
-        return Laplacian(built.nodes, built.unions[view], term.laplacian, term.weight);
-      }));
     }
+    // An edge source uses the threads itself, but a Laplacian is built on one.
+    std::vector<Laplacian> laplacians(keys.size());
+    context_.parallel_for(keys.size(), [&](std::size_t view) {
+      laplacians[view] = *context_.cached<Laplacian>(keys[view], [&](const Context&) {
+        return Laplacian(built.nodes, built.unions[view], term.laplacian, term.weight);
+      });
+    });
     return laplacians;
   }
 

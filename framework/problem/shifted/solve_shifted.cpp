@@ -66,7 +66,8 @@ class BatchSolver {
   bool suits_single_precision() const {
     const double* shifts = job_.shifts.memptr() + first_;
     const auto [least, most] = std::minmax_element(shifts, shifts + count_);
-    return system_.largest_diagonal<300 * *least&& * least> 1e-6 && *most < 1e6;
+    const bool in_range = *least > 1e-6 && *most < 1e6;
+    return in_range && system_.largest_diagonal < 300 * *least;
   }
 
   template <class Real>
