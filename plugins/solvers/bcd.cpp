@@ -131,6 +131,10 @@ class BlockCoordinateDescent : public hgl::LinearSolver {
 
   hgl::Convergence solve_linear(const hgl::LinearSystem& system, arma::cube& x,
                                 const hgl::Stop& stop, const hgl::Context& context) const override {
+    constexpr std::size_t many_cells = 2'000'000;
+    if (system.rhs.n_elem_slice * system.regularizer.instances.size() > many_cells) {
+      context.note("on data this large, --set method.solver=cg gives the same scores far sooner");
+    }
     Blocks blocks(system, context);
     const double scale = blocks.residual_norm();
     const auto count = static_cast<double>(system.rhs.n_rows * system.regularizer.instances.size());

@@ -74,7 +74,7 @@ class Bench:
         """A data set file, in JSON, which is YAML too."""
         files = {"train": "-train.arff", "test": "-test.arff", "labels": ".xml"}
         paths = {key: str(public(stem + end)) for key, end in files.items()}
-        description = self.scratch / "mulan.json"
+        description = self.scratch / "mulan.yaml"
         description.write_text(json.dumps({"hgl": 1, **paths}))
         return description
 

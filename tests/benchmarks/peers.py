@@ -73,7 +73,7 @@ def read_sparse_arff(description: Path) -> Any:
 
 
 def load_features(job: Job) -> Any:
-    return read_sparse_arff(job.data) if job.data.suffix == ".json" else job.load("view0")
+    return read_sparse_arff(job.data) if job.data.stem == "mulan" else job.load("view0")
 
 
 def scikit_learn(job: Job) -> Figures:
