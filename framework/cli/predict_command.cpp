@@ -27,6 +27,7 @@ class PredictCommand : public Command {
     const Context& context = session.context();
     LoadOptions options = session.load_options();
     options.model_labels = model.label_names();
+    options.model_id = model.id_column();
     const Dataset dataset = model.align(session.load_data(data_, options), context);
     if (out_.empty()) {
       context.note("the predictions are not kept; --out DIR writes them");

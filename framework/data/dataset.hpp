@@ -48,6 +48,8 @@ struct Dataset {
   /// Empty when rows go by their number.
   std::vector<std::string> ids;
   SplitRule split;
+  /// The column that held the ids, if any.
+  std::string id_column;
 
   std::size_t rows() const { return truth.n_cols; }
   std::string id(std::size_t row) const { return ids.empty() ? std::to_string(row) : ids[row]; }

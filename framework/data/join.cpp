@@ -85,8 +85,10 @@ void refuse_inner_empty_line(const Table& table) {
   }
 }
 
-void find_id_columns(Sources& sources, Source& lead, const Value& id, bool guess_by_values,
+void find_id_columns(Sources& sources, Source& lead, const Value& id, const LoadOptions& options,
                      const Context& context) {
+  const Index models =
+      options.model_id.empty() ? no_index : ColumnFinder(*lead.table).find(options.model_id);
   if (!id.is_null()) {
     lead.id_column = choose_column(*lead.table, id);
     if (lead.taken[lead.id_column]) {
@@ -94,8 +96,10 @@ void find_id_columns(Sources& sources, Source& lead, const Value& id, bool guess
                        fmt::format("column {} cannot be both the id and a label",
                                    in_quotes(lead.table->columns[lead.id_column].name)));
     }
+  } else if (models != no_index && !lead.taken[models]) {
+    lead.id_column = models;
   } else {
-    lead.id_column = guess_id_column(*lead.table, lead.taken, guess_by_values);
+    lead.id_column = guess_id_column(*lead.table, lead.taken, !options.model_labels);
     if (lead.id_column == no_index) {
       warn_of_unnamed_id(sources, lead, context);
       return;
@@ -158,20 +162,23 @@ void join_by_id(Source& source, Dictionary& known, const Source* main, const Con
 
 }  // namespace
 
-std::vector<std::string> join_sources(Sources& sources, const Value& id, bool guess_by_values,
-                                      const Context& context) {
+void join_sources(Sources& sources, const Value& id, const LoadOptions& options,
+                  const Context& context, Dataset& dataset) {
   if (sources.all.empty()) {
-    return {};
+    return;
   }
   Source& lead = leading_source(sources);
-  find_id_columns(sources, lead, id, guess_by_values, context);
+  find_id_columns(sources, lead, id, options, context);
   const auto has_id = [](const Source& source) { return source.id_column != no_index; };
   if (sources.main == nullptr && sources.views.empty() && !has_id(lead)) {
     refuse_inner_empty_line(*lead.table);
   }
   const bool joins = std::count_if(sources.all.begin(), sources.all.end(), has_id) > 1;
-  std::vector<std::string> ids =
-      has_id(lead) ? ids_of(lead, joins, context) : std::vector<std::string>();
+  std::vector<std::string>& ids = dataset.ids;
+  if (has_id(lead)) {
+    ids = ids_of(lead, joins, context);
+    dataset.id_column = lead.table->columns[lead.id_column].name;
+  }
   if (joins) {
     Dictionary known;
     for (const std::string& name : ids) {
@@ -192,7 +199,6 @@ std::vector<std::string> join_sources(Sources& sources, const Value& id, bool gu
     }
     source.rows.resize(rows, no_index);
   }
-  return ids;
 }
 
 }  // namespace hgl

@@ -226,7 +226,7 @@ Dataset load_dataset(const Value& description, const LoadOptions& options, const
 
   Dataset dataset;
   dataset.name = plan.name;
-  dataset.ids = join_sources(sources, plan.id, !for_model, context);
+  join_sources(sources, plan.id, options, context, dataset);
   if (!label_columns.empty()) {
     read_truth(*sources.labels, label_columns, plan, context, dataset);
     if (!for_model && std::all_of(dataset.truth.begin(), dataset.truth.end(),

@@ -17,6 +17,8 @@ struct LoadOptions {
   /// no rows), and if the description names none, those of these columns that exist are the labels.
   /// No column is dropped as an id for being different in every row, and no row need be labelled.
   std::optional<std::vector<std::string>> model_labels = {};
+  /// The model's id column, which is the id again if it exists and the description names none.
+  std::string model_id = {};
 };
 
 /// Checks keys, types and that the files exist, without reading the data. Returns those files.

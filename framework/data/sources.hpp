@@ -30,9 +30,8 @@ struct Sources {
 
 Sources open_sources(const DataPlan& plan, const Context& context);
 
-/// Finds the id columns and sets each source's `rows`. Returns the data set's ids, if it has any.
-/// Columns are taken as ids for their values alone only if `guess_by_values`.
-std::vector<std::string> join_sources(Sources& sources, const Value& id, bool guess_by_values,
-                                      const Context& context);
+/// Finds the id columns and sets each source's `rows`. Gives the data set its ids, if it has any.
+void join_sources(Sources& sources, const Value& id, const LoadOptions& options,
+                  const Context& context, Dataset& dataset);
 
 }  // namespace hgl

@@ -74,6 +74,9 @@ void complete_model(Outcome& outcome, const Dataset& dataset, const arma::mat& l
       .put("multiclass", dataset.multiclass ? 1.0 : 0.0)
       .put("ids", dataset.ids)
       .put("positives", Features(arma::sp_mat(arma::mat(arma::clamp(labels, 0, 1)))));
+  if (!dataset.id_column.empty()) {
+    outcome.model.put("id column", std::vector{dataset.id_column});
+  }
 }
 
 Model::Model(State state, const std::string& source, const Registry& registry)
@@ -83,6 +86,10 @@ Model::Model(State state, const std::string& source, const Registry& registry)
 
 Model Model::load(const Path& file, const Registry& registry) {
   return {decode_model(read_file(file, SIZE_MAX), file.string()), file.string(), registry};
+}
+
+std::string Model::id_column() const {
+  return state_.has("id column") ? state_.texts("id column").at(0) : std::string();
 }
 
 const State& Model::stored_view(std::size_t view) const {

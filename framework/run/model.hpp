@@ -22,6 +22,8 @@ class Model {
 
   const Spec& spec() const { return spec_; }
   const std::vector<std::string>& label_names() const { return state_.texts("labels"); }
+  /// Empty if the stored rows had none.
+  std::string id_column() const;
 
   /// New data with the model's views and labels, matched by name.
   Dataset align(const Dataset& dataset, const Context& context) const;

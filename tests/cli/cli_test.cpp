@@ -55,6 +55,37 @@ TEST_CASE("a bare table's unknown cells are predicted, and a saved model scores 
   CHECK_THAT(scratch.read("new/neighbours.csv"), says("hal,ann,b,") && says(",sick\n"));
 }
 
+TEST_CASE("a new row keeps its id and its scores, whichever rows come with it") {
+  const Scratch scratch;
+  scratch.write("t.arff",
+                "@relation r\n@attribute name string\n@attribute x numeric\n"
+                "@attribute ward {north,south,west}\n@attribute stage {0,1,2}\n"
+                "@attribute smoker {yes,no,former}\n@attribute sick {0,1}\n@data\n"
+                "a,0,north,0,yes,1\nb,1,south,1,no,0\nc,2,west,2,former,1\nd,3,north,1,no,0\n"
+                "e,5,south,0,former,1\nf,4,north,2,yes,0\n");
+  const std::string fit = "hgl run ridge --set tune=null --labels sick --id name --save m.hgl";
+  REQUIRE(shell(fit + " --data t.arff", scratch.path()).status == 0);
+  const auto predict = [&](const std::string& rows) {
+    scratch.write("new.csv", "name,x,ward,stage,smoker\n" + rows);
+    const Exit exit = shell("hgl predict m.hgl --data new.csv --out .", scratch.path());
+    CAPTURE(exit.err);
+    REQUIRE(exit.status == 0);
+    const auto first = split_text(split_text(scratch.read("scores.csv"), '\n').at(1), ',');
+    CHECK(first.at(0) == "new");
+    return std::pair(*parse_number(first.at(1)), exit.err);
+  };
+  const std::string others = "o,1,north,1,yes\np,2,south,2,former\nq,3,west,0,no\n";
+  const std::string row = GENERATE("new,1,west,0,no\n", "new,1,West,2,yes\n", "new,1,,,\n");
+  CAPTURE(row);
+  const double alone = predict(row).first;
+  CHECK_THAT(predict(row + others).first, WithinAbs(alone, 1e-12));
+  CHECK_THAT(predict(row + "o,1,north,1,yes\n").first, WithinAbs(alone, 1e-12));
+
+  const auto [score, messages] = predict("new,1,east,7,no\n");
+  CHECK(std::abs(score - alone) > 1e-3);
+  CHECK_THAT(messages, says("fitted without stage=7, ward=east"));
+}
+
 TEST_CASE("users' names stay text in the CSV files") {
   const Scratch scratch;
   scratch.write("t.csv", "id,x,=1+1,\"a,\"\"b\"\"\"\n@me,0,1,0\n-2,1,0,1\n");
