@@ -151,19 +151,6 @@ void ContextControl::on_progress(const Context& context, ProgressSink sink) {
   context.data_->on_progress = std::move(sink);
 }
 
-void ContextControl::absorb(const Context& into, const Context& from) {
-  const std::scoped_lock lock(into.data_->mutex, from.data_->mutex);
-  for (const std::string& message : from.data_->warnings) {
-    add_once(into.data_->warnings, message);
-  }
-  for (const std::string& message : from.data_->notes) {
-    add_once(into.data_->notes, message);
-  }
-  for (const auto& [stage, seconds] : from.data_->seconds) {
-    into.data_->seconds[stage] += seconds;
-  }
-}
-
 void ContextControl::add_seconds(const Context& context, const std::string& stage, double seconds) {
   const std::scoped_lock lock(context.data_->mutex);
   context.data_->seconds[stage] += seconds;

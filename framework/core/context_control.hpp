@@ -13,8 +13,6 @@ class ContextControl {
   using ProgressSink = std::function<void(std::string_view, std::size_t, std::size_t)>;
 
   static void on_progress(const Context& context, ProgressSink sink);
-  /// Passes the messages and stage times of one context to another.
-  static void absorb(const Context& into, const Context& from);
   static void add_seconds(const Context& context, const std::string& stage, double seconds);
   static double seconds(const Context& context, const std::string& stage);
 
