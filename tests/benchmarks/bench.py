@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -106,7 +106,11 @@ class Bench:
             runs.append(Measured(report["seconds"][stage] if stage else seconds, peak, report))
             for file in out.iterdir():
                 file.unlink()
-        return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+        return median(runs)
+
+
+def median(runs: list[Measured]) -> Measured:
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 
 def public(name: str) -> Path:
@@ -204,10 +208,14 @@ def whole(bench: Bench) -> None:
 
 def million(bench: Bench) -> None:
     """Whole run with cg, 2 views x 64, 32 labels"""
-    small = bench.run(bench.synthetic("labels", 100_000, 2), CG)
+    few, many = (bench.synthetic("labels", rows, 2) for rows in (100_000, 1_000_000))
+    # In turn, since a shared machine's speed drifts over the minutes that this takes.
+    once = replace(bench, repeats=1)
+    pairs = [(bench.run(few, CG), once.run(many, CG)) for _ in range(bench.repeats)]
+    small, large = (median(list(runs)) for runs in zip(*pairs))
     show("100,000 rows", small, stages(small))
-    large = bench.run(bench.synthetic("labels", 1_000_000, 2), CG)
     show("1,000,000 rows", large, stages(large), small)
+    print("  pair by pair: " + ", ".join(f"{b.seconds / a.seconds:.1f}x" for a, b in pairs))
     judge("at most 15x the time", large.seconds <= 15 * small.seconds)
     judge("at most 4 GB", large.peak_bytes <= 4e9)
 
