@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
+#include "core/numbering.hpp"
 #include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/formats/edge_files.hpp"
@@ -195,8 +195,7 @@ SplitRule split_rule(const DataPlan& plan, const Sources& sources, std::size_t r
   }
   if (rule.type == SplitRule::Type::none && sources.train_rows) {
     rule.type = SplitRule::Type::listed;
-    std::vector<Index>& train = rule.train_rows.emplace_back(*sources.train_rows);
-    std::iota(train.begin(), train.end(), 0);
+    rule.train_rows.push_back(first_numbers(*sources.train_rows));
   }
   return rule;
 }

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/checks.hpp"
+#include "core/numbering.hpp"
 #include "core/text.hpp"
 #include "run/metrics.hpp"
 #include "spec/overrides.hpp"
@@ -161,8 +161,7 @@ std::vector<std::size_t> chosen_among(const Value* choice, const std::vector<std
                                       const std::string& what) {
   std::vector<std::size_t> positions;
   if (choice == nullptr) {
-    positions.resize(names.size());
-    std::iota(positions.begin(), positions.end(), 0);
+    positions = first_numbers<std::size_t>(names.size());
     return positions;
   }
   for (const Value& item : one_or_many(*choice)) {

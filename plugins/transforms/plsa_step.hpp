@@ -1,7 +1,6 @@
 // The E step of pLSA. It waits on memory, so the factors are in single precision.
 #pragma once
 
-#include <array>
 #include <hgl/plugin.hpp>
 
 #ifdef __x86_64__
