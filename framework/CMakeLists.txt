@@ -1,5 +1,5 @@
 set(sources)
-foreach(folder core data graph problem plugin spec run analysis study)
+foreach(folder core base data graph component problem method plugin spec estimator run report verify reference analysis study)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(APPEND sources ${found})
 endforeach()
@@ -24,7 +24,7 @@ target_link_libraries(hgl
           ${YAML_LIBRARY} ${MATIO_LIBRARY} ${XXHASH_LIBRARY} ${OpenMP_CXX_LIBRARIES}
           ${CMAKE_DL_LIBS})
 
-set_source_files_properties(core/threads.cpp PROPERTIES
+set_source_files_properties(base/threads.cpp PROPERTIES
   COMPILE_FLAGS "${OpenMP_CXX_FLAGS}" SKIP_PRECOMPILE_HEADERS ON)
 file(RELATIVE_PATH share_from_library /${CMAKE_INSTALL_LIBDIR} /${HGL_SHARE_DIR})
 set_source_files_properties(plugin/installation.cpp PROPERTIES COMPILE_DEFINITIONS

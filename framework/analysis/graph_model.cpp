@@ -1,7 +1,7 @@
 #include "analysis/graph_model.hpp"
 
 #include "core/text.hpp"
-#include "problem/prepared_method.hpp"
+#include "method/prepared_method.hpp"
 #include "run/run.hpp"
 
 namespace hgl {

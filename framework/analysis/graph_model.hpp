@@ -2,7 +2,7 @@
 #pragma once
 
 #include "data/dataset.hpp"
-#include "problem/graph_method.hpp"
+#include "method/graph_method.hpp"
 #include "spec/spec.hpp"
 
 namespace hgl {

@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "data/hif.hpp"
 #include "graph/components.hpp"
-#include "run/output.hpp"
+#include "report/output.hpp"
 
 namespace hgl {
 namespace {

@@ -1,5 +1,5 @@
 #include "analysis/reports.hpp"
-#include "cli/session.hpp"
+#include "cli/invocation.hpp"
 #include "data/splits.hpp"
 
 namespace hgl::cli {
@@ -25,22 +25,22 @@ class BoundCommand : public Command {
                 "Estimate the traces beyond this many rows x views (default 3000)");
   }
 
-  int execute(Session& session) override {
+  int execute(Invocation& invocation) override {
     bound_.ridge = ridge_.value_or(bound_.ridge);
     bound_.delta = delta_.value_or(bound_.delta);
     bound_.most_exact_size = exact_up_to_.value_or(bound_.most_exact_size);
     bound_.check();
-    const Spec spec = session.load_spec(spec_, changes_);
-    const Dataset dataset = session.load_data(data_);
+    const Spec spec = invocation.load_spec(spec_, changes_);
+    const Dataset dataset = invocation.load_data(data_);
     if (!out_.empty()) {
       prepare_folder(out_);
     }
-    const Context& context = session.context();
+    const Context& context = invocation.context();
     const Split split = choose_split(dataset, 0, context.seed());
     const Bound bound =
         compute_bound(build_graph_model(spec, dataset, split, Tune::yes, context), bound_, context);
 
-    session.print(bound_text(bound));
+    invocation.print(bound_text(bound));
     if (!out_.empty()) {
       write_file(Path(out_) / "bound.json", bound_json(bound, context));
     }

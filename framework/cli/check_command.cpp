@@ -1,10 +1,10 @@
 #include <iostream>
 
-#include "cli/session.hpp"
+#include "cli/invocation.hpp"
 #include "core/checks.hpp"
 #include "core/text.hpp"
+#include "core/yaml.hpp"
 #include "run/model.hpp"
-#include "spec/yaml.hpp"
 #include "study/study_file.hpp"
 
 namespace hgl::cli {
@@ -26,20 +26,20 @@ void check_view_transforms(const Value& description, const Registry& registry) {
 }
 
 /// Returns what kind of file it is.
-std::string check_file(const std::string& name, const Session& session) {
+std::string check_file(const std::string& name, const Invocation& invocation) {
   std::error_code ignored;
   const Value file = std::filesystem::is_regular_file(name, ignored) ? read_yaml(name) : Value();
   if (has_any(file, {"datasets", "methods", "vary", "repeats"})) {
-    check_study(file, session.registry(), session.load_options());
+    check_study(file, invocation.registry(), invocation.load_options());
     return "study";
   }
   if (has_any(file,
               {"data", "train", "test", "labels", "class", "views", "hyperedges", "graphs"})) {
-    check_dataset(file, session.load_options());
-    check_view_transforms(file, session.registry());
+    check_dataset(file, invocation.load_options());
+    check_view_transforms(file, invocation.registry());
     return "data set file";
   }
-  Spec::load(name, session.registry()).check();
+  Spec::load(name, invocation.registry()).check();
   return "spec";
 }
 
@@ -54,14 +54,14 @@ class CheckCommand : public Command {
     options.add("files", "FILE", files_, "The files to check");
   }
 
-  int execute(Session& session) override {
+  int execute(Invocation& invocation) override {
     if (files_.empty()) {
       throw InputError("name at least one file to check");
     }
     int status = 0;
     for (const std::string& file : files_) {
       try {
-        session.print(printable(file) + ": a valid " + check_file(file, session) + "\n");
+        invocation.print(printable(file) + ": a valid " + check_file(file, invocation) + "\n");
       } catch (const InputError& error) {
         std::cerr << "hgl: error: " << error.what() << '\n';
         status = 2;

@@ -35,7 +35,7 @@ class Options {
   CLI::App& app_;
 };
 
-class Session;
+class Invocation;
 
 class Command {
  public:
@@ -49,7 +49,7 @@ class Command {
   /// The options that all commands share are added after these.
   virtual void declare(Options& options) = 0;
   /// Returns the exit status. An InputError becomes status 2, any other exception status 1.
-  virtual int execute(Session& session) = 0;
+  virtual int execute(Invocation& invocation) = 0;
 };
 
 std::unique_ptr<Command> make_run_command();

@@ -1,7 +1,7 @@
-#include "cli/session.hpp"
+#include "cli/invocation.hpp"
 #include "core/checks.hpp"
 #include "core/text.hpp"
-#include "spec/yaml.hpp"
+#include "core/yaml.hpp"
 
 namespace hgl::cli {
 namespace {

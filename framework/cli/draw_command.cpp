@@ -1,5 +1,5 @@
 #include "analysis/drawing/drawing.hpp"
-#include "cli/session.hpp"
+#include "cli/invocation.hpp"
 #include "core/text.hpp"
 
 namespace hgl::cli {
@@ -35,12 +35,12 @@ class DrawCommand : public Command {
     options.add("--rows", "N", rows_, "Draw a sample of at most this many rows (default 400)");
   }
 
-  int execute(Session& session) override {
+  int execute(Invocation& invocation) override {
     const Path file = out_;
     if (lowercase(file.extension().string()) != ".svg") {
       throw InputError("the picture is SVG, so --out must end in .svg, not " + in_quotes(out_));
     }
-    const Dataset dataset = session.load_data(data_);
+    const Dataset dataset = invocation.load_data(data_);
     std::vector<std::string> feature_names;
     for (const ViewSource& source : dataset.sources) {
       feature_names.insert(feature_names.end(), source.feature_names.begin(),
@@ -50,12 +50,12 @@ class DrawCommand : public Command {
                              names_to_draw(features_, feature_names)};
     options.rows = rows_.value_or(options.rows);
 
-    const drawing::Drawing picture = drawing::draw(dataset, options, session.context());
+    const drawing::Drawing picture = drawing::draw(dataset, options, invocation.context());
     prepare_folder(file.parent_path());
     write_file(file, drawing::to_svg(picture, dataset));
 
-    session.print("Drew " + counted(picture.drawn_rows(), "row") + " and " +
-                  counted(picture.labels.size(), "label") + " in " + printable(out_) + "\n");
+    invocation.print("Drew " + counted(picture.drawn_rows(), "row") + " and " +
+                     counted(picture.labels.size(), "label") + " in " + printable(out_) + "\n");
     return 0;
   }
 

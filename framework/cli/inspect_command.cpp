@@ -1,5 +1,5 @@
 #include "analysis/reports.hpp"
-#include "cli/session.hpp"
+#include "cli/invocation.hpp"
 #include "core/text.hpp"
 #include "data/splits.hpp"
 
@@ -23,7 +23,7 @@ class InspectCommand : public Command {
                 "Of the spectral embedding (default 2; 0 leaves it out)");
   }
 
-  int execute(Session& session) override {
+  int execute(Invocation& invocation) override {
     if (spec_.empty() && !changes_.empty()) {
       throw InputError("--set changes a spec, so it needs --spec");
     }
@@ -37,20 +37,20 @@ class InspectCommand : public Command {
     }
     std::optional<Spec> spec;
     if (!spec_.empty()) {
-      spec = session.load_spec(spec_, changes_);
+      spec = invocation.load_spec(spec_, changes_);
     }
-    const Dataset dataset = session.load_data(data_);
+    const Dataset dataset = invocation.load_data(data_);
     if (!out_.empty()) {
       prepare_folder(out_);
     }
-    const Context& context = session.context();
+    const Context& context = invocation.context();
     const Inspection inspection =
         inspect(dataset, choose_split(dataset, 0, context.seed()), spec, context);
 
-    session.print(inspection_text(inspection));
+    invocation.print(inspection_text(inspection));
     if (!out_.empty()) {
       const auto names = write_inspection(inspection, dataset, out_, exports, context);
-      session.print("\nWrote into " + printable(out_) + ": " + list_names(names) + "\n");
+      invocation.print("\nWrote into " + printable(out_) + ": " + list_names(names) + "\n");
     }
     return 0;
   }

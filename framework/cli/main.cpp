@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "cli/command_line.hpp"
-#include "cli/session.hpp"
+#include "cli/invocation.hpp"
 #include "core/context_control.hpp"
 
 namespace hgl::cli {
@@ -27,13 +27,13 @@ int dispatch(int argc, char** argv) {
   if (command == nullptr) {
     return 0;
   }
-  Session session(common);
+  Invocation invocation(common);
   try {
-    const int status = command->execute(session);
-    session.print_messages();
+    const int status = command->execute(invocation);
+    invocation.print_messages();
     return status;
   } catch (...) {
-    session.print_messages();
+    invocation.print_messages();
     throw;
   }
 }

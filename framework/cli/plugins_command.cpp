@@ -1,27 +1,27 @@
 #include <fmt/core.h>
 
-#include "cli/session.hpp"
-#include "run/conformance.hpp"
-#include "spec/reference.hpp"
-#include "spec/schema.hpp"
+#include "cli/invocation.hpp"
+#include "reference/reference.hpp"
+#include "reference/schema.hpp"
+#include "verify/conformance.hpp"
 
 namespace hgl::cli {
 namespace {
 
-int verify_library(const std::string& file, Session& session) {
+int verify_library(const std::string& file, Invocation& invocation) {
   constexpr std::array status_words{"ok", "FAILED", "skipped"};
   std::array<std::size_t, status_words.size()> counts{};
-  for (const Registry::Entry* entry : session.registry().load(file)) {
-    session.print(
+  for (const Registry::Entry* entry : invocation.registry().load(file)) {
+    invocation.print(
         fmt::format("{} ({})\n", entry->offer.declaration.name, kind_name(entry->offer.kind)));
-    for (const Verdict& verdict : verify_component(*entry, session.registry())) {
+    for (const Verdict& verdict : verify_component(*entry, invocation.registry())) {
       const auto status = static_cast<std::size_t>(verdict.status);
       ++counts.at(status);
-      session.print(fmt::format("  {:8}{}{}{}\n", status_words.at(status), verdict.check,
-                                verdict.reason.empty() ? "" : ": ", verdict.reason));
+      invocation.print(fmt::format("  {:8}{}{}{}\n", status_words.at(status), verdict.check,
+                                   verdict.reason.empty() ? "" : ": ", verdict.reason));
     }
   }
-  session.print(
+  invocation.print(
       fmt::format("Checks: {} ok, {} failed, {} skipped\n", counts[0], counts[1], counts[2]));
   return counts[1] == 0 ? 0 : 1;
 }
@@ -40,20 +40,20 @@ class PluginsCommand : public Command {
     options.flag("--markdown", markdown_, "Print the reference of all components");
   }
 
-  int execute(Session& session) override {
+  int execute(Invocation& invocation) override {
     if (std::ranges::count(std::array{!name_.empty(), !library_.empty(), schema_, markdown_},
                            true) > 1) {
       throw InputError("give only one of NAME, --verify, --schema and --markdown");
     }
-    const Registry& registry = session.registry();
+    const Registry& registry = invocation.registry();
     if (!library_.empty()) {
-      return verify_library(library_, session);
+      return verify_library(library_, invocation);
     }
     if (schema_ || markdown_) {
-      session.print(schema_ ? spec_schema(registry) : reference_markdown(registry));
+      invocation.print(schema_ ? spec_schema(registry) : reference_markdown(registry));
     } else {
-      session.print(name_.empty() ? list_components(registry)
-                                  : describe_component(name_, registry));
+      invocation.print(name_.empty() ? list_components(registry)
+                                     : describe_component(name_, registry));
     }
     return 0;
   }

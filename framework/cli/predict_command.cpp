@@ -1,5 +1,5 @@
-#include "cli/session.hpp"
-#include "run/output.hpp"
+#include "cli/invocation.hpp"
+#include "report/output.hpp"
 
 namespace hgl::cli {
 namespace {
@@ -17,18 +17,18 @@ class PredictCommand : public Command {
                  "Also write neighbours.csv: the labelled neighbours and views behind each row");
   }
 
-  int execute(Session& session) override {
+  int execute(Invocation& invocation) override {
     const Stopwatch watch;
     if (explain_ && out_.empty()) {
       throw InputError("--explain writes a file, so it needs --out");
     }
-    const Model model = Model::load(find_file(model_, {}), session.registry());
-    session.adopt_seed(model.spec());
-    const Context& context = session.context();
-    LoadOptions options = session.load_options();
+    const Model model = Model::load(find_file(model_, {}), invocation.registry());
+    invocation.adopt_seed(model.spec());
+    const Context& context = invocation.context();
+    LoadOptions options = invocation.load_options();
     options.model_labels = model.label_names();
     options.model_id = model.id_column();
-    const Dataset dataset = model.align(session.load_data(data_, options), context);
+    const Dataset dataset = model.align(invocation.load_data(data_, options), context);
     if (out_.empty()) {
       context.note("the predictions are not kept; --out DIR writes them");
     } else {
@@ -48,7 +48,7 @@ class PredictCommand : public Command {
       write_results(report, watch, out_, files);
     }
     files.commit();
-    session.print(report_summary(report, watch.seconds()));
+    invocation.print(report_summary(report, watch.seconds()));
     return 0;
   }
 

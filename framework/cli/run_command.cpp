@@ -1,7 +1,7 @@
-#include "cli/session.hpp"
+#include "cli/invocation.hpp"
 #include "data/splits.hpp"
-#include "run/model_file.hpp"
-#include "run/output.hpp"
+#include "estimator/model_file.hpp"
+#include "report/output.hpp"
 
 namespace hgl::cli {
 namespace {
@@ -22,17 +22,17 @@ class RunCommand : public Command {
     options.add("--save", "MODEL", model_, "Save a model for `hgl predict`");
   }
 
-  int execute(Session& session) override {
+  int execute(Invocation& invocation) override {
     const Stopwatch watch;
-    const Spec spec = session.load_spec(spec_, changes_);
-    const Context& context = session.context();
+    const Spec spec = invocation.load_spec(spec_, changes_);
+    const Context& context = invocation.context();
     if (folds_ && *folds_ < 2) {
       throw InputError("--validate needs at least 2 folds");
     }
     if (!model_.empty()) {
       check_can_be_saved(spec);
     }
-    const Dataset dataset = session.load_data(data_);
+    const Dataset dataset = invocation.load_data(data_);
     const Split split = choose_split(dataset, 0, context.seed());
     OutputSet files;
     if (!out_.empty()) {
@@ -61,7 +61,7 @@ class RunCommand : public Command {
       write_results(report, watch, out_, files);
     }
     files.commit();
-    session.print(report_summary(report, watch.seconds()));
+    invocation.print(report_summary(report, watch.seconds()));
     return 0;
   }
 

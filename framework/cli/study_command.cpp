@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "cli/session.hpp"
+#include "cli/invocation.hpp"
 #include "core/context_control.hpp"
 #include "core/text.hpp"
-#include "spec/yaml.hpp"
+#include "core/yaml.hpp"
 #include "study/result_tables.hpp"
 #include "study/runner.hpp"
 #include "study/study_outputs.hpp"
@@ -16,9 +16,9 @@ namespace {
 /// The bar on a terminal; in a batch job's log, a line a minute.
 class StudyProgress {
  public:
-  explicit StudyProgress(const Session& session)
-      : context_(session.context()),
-        logs_(!session.options().quiet && isatty(STDERR_FILENO) == 0) {}
+  explicit StudyProgress(const Invocation& invocation)
+      : context_(invocation.context()),
+        logs_(!invocation.options().quiet && isatty(STDERR_FILENO) == 0) {}
 
   void operator()(std::size_t done, std::size_t total) {
     context_.progress("runs", done, total);
@@ -53,43 +53,46 @@ class StudyCommand : public Command {
     options.add("--shard", "I/N", shard_, "Do only the Ith of N parts, as in a job array");
   }
 
-  int execute(Session& session) override {
+  int execute(Invocation& invocation) override {
     const Path file = find_study(study_);
     if (file.filename() == StudyStore::layout_name) {
       const StudyStore store(file.has_parent_path() ? file.parent_path() : ".");
-      return report(session, store.collect(store.load_layout()),
+      return report(invocation, store.collect(store.load_layout()),
                     out_.empty() ? store.folder() : Path(out_));
     }
     RunnerOptions options{shard_.empty() ? Shard() : Shard::parse(shard_)};
-    const Study study = read_study(read_yaml(file), session.registry(), session.load_options());
-    const Schedule schedule =
-        schedule_study(study, session.load_options(), session.options().seed, session.context());
+    const Study study =
+        read_study(read_yaml(file), invocation.registry(), invocation.load_options());
+    const Schedule schedule = schedule_study(study, invocation.load_options(),
+                                             invocation.options().seed, invocation.context());
     const std::optional<Cluster> cluster = Cluster::join();
     if (cluster && cluster->rank() > 0) {
-      assist_study(schedule, *cluster, session.context());
+      assist_study(schedule, *cluster, invocation.context());
       cluster->leave();
       return 0;
     }
-    session.print_messages();
+    invocation.print_messages();
 
     const StudyStore store(out_.empty() ? file.stem().string() + "-results" : out_);
     store.begin(schedule.layout);
     options.cluster = cluster ? &*cluster : nullptr;
-    options.progress = StudyProgress(session);
-    const RunCounts counts = run_study(schedule, store, options, session.context());
+    options.progress = StudyProgress(invocation);
+    const RunCounts counts = run_study(schedule, store, options, invocation.context());
     if (cluster) {
       cluster->leave();
     }
-    session.print_messages();
-    session.print(fmt::format("{} done, {} reused\n", counted(counts.ran, "run"), counts.reused));
+    invocation.print_messages();
+    invocation.print(
+        fmt::format("{} done, {} reused\n", counted(counts.ran, "run"), counts.reused));
 
     const StudyResults results = store.collect(schedule.layout);
     if (results.missing > 0 && options.shard.count > 1) {
-      session.print(fmt::format("Other shards have {} left; the last to end writes the report.\n",
-                                counted(results.missing, "run")));
+      invocation.print(
+          fmt::format("Other shards have {} left; the last to end writes the report.\n",
+                      counted(results.missing, "run")));
       return counts.failed > 0 ? print_failures(results) : 0;
     }
-    return report(session, results, store.folder());
+    return report(invocation, results, store.folder());
   }
 
  private:
@@ -107,20 +110,20 @@ class StudyCommand : public Command {
     return 1;
   }
 
-  static int report(Session& session, const StudyResults& results, const Path& folder) {
-    const std::string overview = write_study_outputs(results, folder, session.context());
+  static int report(Invocation& invocation, const StudyResults& results, const Path& folder) {
+    const std::string overview = write_study_outputs(results, folder, invocation.context());
     const auto warned = std::count_if(results.records.begin(), results.records.end(),
                                       [](const auto& run) { return !run.second.warnings.empty(); });
     if (warned > 0) {
-      session.context().warn(fmt::format("{} gave warnings; the report lists them",
-                                         counted(static_cast<std::size_t>(warned), "run")));
+      invocation.context().warn(fmt::format("{} gave warnings; the report lists them",
+                                            counted(static_cast<std::size_t>(warned), "run")));
     }
     if (results.missing > 0) {
-      session.context().warn(
+      invocation.context().warn(
           fmt::format("the report lacks {}", counted(results.missing, "unfinished run")));
     }
-    session.print_messages();
-    session.print(
+    invocation.print_messages();
+    invocation.print(
         fmt::format("\n{}\nReport: {}\n", overview, printable((folder / "report.html").string())));
     return results.failed > 0 ? print_failures(results) : 0;
   }

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "component/guard.hpp"
 #include "core/text.hpp"
+#include "method/graph_method.hpp"
+#include "method/prepared_method.hpp"
 #include "plugin/loader.hpp"
 #include "plugin/resolve.hpp"
-#include "problem/graph_method.hpp"
-#include "problem/guard.hpp"
-#include "problem/prepared_method.hpp"
 
 namespace hgl {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "core/checks.hpp"
 #include "core/text.hpp"
-#include "problem/graph_method.hpp"
-#include "problem/prepared_method.hpp"
+#include "method/graph_method.hpp"
+#include "method/prepared_method.hpp"
 
 namespace hgl {
 namespace {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "core/yaml.hpp"
 #include "data/splits.hpp"
-#include "run/decide.hpp"
-#include "run/model_file.hpp"
-#include "run/stored_columns.hpp"
-#include "spec/yaml.hpp"
+#include "data/stored_columns.hpp"
+#include "estimator/decide.hpp"
+#include "estimator/model_file.hpp"
 
 namespace hgl {
 namespace {

@@ -1,7 +1,7 @@
 // A fitted spec that scores new rows.
 #pragma once
 
-#include "problem/prepared_method.hpp"
+#include "method/prepared_method.hpp"
 #include "run/run.hpp"
 
 namespace hgl {

@@ -1,11 +1,11 @@
 #include "run/run.hpp"
 
 #include "core/context_control.hpp"
-#include "problem/prepared_method.hpp"
-#include "run/cross_validation.hpp"
-#include "run/decide.hpp"
+#include "estimator/cross_validation.hpp"
+#include "estimator/decide.hpp"
+#include "estimator/tuning.hpp"
+#include "method/prepared_method.hpp"
 #include "run/model.hpp"
-#include "run/tuning.hpp"
 #include "spec/params.hpp"
 
 namespace hgl {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "data/dataset.hpp"
-#include "run/metrics.hpp"
+#include "estimator/metrics.hpp"
 #include "spec/spec.hpp"
 
 namespace hgl {

@@ -4,9 +4,9 @@
 
 #include "core/checks.hpp"
 #include "core/text.hpp"
+#include "core/yaml.hpp"
 #include "spec/overrides.hpp"
 #include "spec/params.hpp"
-#include "spec/yaml.hpp"
 
 namespace hgl {
 namespace {

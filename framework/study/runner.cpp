@@ -9,8 +9,8 @@
 
 #include "core/context_control.hpp"
 #include "core/text.hpp"
+#include "core/yaml.hpp"
 #include "run/run.hpp"
-#include "spec/yaml.hpp"
 
 namespace hgl {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "core/yaml.hpp"
 #include "data/splits.hpp"
-#include "spec/yaml.hpp"
 #include "study/content_key.hpp"
 
 namespace hgl {

@@ -7,9 +7,9 @@
 #include "core/checks.hpp"
 #include "core/numbering.hpp"
 #include "core/text.hpp"
-#include "run/metrics.hpp"
+#include "core/yaml.hpp"
+#include "estimator/metrics.hpp"
 #include "spec/overrides.hpp"
-#include "spec/yaml.hpp"
 
 namespace hgl {
 namespace {

@@ -1,7 +1,7 @@
 // A study's results, arranged for figures and tables, with their statistics.
 #pragma once
 
-#include "run/metrics.hpp"
+#include "estimator/metrics.hpp"
 #include "study/results.hpp"
 #include "study/statistics.hpp"
 

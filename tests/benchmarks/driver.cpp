@@ -10,9 +10,9 @@
 #include <hgl/neighbours.hpp>
 
 #include "core/context_control.hpp"
+#include "core/yaml.hpp"
 #include "data/load.hpp"
 #include "problem/shifted/system.hpp"
-#include "spec/yaml.hpp"
 
 namespace hgl {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "spec/yaml.hpp"
+#include "core/yaml.hpp"
 #include "support/catch.hpp"
 #include "support/places.hpp"
 

@@ -1,7 +1,7 @@
 #include "data/loading.hpp"
 
 #include "core/text.hpp"
-#include "spec/yaml.hpp"
+#include "core/yaml.hpp"
 
 namespace hgl::test {
 namespace {

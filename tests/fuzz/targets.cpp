@@ -6,12 +6,12 @@
 #include <sstream>
 
 #include "core/memory.hpp"
+#include "core/yaml.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/load.hpp"
-#include "run/model_file.hpp"
-#include "spec/yaml.hpp"
+#include "estimator/model_file.hpp"
 
 namespace hgl {
 

@@ -1,10 +1,10 @@
 // Loading plugins, and verifying them.
 #include <fmt/core.h>
 
-#include "run/conformance.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 #include "support/places.hpp"
+#include "verify/conformance.hpp"
 
 namespace hgl::test {
 namespace {

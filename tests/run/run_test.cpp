@@ -3,8 +3,8 @@
 #include <mutex>
 
 #include "data/splits.hpp"
+#include "estimator/model_file.hpp"
 #include "run/model.hpp"
-#include "run/model_file.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 

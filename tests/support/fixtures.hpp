@@ -3,9 +3,9 @@
 
 #include <string>
 
+#include "core/yaml.hpp"
 #include "data/dataset.hpp"
 #include "run/run.hpp"
-#include "spec/yaml.hpp"
 
 namespace hgl::test {
 

@@ -1,0 +1,121 @@
+#include "cli/invocation.hpp"
+
+#include <unistd.h>
+
+#include <iostream>
+
+#include "cli/progress_bar.hpp"
+#include "core/context_control.hpp"
+#include "core/text.hpp"
+#include "core/yaml.hpp"
+
+namespace hgl::cli {
+namespace {
+
+/// Errors about a value from the command line should name the option, and no line.
+Value located_at(const Value& value, const Location& where) {
+  Value moved = value;
+  if (value.is_list()) {
+    std::vector<Value> items = value.items();
+    for (Value& item : items) {
+      item = located_at(item, where);
+    }
+    moved = Value::list(std::move(items));
+  } else if (value.is_map()) {
+    for (const auto& [key, entry] : value.entries()) {
+      moved.set(key, located_at(entry, where));
+    }
+  }
+  return moved.locate(where);
+}
+
+}  // namespace
+
+void CommonOptions::declare(Options& options) {
+  options.add("--threads", "N", threads, "Threads to use (default: every core)");
+  options.add("--seed", "N", seed, "Seed of all random choices (default: the spec's, or 0)");
+  options.flag("--quiet", quiet, "Show no progress or notes; warnings and errors still show");
+  options.add("--data-dir", "DIR", data_dir,
+              "Where else to look for data files (default: $HGL_DATA)");
+  options.add("--plugin-dir", "DIR", plugin_dirs,
+              "A folder of plugins to load beside the installed ones");
+  options.flag("--allow-code", allow_code, "Let a spec load libraries by path and run programs");
+}
+
+Invocation::Invocation(CommonOptions options)
+    : options_(std::move(options)),
+      registry_({{options_.plugin_dirs.begin(), options_.plugin_dirs.end()}, options_.allow_code}) {
+  constexpr std::size_t most_threads = 1024;
+  if (options_.threads && (*options_.threads == 0 || *options_.threads > most_threads)) {
+    throw InputError("--threads must be from 1 to " + std::to_string(most_threads));
+  }
+  start_context(options_.seed.value_or(0));
+}
+
+void Invocation::start_context(std::uint64_t seed) {
+  context_ = Context(seed, options_.threads.value_or(0));
+  if (!options_.quiet && isatty(STDERR_FILENO) != 0) {
+    ContextControl::on_progress(context_, draw_progress);
+  }
+}
+
+LoadOptions Invocation::load_options() const {
+  const char* from_environment = std::getenv("HGL_DATA");
+  return {options_.data_dir.empty() && from_environment != nullptr ? from_environment
+                                                                   : options_.data_dir};
+}
+
+void Invocation::adopt_seed(const Spec& spec) {
+  if (!options_.seed && spec.seed()) {
+    start_context(*spec.seed());
+  }
+}
+
+Spec Invocation::load_spec(const std::string& name, const std::vector<std::string>& changes) {
+  Spec spec = Spec::load(name, registry_);
+  for (const std::string& change : changes) {
+    const std::size_t equals = change.find('=');
+    if (equals == std::string::npos) {
+      throw InputError("--set takes KEY=VALUE, such as method.alpha=0.5, not " + in_quotes(change));
+    }
+    const std::string key = change.substr(0, equals);
+    const std::string source = "--set " + printable(key);
+    spec = spec.with(key, located_at(parse_yaml(change.substr(equals + 1), source), {source}));
+  }
+  spec.check();
+  adopt_seed(spec);
+  return spec;
+}
+
+Dataset Invocation::load_data(const DataOptions& data) { return load_data(data, load_options()); }
+
+Dataset Invocation::load_data(const DataOptions& data, const LoadOptions& options) {
+  const StageTimer timer(context_, "read");
+  Dataset dataset = load_dataset(data.description(options.data_dir), options, context_);
+  print_messages();
+  return dataset;
+}
+
+void Invocation::print_messages() {
+  clear_progress();
+  const auto print_new = [&](const char* kind, const std::vector<std::string>& messages) {
+    for (const std::string& message : messages) {
+      if (printed_.insert(message).second) {
+        std::cerr << "hgl: " << kind << ": " << message << '\n';
+      }
+    }
+  };
+  if (!options_.quiet) {
+    print_new("note", context_.notes());
+  }
+  print_new("warning", context_.warnings());
+}
+
+void Invocation::print(const std::string& text) {
+  print_messages();
+  if (!(std::cout << text << std::flush)) {
+    throw std::runtime_error("cannot write to standard output");
+  }
+}
+
+}  // namespace hgl::cli

@@ -1,0 +1,71 @@
+// What every subcommand shares: the common options, the registry, the context and the terminal.
+#pragma once
+
+#include <hgl/context.hpp>
+#include <set>
+
+#include "cli/command.hpp"
+#include "data/load.hpp"
+#include "spec/spec.hpp"
+
+namespace hgl::cli {
+
+struct CommonOptions {
+  std::optional<std::size_t> threads;
+  std::optional<std::size_t> seed;
+  bool quiet = false;
+  bool allow_code = false;
+  std::string data_dir;
+  std::vector<std::string> plugin_dirs;
+
+  void declare(Options& options);
+};
+
+/// --data, and the options that describe a bare table.
+struct DataOptions {
+  std::string data;
+  std::string test;
+  std::string labels;
+  std::string class_column;
+  std::string id;
+  std::string blank;
+  std::string train_rows;
+  std::vector<std::string> views;
+
+  void declare(Options& options);
+  /// What a data set file would say.
+  Value description(const Path& data_dir) const;
+};
+
+class Invocation {
+ public:
+  explicit Invocation(CommonOptions options);
+
+  const CommonOptions& options() const { return options_; }
+  const Registry& registry() const { return registry_; }
+  /// Its progress() draws a bar with the time left, if standard error is a terminal.
+  const Context& context() const { return context_; }
+  LoadOptions load_options() const;
+
+  /// A checked spec with each "KEY=VALUE" applied. Call it before any work: unless --seed was
+  /// given, the context takes the spec's seed.
+  Spec load_spec(const std::string& name, const std::vector<std::string>& changes);
+  void adopt_seed(const Spec& spec);
+  Dataset load_data(const DataOptions& data);
+  Dataset load_data(const DataOptions& data, const LoadOptions& options);
+
+  /// Clears the bar and prints the context's new notes and warnings. Also done when a command ends.
+  void print_messages();
+  /// A result, on standard output.
+  void print(const std::string& text);
+
+ private:
+  void start_context(std::uint64_t seed);
+
+  CommonOptions options_;
+  Registry registry_;
+  Context context_;
+  std::set<std::string> printed_;
+};
+
+}  // namespace hgl::cli

@@ -1,0 +1,237 @@
+#include "estimator/metrics.hpp"
+
+#include <algorithm>
+#include <hgl/context.hpp>
+
+namespace hgl {
+namespace {
+
+/// A mean that is undefined until it has a value.
+struct Mean {
+  double sum = 0;
+  double count = 0;
+
+  void add(double value, double times = 1) {
+    sum += value;
+    count += times;
+  }
+  void store(const char* name, Metrics& metrics) const {
+    if (count > 0) {
+      metrics.values[name] = sum / count;
+    }
+  }
+};
+
+struct Counts {
+  std::size_t known = 0;
+  std::size_t positives = 0;
+  std::size_t predicted = 0;
+  std::size_t hits = 0;
+
+  void add(double truth, bool is_predicted) {
+    known += truth != 0 ? 1 : 0;
+    positives += truth > 0 ? 1 : 0;
+    predicted += truth != 0 && is_predicted ? 1 : 0;
+    hits += truth > 0 && is_predicted ? 1 : 0;
+  }
+  std::size_t errors() const { return positives + predicted - 2 * hits; }
+};
+
+double ratio(std::size_t part, std::size_t whole, double if_empty) {
+  return whole == 0 ? if_empty : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// The metrics of the predicted sets.
+void add_set_metrics(const Judged& judged, std::span<const Index> rows, Metrics& metrics) {
+  std::vector<Counts> of_label(judged.truth.n_rows);
+  Mean f1, accuracy, micro_f1, macro_f1, hamming, subset, no_label;
+  for (const Index row : rows) {
+    const double* truth = judged.truth.colptr(row);
+    const unsigned char* predicted = judged.predictions.colptr(row);
+    Counts counts;
+    for (std::size_t label = 0; label < of_label.size(); ++label) {
+      counts.add(truth[label], predicted[label] != 0);
+      of_label[label].add(truth[label], predicted[label] != 0);
+    }
+    if (counts.known == 0) {
+      continue;
+    }
+    ++metrics.rows;
+    f1.add(ratio(2 * counts.hits, counts.positives + counts.predicted, 1));
+    accuracy.add(ratio(counts.hits, counts.hits + counts.errors(), 1));
+    micro_f1.add(2.0 * counts.hits, counts.positives + counts.predicted);
+    hamming.add(counts.errors(), counts.known);
+    subset.add(counts.errors() == 0 ? 1 : 0);
+    no_label.add(std::count(predicted, predicted + of_label.size(), 1) == 0 ? 1 : 0);
+  }
+  for (const Counts& counts : of_label) {
+    const double score =
+        ratio(2 * counts.hits, counts.positives + counts.predicted, arma::datum::nan);
+    metrics.by_label.push_back(
+        {counts.known, counts.positives, ratio(counts.hits, counts.predicted, arma::datum::nan),
+         ratio(counts.hits, counts.positives, arma::datum::nan), score, arma::datum::nan});
+    if (!std::isnan(score)) {
+      macro_f1.add(score);
+    }
+  }
+  f1.store("f1", metrics);
+  accuracy.store("accuracy", metrics);
+  micro_f1.store("micro_f1", metrics);
+  macro_f1.store("macro_f1", metrics);
+  hamming.store("hamming_loss", metrics);
+  subset.store("subset_accuracy", metrics);
+  no_label.store("no_label", metrics);
+}
+
+/// The scores of the positive and the negative cells of a row or a label.
+struct Classes {
+  std::vector<double> positives;
+  std::vector<double> negatives;
+
+  void add(double truth, double score) {
+    if (truth != 0) {
+      (truth > 0 ? positives : negatives).push_back(score);
+    }
+  }
+};
+
+constexpr std::array ranking_names{"ranking_loss", "one_error", "coverage", "average_precision"};
+using RankingMeans = std::array<Mean, ranking_names.size()>;
+
+/// A tie counts against the positive label.
+void add_row_ranking(const Classes& row, RankingMeans& means) {
+  if (row.positives.empty()) {
+    return;
+  }
+  const auto at_least = [](const std::vector<double>& scores, double bar) {
+    return static_cast<double>(std::ranges::count_if(scores, [bar](double s) { return s >= bar; }));
+  };
+  double misordered = 0;
+  double precision = 0;
+  double deepest = 0;
+  double fewest_above = arma::datum::inf;
+  for (const double score : row.positives) {
+    const double negatives = at_least(row.negatives, score);
+    const double positives = at_least(row.positives, score);
+    misordered += negatives;
+    precision += positives / (positives + negatives);
+    deepest = std::max(deepest, positives + negatives);
+    fewest_above = std::min(fewest_above, negatives);
+  }
+  if (!row.negatives.empty()) {
+    means[0].add(misordered / static_cast<double>(row.positives.size() * row.negatives.size()));
+  }
+  means[1].add(fewest_above > 0 ? 1 : 0);
+  means[2].add(deepest - 1);
+  means[3].add(precision / static_cast<double>(row.positives.size()));
+}
+
+void add_ranking_metrics(const Judged& judged, std::span<const Index> rows, Metrics& metrics,
+                         const Context& context) {
+  constexpr std::size_t block = 1024;
+  std::vector<RankingMeans> of_block(rows.size() / block + 1);
+  context.parallel_blocks(rows.size(), block, [&](std::size_t begin, std::size_t end) {
+    Classes classes;
+    for (const Index row : rows.subspan(begin, end - begin)) {
+      classes.positives.clear();
+      classes.negatives.clear();
+      for (std::size_t label = 0; label < judged.truth.n_rows; ++label) {
+        classes.add(judged.truth.at(label, row), judged.scores.at(label, row));
+      }
+      add_row_ranking(classes, of_block[begin / block]);
+    }
+  });
+  for (std::size_t metric = 0; metric < ranking_names.size(); ++metric) {
+    Mean mean;
+    for (const RankingMeans& means : of_block) {
+      mean.add(means[metric].sum, means[metric].count);
+    }
+    mean.store(ranking_names[metric], metrics);
+  }
+}
+
+/// The share of pairs in the right order, with ties counting half.
+double area_under_curve(Classes& label) {
+  std::vector<double>& positives = label.positives;
+  if (positives.empty() || label.negatives.empty()) {
+    return arma::datum::nan;
+  }
+  std::ranges::sort(positives);
+  // Bisections without branches, several in step, so that none waits for another.
+  constexpr std::size_t together = 8;
+  const std::size_t count = label.negatives.size();
+  double wins = 0;
+  for (std::size_t first = 0; first < count; first += together) {
+    std::array<double, together> scores{};
+    std::array<std::size_t, together> below{};
+    const std::size_t used = std::min(together, count - first);
+    std::copy_n(&label.negatives[first], used, scores.begin());
+    for (std::size_t length = positives.size(); length > 1; length -= length / 2) {
+      for (std::size_t s = 0; s < together; ++s) {
+        below[s] += static_cast<std::size_t>(positives[below[s] + length / 2 - 1] < scores[s]) *
+                    (length / 2);
+      }
+    }
+    for (std::size_t s = 0; s < used; ++s) {
+      const auto tied =
+          positives.begin() +
+          static_cast<std::ptrdiff_t>(below[s] + (positives[below[s]] < scores[s] ? 1 : 0));
+      const auto above = tied != positives.end() && *tied == scores[s]
+                             ? std::upper_bound(tied, positives.end(), scores[s])
+                             : tied;
+      wins +=
+          static_cast<double>(positives.end() - above) + 0.5 * static_cast<double>(above - tied);
+    }
+  }
+  return wins / static_cast<double>(positives.size() * label.negatives.size());
+}
+
+void add_macro_auc(const Judged& judged, std::span<const Index> rows, Metrics& metrics,
+                   const Context& context) {
+  constexpr std::size_t labels_a_cache_line = 8;
+  context.parallel_blocks(
+      judged.truth.n_rows, labels_a_cache_line, [&](std::size_t begin, std::size_t end) {
+        std::vector<Classes> labels(end - begin);
+        for (const Index row : rows) {
+          for (std::size_t label = begin; label < end; ++label) {
+            labels[label - begin].add(judged.truth.at(label, row), judged.scores.at(label, row));
+          }
+        }
+        for (std::size_t label = begin; label < end; ++label) {
+          metrics.by_label[label].auc = area_under_curve(labels[label - begin]);
+        }
+      });
+  Mean mean;
+  for (const LabelMetrics& label : metrics.by_label) {
+    if (!std::isnan(label.auc)) {
+      mean.add(label.auc);
+      ++metrics.auc_labels;
+    }
+  }
+  mean.store("macro_auc", metrics);
+}
+
+}  // namespace
+
+Metrics evaluate(const Judged& judged, std::span<const Index> rows, const Context& context) {
+  Metrics metrics;
+  add_set_metrics(judged, rows, metrics);
+  add_ranking_metrics(judged, rows, metrics, context);
+  add_macro_auc(judged, rows, metrics, context);
+  return metrics;
+}
+
+double evaluate(const std::string& metric, const Judged& judged, std::span<const Index> rows,
+                const Context& context) {
+  Metrics metrics;
+  add_set_metrics(judged, rows, metrics);
+  if (metric == "macro_auc") {
+    add_macro_auc(judged, rows, metrics, context);
+  } else if (std::ranges::count(ranking_names, metric) > 0) {
+    add_ranking_metrics(judged, rows, metrics, context);
+  }
+  const auto found = metrics.values.find(metric);
+  return found == metrics.values.end() ? arma::datum::nan : found->second;
+}
+
+}  // namespace hgl

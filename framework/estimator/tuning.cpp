@@ -1,0 +1,258 @@
+#include "estimator/tuning.hpp"
+
+#include <set>
+
+#include "core/numbering.hpp"
+#include "spec/overrides.hpp"
+#include "spec/tuning_section.hpp"
+
+namespace hgl {
+namespace {
+
+/// For each axis, the position of a value.
+using Choice = std::vector<std::size_t>;
+/// In a Choice: leave the key as the spec has it.
+constexpr std::size_t as_typed = SIZE_MAX;
+
+Spec with_choice(Spec spec, const std::vector<GridAxis>& axes, const Choice& choice) {
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    if (choice[axis] != as_typed) {
+      spec = spec.with(axes[axis].key, axes[axis].values[choice[axis]]);
+    }
+  }
+  return spec;
+}
+
+std::vector<Choice> all_choices(const std::vector<GridAxis>& axes) {
+  std::vector<Choice> choices{{}};
+  for (const GridAxis& axis : axes) {
+    std::vector<Choice> longer;
+    for (const Choice& start : choices) {
+      for (std::size_t value = 0; value < axis.values.size(); ++value) {
+        longer.push_back(start);
+        longer.back().push_back(value);
+      }
+    }
+    choices = std::move(longer);
+  }
+  return choices;
+}
+
+/// Distinct ones; all of them if there are no more than `count`.
+std::vector<Choice> random_choices(const std::vector<GridAxis>& axes, std::size_t count,
+                                   std::mt19937_64 random) {
+  double total = 1;
+  for (const GridAxis& axis : axes) {
+    total *= static_cast<double>(axis.values.size());
+  }
+  if (total <= static_cast<double>(count)) {
+    return all_choices(axes);
+  }
+  std::set<Choice> drawn;
+  while (drawn.size() < count) {
+    Choice choice;
+    for (const GridAxis& axis : axes) {
+      choice.push_back(random() % axis.values.size());
+    }
+    drawn.insert(choice);
+  }
+  return {drawn.begin(), drawn.end()};
+}
+
+/// At most `most` labelled rows and as many others, in rising order.
+std::vector<Index> sampled_rows(const Task& task, std::size_t most, std::mt19937_64 random) {
+  std::vector<Index> order = first_numbers(task.instances());
+  for (std::size_t left = order.size(); left > 1; --left) {
+    std::swap(order[left - 1], order[random() % left]);
+  }
+  std::vector<Index> rows;
+  std::size_t labelled = 0;
+  std::size_t others = 0;
+  for (const Index row : order) {
+    if (++(task.labels.col(row).is_zero() ? others : labelled) <= most) {
+      rows.push_back(row);
+    }
+  }
+  std::ranges::sort(rows);
+  return rows;
+}
+
+/// The smaller task that `tune.rows` asks for, if there is one.
+std::optional<Task> sampled_task(const Task& task, const Tuning& tuning, const Context& context) {
+  if (!tuning.rows || !task.hyperedges.empty() || !task.graphs.empty()) {
+    return std::nullopt;
+  }
+  const std::vector<Index> rows = sampled_rows(task, *tuning.rows, context.random("tuning rows"));
+  if (rows.size() == task.instances()) {
+    return std::nullopt;
+  }
+  Task sample{{},
+              task.labels.cols(arma::conv_to<arma::uvec>::from(rows)),
+              task.label_names,
+              task.multiclass};
+  for (const View& view : task.views) {
+    View part{view.name, view.features.select(rows), {}, view.weight};
+    for (Index i = 0; i < rows.size(); ++i) {
+      if (!view.has(rows[i])) {
+        part.missing.push_back(i);
+      }
+    }
+    if (part.missing.size() == rows.size()) {
+      return std::nullopt;  // The view is too rare to be sampled.
+    }
+    sample.views.push_back(std::move(part));
+  }
+  return sample;
+}
+
+class Tuner {
+ public:
+  Tuner(const Spec& spec, const CrossValidation& validation, const Context& context)
+      : tuning_(spec.tuning()),
+        base_(spec.with("tune", Value())),
+        validation_(validation),
+        context_(context) {
+    const std::string own = base_.resolved().str();
+    for (GridAxis axis : tuning_.grid) {
+      const auto others = std::stable_partition(
+          axis.values.begin(), axis.values.end(),
+          [&](const Value& value) { return base_.with(axis.key, value).resolved().str() == own; });
+      if (!is_decision_key(axis.key)) {
+        own_values_.push_back(others - axis.values.begin());
+      }
+      (is_decision_key(axis.key) ? decision_axes_ : method_axes_).push_back(std::move(axis));
+    }
+    decision_choices_ = all_choices(decision_axes_);
+    const auto info = std::ranges::find(metric_infos(), tuning_.metric, &MetricInfo::name);
+    direction_ = info->higher_is_better ? 1 : -1;
+  }
+
+  Tuned search() {
+    if (tuning_.strategy == Tuning::Strategy::one_at_a_time && !method_axes_.empty()) {
+      return outcome(one_at_a_time());
+    }
+    const std::vector<Choice> choices =
+        tuning_.strategy == Tuning::Strategy::random
+            ? random_choices(method_axes_, tuning_.trials, context_.random("random search"))
+            : all_choices(method_axes_);
+    planned_ = choices.size();
+    return outcome(best_of(choices));
+  }
+
+ private:
+  struct Judgement {
+    Choice method;
+    Choice decision;
+    /// Higher is better.
+    double merit = -arma::datum::inf;
+  };
+
+  Judgement one_at_a_time() {
+    for (const GridAxis& axis : method_axes_) {
+      planned_ += tuning_.passes * axis.values.size();
+    }
+    Judgement best{Choice(method_axes_.size(), as_typed)};
+    for (std::size_t pass = 0; pass < tuning_.passes; ++pass) {
+      const Choice before = best.method;
+      for (std::size_t axis = 0; axis < method_axes_.size(); ++axis) {
+        std::vector<Choice> choices(method_axes_[axis].values.size(), best.method);
+        for (std::size_t value = 0; value < choices.size(); ++value) {
+          choices[value][axis] = value;
+        }
+        best = best_of(choices);
+      }
+      if (best.method == before) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  Judgement best_of(const std::vector<Choice>& choices) {
+    std::optional<Judgement> best;
+    // As many candidates at once as threads, so that their folds share out evenly.
+    for (std::size_t first = 0; first < choices.size(); first += context_.threads()) {
+      context_.progress("tuning", tried_, planned_);
+      const std::size_t count = std::min(context_.threads(), choices.size() - first);
+      std::vector<Spec> specs;
+      std::vector<std::shared_ptr<const Method>> methods;
+      for (std::size_t i = 0; i < count; ++i) {
+        specs.push_back(with_choice(base_, method_axes_, choices[first + i]));
+        methods.push_back(specs.back().plan().method);
+      }
+      const std::vector<FoldScores> scores = validation_.score(methods);
+      for (std::size_t i = 0; i < count; ++i) {
+        const Judgement judgement = judge(specs[i], choices[first + i], scores[i]);
+        if (!best || merit_less_margins(judgement) > merit_less_margins(*best)) {
+          best = judgement;
+        }
+      }
+      tried_ += count;
+    }
+    return *best;
+  }
+
+  double merit_less_margins(const Judgement& judgement) const {
+    double changes = 0;
+    for (std::size_t axis = 0; axis < method_axes_.size(); ++axis) {
+      const std::size_t value = judgement.method[axis];
+      changes += value != as_typed && value >= own_values_[axis] ? 1 : 0;
+    }
+    return judgement.merit -
+           changes * tuning_.margin / static_cast<double>(validation_.labels().n_cols);
+  }
+
+  Judgement judge(const Spec& spec, const Choice& method, const FoldScores& scores) const {
+    std::vector<double> merits(decision_choices_.size());
+    context_.parallel_for(merits.size(), [&](std::size_t i) {
+      const Value filled = with_choice(spec, decision_axes_, decision_choices_[i]).resolved();
+      const auto decision = spec.registry().create<Decision>(filled.at("decision"));
+      const double metric =
+          validation_.evaluate(tuning_.metric, validation_.decide(scores, *decision));
+      merits[i] = std::isnan(metric) ? -arma::datum::inf : direction_ * metric;
+    });
+    const auto best = std::ranges::max_element(merits);
+    return {method, decision_choices_[best - merits.begin()], *best};
+  }
+
+  Tuned outcome(const Judgement& best) const {
+    if (std::isinf(best.merit)) {
+      throw InputError("the metric " + tuning_.metric +
+                       " is undefined on the labelled rows; choose another `tune.metric`");
+    }
+    Tuned tuned{
+        with_choice(with_choice(base_, method_axes_, best.method), decision_axes_, best.decision),
+        Value::map(), direction_ * best.merit};
+    for (const GridAxis& axis : tuning_.grid) {
+      const Value* value = find_at(tuned.spec.tree(), axis.key);
+      tuned.values.set(axis.key, value == nullptr ? Value() : *value);
+    }
+    return tuned;
+  }
+
+  Tuning tuning_;
+  Spec base_;
+  const CrossValidation& validation_;
+  const Context& context_;
+  std::vector<GridAxis> method_axes_;
+  /// For each method axis, how many of its values, which come first, are the spec's own.
+  std::vector<std::size_t> own_values_;
+  std::vector<GridAxis> decision_axes_;
+  std::vector<Choice> decision_choices_;
+  double direction_ = 1;
+  std::size_t planned_ = 0;
+  std::size_t tried_ = 0;
+};
+
+}  // namespace
+
+Tuned tune(const Spec& spec, const CrossValidation& validation, const Context& context) {
+  const Tuning tuning = spec.tuning();
+  if (const std::optional<Task> sample = sampled_task(validation.task(), tuning, context)) {
+    const CrossValidation smaller(*sample, tuning.folds, "tuning folds", context);
+    return Tuner(spec, smaller, context).search();
+  }
+  return Tuner(spec, validation, context).search();
+}
+
+}  // namespace hgl

@@ -1,0 +1,22 @@
+// Choosing the values of a spec's grid by cross-validation.
+#pragma once
+
+#include "estimator/cross_validation.hpp"
+#include "spec/spec.hpp"
+
+namespace hgl {
+
+struct Tuned {
+  /// With the chosen values, and no `tune`.
+  Spec spec;
+  /// A map from each key to its value.
+  Value values;
+  /// Their metric over the held-out rows.
+  double score = 0;
+};
+
+/// Each candidate method is judged with its best decision, found on its stored scores. Ties go to
+/// the spec's own value, then to the earlier one.
+Tuned tune(const Spec& spec, const CrossValidation& validation, const Context& context);
+
+}  // namespace hgl

@@ -1,0 +1,42 @@
+// Scoring new rows: each gets the scores that minimise J with the stored rows' scores and degrees
+// held fixed.
+#pragma once
+
+#include <hgl/method.hpp>
+
+#include "method/terms.hpp"
+
+namespace hgl {
+
+/// The stored rows, their degrees, and what each edge source needs to connect new rows.
+State remember_graph(const Assembly& assembly, const Task& task, const Context& context);
+
+/// A solved problem's scores, with its label and view matrices and its ridge.
+State remember_solution(const Regularizer& regularizer, const arma::cube& scores);
+
+/// The edges from new rows to stored rows.
+class NewRows {
+ public:
+  NewRows(const std::vector<BoundTerm>& terms, const State& graph, const Task& fresh,
+          const Context& context);
+
+  /// labels × new rows × views. The loss pulls each cell to its target with this weight.
+  arma::cube solve(const State& solution, const arma::mat& targets, double weight,
+                   const Context& context) const;
+
+  /// The labelled stored rows that each new row is joined to, strongest first.
+  const std::vector<Evidence>& evidence() const { return evidence_; }
+
+ private:
+  void add_term(const BoundTerm& term, const std::vector<Edge>& edges, const arma::mat& degrees,
+                std::size_t view);
+  void collect_evidence(const Task& stored);
+
+  /// For each view, the off-diagonal of Q, negated: from a new row (a) to a stored row (b).
+  std::vector<std::vector<Edge>> links_;
+  /// views × new rows: the instance terms' diagonal.
+  arma::mat diagonal_;
+  std::vector<Evidence> evidence_;
+};
+
+}  // namespace hgl
