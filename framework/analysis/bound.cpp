@@ -1,8 +1,9 @@
 #include "analysis/bound.hpp"
 
+#include <hgl/components.hpp>
+
 #include "core/memory.hpp"
 #include "core/text.hpp"
-#include "graph/components.hpp"
 
 namespace hgl {
 namespace {

@@ -1,9 +1,8 @@
 #include "analysis/data_summary.hpp"
 
+#include <hgl/components.hpp>
+#include <hgl/sampling.hpp>
 #include <set>
-
-#include "core/numbering.hpp"
-#include "graph/components.hpp"
 
 namespace hgl {
 namespace {

@@ -5,7 +5,7 @@
 #define EIGEN_NO_CPUID
 #include <Spectra/SymEigsSolver.h>
 
-#include "graph/components.hpp"
+#include <hgl/components.hpp>
 
 namespace hgl {
 namespace {

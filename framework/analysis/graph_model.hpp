@@ -1,9 +1,10 @@
 // The terms that a spec lays over a data set.
 #pragma once
 
+#include <hgl/graph_method.hpp>
+#include <hgl/spec.hpp>
+
 #include "data/dataset.hpp"
-#include "method/graph_method.hpp"
-#include "spec/spec.hpp"
 
 namespace hgl {
 

@@ -1,13 +1,14 @@
 #include "analysis/inspection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <hgl/components.hpp>
 
 #include "analysis/eigenpairs.hpp"
 #include "analysis/matrix_market.hpp"
 #include "analysis/reports.hpp"
 #include "core/text.hpp"
 #include "data/hif.hpp"
-#include "graph/components.hpp"
 #include "report/output.hpp"
 
 namespace hgl {

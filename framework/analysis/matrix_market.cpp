@@ -1,6 +1,6 @@
 #include "analysis/matrix_market.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "graph/laplacian_parts.hpp"
 

@@ -1,8 +1,9 @@
 #include "analysis/term_summary.hpp"
 
+#include <hgl/components.hpp>
+
 #include "analysis/eigenpairs.hpp"
 #include "core/text.hpp"
-#include "graph/components.hpp"
 
 namespace hgl {
 namespace {

@@ -1,6 +1,6 @@
 #include "analysis/view_operator.hpp"
 
-#include "graph/components.hpp"
+#include <hgl/components.hpp>
 
 namespace hgl {
 

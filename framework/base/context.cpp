@@ -6,8 +6,8 @@
 
 #include "base/cache.hpp"
 #include "base/threads.hpp"
-#include "core/context_control.hpp"
 #include "core/memory.hpp"
+#include "core/timing.hpp"
 
 namespace hgl {
 namespace {

@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <hgl/task.hpp>
 
+#include "base/task_fingerprint.hpp"
 #include "core/memory.hpp"
-#include "core/task_fingerprint.hpp"
 #include "core/text.hpp"
 
 namespace hgl {

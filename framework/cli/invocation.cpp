@@ -5,8 +5,8 @@
 #include <iostream>
 
 #include "cli/progress_bar.hpp"
-#include "core/context_control.hpp"
 #include "core/text.hpp"
+#include "core/timing.hpp"
 #include "core/yaml.hpp"
 
 namespace hgl::cli {

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <hgl/context.hpp>
+#include <hgl/spec.hpp>
 #include <set>
 
 #include "cli/command.hpp"
 #include "data/load.hpp"
-#include "spec/spec.hpp"
 
 namespace hgl::cli {
 

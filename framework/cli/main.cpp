@@ -3,7 +3,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/invocation.hpp"
-#include "core/context_control.hpp"
+#include "core/timing.hpp"
 
 namespace hgl::cli {
 namespace {

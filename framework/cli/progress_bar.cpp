@@ -1,12 +1,12 @@
 #include "cli/progress_bar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <iostream>
 #include <mutex>
 
-#include "core/context_control.hpp"
+#include "core/timing.hpp"
 
 namespace hgl::cli {
 namespace {

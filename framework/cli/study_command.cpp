@@ -1,10 +1,10 @@
 // hgl study STUDY [--out DIR] [--shard I/N]
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "cli/invocation.hpp"
-#include "core/context_control.hpp"
 #include "core/text.hpp"
+#include "core/timing.hpp"
 #include "core/yaml.hpp"
 #include "study/result_tables.hpp"
 #include "study/runner.hpp"

@@ -1,6 +1,6 @@
 #include "component/edge_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "component/guard.hpp"
 

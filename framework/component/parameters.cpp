@@ -1,6 +1,5 @@
 #include <hgl/parameters.hpp>
-
-#include "plugin/registry.hpp"
+#include <hgl/registry.hpp>
 
 namespace hgl {
 namespace {

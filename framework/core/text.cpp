@@ -1,13 +1,12 @@
 #include "core/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
-
-#include "core/numbering.hpp"
+#include <hgl/sampling.hpp>
 
 namespace hgl {
 namespace {

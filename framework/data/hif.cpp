@@ -1,7 +1,7 @@
 // HIF is read as a stream of events, so that errors know their line and no tree is built.
 #include "data/hif.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,9 +1,9 @@
 // Lines up the rows of a data set's tables, by id or by position.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <hgl/sampling.hpp>
 
-#include "core/numbering.hpp"
 #include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/sources.hpp"

@@ -1,11 +1,11 @@
 #include "data/load.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <hgl/sampling.hpp>
 #include <map>
 
-#include "core/numbering.hpp"
 #include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/formats/edge_files.hpp"

@@ -1,7 +1,7 @@
 // Opens each file with the reader for its format, and turns matrices so that rows are instances.
 #include "data/sources.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <map>

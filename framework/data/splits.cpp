@@ -1,13 +1,13 @@
 #include "data/splits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <hgl/sampling.hpp>
 #include <numeric>
 #include <set>
 #include <span>
 
-#include "core/numbering.hpp"
 #include "core/text.hpp"
 #include "data/table.hpp"
 

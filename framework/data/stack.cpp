@@ -1,5 +1,5 @@
 // Joins a training table and a test table into one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "estimator/cross_validation.hpp"
 
-#include "core/numbering.hpp"
+#include <hgl/sampling.hpp>
+
 #include "data/splits.hpp"
 #include "estimator/decide.hpp"
 

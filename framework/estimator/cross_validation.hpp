@@ -3,8 +3,7 @@
 #pragma once
 
 #include <hgl/method.hpp>
-
-#include "estimator/metrics.hpp"
+#include <hgl/metrics.hpp>
 
 namespace hgl {
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <hgl/method.hpp>
-
-#include "spec/spec.hpp"
+#include <hgl/spec.hpp>
 
 namespace hgl {
 

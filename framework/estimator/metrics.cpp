@@ -1,7 +1,6 @@
-#include "estimator/metrics.hpp"
-
 #include <algorithm>
 #include <hgl/context.hpp>
+#include <hgl/metrics.hpp>
 
 namespace hgl {
 namespace {
@@ -212,6 +211,24 @@ void add_macro_auc(const Judged& judged, std::span<const Index> rows, Metrics& m
 }
 
 }  // namespace
+
+const std::vector<MetricInfo>& metric_infos() {
+  static const std::vector<MetricInfo> infos{
+      {"f1", "F1"},
+      {"accuracy", "accuracy"},
+      {"micro_f1", "micro F1"},
+      {"macro_f1", "macro F1"},
+      {"hamming_loss", "Hamming loss", false},
+      {"subset_accuracy", "subset accuracy"},
+      {"ranking_loss", "ranking loss", false},
+      {"one_error", "one-error", false},
+      {"coverage", "coverage", false},
+      {"average_precision", "average precision"},
+      {"macro_auc", "macro AUC"},
+      {"no_label", "rows with no label", false},
+  };
+  return infos;
+}
 
 Metrics evaluate(const Judged& judged, std::span<const Index> rows, const Context& context) {
   Metrics metrics;

@@ -1,9 +1,9 @@
 #include "estimator/tuning.hpp"
 
+#include <hgl/sampling.hpp>
 #include <set>
 
-#include "core/numbering.hpp"
-#include "spec/overrides.hpp"
+#include "core/overrides.hpp"
 #include "spec/tuning_section.hpp"
 
 namespace hgl {

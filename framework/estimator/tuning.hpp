@@ -1,8 +1,9 @@
 // Choosing the values of a spec's grid by cross-validation.
 #pragma once
 
+#include <hgl/spec.hpp>
+
 #include "estimator/cross_validation.hpp"
-#include "spec/spec.hpp"
 
 namespace hgl {
 

@@ -1,10 +1,9 @@
-#include "graph/components.hpp"
-
 #include <boost/pending/disjoint_sets.hpp>
 #include <boost/property_map/property_map.hpp>
 #include <boost/range/iterator_range_core.hpp>
+#include <hgl/components.hpp>
+#include <hgl/sampling.hpp>
 
-#include "core/numbering.hpp"
 #include "graph/laplacian_parts.hpp"
 
 namespace hgl {

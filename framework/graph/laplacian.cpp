@@ -1,6 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "graph/components.hpp"
+#include <hgl/components.hpp>
+
 #include "graph/csr_builder.hpp"
 #include "graph/quadratic_form.hpp"
 

@@ -1,12 +1,12 @@
-#include "method/graph_method.hpp"
+#include <fmt/format.h>
 
-#include <fmt/core.h>
+#include <hgl/graph_method.hpp>
+#include <hgl/new_rows.hpp>
 
 #include "component/guard.hpp"
-#include "core/context_control.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
-#include "method/new_rows.hpp"
+#include "core/timing.hpp"
 #include "method/term_binding.hpp"
 
 namespace hgl {

@@ -1,10 +1,10 @@
-#include "method/new_rows.hpp"
+#include <fmt/format.h>
 
-#include <fmt/core.h>
+#include <hgl/components.hpp>
+#include <hgl/new_rows.hpp>
 
 #include "component/edge_checks.hpp"
 #include "component/guard.hpp"
-#include "graph/components.hpp"
 
 namespace hgl {
 namespace {

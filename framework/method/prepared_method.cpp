@@ -1,7 +1,7 @@
 #include "method/prepared_method.hpp"
 
 #include "component/guard.hpp"
-#include "core/context_control.hpp"
+#include "core/timing.hpp"
 
 namespace hgl {
 namespace {

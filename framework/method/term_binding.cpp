@@ -1,6 +1,6 @@
 #include "method/term_binding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "component/guard.hpp"
 #include "core/text.hpp"

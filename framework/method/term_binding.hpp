@@ -1,7 +1,7 @@
 // From descriptions of terms to their edge sources.
 #pragma once
 
-#include "method/terms.hpp"
+#include <hgl/assembly.hpp>
 
 namespace hgl {
 

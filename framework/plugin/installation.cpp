@@ -1,7 +1,7 @@
 // Everything is found relative to this library, so an installed tree can be moved.
 #include <dlfcn.h>
 
-#include "plugin/registry.hpp"
+#include <hgl/registry.hpp>
 
 namespace hgl {
 namespace {

@@ -1,7 +1,7 @@
 #include "plugin/loader.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace hgl {
 namespace {

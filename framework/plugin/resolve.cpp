@@ -1,10 +1,11 @@
 #include "plugin/resolve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <hgl/graph_method.hpp>
 
 #include "core/checks.hpp"
 #include "core/text.hpp"
-#include "method/graph_method.hpp"
 #include "method/prepared_method.hpp"
 
 namespace hgl {

@@ -1,7 +1,7 @@
 // Checking values against declared parameters.
 #pragma once
 
-#include "plugin/registry.hpp"
+#include <hgl/registry.hpp>
 
 namespace hgl {
 

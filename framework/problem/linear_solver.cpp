@@ -1,5 +1,5 @@
 // Minimising J with any loss, given a solver of linear systems.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/pages.hpp"
 #include "problem/cells.hpp"

@@ -1,6 +1,6 @@
 #include "reference/reference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "plugin/resolve.hpp"

@@ -1,7 +1,7 @@
 // The components' declarations, as text for people.
 #pragma once
 
-#include "plugin/registry.hpp"
+#include <hgl/registry.hpp>
 
 namespace hgl {
 

@@ -1,7 +1,7 @@
 // A JSON Schema for specs, from the declared parameters, for editors to complete and check them.
 #pragma once
 
-#include "plugin/registry.hpp"
+#include <hgl/registry.hpp>
 
 namespace hgl {
 

@@ -1,6 +1,6 @@
 #include "report/output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

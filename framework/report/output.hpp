@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "core/context_control.hpp"
+#include "core/timing.hpp"
 #include "report/report.hpp"
 #include "run/model.hpp"
 

@@ -1,12 +1,12 @@
 #include "report/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "core/checks.hpp"
-#include "core/context_control.hpp"
 #include "core/text.hpp"
+#include "core/timing.hpp"
 
 namespace hgl {
 namespace {

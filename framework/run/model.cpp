@@ -1,6 +1,6 @@
 #include "run/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "core/yaml.hpp"

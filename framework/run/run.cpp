@@ -1,6 +1,6 @@
 #include "run/run.hpp"
 
-#include "core/context_control.hpp"
+#include "core/timing.hpp"
 #include "estimator/cross_validation.hpp"
 #include "estimator/decide.hpp"
 #include "estimator/tuning.hpp"

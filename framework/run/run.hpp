@@ -1,11 +1,11 @@
 // One spec on one split of one data set.
 #pragma once
 
+#include <hgl/metrics.hpp>
+#include <hgl/spec.hpp>
 #include <optional>
 
 #include "data/dataset.hpp"
-#include "estimator/metrics.hpp"
-#include "spec/spec.hpp"
 
 namespace hgl {
 

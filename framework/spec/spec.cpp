@@ -1,11 +1,11 @@
-#include "spec/spec.hpp"
+#include <fmt/format.h>
 
-#include <fmt/core.h>
+#include <hgl/spec.hpp>
 
 #include "core/checks.hpp"
+#include "core/overrides.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
-#include "spec/overrides.hpp"
 #include "spec/params.hpp"
 
 namespace hgl {

@@ -1,12 +1,13 @@
 #include "spec/tuning_section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <hgl/metrics.hpp>
+#include <hgl/spec.hpp>
+
+#include "core/overrides.hpp"
 #include "core/text.hpp"
 #include "plugin/resolve.hpp"
-#include "spec/metric_infos.hpp"
-#include "spec/overrides.hpp"
-#include "spec/spec.hpp"
 
 namespace hgl {
 namespace {

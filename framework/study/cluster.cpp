@@ -1,12 +1,12 @@
 #include "study/cluster.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
+#include <hgl/registry.hpp>
 
 #include "core/text.hpp"
-#include "plugin/registry.hpp"
 #include "study/mpi_module.h"
 
 namespace hgl {

@@ -2,8 +2,9 @@
 // would come out the same.
 #pragma once
 
+#include <hgl/spec.hpp>
+
 #include "data/dataset.hpp"
-#include "spec/spec.hpp"
 
 namespace hgl {
 

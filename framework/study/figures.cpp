@@ -1,12 +1,12 @@
 #include "study/figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <hgl/sampling.hpp>
 #include <numeric>
 
-#include "core/numbering.hpp"
 #include "core/text.hpp"
 
 namespace hgl {

@@ -1,11 +1,11 @@
 #include "study/protocol.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <hgl/sampling.hpp>
 
-#include "core/numbering.hpp"
 #include "data/splits.hpp"
 
 namespace hgl {

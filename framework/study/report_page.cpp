@@ -1,6 +1,6 @@
 #include "study/report_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

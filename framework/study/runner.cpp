@@ -1,14 +1,14 @@
 #include "study/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <future>
 #include <mutex>
 #include <thread>
 
-#include "core/context_control.hpp"
 #include "core/text.hpp"
+#include "core/timing.hpp"
 #include "core/yaml.hpp"
 #include "run/run.hpp"
 

@@ -1,15 +1,15 @@
 #include "study/study_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <hgl/metrics.hpp>
+#include <hgl/sampling.hpp>
 
 #include "core/checks.hpp"
-#include "core/numbering.hpp"
+#include "core/overrides.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
-#include "estimator/metrics.hpp"
-#include "spec/overrides.hpp"
 
 namespace hgl {
 namespace {

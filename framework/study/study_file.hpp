@@ -1,12 +1,12 @@
 // A study file, read and checked.
 #pragma once
 
+#include <hgl/spec.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "data/load.hpp"
-#include "spec/spec.hpp"
 #include "study/protocol.hpp"
 
 namespace hgl {

@@ -1,7 +1,8 @@
 // A study's results, arranged for figures and tables, with their statistics.
 #pragma once
 
-#include "estimator/metrics.hpp"
+#include <hgl/metrics.hpp>
+
 #include "study/results.hpp"
 #include "study/statistics.hpp"
 

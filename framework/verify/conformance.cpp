@@ -1,9 +1,9 @@
 #include "verify/conformance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "base/task_fingerprint.hpp"
 #include "component/edge_checks.hpp"
-#include "core/task_fingerprint.hpp"
 #include "estimator/decide.hpp"
 #include "method/prepared_method.hpp"
 #include "problem/cells.hpp"

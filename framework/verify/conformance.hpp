@@ -1,7 +1,7 @@
 // Checks that a component keeps its contract, on small generated problems.
 #pragma once
 
-#include "plugin/registry.hpp"
+#include <hgl/registry.hpp>
 
 namespace hgl {
 

@@ -5,11 +5,11 @@
 //     hgl_benchmark product DATA THREADS REPEATS -                 the solver's sparse product
 //
 // PICKS receives ten 32-bit row numbers for each row, view after view.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <hgl/neighbours.hpp>
 
-#include "core/context_control.hpp"
+#include "core/timing.hpp"
 #include "core/yaml.hpp"
 #include "data/load.hpp"
 #include "problem/shifted/system.hpp"

@@ -1,5 +1,5 @@
 // The program as users call it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "core/yaml.hpp"

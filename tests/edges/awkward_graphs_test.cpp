@@ -1,6 +1,7 @@
 // Graphs that are known to break tools of this kind.
+#include <hgl/components.hpp>
+
 #include "edges/affinity.hpp"
-#include "graph/components.hpp"
 
 namespace hgl::test {
 namespace {

@@ -1,5 +1,5 @@
 // Loading plugins, and verifying them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"

@@ -1,7 +1,8 @@
 // Seeded properties of the solvers and instantiations, on small random problems.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "method/graph_method.hpp"
+#include <hgl/graph_method.hpp>
+
 #include "method/prepared_method.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"

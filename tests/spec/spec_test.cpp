@@ -1,7 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "core/overrides.hpp"
 #include "core/text.hpp"
-#include "spec/overrides.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 #include "support/places.hpp"

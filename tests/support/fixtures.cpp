@@ -1,6 +1,6 @@
 #include "support/fixtures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "data/load.hpp"
 #include "data/splits.hpp"

@@ -1,8 +1,9 @@
 // Choosing the labels and rows to draw.
 #include "analysis/drawing/drawing.hpp"
 
+#include <hgl/sampling.hpp>
+
 #include "analysis/drawing/steps.hpp"
-#include "core/numbering.hpp"
 #include "core/text.hpp"
 
 namespace hgl::drawing {

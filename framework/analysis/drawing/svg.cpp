@@ -1,5 +1,5 @@
 // The page: the picture, with each outline named where there is room, above its table.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

@@ -1,5 +1,5 @@
 // The legend, which is also the table of feature means.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/drawing/svg_text.hpp"
 #include "core/text.hpp"

@@ -1,6 +1,6 @@
 #include "analysis/drawing/svg_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 

@@ -1,5 +1,5 @@
 // Weka's ARFF, dense and sparse, and the label lists that Mulan and MEKA add to it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <pugixml.hpp>

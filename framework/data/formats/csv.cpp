@@ -1,5 +1,5 @@
 // CSV and its dialects as a table, and lists of one class a line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

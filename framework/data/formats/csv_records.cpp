@@ -1,6 +1,6 @@
 #include "data/formats/csv_records.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

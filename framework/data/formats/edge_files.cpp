@@ -1,6 +1,6 @@
 #include "data/formats/edge_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

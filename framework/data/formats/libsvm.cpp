@@ -1,6 +1,6 @@
 // LIBSVM's text: `3,7 1:0.5 12:1`. Column 0 of the table is the label field, and index i is column
 // i + 1, under the name i. Indices therefore mean the same in every file, from 0 or from 1.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "data/formats/readers.hpp"

@@ -1,5 +1,5 @@
 // MATLAB's .mat files, versions 4 to 7.3, through matio.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <matio.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Matrix Market, in its coordinate and array layouts.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,5 +1,5 @@
 // NumPy's .npy: a short header in Python's notation, then the raw numbers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <istream>

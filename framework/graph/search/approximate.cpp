@@ -1,6 +1,6 @@
 #include "graph/search/approximate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "graph/search/dense.hpp"
 #include "graph/search/descent.hpp"

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <hgl/sampling.hpp>
 #include <span>
 #include <vector>
 
-#include "core/numbering.hpp"
 #include "graph/search/points.hpp"
 
 namespace hgl::search {

@@ -20,6 +20,7 @@ class HGL_API Component {
 
  private:
   friend class Registry;
+  friend class GraphMethod;
   Value description_;
 };
 

@@ -9,6 +9,7 @@
 #include <random>
 #include <string>
 #include <string_view>
+#include <typeinfo>
 #include <vector>
 
 namespace hgl {
@@ -16,10 +17,14 @@ namespace hgl {
 /// The seed, threads, messages, progress, cancellation and cache of a run. Thread-safe.
 class HGL_API Context {
  public:
+  /// Is told what is being done, and how much of how much; a total of 0 is unknown.
+  using Progress = std::function<void(std::string_view, std::size_t, std::size_t)>;
+
   /// With 0 threads, every core that the process may use.
   explicit Context(std::uint64_t seed = 0, std::size_t threads = 0);
 
-  /// A context with the same cache and threads, but its own seed and messages and no progress.
+  /// A context with the same cache, threads and cancellation, but its own seed and messages and
+  /// no progress.
   Context fork(std::uint64_t seed) const;
 
   std::uint64_t seed() const;
@@ -43,15 +48,23 @@ class HGL_API Context {
   std::vector<std::string> notes() const;
 
   void progress(std::string_view stage, std::size_t done, std::size_t total) const;
-  /// Throws Cancelled once the user has interrupted the program.
+  /// Throws Cancelled once the session has been cancelled.
   void check_cancelled() const;
+
+  /// The time of a phase of the work, such as "graph", for the report.
+  void add_seconds(const std::string& phase, double seconds) const;
+  double seconds(const std::string& phase) const;
+  /// The time that the cache saved this context and its forks: what other contexts spent on the
+  /// results that they used, each counted once.
+  double reused_seconds() const;
 
   /// The stored result for `key`, or else compute(context), which is then stored along with its
   /// messages. The key must cover every input, the visible labels and the seed included where they
   /// matter. Result is arma::mat or a type with a `std::size_t bytes() const`.
   template <class Result, class Compute>
   std::shared_ptr<const Result> cached(const Fingerprint& key, Compute&& compute) const {
-    return std::static_pointer_cast<const Result>(lookup(key, [&](const Context& inner) {
+    const Fingerprint typed = Fingerprint(key).add(typeid(Result).name());
+    return std::static_pointer_cast<const Result>(lookup(typed, [&](const Context& inner) {
       auto result = std::make_shared<const Result>(compute(inner));
       if constexpr (std::is_base_of_v<arma::mat, Result>) {
         return Stored{result, result->n_elem * sizeof(double)};
@@ -62,7 +75,7 @@ class HGL_API Context {
   }
 
  private:
-  friend class ContextControl;
+  friend class Session;
   struct Data;
   struct Stored {
     std::shared_ptr<const void> result;
@@ -70,10 +83,22 @@ class HGL_API Context {
   };
 
   explicit Context(std::shared_ptr<Data> data);
+  void show_progress(Progress sink) const;
+  void cancel() const noexcept;
   std::shared_ptr<const void> lookup(const Fingerprint& key,
                                      const std::function<Stored(const Context&)>& compute) const;
 
   std::shared_ptr<Data> data_;
+};
+
+/// Keeps BLAS to one thread while any of these exists, since its sums change with its thread count.
+/// Fits, predictions and parallel loops hold one themselves.
+class HGL_API SerialBlas {
+ public:
+  SerialBlas();
+  SerialBlas(const SerialBlas&) = delete;
+  SerialBlas& operator=(const SerialBlas&) = delete;
+  ~SerialBlas();
 };
 
 /// a * b on the context's threads. BLAS runs on one thread, so the bits never depend on their

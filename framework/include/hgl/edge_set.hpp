@@ -33,6 +33,9 @@ class HGL_API EdgeSet {
   void add_edge(Index a, Index b, double weight = 1);
   /// A member listed twice counts once.
   void add_hyperedge(std::span<const Index> members, double weight = 1);
+  /// With a weight for each member. One listed twice keeps its larger weight.
+  void add_weighted_hyperedge(std::span<const Index> members,
+                              std::span<const double> member_weights, double weight = 1);
 
   Expansion expansion() const { return expansion_; }
   const std::vector<Edge>& edges() const { return edges_; }
@@ -40,7 +43,16 @@ class HGL_API EdgeSet {
   /// In rising order.
   std::span<const Index> members(std::size_t hyperedge) const;
   double weight(std::size_t hyperedge) const { return weights_[hyperedge]; }
+  /// In the order of members(). Empty if every member in the set weighs 1.
+  std::span<const double> member_weights(std::size_t hyperedge) const;
   std::size_t bytes() const;
+
+  /// Multiplies the weight of every edge and hyperedge.
+  void scale(double factor);
+  void set_weight(std::size_t hyperedge, double weight) { weights_.at(hyperedge) = weight; }
+  /// The edges among some nodes, given in rising order and numbered anew by their place in the
+  /// list. Hyperedges keep their numbers, even if they lose every member.
+  EdgeSet among(std::span<const Index> nodes) const;
 
  private:
   Expansion expansion_ = Expansion::zhou;
@@ -48,6 +60,7 @@ class HGL_API EdgeSet {
   std::vector<std::size_t> starts_{0};
   std::vector<Index> members_;
   std::vector<double> weights_;
+  std::vector<double> member_weights_;
 };
 
 }  // namespace hgl

@@ -27,7 +27,8 @@ class HGL_API EdgeSource : public Component {
   virtual bool can_connect() const { return false; }
   /// What connect() needs besides the stored task, such as a kernel width.
   virtual State remember(const Task& task, std::size_t view, const Context& context) const;
-  /// Edges from instances of `fresh` (Edge::a) to instances of `stored` (Edge::b).
+  /// Edges from instances of `fresh` (Edge::a) to instances of `stored` (Edge::b). The stored task
+  /// has views and labels; given edges are kept only through remember().
   virtual std::vector<Edge> connect(const State& state, const Task& stored, const Task& fresh,
                                     std::size_t view, const Context& context) const;
 };
@@ -43,6 +44,8 @@ struct Term {
   Normalization laplacian = Normalization::normalized;
   /// Descriptions of edge sources, such as Value::map({{"type", "knn"}, {"k", 5}}).
   std::vector<Value> edges;
+  /// The description of a penalty that takes the place of the quadratic form; null for none.
+  Value penalty = {};
 };
 
 /// A method given as a list of terms. The framework adds and applies the parameters that all such

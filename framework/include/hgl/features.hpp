@@ -26,6 +26,7 @@ class HGL_API Features {
   const arma::mat& dense() const;
   const arma::sp_mat& sparse() const;
   arma::mat to_dense() const;
+  bool is_finite() const;
 
   /// The given instances, in the given order.
   Features select(std::span<const Index> instances) const;

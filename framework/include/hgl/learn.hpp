@@ -1,4 +1,4 @@
-// Running a spec from a program, on matrices in memory.
+// Running a spec on matrices in one call. session.hpp offers more, such as models.
 #pragma once
 
 #include <armadillo>

@@ -27,6 +27,8 @@ struct Scores {
   std::vector<Index> unreached = {};
   /// From predict(), where the method can name them.
   std::vector<Evidence> evidence = {};
+  /// Shaped like `values`, from a method that gives them; else empty.
+  arma::mat probabilities = {};
 };
 
 struct Fit {
@@ -36,10 +38,16 @@ struct Fit {
   /// For a method that minimises something.
   std::optional<Convergence> convergence = {};
   std::optional<double> objective = {};
+  /// Figures and tables for the user, by name, such as `weights`. A table is a map from row names
+  /// to figures, or to maps of figures. They reach the summary, report.json and Python.
+  Value results = {};
+  /// From a method that holds_out(): for each labelled instance, in order, the scores that it gets
+  /// with its own labels and those of its group hidden.
+  std::optional<Scores> held_out = {};
 };
 
-/// The framework adds the parameters `transform`, `view_weights` and `join`, and applies them to
-/// the task before the method sees it.
+/// The framework adds the parameters `transform`, `stages`, `view_weights` and `join`, and applies
+/// them to the task in that order before the method sees it.
 class HGL_API Method : public Component {
  public:
   static constexpr Kind kind = Kind::method;
@@ -49,8 +57,12 @@ class HGL_API Method : public Component {
 
   /// Why predict() cannot work, or nothing if it can.
   virtual std::optional<std::string> cannot_predict() const;
-  /// Scores new instances, which have the same views and no known label.
+  /// Scores new instances, which have the same views. None of their labels is known, unless the
+  /// user asked to show them.
   virtual Scores predict(const State& state, const Task& fresh, const Context& context) const;
+
+  /// Whether fit() also fills Fit::held_out, by a way that is quicker than folds.
+  virtual bool holds_out() const { return false; }
 };
 
 /// A method that learns a function of the joined views, as most classifiers do. A missing view is
@@ -81,6 +93,39 @@ class HGL_API Transform : public Component {
                          const Context& context) const = 0;
 };
 
+struct Staged {
+  Task task;
+  /// What Stage::apply() needs.
+  State state = {};
+};
+
+/// Maps a task to a task, and sees its edges. It may change, add or drop views and edges, but
+/// keeps the instances, labels and groups.
+class HGL_API Stage : public Component {
+ public:
+  static constexpr Kind kind = Kind::stage;
+
+  /// Whether fit() reads the values in task.labels.
+  virtual bool uses_labels() const { return false; }
+  /// The state may stay empty unless `keep_state` is set.
+  virtual Staged fit(Task task, bool keep_state, const Context& context) const = 0;
+  /// Why apply() cannot work, or nothing if it can.
+  virtual std::optional<std::string> cannot_apply() const { return std::nullopt; }
+  /// The same change, to a task of new instances.
+  virtual Task apply(const State& state, Task fresh, const Context& context) const = 0;
+};
+
+/// Turns scores into probabilities. With `multiclass`, those of an instance sum to 1.
+class HGL_API Calibration : public Component {
+ public:
+  static constexpr Kind kind = Kind::calibration;
+
+  /// From held-out scores and their labels (+1, −1 or 0), both labels × instances.
+  virtual State fit(const arma::mat& scores, const arma::mat& labels, bool multiclass,
+                    const Context& context) const = 0;
+  virtual arma::mat apply(const State& state, const arma::mat& scores, bool multiclass) const = 0;
+};
+
 /// What a decision may learn from. All are labels × instances.
 struct DecisionData {
   const arma::mat& scores;
@@ -90,6 +135,8 @@ struct DecisionData {
   /// those labels. Else empty.
   const arma::mat& held_out_scores;
   const arma::mat& held_out_labels;
+  /// Whether each instance has exactly one label.
+  bool multiclass = false;
 };
 
 class HGL_API Decision : public Component {
@@ -103,6 +150,9 @@ class HGL_API Decision : public Component {
   /// the known cells, so a rule needs `labels` only to count known positives and skip known cells.
   virtual arma::uchar_mat apply(const State& state, const arma::mat& scores,
                                 const arma::mat& labels) const = 0;
+
+  /// What fit() has learned, for the report: a map of figures, such as thresholds by label.
+  virtual Value results(const State& state, const std::vector<std::string>& label_names) const;
 };
 
 }  // namespace hgl

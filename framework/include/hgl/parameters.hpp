@@ -10,7 +10,19 @@
 namespace hgl {
 
 /// The kinds of component. An instantiation stands wherever a method can.
-enum class Kind { edges, instantiation, method, solver, loss, transform, decision };
+enum class Kind {
+  edges,
+  instantiation,
+  method,
+  solver,
+  loss,
+  transform,
+  decision,
+  stage,
+  calibration,
+  penalty,
+  picker
+};
 
 /// Parameter::number("alpha", 1, "Weight of the label term.").at_least(0)
 /// A null fallback makes a parameter optional; see Settings::has().
@@ -48,6 +60,8 @@ struct HGL_API Parameter {
   static Parameter component(std::string name, Kind kind, Value fallback, std::string help);
   /// An optional list of components.
   static Parameter components(std::string name, Kind kind, std::string help);
+  /// An optional map of terms; see bind_terms().
+  static Parameter term_map(std::string name, std::string help);
 
   Parameter at_least(double bound) const;
   Parameter above(double bound) const;
@@ -107,6 +121,10 @@ class HGL_API Settings {
   std::shared_ptr<const Interface> component(const std::string& name) const {
     return has(name) ? create<Interface>(values_.at(name)) : nullptr;
   }
+
+  /// For creating components later, such as one for each view. It may be kept.
+  std::shared_ptr<const Registry> registry() const;
+  const Value& values() const { return values_; }
 
   /// Refuses a value for a reason that the declaration cannot express.
   [[noreturn]] void reject(const std::string& name, const std::string& cause) const;

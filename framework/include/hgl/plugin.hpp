@@ -1,4 +1,4 @@
-// The one header that a plugin includes.
+// The one header that most plugins include.
 //
 //     class Mine : public hgl::Transform {
 //      public:
@@ -9,6 +9,7 @@
 //     HGL_PLUGIN("my_library", Mine)
 #pragma once
 
+#include <functional>
 #include <hgl/edge_source.hpp>
 #include <hgl/method.hpp>
 #include <hgl/neighbours.hpp>
@@ -18,7 +19,7 @@
 namespace hgl {
 
 /// Rises whenever plugins must be compiled again. Their source stays valid.
-inline constexpr std::uint32_t plugin_api_version = 1;
+inline constexpr std::uint32_t plugin_api_version = 2;
 
 /// What must match for two libraries to share matrices and strings.
 struct BuildFingerprint {
@@ -37,7 +38,7 @@ struct BuildFingerprint {
 struct Offer {
   Kind kind;
   Declaration declaration;
-  std::shared_ptr<Component> (*create)(const Settings&);
+  std::function<std::shared_ptr<Component>(const Settings&)> create;
 };
 
 /// What a library's one exported function returns. The first two members never move.

@@ -6,11 +6,13 @@
 #include <armadillo>
 #include <hgl/laplacian.hpp>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace hgl {
 
 class Loss;
+class Penalty;
 
 /// Q: the terms, summed axis by axis.
 struct HGL_API Regularizer {
@@ -22,9 +24,21 @@ struct HGL_API Regularizer {
   arma::mat views;
   /// Adds ridge × I.
   double ridge = 0;
+  /// If set, it stands for `labels`, which is then empty. Only a solver that
+  /// handles_sparse_labels() meets it.
+  std::optional<Laplacian> sparse_labels = {};
 
   /// Q F.
   arma::cube apply(const arma::cube& scores, const Context& context) const;
+};
+
+/// A term on the instance axis that is not quadratic: weight × the penalty of each view's scores.
+struct PenaltyTerm {
+  std::shared_ptr<const Penalty> penalty;
+  double weight = 1;
+  Normalization normalization = Normalization::normalized;
+  /// One union of edge sets a view.
+  std::vector<std::vector<WeightedEdges>> unions;
 };
 
 struct HGL_API Problem {
@@ -33,8 +47,17 @@ struct HGL_API Problem {
   arma::mat targets;
   double gamma = 1;
   std::shared_ptr<const Loss> loss;
+  /// labels × instances, 1 where a cell has a target, which may then be 0. If it is empty, the
+  /// cells that are not 0 have one.
+  arma::uchar_mat mask = {};
+  /// Added to J. Only a solver that handles_penalty() meets any.
+  std::vector<PenaltyTerm> penalties = {};
 
-  /// Whether the loss counts a cell with this target.
+  /// By the cell's index in `targets`.
+  bool has_target(std::size_t cell) const {
+    return mask.empty() ? targets[cell] != 0 : mask[cell] != 0;
+  }
+  /// Whether the loss counts a cell with this target, in a problem with no mask.
   bool covers(double target) const;
   double objective(const arma::cube& scores, const Context& context) const;
   /// ‖∇J(F)‖ / ‖∇J(0)‖; for a loss with kinks, the relative duality gap.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <armadillo>
+#include <hgl/edge_set.hpp>
 #include <hgl/features.hpp>
 #include <map>
 #include <memory>
@@ -23,12 +24,19 @@ class HGL_API State {
   State& put(const std::string& name, std::vector<std::string> texts);
   State& put(const std::string& name, State nested);
 
+  /// Row numbers and the like.
+  State& put_indices(const std::string& name, std::span<const Index> indices);
+  State& put(const std::string& name, const EdgeSet& edges);
+
   bool has(const std::string& name) const { return items_.contains(name); }
   double number(const std::string& name) const;
   const arma::mat& matrix(const std::string& name) const;
   const Features& features(const std::string& name) const;
   const std::vector<std::string>& texts(const std::string& name) const;
   const State& nested(const std::string& name) const;
+  /// Each must be below `limit`, which guards against a damaged model.
+  std::vector<Index> indices(const std::string& name, std::size_t limit) const;
+  EdgeSet edges(const std::string& name, std::size_t nodes) const;
 
   const std::map<std::string, Item>& items() const { return items_; }
   std::size_t bytes() const;

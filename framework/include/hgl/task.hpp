@@ -35,9 +35,12 @@ struct HGL_API Task {
   std::vector<std::string> label_names = {};
   /// Whether each instance has exactly one label.
   bool multiclass = false;
-  /// Edges that came with the data.
+  /// Edges that came with the data. In a task of new rows for a model, hyperedge e of a set lists
+  /// the new rows that belong to hyperedge e of the fitted task's set.
   NamedEdgeSets hyperedges = {};
   NamedEdgeSets graphs = {};
+  /// Empty, or a number for each instance. Instances of one group are only ever held out together.
+  std::vector<Index> groups = {};
 
   std::size_t instances() const { return labels.n_cols; }
   /// The instances with at least one known label.
@@ -46,6 +49,8 @@ struct HGL_API Task {
   std::size_t view_index(const std::string& name, const Location& where = {}) const;
   std::size_t label_index(const std::string& name, const Location& where = {}) const;
   Fingerprint fingerprint() const;
+  /// The task of some instances, given in rising order.
+  Task select(std::span<const Index> rows) const;
 };
 
 /// Each view's mean over the instances that have it, stacked.

@@ -1,8 +1,8 @@
 #include "problem/shifted/system.hpp"
 
 #include <algorithm>
+#include <hgl/sampling.hpp>
 
-#include "core/numbering.hpp"
 #include "graph/laplacian_parts.hpp"
 
 namespace hgl::shifted {

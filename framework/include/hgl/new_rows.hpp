@@ -2,20 +2,19 @@
 // held fixed.
 #pragma once
 
+#include <hgl/assembly.hpp>
 #include <hgl/method.hpp>
-
-#include "method/terms.hpp"
 
 namespace hgl {
 
 /// The stored rows, their degrees, and what each edge source needs to connect new rows.
-State remember_graph(const Assembly& assembly, const Task& task, const Context& context);
+HGL_API State remember_graph(const Assembly& assembly, const Task& task, const Context& context);
 
 /// A solved problem's scores, with its label and view matrices and its ridge.
-State remember_solution(const Regularizer& regularizer, const arma::cube& scores);
+HGL_API State remember_solution(const Regularizer& regularizer, const arma::cube& scores);
 
 /// The edges from new rows to stored rows.
-class NewRows {
+class HGL_API NewRows {
  public:
   NewRows(const std::vector<BoundTerm>& terms, const State& graph, const Task& fresh,
           const Context& context);
@@ -24,6 +23,8 @@ class NewRows {
   arma::cube solve(const State& solution, const arma::mat& targets, double weight,
                    const Context& context) const;
 
+  /// The off-diagonal of Q in a view, negated: from a new row (a) to a stored row (b).
+  const std::vector<Edge>& links(std::size_t view) const { return links_[view]; }
   /// The labelled stored rows that each new row is joined to, strongest first.
   const std::vector<Evidence>& evidence() const { return evidence_; }
 
@@ -32,7 +33,6 @@ class NewRows {
                 std::size_t view);
   void collect_evidence(const Task& stored);
 
-  /// For each view, the off-diagonal of Q, negated: from a new row (a) to a stored row (b).
   std::vector<std::vector<Edge>> links_;
   /// views × new rows: the instance terms' diagonal.
   arma::mat diagonal_;

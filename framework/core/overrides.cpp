@@ -1,6 +1,6 @@
-#include "spec/overrides.hpp"
+#include "core/overrides.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

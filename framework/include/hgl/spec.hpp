@@ -2,12 +2,11 @@
 #pragma once
 
 #include <hgl/method.hpp>
+#include <hgl/registry.hpp>
 #include <hgl/value.hpp>
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "plugin/registry.hpp"
 
 namespace hgl {
 
@@ -31,17 +30,24 @@ struct Tuning {
   /// The most labelled rows, and the most others, that the search works on.
   std::optional<std::size_t> rows;
   std::vector<GridAxis> grid;
+  /// Every key but `grid`, with defaults filled in. Null for a spec with no `tune`.
+  Value settings;
 };
+
+/// The keys of `tune`, beside `grid`.
+HGL_API std::vector<Parameter> tuning_parameters();
 
 /// A checked spec whose components exist.
 struct Plan {
   std::shared_ptr<const Method> method;
   /// Null if the spec leaves it to the data: `top` for multi-class data, else `sign`.
   std::shared_ptr<const Decision> decision;
+  /// Null if the spec has none.
+  std::shared_ptr<const Calibration> calibration;
 };
 
-/// Immutable. The registry must outlive it.
-class Spec {
+/// Immutable.
+class HGL_API Spec {
  public:
   /// A file, looked for beside `named_at`, or else the name of a shipped spec.
   static Spec load(const std::string& name, const Registry& registry,
@@ -64,12 +70,15 @@ class Spec {
   /// Checks the plan, and each value of the tuning grid.
   void check() const;
 
+  /// Why a model of this spec, or of a value in its grid, could not score new rows.
+  std::optional<std::string> cannot_predict() const;
+
   std::optional<std::uint64_t> seed() const;
   const Registry& registry() const { return *registry_; }
 
  private:
   Value tree_;
-  const Registry* registry_;
+  std::shared_ptr<const Registry> registry_;
 };
 
 }  // namespace hgl

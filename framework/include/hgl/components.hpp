@@ -7,7 +7,7 @@
 namespace hgl {
 
 /// W·1 for a union of edge sets.
-arma::vec degrees(std::size_t nodes, const std::vector<WeightedEdges>& parts);
+HGL_API arma::vec degrees(std::size_t nodes, const std::vector<WeightedEdges>& parts);
 
 struct Components {
   /// For each node, its component, numbered in order of their lowest nodes.
@@ -16,9 +16,10 @@ struct Components {
 };
 
 /// The components that the edges of all these Laplacians, on the same nodes, form together.
-Components connected_components(const std::vector<Laplacian>& laplacians);
+HGL_API Components connected_components(const std::vector<Laplacian>& laplacians);
 
 /// The nodes in components that hold none of the sources.
-std::vector<Index> unreached_nodes(const Components& components, const std::vector<Index>& sources);
+HGL_API std::vector<Index> unreached_nodes(const Components& components,
+                                           const std::vector<Index>& sources);
 
 }  // namespace hgl

@@ -1,10 +1,10 @@
-#include "plugin/registry.hpp"
+#include <fmt/format.h>
 
-#include <fmt/core.h>
+#include <hgl/graph_method.hpp>
+#include <hgl/registry.hpp>
 
 #include "component/guard.hpp"
 #include "core/text.hpp"
-#include "method/graph_method.hpp"
 #include "method/prepared_method.hpp"
 #include "plugin/loader.hpp"
 #include "plugin/resolve.hpp"

@@ -8,9 +8,17 @@
 #include <string>
 #include <vector>
 
-#include "spec/metric_infos.hpp"
-
 namespace hgl {
+
+struct MetricInfo {
+  /// As in report.json, results.csv and `tune.metric`.
+  std::string name;
+  std::string title;
+  bool higher_is_better = true;
+};
+
+/// Every metric, in the order of reports.
+HGL_API const std::vector<MetricInfo>& metric_infos();
 
 struct LabelMetrics {
   std::size_t known = 0;
@@ -37,13 +45,15 @@ struct Judged {
   const arma::mat& truth;
   const arma::mat& scores;
   const arma::uchar_mat& predictions;
+  /// Null or empty if there are none.
+  const arma::mat* probabilities = nullptr;
 };
 
 class Context;
 
-Metrics evaluate(const Judged& judged, std::span<const Index> rows, const Context& context);
+HGL_API Metrics evaluate(const Judged& judged, std::span<const Index> rows, const Context& context);
 /// One metric without the cost of the others; NaN if it is undefined.
-double evaluate(const std::string& metric, const Judged& judged, std::span<const Index> rows,
-                const Context& context);
+HGL_API double evaluate(const std::string& metric, const Judged& judged,
+                        std::span<const Index> rows, const Context& context);
 
 }  // namespace hgl

@@ -1,14 +1,14 @@
-#include "method/terms.hpp"
+#include <fmt/format.h>
 
-#include <fmt/core.h>
+#include <hgl/assembly.hpp>
+#include <hgl/components.hpp>
+#include <hgl/sampling.hpp>
 
+#include "base/task_fingerprint.hpp"
 #include "component/edge_checks.hpp"
 #include "component/guard.hpp"
 #include "core/memory.hpp"
-#include "core/numbering.hpp"
-#include "core/task_fingerprint.hpp"
 #include "core/text.hpp"
-#include "graph/components.hpp"
 
 namespace hgl {
 namespace {

@@ -1,0 +1,49 @@
+// The method that minimises a list of terms and a loss. Every instantiation becomes one, and a
+// method plugin can build on one, for instance to learn the weights of its terms.
+#pragma once
+
+#include <hgl/assembly.hpp>
+#include <hgl/method.hpp>
+#include <hgl/solver.hpp>
+
+namespace hgl {
+
+class HGL_API GraphMethod : public Method {
+ public:
+  /// `gamma`, `loss`, `solver`, `terms` and the others that every instantiation gets.
+  static std::vector<Parameter> parameters();
+
+  /// From settings that hold parameters(). The given terms come before those of `terms`.
+  explicit GraphMethod(const Settings& settings, const std::vector<Term>& first = {});
+
+  Fit fit(const Task& task, bool keep_state, const Context& context) const override;
+  std::optional<std::string> cannot_predict() const override;
+  Scores predict(const State& state, const Task& fresh, const Context& context) const override;
+
+  const std::vector<BoundTerm>& terms() const { return terms_; }
+  /// The same method with these weights, one for each of terms().
+  std::shared_ptr<const GraphMethod> reweighted(const arma::vec& weights) const;
+
+  /// The steps of fit().
+  Assembly assemble(const Task& task, const Context& context) const;
+  /// With the prior's scores among the targets. The task must outlive it.
+  Problem pose(const Task& task, const Assembly& assembly, const Context& context) const;
+  /// Warns if the solver stops short.
+  Solution solve(const Problem& problem, const Context& context) const;
+  /// The bytes that fit() needs beyond the task itself, roughly.
+  double memory_needed(const Task& task) const;
+
+ private:
+  struct Recipe;
+  GraphMethod(std::shared_ptr<const Recipe> recipe, std::vector<BoundTerm> terms);
+
+  std::vector<BoundTerm> terms_;
+  std::shared_ptr<const Recipe> recipe_;
+};
+
+/// The GraphMethod behind a method's stages, or nullptr if it is of another kind.
+HGL_API const GraphMethod* graph_method_of(const Method& method);
+/// The task as it reaches a method behind its stages.
+HGL_API Task staged_task(const Method& method, Task task, const Context& context);
+
+}  // namespace hgl
