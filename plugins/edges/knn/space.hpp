@@ -1,7 +1,7 @@
 // A view as the neighbour-based edge sources see it: its points, their picks and kernel widths.
 #pragma once
 
-#include "knn_kernel.hpp"
+#include "kernel.hpp"
 
 namespace hgl::edges {
 

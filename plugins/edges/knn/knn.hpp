@@ -7,10 +7,11 @@
 // it back, so `mutual` leaves those edges alone.
 //
 //     edges: [{type: knn, k: 15, distance: cosine, mutual: true}]
-#include "knn_borrowing.hpp"
+#pragma once
+
+#include "borrowing.hpp"
 
 namespace hgl::edges {
-namespace {
 
 class Knn : public EdgeSource {
  public:
@@ -110,7 +111,4 @@ class Knn : public EdgeSource {
   bool mutual_;
 };
 
-}  // namespace
 }  // namespace hgl::edges
-
-HGL_PLUGIN("knn", hgl::edges::Knn)

@@ -4,13 +4,14 @@
 //     W(i, j) = exp(−‖y_i − y_j‖² / 2σ²)
 //
 //     edges: [{type: label_knn, k: 3}]
-#include "knn_kernel.hpp"
+#pragma once
+
+#include "kernel.hpp"
 
 namespace hgl::edges {
-namespace {
 
 /// One column a label. Y + 1 has the distances of Y, and is sparse as most cells are negative.
-Features label_vectors(const arma::mat& labels, const std::vector<Index>& rows) {
+inline Features label_vectors(const arma::mat& labels, const std::vector<Index>& rows) {
   arma::uvec starts(labels.n_rows + 1, arma::fill::zeros);
   for (const Index row : rows) {
     for (std::size_t label = 0; label < labels.n_rows; ++label) {
@@ -67,7 +68,4 @@ class LabelKnn : public EdgeSource {
   SigmaRule width_;
 };
 
-}  // namespace
 }  // namespace hgl::edges
-
-HGL_PLUGIN("label_knn", hgl::edges::LabelKnn)

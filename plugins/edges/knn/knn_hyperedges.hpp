@@ -6,10 +6,11 @@
 // its own, and joins those of its picks that would have picked it.
 //
 //     edges: [{type: knn_hyperedges, k: 5}]
-#include "knn_borrowing.hpp"
+#pragma once
+
+#include "borrowing.hpp"
 
 namespace hgl::edges {
-namespace {
 
 class KnnHyperedges : public EdgeSource {
  public:
@@ -110,7 +111,4 @@ class KnnHyperedges : public EdgeSource {
   Expansion expansion_;
 };
 
-}  // namespace
 }  // namespace hgl::edges
-
-HGL_PLUGIN("knn_hyperedges", hgl::edges::KnnHyperedges)

@@ -2,7 +2,7 @@
 // of the highest borrowed similarity: the mean of exp(−d_v² / 2σ_v²) over the views v both have.
 #pragma once
 
-#include "knn_space.hpp"
+#include "space.hpp"
 
 namespace hgl::edges {
 
