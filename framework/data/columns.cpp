@@ -57,6 +57,13 @@ std::vector<Index> columns_fitting(const Table& table, const std::string& patter
   return found;
 }
 
+std::vector<Index> columns_of_hierarchy(const Table& table, const std::string& name) {
+  std::vector<Index> found = name.empty() ? std::vector<Index>() : visible_columns(table);
+  const std::string loose = loose_name(name);
+  std::erase_if(found, [&](Index at) { return loose_name(table.columns[at].hierarchy) != loose; });
+  return found;
+}
+
 std::vector<Index> columns_at_an_end(const Table& table, const Value& choice) {
   std::vector<Index> columns = visible_columns(table);
   const auto& [end, amount] = choice.entries().front();
@@ -70,7 +77,13 @@ std::vector<Index> columns_at_an_end(const Table& table, const Value& choice) {
     columns.erase(columns.begin(), columns.end() - count);
   }
   columns.resize(count);
-  return columns;
+  // A hierarchy is one attribute of its file.
+  const std::string& hierarchy =
+      table.columns[end == "last" ? columns.front() : columns.back()].hierarchy;
+  const std::vector<Index> whole = columns_of_hierarchy(table, hierarchy);
+  std::vector<Index> both;
+  std::ranges::set_union(columns, whole, std::back_inserter(both));
+  return both;
 }
 
 /// `+1` and `1.0` as `1`. Other spellings stay apart, as 486.1 and 486.10 may be different codes.
@@ -154,7 +167,7 @@ std::vector<Index> choose_columns(const Table& table, const Value& choice, bool 
     std::vector<Index> found{finder.find(name)};
     if (found.front() == no_index) {
       const bool is_pattern = name.find_first_of("*?") != std::string::npos;
-      found = is_pattern ? columns_fitting(table, name) : std::vector<Index>();
+      found = is_pattern ? columns_fitting(table, name) : columns_of_hierarchy(table, name);
     }
     if (found.empty() && !optional) {
       throw InputError(item.location(),

@@ -89,7 +89,9 @@ void find_id_columns(Sources& sources, Source& lead, const Value& id, const Load
                      const Context& context) {
   const Index models =
       options.model_id.empty() ? no_index : ColumnFinder(*lead.table).find(options.model_id);
-  if (!id.is_null()) {
+  if (lead.id_column != no_index && id.is_null()) {
+    lead.taken[lead.id_column] = true;
+  } else if (!id.is_null()) {
     lead.id_column = choose_column(*lead.table, id);
     if (lead.taken[lead.id_column]) {
       throw InputError(id.location(),
@@ -109,7 +111,7 @@ void find_id_columns(Sources& sources, Source& lead, const Value& id, const Load
   }
   const std::string& name = lead.table->columns[lead.id_column].name;
   for (Source& source : sources.all) {
-    if (&source != &lead && !source.table->unnamed) {
+    if (&source != &lead && !source.table->unnamed && source.id_column == no_index) {
       source.id_column = ColumnFinder(*source.table).find(name);
       if (source.id_column == no_index) {
         context.warn(fmt::format("{} has no column {}, so its rows are matched by position",
@@ -172,6 +174,10 @@ void join_sources(Sources& sources, const Value& id, const LoadOptions& options,
   const auto has_id = [](const Source& source) { return source.id_column != no_index; };
   if (sources.main == nullptr && sources.views.empty() && !has_id(lead)) {
     refuse_inner_empty_line(*lead.table);
+  }
+  if (const auto named = std::ranges::find_if(sources.all, has_id);
+      named != sources.all.end() && !has_id(lead)) {
+    throw InputError({named->table->source}, "its nodes go by name, so give the rows an 'id'");
   }
   const bool joins = std::count_if(sources.all.begin(), sources.all.end(), has_id) > 1;
   std::vector<std::string>& ids = dataset.ids;

@@ -368,6 +368,9 @@ std::vector<Index> find_label_columns(const Table& table, const DataPlan& plan,
   if (!columns.empty()) {
     context.note(fmt::format("following -C {} in {}, the labels are {}", table.meka_labels,
                              table.source, list_names(column_names(table, columns), 10)));
+  } else {
+    columns = visible_columns(table);
+    std::erase_if(columns, [&](Index column) { return table.columns[column].hierarchy.empty(); });
   }
   return columns;
 }

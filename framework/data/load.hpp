@@ -3,10 +3,12 @@
 
 #include <hgl/context.hpp>
 #include <hgl/value.hpp>
+#include <map>
 #include <optional>
 
 #include "core/files.hpp"
 #include "data/dataset.hpp"
+#include "data/table.hpp"
 
 namespace hgl {
 
@@ -19,6 +21,8 @@ struct LoadOptions {
   std::optional<std::vector<std::string>> model_labels = {};
   /// The model's id column, which is the id again if it exists and the description names none.
   std::string model_id = {};
+  /// Tables in memory, whose keys may stand wherever the description names a table's file.
+  std::map<std::string, std::shared_ptr<const Table>> tables = {};
 };
 
 /// Checks keys, types and that the files exist, without reading the data. Returns those files.

@@ -23,39 +23,43 @@ bool is_second_word(const Value& value, const std::string& key, const std::strin
   return value.text() == second;
 }
 
+std::string given_name(const Value& description) {
+  const Value* name = description.is_map() ? given_in(description, "name") : nullptr;
+  return name != nullptr ? name->text() : Path(description.location().file).stem().string();
+}
+
 class Planner {
  public:
   Planner(const Value& description, const LoadOptions& options)
-      : description_(description), options_(options) {}
+      : description_(description), files_(description, options, given_name(description)) {}
 
   DataPlan plan() {
     check_keys(description_,
                {"hgl", "name", "data", "train", "test", "id", "labels", "class", "task", "blank",
-                "views", "split", "hyperedges", "graphs"},
+                "views", "split", "hyperedges", "graphs", "header", "encoding"},
                "a data set file");
     if (given("hgl") != nullptr) {
       check_format_version(description_);
     }
     plan_.where = description_.location();
-    const Value* name = given("name");
-    plan_.name = name != nullptr ? name->text() : Path(plan_.where.file).stem().string();
+    plan_.name = given_name(description_);
     read_tables();
     if (const Value* id = given("id")) {
       check_column_choice(*id);
       plan_.id = *id;
     }
+    read_edge_files("hyperedges", plan_.hyperedges);
+    read_edge_files("graphs", plan_.graphs);
     read_labels();
     read_views();
     read_split();
-    read_edge_files("hyperedges", plan_.hyperedges);
-    read_edge_files("graphs", plan_.graphs);
+    plan_.files = files_.files();
     if (plan_.files.size() == plan_.train_row_files.size()) {
       throw InputError(plan_.where,
                        "the data set names no data; give 'data', or 'train' and 'test'");
     }
     if (plan_.name.empty()) {
-      const Path& first = plan_.files.front();
-      plan_.name = (first.extension() == ".gz" ? first.stem() : first).stem().string();
+      plan_.name = without_compression(plan_.files.front()).stem().string();
     }
     std::vector<Path> distinct;
     for (const Path& file : plan_.files) {
@@ -68,16 +72,7 @@ class Planner {
   }
 
  private:
-  static const Value* given_in(const Value& map, std::string_view key) {
-    const Value* value = map.find(key);
-    return value != nullptr && !value->is_null() ? value : nullptr;
-  }
   const Value* given(std::string_view key) const { return given_in(description_, key); }
-
-  Path file(const Value& name) {
-    return plan_.files.emplace_back(
-        find_file(name.text(), name.location(), options_.data_dir, plan_.name));
-  }
 
   void read_tables() {
     const Value* data = given("data");
@@ -92,45 +87,17 @@ class Planner {
     }
     for (const Value* table : {data, train, test}) {
       if (table != nullptr) {
-        plan_.tables.push_back(file(*table));
+        plan_.tables.push_back(files_.table(*table));
       }
     }
-    if (data != nullptr) {
-      const std::string extension = format_extension(plan_.tables.front());
-      if (extension == ".json" || extension == ".hif") {
-        plan_.hyperedges["all"] = plan_.tables.front();
-        plan_.tables.clear();
-      }
+    if (data != nullptr && is_hif_file(plan_.tables.front().file)) {
+      plan_.hyperedges["all"] = {plan_.tables.front()};
+      plan_.tables.clear();
     }
   }
 
-  TablePart part(const Value& map, const std::string& columns_key) {
-    TablePart result;
-    result.where = map.location();
-    if (const Value* name = given_in(map, "file")) {
-      result.file = file(*name);
-    }
-    if (const Value* variable = given_in(map, "variable")) {
-      if (format_extension(result.file) != ".mat") {
-        throw InputError(variable->location(), "'variable' needs a MATLAB .mat 'file' beside it");
-      }
-      result.variable = variable->text();
-    }
-    if (const Value* transpose = given_in(map, "transpose")) {
-      const std::string extension = format_extension(result.file);
-      if (extension != ".mat" && extension != ".npy" && extension != ".mtx") {
-        throw InputError(transpose->location(), "'transpose' needs a .mat, .npy or .mtx 'file'");
-      }
-      result.transpose = transpose->flag();
-    }
-    if (const Value* columns = given_in(map, columns_key)) {
-      check_column_choice(*columns);
-      result.columns = *columns;
-    }
-    return result;
-  }
-
-  void need_main_table(const TablePart& chosen) const {
+  void need_table(TablePart& chosen, const Value& entry) {
+    files_.default_to_hif(chosen, entry, !plan_.tables.empty());
     if (chosen.file.empty() && plan_.tables.empty()) {
       throw InputError(chosen.where,
                        "there is no table to take these columns from; give 'data' or a 'file'");
@@ -158,17 +125,17 @@ class Planner {
     plan_.labels = TablePart{.where = labels->location()};
     if (labels->is_map() && labels->find("first") == nullptr && labels->find("last") == nullptr) {
       const std::string columns = plan_.has_class ? "column" : "columns";
-      check_keys(*labels, {"file", columns, "variable", "transpose", "first", "last"},
+      check_keys(*labels, with_file_keys({columns, "names", "first", "last"}),
                  plan_.has_class ? "'class'" : "'labels'");
-      plan_.labels = part(*labels, columns);
+      plan_.labels = files_.part(*labels, columns);
     } else if (!plan_.has_class && labels->is_scalar() &&
                format_extension(labels->text()) == ".xml") {
-      plan_.mulan_file = file(*labels);
+      plan_.mulan_file = files_.file(*labels);
     } else {
       check_column_choice(*labels);
       plan_.labels->columns = *labels;
     }
-    need_main_table(*plan_.labels);
+    need_table(*plan_.labels, *labels);
   }
 
   void read_views() {
@@ -178,14 +145,13 @@ class Planner {
     }
     for (const auto& [name, view] : views->entries()) {
       if (!view.is_null()) {
-        check_keys(view, {"columns", "file", "variable", "transpose", "transform"},
-                   "view " + in_quotes(name));
+        check_keys(view, with_file_keys({"columns", "transform"}), "view " + in_quotes(name));
       }
       const Value* transforms = given_in(view, "transform");
       plan_.views.push_back(
-          {name, part(view, "columns"),
+          {name, files_.part(view, "columns"),
            transforms != nullptr ? one_or_many(*transforms) : std::vector<Value>()});
-      need_main_table(plan_.views.back().part);
+      need_table(plan_.views.back().part, view);
     }
   }
 
@@ -204,7 +170,7 @@ class Planner {
     if (key == "train") {
       plan_.split.type = Type::listed;
       for (const Value& name : one_or_many(value)) {
-        plan_.train_row_files.push_back(file(name));
+        plan_.train_row_files.push_back(files_.file(name));
       }
       if (plan_.train_row_files.empty()) {
         throw InputError(value.location(), "'train' needs at least one file of row numbers");
@@ -220,7 +186,7 @@ class Planner {
     }
   }
 
-  void read_edge_files(const std::string& key, std::map<std::string, Path>& files) {
+  void read_edge_files(const std::string& key, std::map<std::string, EdgePlan>& files) {
     const Value* sets = given(key);
     if (sets == nullptr) {
       return;
@@ -230,12 +196,12 @@ class Planner {
                        fmt::format("'{0}' gives each file a name, as in {0}: {{mine: FILE}}", key));
     }
     for (const auto& [name, value] : sets->entries()) {
-      files[name] = file(value);
+      files[name] = plan_edges(value, key == "hyperedges", files_);
     }
   }
 
   const Value& description_;
-  const LoadOptions& options_;
+  FilePlanner files_;
   DataPlan plan_;
 };
 

@@ -4,20 +4,9 @@
 #include <map>
 #include <optional>
 
-#include "data/load.hpp"
+#include "data/edge_plan.hpp"
 
 namespace hgl {
-
-/// Some columns, of the main table or of a file of their own.
-struct TablePart {
-  /// Empty for the main table.
-  Path file;
-  std::string variable;
-  std::optional<bool> transpose;
-  /// Null for the default.
-  Value columns;
-  Location where;
-};
 
 struct ViewPlan {
   std::string name;
@@ -29,7 +18,7 @@ struct DataPlan {
   std::string name;
   Location where;
   /// None, `data`, or `train` and `test`.
-  std::vector<Path> tables;
+  std::vector<TablePart> tables;
   Value id;
   /// From `labels` or `class`.
   std::optional<TablePart> labels;
@@ -41,8 +30,8 @@ struct DataPlan {
   /// Without its lists of rows, which are in `train_row_files`.
   SplitRule split;
   std::vector<Path> train_row_files;
-  std::map<std::string, Path> hyperedges;
-  std::map<std::string, Path> graphs;
+  std::map<std::string, EdgePlan> hyperedges;
+  std::map<std::string, EdgePlan> graphs;
   /// Every file above, once.
   std::vector<Path> files;
 };

@@ -171,12 +171,12 @@ class Opener {
 }  // namespace
 
 Sources open_sources(const DataPlan& plan, const Context& context) {
-  if (plan.tables.size() == 2 && plan.tables[0] == plan.tables[1]) {
+  if (plan.tables.size() == 2 && plan.tables[0].file == plan.tables[1].file) {
     throw InputError(plan.where, "'train' and 'test' are the same file; use 'data' and a 'split'");
   }
   Opener opener(context);
-  for (const Path& table : plan.tables) {
-    opener.open({.file = table, .where = plan.where});
+  for (const TablePart& table : plan.tables) {
+    opener.open(table);
   }
   const auto place = [&](const TablePart& part, bool may_be_class_lines) {
     return part.file.empty() ? 0 : opener.open(part, may_be_class_lines);

@@ -12,6 +12,7 @@ struct Source {
   std::shared_ptr<const Table> table;
   /// By column: whether it is a label, the class or an id, and so never a feature.
   std::vector<bool> taken;
+  /// Set from the start if the format says so, as HIF does.
   Index id_column = no_index;
   RowMap rows;
 };

@@ -40,6 +40,8 @@ struct Column {
   std::vector<std::string> levels = {};
   /// No part of the user's data, such as an unnamed index: patterns and counts pass it by.
   bool hidden = false;
+  /// For one label of a hierarchy, the attribute that declares them all, and chooses them all.
+  std::string hierarchy = {};
 };
 
 struct Table {

@@ -197,9 +197,13 @@ std::string read_text(const Path& file) {
   return decode_text(read_file(file, limits::file_bytes), file.string());
 }
 
-std::string format_extension(const Path& file) {
+Path without_compression(const Path& file) {
   const std::string last = lowercase(file.extension().string());
-  return last == ".gz" ? lowercase(file.stem().extension().string()) : last;
+  return last == ".gz" || last == ".bz2" || last == ".xz" ? Path(file).replace_extension() : file;
+}
+
+std::string format_extension(const Path& file) {
+  return lowercase(without_compression(file).extension().string());
 }
 
 bool Lines::next(std::string_view& line) {

@@ -18,6 +18,9 @@ std::string decode_text(std::string bytes, const std::string& source);
 
 std::string read_text(const Path& file);
 
+/// "A.CSV" for "A.CSV.gz".
+Path without_compression(const Path& file);
+
 /// ".csv" for "A.CSV.gz".
 std::string format_extension(const Path& file);
 

@@ -1,0 +1,68 @@
+#include "data/edge_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/checks.hpp"
+#include "core/text.hpp"
+
+namespace hgl {
+namespace {
+
+/// The place of the value among the words that it may be.
+std::size_t place_among(const Value& value, const std::string& key,
+                        const std::vector<std::string>& words) {
+  const auto found = std::find(words.begin(), words.end(), value.text());
+  if (found == words.end()) {
+    throw InputError(value.location(),
+                     fmt::format("'{}' cannot be {}; {}", key, in_quotes(value.text()),
+                                 suggest(value.text(), words)));
+  }
+  return found - words.begin();
+}
+
+}  // namespace
+
+EdgePlan plan_edges(const Value& entry, bool are_hyperedges, FilePlanner& files) {
+  if (entry.is_map()) {
+    std::vector<std::string> keys{"file",     "nodes",     "absent", "columns",
+                                  "variable", "transpose", "header", "encoding"};
+    if (are_hyperedges) {
+      keys.emplace_back("format");
+    }
+    check_keys(entry, keys, are_hyperedges ? "a file of hyperedges" : "a graph");
+  }
+  EdgePlan plan{entry.is_list() ? TablePart() : files.part(entry, "columns")};
+  if (plan.part.file.empty() || !plan.part.test_file.empty()) {
+    throw InputError(entry.location(), "a set of edges needs one 'file'");
+  }
+  // The data set's own `header` speaks of its tables.
+  if (!entry.is_map() || given_in(entry, "header") == nullptr) {
+    plan.part.header.reset();
+  }
+  if (!entry.is_map()) {
+    return plan;
+  }
+  if (const Value* nodes = given_in(entry, "nodes")) {
+    plan.nodes =
+        static_cast<EdgePlan::Nodes>(1 + place_among(*nodes, "nodes", {"from_0", "from_1", "ids"}));
+  }
+  if (const Value* absent = given_in(entry, "absent")) {
+    plan.drops_absent = place_among(*absent, "absent", {"refuse", "drop"}) == 1;
+  }
+  if (const Value* format = given_in(entry, "format")) {
+    place_among(*format, "format", {"lines", "pairs", "gmt", "hmetis", "hif"});
+    plan.format = format->text();
+  }
+  if (const Value& columns = plan.part.columns;
+      !columns.is_null() &&
+      (!columns.is_list() || columns.items().size() < 2 || columns.items().size() > 3)) {
+    throw InputError(columns.location(),
+                     are_hyperedges ? "'columns' is [NODE, HYPEREDGE] or [NODE, HYPEREDGE, WEIGHT]"
+                                    : "'columns' is [SOURCE, TARGET] or [SOURCE, TARGET, WEIGHT]");
+  }
+  return plan;
+}
+
+}  // namespace hgl

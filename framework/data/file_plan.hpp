@@ -1,0 +1,65 @@
+// The keys of a data set file that name a file and say how to read it.
+#pragma once
+
+#include <hgl/value.hpp>
+#include <optional>
+
+#include "data/load.hpp"
+
+namespace hgl {
+
+/// Some columns, of the main table or of a file of their own.
+struct TablePart {
+  /// Empty for the main table.
+  Path file;
+  std::string variable;
+  std::optional<bool> transpose;
+  /// Null for the default.
+  Value columns;
+  Location where;
+  /// Where the test rows are, if `file` or `variable` lists two.
+  Path test_file = {};
+  std::string test_variable = {};
+  std::optional<bool> header = {};
+  /// Empty for the usual ones.
+  std::string encoding = {};
+  /// A file with the name of each numbered label on a line.
+  Path names = {};
+  /// In place of reading `file`.
+  std::shared_ptr<const Table> given = {};
+};
+
+/// A key's value, unless it is absent or null.
+const Value* given_in(const Value& map, std::string_view key);
+
+/// `keys`, and those that FilePlanner::part() reads besides the columns.
+std::vector<std::string> with_file_keys(std::vector<std::string> keys);
+
+bool is_hif_file(const Path& file);
+
+class FilePlanner {
+ public:
+  FilePlanner(const Value& description, const LoadOptions& options, std::string data_name);
+
+  Path file(const Value& name);
+  /// `data`, `train` or `test`: a file's name, or a map with `file`.
+  TablePart table(const Value& entry);
+  /// A file's name, or a map whose keys have been checked.
+  TablePart part(const Value& entry, const std::string& columns_key);
+  /// Points a part that names no file at the node attributes of the data set's one HIF file, if it
+  /// asks for attributes or there is no main table.
+  void default_to_hif(TablePart& part, const Value& entry, bool has_main_table);
+
+  /// Every file so far, as often as it was named.
+  const std::vector<Path>& files() const { return files_; }
+
+ private:
+  void read_place(const Value& map, TablePart& part);
+
+  const Value& description_;
+  const LoadOptions& options_;
+  std::string data_name_;
+  std::vector<Path> files_;
+};
+
+}  // namespace hgl
