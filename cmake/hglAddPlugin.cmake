@@ -4,4 +4,6 @@ function(hgl_add_plugin name)
   target_link_libraries(${name} PRIVATE hgl::hgl)
   set_target_properties(${name} PROPERTIES
     PREFIX "" SUFFIX ".so" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # With no build type CMake would not optimise, and Armadillo would be many times slower.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:>:-O2>)
 endfunction()

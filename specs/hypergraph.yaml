@@ -11,4 +11,4 @@ method:
   terms:
     groups: {weight: 3, edges: [hyperedges]}
     near: {edges: [{type: knn, k: 20}]}
-decision: top
+decision: {type: either, classes: top, labels: tuned}

@@ -95,7 +95,7 @@ Bound compute_bound(const GraphModel& model, const BoundOptions& options, const 
   bound.delta = options.delta;
   {
     require_memory(model.method->memory_needed(task), "solving");
-    const Problem problem = model.method->pose(task, model.assembly.regularizer, context);
+    const Problem problem = model.method->pose(task, model.assembly, context);
     const arma::cube scores = model.method->solve(problem, context).scores;
     Regularizer norm = model.assembly.regularizer;
     norm.ridge = options.ridge;

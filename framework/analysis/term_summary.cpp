@@ -93,7 +93,7 @@ TermSummary summarise_terms(const GraphModel& model, const Dataset& dataset,
     context.progress("terms", summary.graphs.size(), graphs.size());
     summary.graphs.push_back(summarise_graph(graph, labelled, context));
   }
-  for (const Index row : unreached_rows(model.assembly.regularizer, model.task.labels)) {
+  for (const Index row : unreached_rows({model.assembly.regularizer, model.task.labels})) {
     summary.unreached_ids.push_back(dataset.id(row));
   }
   summary.bytes = run_bytes(model, dataset);

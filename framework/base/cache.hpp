@@ -19,6 +19,8 @@ class Cache {
     std::size_t bytes = 0;
     std::vector<std::string> warnings;
     std::vector<std::string> notes;
+    /// The time spent on it, and on each cached result that it used, by key.
+    std::vector<std::pair<Fingerprint, double>> costs;
   };
 
   explicit Cache(std::size_t budget) : budget_(budget) {}

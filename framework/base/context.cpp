@@ -12,8 +12,6 @@
 namespace hgl {
 namespace {
 
-std::atomic<bool> cancellation_requested = false;
-
 std::size_t cache_budget() {
   constexpr double most = 1e9;
   return static_cast<std::size_t>(std::min(most, available_memory() / 4));
@@ -28,31 +26,59 @@ void add_once(std::vector<std::string>& messages, const std::string& message) {
 }  // namespace
 
 struct Context::Data {
+  /// What a context shares with its forks.
+  struct Family {
+    std::size_t threads;
+    Cache cache{cache_budget()};
+    std::atomic<bool> cancelled = false;
+  };
+  struct Use {
+    double seconds = 0;
+    bool is_own = false;
+  };
+
+  /// Enters a cached result in the accounts of this context and of those that it was forked from.
+  void record(const Fingerprint& key, Use use) {
+    for (Data* data = this; data != nullptr; data = data->parent.get()) {
+      const std::scoped_lock lock(data->mutex);
+      data->uses.try_emplace(key, use).first->second.is_own |= use.is_own;
+    }
+  }
+
+  void record_wait(double wait) {
+    for (Data* data = this; data != nullptr; data = data->parent.get()) {
+      const std::scoped_lock lock(data->mutex);
+      data->waited += wait;
+    }
+  }
+
   std::uint64_t seed = 0;
-  std::size_t threads = 1;
-  std::shared_ptr<Cache> cache;
-  ContextControl::ProgressSink on_progress;
+  std::shared_ptr<Family> family;
+  std::shared_ptr<Data> parent;
+  Progress on_progress;
 
   std::mutex mutex;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
   std::map<std::string, double> seconds;
+  std::map<Fingerprint, Use> uses;
+  /// For results that another thread was computing, which so saved less than their cost.
+  double waited = 0;
 };
 
 Context::Context(std::shared_ptr<Data> data) : data_(std::move(data)) {}
 
 Context::Context(std::uint64_t seed, std::size_t threads) : data_(std::make_shared<Data>()) {
-  pin_blas_to_one_thread();
   data_->seed = seed;
-  data_->threads = threads == 0 ? usable_cores() : threads;
-  data_->cache = std::make_shared<Cache>(cache_budget());
+  data_->family = std::make_shared<Data::Family>();
+  data_->family->threads = threads == 0 ? usable_cores() : threads;
 }
 
 Context Context::fork(std::uint64_t seed) const {
   auto data = std::make_shared<Data>();
   data->seed = seed;
-  data->threads = data_->threads;
-  data->cache = data_->cache;
+  data->family = data_->family;
+  data->parent = data_;
   return Context(std::move(data));
 }
 
@@ -62,9 +88,10 @@ std::mt19937_64 Context::random(std::string_view purpose, std::uint64_t stream) 
   return std::mt19937_64(Fingerprint(purpose).add(data_->seed).add(stream).word());
 }
 
-std::size_t Context::threads() const { return in_parallel_loop() ? 1 : data_->threads; }
+std::size_t Context::threads() const { return in_parallel_loop() ? 1 : data_->family->threads; }
 
 void Context::parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) const {
+  const SerialBlas serial;
   if (count <= 1 || threads() == 1) {
     for (std::size_t i = 0; i < count; ++i) {
       check_cancelled();
@@ -129,39 +156,62 @@ void Context::progress(std::string_view stage, std::size_t done, std::size_t tot
 }
 
 void Context::check_cancelled() const {
-  if (cancellation_requested) {
+  if (data_->family->cancelled) {
     throw Cancelled();
   }
 }
 
+void Context::cancel() const noexcept { data_->family->cancelled = true; }
+
+void Context::show_progress(Progress sink) const { data_->on_progress = std::move(sink); }
+
+void Context::add_seconds(const std::string& phase, double seconds) const {
+  const std::scoped_lock lock(data_->mutex);
+  data_->seconds[phase] += seconds;
+}
+
+double Context::seconds(const std::string& phase) const {
+  const std::scoped_lock lock(data_->mutex);
+  return data_->seconds[phase];
+}
+
+double Context::reused_seconds() const {
+  const std::scoped_lock lock(data_->mutex);
+  double total = -data_->waited;
+  for (const auto& [key, use] : data_->uses) {
+    total += use.is_own ? 0 : use.seconds;
+  }
+  return std::max(total, 0.0);
+}
+
 std::shared_ptr<const void> Context::lookup(
     const Fingerprint& key, const std::function<Stored(const Context&)>& compute) const {
-  const Cache::Item item = data_->cache->get(key, [&] {
+  const Stopwatch watch;
+  bool is_computed = false;
+  const Cache::Item item = data_->family->cache.get(key, [&] {
+    is_computed = true;
     const Context inner = fork(seed());
-    inner.data_->on_progress = data_->on_progress;
+    inner.show_progress(data_->on_progress);
+    const SerialBlas serial;
     const Stored stored = compute(inner);
-    return Cache::Item{stored.result, stored.bytes, inner.warnings(), inner.notes()};
+    Cache::Item made{stored.result, stored.bytes, inner.warnings(), inner.notes()};
+    double own = watch.seconds() - inner.data_->waited;
+    for (const auto& [part, use] : inner.data_->uses) {
+      made.costs.emplace_back(part, use.seconds);
+      own -= use.is_own ? use.seconds : 0;
+    }
+    made.costs.emplace_back(key, std::max(own, 0.0));
+    data_->record(key, {made.costs.back().second, true});
+    return made;
   });
+  data_->record_wait(is_computed ? 0 : watch.seconds());
+  for (const auto& [part, cost] : item.costs) {
+    data_->record(part, {cost});
+  }
   std::ranges::for_each(item.warnings, [&](const std::string& message) { warn(message); });
   std::ranges::for_each(item.notes, [&](const std::string& message) { note(message); });
   return item.result;
 }
-
-void ContextControl::on_progress(const Context& context, ProgressSink sink) {
-  context.data_->on_progress = std::move(sink);
-}
-
-void ContextControl::add_seconds(const Context& context, const std::string& stage, double seconds) {
-  const std::scoped_lock lock(context.data_->mutex);
-  context.data_->seconds[stage] += seconds;
-}
-
-double ContextControl::seconds(const Context& context, const std::string& stage) {
-  const std::scoped_lock lock(context.data_->mutex);
-  return context.data_->seconds[stage];
-}
-
-void ContextControl::cancel_all(bool cancelled) { cancellation_requested = cancelled; }
 
 arma::mat multiply(const arma::mat& a, const arma::mat& b, const Context& context) {
   if (a.n_cols != b.n_rows) {

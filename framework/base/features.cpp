@@ -66,6 +66,10 @@ const arma::sp_mat& Features::sparse() const {
 
 arma::mat Features::to_dense() const { return is_sparse() ? arma::mat(sparse()) : dense(); }
 
+bool Features::is_finite() const {
+  return is_sparse() ? sparse().is_finite() : dense().is_finite();
+}
+
 Features Features::select(std::span<const Index> instances) const {
   bool is_everything = instances.size() == this->instances();
   for (std::size_t i = 0; i < instances.size(); ++i) {

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <hgl/sampling.hpp>
+#include <hgl/targets.hpp>
 #include <hgl/task.hpp>
 
 #include "base/task_fingerprint.hpp"
@@ -81,6 +83,44 @@ std::size_t Task::label_index(const std::string& name, const Location& where) co
 
 Fingerprint Task::fingerprint() const { return fingerprint_without_labels(*this).add(labels); }
 
+Task Task::select(std::span<const Index> rows) const {
+  Task part{{}, columns_of(labels, rows), label_names, multiclass, hyperedges, graphs};
+  for (const View& view : views) {
+    View& kept =
+        part.views.emplace_back(View{view.name, view.features.select(rows), {}, view.weight});
+    for (Index i = 0; i < rows.size(); ++i) {
+      if (!view.has(rows[i])) {
+        kept.missing.push_back(i);
+      }
+    }
+  }
+  for (NamedEdgeSets* sets : {&part.hyperedges, &part.graphs}) {
+    for (auto& [name, edges] : *sets) {
+      edges = std::make_shared<const EdgeSet>(edges->among(rows));
+    }
+  }
+  for (std::size_t i = 0; i < rows.size() && !groups.empty(); ++i) {
+    part.groups.push_back(groups[rows[i]]);
+  }
+  return part;
+}
+
+std::optional<arma::mat> presumed_negatives(const arma::mat& labels) {
+  if (std::ranges::any_of(labels, [](double y) { return y < 0; })) {
+    return std::nullopt;
+  }
+  arma::mat presumed = labels;
+  std::size_t changed = 0;
+  for (std::size_t i = 0; i < labels.n_cols; ++i) {
+    const std::span cells(presumed.colptr(i), presumed.n_rows);
+    if (const std::size_t unknown = std::ranges::count(cells, 0.0); unknown < cells.size()) {
+      std::ranges::replace(cells, 0.0, -1.0);
+      changed += unknown;
+    }
+  }
+  return changed > 0 ? std::optional(std::move(presumed)) : std::nullopt;
+}
+
 Fingerprint fingerprint_of(const EdgeSet& edges) {
   static_assert(sizeof(Edge) == 2 * sizeof(Index) + sizeof(double), "padding would be hashed");
   Fingerprint hash;
@@ -88,6 +128,9 @@ Fingerprint fingerprint_of(const EdgeSet& edges) {
   hash.add_bytes(edges.edges().data(), edges.edges().size() * sizeof(Edge));
   for (std::size_t e = 0; e < edges.hyperedge_count(); ++e) {
     hash.add_bytes(edges.members(e).data(), edges.members(e).size_bytes()).add(edges.weight(e));
+    if (const std::span shares = edges.member_weights(e); !shares.empty()) {
+      hash.add_bytes(shares.data(), shares.size_bytes());
+    }
   }
   return hash;
 }
@@ -107,6 +150,9 @@ Fingerprint fingerprint_without_labels(const Task& task) {
     for (const auto& [name, edges] : *sets) {
       hash.add(name).add(fingerprint_of(*edges));
     }
+  }
+  if (!task.groups.empty()) {
+    hash.add_bytes(task.groups.data(), task.groups.size() * sizeof(Index));
   }
   return hash;
 }

@@ -1,4 +1,4 @@
-// The only door to OpenMP and to the threads of BLAS.
+// The only door to OpenMP.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,5 @@ bool in_parallel_loop();
 /// Calls body(i) for i in [0, count) on that many threads. The body must not throw.
 void run_on_threads(std::size_t threads, std::size_t count,
                     const std::function<void(std::size_t)>& body);
-/// BLAS sums change with its thread count, so we keep it to one and run it from our own threads.
-void pin_blas_to_one_thread();
 
 }  // namespace hgl

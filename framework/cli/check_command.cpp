@@ -4,7 +4,6 @@
 #include "core/checks.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
-#include "run/model.hpp"
 #include "study/study_file.hpp"
 
 namespace hgl::cli {
@@ -19,7 +18,9 @@ void check_view_transforms(const Value& description, const Registry& registry) {
   if (const Value* views = description.find("views"); views != nullptr && views->is_map()) {
     for (const Value::Entry& view : views->entries()) {
       if (const Value* transforms = view.second.find("transform")) {
-        create_transforms(one_or_many(*transforms), registry);
+        for (const Value& transform : one_or_many(*transforms)) {
+          registry.create<Transform>(transform);
+        }
       }
     }
   }

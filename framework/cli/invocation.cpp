@@ -29,6 +29,16 @@ Value located_at(const Value& value, const Location& where) {
   return moved.locate(where);
 }
 
+SessionOptions session_options(const CommonOptions& options) {
+  constexpr std::size_t most_threads = 1024;
+  if (options.threads && (*options.threads == 0 || *options.threads > most_threads)) {
+    throw InputError("--threads must be from 1 to " + std::to_string(most_threads));
+  }
+  const bool shows_progress = !options.quiet && isatty(STDERR_FILENO) != 0;
+  return {options.threads.value_or(0), options.plugin_dirs, options.allow_code,
+          shows_progress ? draw_progress : Context::Progress()};
+}
+
 }  // namespace
 
 void CommonOptions::declare(Options& options) {
@@ -44,20 +54,8 @@ void CommonOptions::declare(Options& options) {
 
 Invocation::Invocation(CommonOptions options)
     : options_(std::move(options)),
-      registry_({{options_.plugin_dirs.begin(), options_.plugin_dirs.end()}, options_.allow_code}) {
-  constexpr std::size_t most_threads = 1024;
-  if (options_.threads && (*options_.threads == 0 || *options_.threads > most_threads)) {
-    throw InputError("--threads must be from 1 to " + std::to_string(most_threads));
-  }
-  start_context(options_.seed.value_or(0));
-}
-
-void Invocation::start_context(std::uint64_t seed) {
-  context_ = Context(seed, options_.threads.value_or(0));
-  if (!options_.quiet && isatty(STDERR_FILENO) != 0) {
-    ContextControl::on_progress(context_, draw_progress);
-  }
-}
+      session_(session_options(options_)),
+      context_(session_.context(options_.seed.value_or(0))) {}
 
 LoadOptions Invocation::load_options() const {
   const char* from_environment = std::getenv("HGL_DATA");
@@ -67,12 +65,12 @@ LoadOptions Invocation::load_options() const {
 
 void Invocation::adopt_seed(const Spec& spec) {
   if (!options_.seed && spec.seed()) {
-    start_context(*spec.seed());
+    context_ = session_.context(*spec.seed());
   }
 }
 
 Spec Invocation::load_spec(const std::string& name, const std::vector<std::string>& changes) {
-  Spec spec = Spec::load(name, registry_);
+  Spec spec = Spec::load(name, registry());
   for (const std::string& change : changes) {
     const std::size_t equals = change.find('=');
     if (equals == std::string::npos) {

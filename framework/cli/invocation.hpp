@@ -1,8 +1,7 @@
-// What every subcommand shares: the common options, the registry, the context and the terminal.
+// What every subcommand shares: the common options, the session, the context and the terminal.
 #pragma once
 
-#include <hgl/context.hpp>
-#include <hgl/spec.hpp>
+#include <hgl/session.hpp>
 #include <set>
 
 #include "cli/command.hpp"
@@ -42,7 +41,8 @@ class Invocation {
   explicit Invocation(CommonOptions options);
 
   const CommonOptions& options() const { return options_; }
-  const Registry& registry() const { return registry_; }
+  const Session& session() const { return session_; }
+  const Registry& registry() const { return session_.registry(); }
   /// Its progress() draws a bar with the time left, if standard error is a terminal.
   const Context& context() const { return context_; }
   LoadOptions load_options() const;
@@ -60,10 +60,9 @@ class Invocation {
   void print(const std::string& text);
 
  private:
-  void start_context(std::uint64_t seed);
-
   CommonOptions options_;
-  Registry registry_;
+  SerialBlas serial_blas_;
+  Session session_;
   Context context_;
   std::set<std::string> printed_;
 };

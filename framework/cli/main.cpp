@@ -1,18 +1,33 @@
+#include <atomic>
 #include <csignal>
 #include <iostream>
 
 #include "cli/command_line.hpp"
 #include "cli/invocation.hpp"
-#include "core/timing.hpp"
 
 namespace hgl::cli {
 namespace {
 
 /// The first signal lets the work end cleanly; a second one ends it at once.
-void request_cancellation(int signal) {
-  ContextControl::cancel_all();
-  std::signal(signal, SIG_DFL);
-}
+class CancelOnSignal {
+ public:
+  explicit CancelOnSignal(const Session& session) {
+    session_ = &session;
+    handle(+[](int signal) {
+      session_.load()->cancel();
+      std::signal(signal, SIG_DFL);
+    });
+  }
+  ~CancelOnSignal() { handle(SIG_DFL); }
+
+ private:
+  static void handle(void (*handler)(int)) {
+    std::signal(SIGINT, handler);
+    std::signal(SIGTERM, handler);
+  }
+
+  static inline std::atomic<const Session*> session_ = nullptr;
+};
 
 int dispatch(int argc, char** argv) {
   std::vector<std::unique_ptr<Command>> commands;
@@ -28,6 +43,7 @@ int dispatch(int argc, char** argv) {
     return 0;
   }
   Invocation invocation(common);
+  const CancelOnSignal signals(invocation.session());
   try {
     const int status = command->execute(invocation);
     invocation.print_messages();
@@ -48,8 +64,6 @@ int fail(const std::string& message, int status) {
 
 int main(int argc, char** argv) {
   using hgl::cli::fail;
-  std::signal(SIGINT, hgl::cli::request_cancellation);
-  std::signal(SIGTERM, hgl::cli::request_cancellation);
   // A file size limit then fails the write, which cleans up, instead of killing the program.
   std::signal(SIGXFSZ, SIG_IGN);
   try {

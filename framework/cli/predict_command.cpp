@@ -22,20 +22,22 @@ class PredictCommand : public Command {
     if (explain_ && out_.empty()) {
       throw InputError("--explain writes a file, so it needs --out");
     }
-    const Model model = Model::load(find_file(model_, {}), invocation.registry());
+    const Path file = find_file(model_, {});
+    const Model model =
+        Model::load(read_file(file, SIZE_MAX), invocation.registry(), file.string());
     invocation.adopt_seed(model.spec());
     const Context& context = invocation.context();
     LoadOptions options = invocation.load_options();
     options.model_labels = model.label_names();
-    options.model_id = model.id_column();
-    const Dataset dataset = model.align(invocation.load_data(data_, options), context);
+    options.model_id = id_column(model);
+    const Dataset dataset = align(model, invocation.load_data(data_, options), context);
     if (out_.empty()) {
       context.note("the predictions are not kept; --out DIR writes them");
     } else {
       prepare_folder(out_);
     }
 
-    const Outcome outcome = model.predict(dataset, context);
+    const Outcome outcome = predict_table(model, dataset, context);
     if (explain_ && outcome.scores.evidence.empty()) {
       context.warn("this model links no new row to a labelled one, so neighbours.csv is empty");
     }

@@ -1,6 +1,5 @@
 #include "cli/invocation.hpp"
 #include "data/splits.hpp"
-#include "estimator/model_file.hpp"
 #include "report/output.hpp"
 
 namespace hgl::cli {
@@ -55,7 +54,7 @@ class RunCommand : public Command {
         split.train, [&](Index row) { return !dataset.truth.col(row).is_zero(); });
     const Report report{dataset, static_cast<std::size_t>(labelled), outcome, context};
     if (model != nullptr) {
-      model->write(encode_model(outcome.model));
+      model->write(outcome.model->bytes());
     }
     if (!out_.empty()) {
       write_results(report, watch, out_, files);

@@ -41,6 +41,9 @@ void check_edges(const EdgeSet& edges, std::size_t nodes, const EdgeSource& sour
     for (const Index node : edges.members(e)) {
       check_node(node, nodes, source);
     }
+    for (const double weight : edges.member_weights(e)) {
+      check_weight(weight, source);
+    }
   }
 }
 

@@ -1,11 +1,12 @@
 // What the component interfaces do unless a plugin overrides it.
-#include <hgl/plugin.hpp>
+#include <hgl/registry.hpp>
 
 #include "component/guard.hpp"
 
 namespace hgl {
 
 Component::~Component() = default;
+Registry::~Registry() = default;
 
 State EdgeSource::remember(const Task& /*task*/, std::size_t /*view*/,
                            const Context& /*context*/) const {
@@ -79,5 +80,10 @@ State Transform::fit(const Features& /*features*/, const arma::mat& /*labels*/,
 }
 
 State Decision::fit(const DecisionData& /*data*/, const Context& /*context*/) const { return {}; }
+
+Value Decision::results(const State& /*state*/,
+                        const std::vector<std::string>& /*label_names*/) const {
+  return {};
+}
 
 }  // namespace hgl

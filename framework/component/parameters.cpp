@@ -58,6 +58,14 @@ Parameter Parameter::components(std::string name, Kind kind, std::string help) {
   return {std::move(name), Type::components, {}, std::move(help), {}, kind};
 }
 
+Parameter Parameter::component_map(std::string name, Kind kind, std::string help) {
+  return {std::move(name), Type::component_map, {}, std::move(help), {}, kind};
+}
+
+Parameter Parameter::term_map(std::string name, std::string help) {
+  return {std::move(name), Type::terms, {}, std::move(help)};
+}
+
 Parameter Parameter::at_least(double bound) const {
   return changed(*this, [&](Parameter& parameter) { parameter.minimum = bound; });
 }
@@ -95,6 +103,8 @@ std::vector<std::string> Settings::texts(const std::string& name) const {
   }
   return found;
 }
+
+std::shared_ptr<const Registry> Settings::registry() const { return registry_.shared_from_this(); }
 
 void Settings::reject(const std::string& name, const std::string& cause) const {
   throw InputError((has(name) ? values_.at(name) : values_).location(), name + ": " + cause);

@@ -35,8 +35,8 @@ NamedEdgeSets renumbered(const NamedEdgeSets& sets, const std::vector<Index>& ne
 }
 
 Task task_with(const Dataset& dataset, arma::mat labels) {
-  return {dataset.views,      std::move(labels),  dataset.label_names,
-          dataset.multiclass, dataset.hyperedges, dataset.graphs};
+  return {dataset.views,      std::move(labels), dataset.label_names, dataset.multiclass,
+          dataset.hyperedges, dataset.graphs,    dataset.groups};
 }
 
 }  // namespace

@@ -50,6 +50,8 @@ struct Dataset {
   SplitRule split;
   /// The column that held the ids, if any.
   std::string id_column;
+  /// Empty, or a number for each row. No split or fold parts the rows of a group.
+  std::vector<Index> groups;
 
   std::size_t rows() const { return truth.n_cols; }
   std::string id(std::size_t row) const { return ids.empty() ? std::to_string(row) : ids[row]; }

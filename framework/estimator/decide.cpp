@@ -8,13 +8,13 @@
 namespace hgl {
 
 Spec with_decision(const Spec& spec, bool multiclass) {
-  const Value* decision = spec.tree().find("decision");
-  if (decision != nullptr && !decision->is_null()) {
-    return spec;
-  }
   // Not by Spec::with(), which would take the decision out of the tuning grid.
   Value tree = spec.tree();
-  tree.set("decision", multiclass ? "top" : "sign");
+  if (const auto decision = spec.plan().decision; !decision) {
+    tree.set("decision", multiclass ? "top" : "sign");
+  } else if (const Decision& suited = decision->suited_to(multiclass); &suited != decision.get()) {
+    tree.set("decision", suited.description());
+  }
   return {tree, spec.registry()};
 }
 

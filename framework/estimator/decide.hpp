@@ -6,7 +6,7 @@
 
 namespace hgl {
 
-/// The spec with the default decision filled in, if it names none.
+/// The spec with the decision that suits the data: the default if it names none.
 Spec with_decision(const Spec& spec, bool multiclass);
 
 State fit_decision(const Decision& decision, const DecisionData& data, const Context& context);

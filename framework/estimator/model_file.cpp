@@ -13,7 +13,7 @@ static_assert(std::endian::native == std::endian::little && sizeof(arma::uword) 
               "the model format is written as it lies in memory");
 
 constexpr std::string_view model_magic = "HGLMODEL";
-constexpr std::uint64_t model_version = 1;
+constexpr std::uint64_t model_version = 2;
 constexpr std::size_t most_model_depth = 64;
 
 enum class Tag : std::uint64_t { number, dense, sparse, texts, nested };

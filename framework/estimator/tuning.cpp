@@ -1,9 +1,12 @@
 #include "estimator/tuning.hpp"
 
+#include <hgl/held_out.hpp>
+#include <hgl/model.hpp>
 #include <hgl/sampling.hpp>
 #include <set>
 
 #include "core/overrides.hpp"
+#include "estimator/decide.hpp"
 #include "spec/tuning_section.hpp"
 
 namespace hgl {
@@ -61,14 +64,10 @@ std::vector<Choice> random_choices(const std::vector<GridAxis>& axes, std::size_
 
 /// At most `most` labelled rows and as many others, in rising order.
 std::vector<Index> sampled_rows(const Task& task, std::size_t most, std::mt19937_64 random) {
-  std::vector<Index> order = first_numbers(task.instances());
-  for (std::size_t left = order.size(); left > 1; --left) {
-    std::swap(order[left - 1], order[random() % left]);
-  }
   std::vector<Index> rows;
   std::size_t labelled = 0;
   std::size_t others = 0;
-  for (const Index row : order) {
+  for (const Index row : shuffled(first_numbers(task.instances()), random)) {
     if (++(task.labels.col(row).is_zero() ? others : labelled) <= most) {
       rows.push_back(row);
     }
@@ -86,31 +85,49 @@ std::optional<Task> sampled_task(const Task& task, const Tuning& tuning, const C
   if (rows.size() == task.instances()) {
     return std::nullopt;
   }
-  Task sample{{},
-              task.labels.cols(arma::conv_to<arma::uvec>::from(rows)),
-              task.label_names,
-              task.multiclass};
-  for (const View& view : task.views) {
-    View part{view.name, view.features.select(rows), {}, view.weight};
-    for (Index i = 0; i < rows.size(); ++i) {
-      if (!view.has(rows[i])) {
-        part.missing.push_back(i);
-      }
-    }
-    if (part.missing.size() == rows.size()) {
-      return std::nullopt;  // The view is too rare to be sampled.
-    }
-    sample.views.push_back(std::move(part));
+  Task sample = task.select(rows);
+  const auto is_lost = [&](const View& view) { return view.missing.size() == rows.size(); };
+  if (std::ranges::any_of(sample.views, is_lost)) {
+    return std::nullopt;  // A view is too rare to be sampled.
   }
   return sample;
 }
 
+/// Each labelled row's labels from the fold that hid it. A decision that learns from held-out
+/// scores sees only those of the other folds.
+arma::uchar_mat decide_by_fold(const Folds& folds, const Folds::FoldScores& scores,
+                               const arma::mat& pooled, const Decision& decision,
+                               const Context& context) {
+  const arma::mat& labels = folds.labels();
+  arma::uchar_mat predictions(arma::size(labels), arma::fill::none);
+  const Context quiet = context.fork(context.seed());
+  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+    const std::vector<Index>& hidden = folds.hidden(fold);
+    arma::mat visible = labels;
+    for (const Index place : hidden) {
+      visible.col(place).zeros();
+    }
+    std::vector<Index> others = first_numbers(decision.uses_held_out() ? labels.n_cols : 0);
+    std::erase_if(others, [&](Index place) { return std::ranges::binary_search(hidden, place); });
+    const State state = fit_decision(decision,
+                                     {scores[fold]->values, visible, columns_of(pooled, others),
+                                      columns_of(labels, others), folds.task().multiclass},
+                                     quiet);
+    const arma::uchar_mat chosen =
+        decide(decision, state, scores_of(*scores[fold], hidden), columns_of(visible, hidden));
+    for (std::size_t i = 0; i < hidden.size(); ++i) {
+      std::copy_n(chosen.colptr(i), chosen.n_rows, predictions.colptr(hidden[i]));
+    }
+  }
+  return predictions;
+}
+
 class Tuner {
  public:
-  Tuner(const Spec& spec, const CrossValidation& validation, const Context& context)
+  Tuner(const Spec& spec, const Task& task, const Context& context)
       : tuning_(spec.tuning()),
         base_(spec.with("tune", Value())),
-        validation_(validation),
+        folds_(task, tuning_.folds, context),
         context_(context) {
     const std::string own = base_.resolved().str();
     for (GridAxis axis : tuning_.grid) {
@@ -175,12 +192,13 @@ class Tuner {
       context_.progress("tuning", tried_, planned_);
       const std::size_t count = std::min(context_.threads(), choices.size() - first);
       std::vector<Spec> specs;
-      std::vector<std::shared_ptr<const Method>> methods;
+      std::vector<Plan> plans;
+      std::vector<const Method*> methods;
       for (std::size_t i = 0; i < count; ++i) {
         specs.push_back(with_choice(base_, method_axes_, choices[first + i]));
-        methods.push_back(specs.back().plan().method);
+        methods.push_back(plans.emplace_back(specs.back().plan()).method.get());
       }
-      const std::vector<FoldScores> scores = validation_.score(methods);
+      const std::vector<Folds::FoldScores> scores = folds_.score(methods, context_);
       for (std::size_t i = 0; i < count; ++i) {
         const Judgement judgement = judge(specs[i], choices[first + i], scores[i]);
         if (!best || merit_less_margins(judgement) > merit_less_margins(*best)) {
@@ -198,17 +216,20 @@ class Tuner {
       const std::size_t value = judgement.method[axis];
       changes += value != as_typed && value >= own_values_[axis] ? 1 : 0;
     }
-    return judgement.merit -
-           changes * tuning_.margin / static_cast<double>(validation_.labels().n_cols);
+    return judgement.merit - changes * tuning_.margin / static_cast<double>(folds_.labels().n_cols);
   }
 
-  Judgement judge(const Spec& spec, const Choice& method, const FoldScores& scores) const {
+  Judgement judge(const Spec& spec, const Choice& method, const Folds::FoldScores& scores) const {
+    const Scores pooled = folds_.pool(scores);
     std::vector<double> merits(decision_choices_.size());
     context_.parallel_for(merits.size(), [&](std::size_t i) {
       const Value filled = with_choice(spec, decision_axes_, decision_choices_[i]).resolved();
       const auto decision = spec.registry().create<Decision>(filled.at("decision"));
+      const arma::uchar_mat chosen = decide_by_fold(
+          folds_, scores, pooled.values, decision->suited_to(folds_.task().multiclass), context_);
       const double metric =
-          validation_.evaluate(tuning_.metric, validation_.decide(scores, *decision));
+          evaluate(tuning_.metric, {folds_.labels(), pooled.values, chosen, &pooled.probabilities},
+                   first_numbers(chosen.n_cols), context_);
       merits[i] = std::isnan(metric) ? -arma::datum::inf : direction_ * metric;
     });
     const auto best = std::ranges::max_element(merits);
@@ -232,7 +253,7 @@ class Tuner {
 
   Tuning tuning_;
   Spec base_;
-  const CrossValidation& validation_;
+  Folds folds_;
   const Context& context_;
   std::vector<GridAxis> method_axes_;
   /// For each method axis, how many of its values, which come first, are the spec's own.
@@ -246,13 +267,9 @@ class Tuner {
 
 }  // namespace
 
-Tuned tune(const Spec& spec, const CrossValidation& validation, const Context& context) {
-  const Tuning tuning = spec.tuning();
-  if (const std::optional<Task> sample = sampled_task(validation.task(), tuning, context)) {
-    const CrossValidation smaller(*sample, tuning.folds, "tuning folds", context);
-    return Tuner(spec, smaller, context).search();
-  }
-  return Tuner(spec, validation, context).search();
+Tuned tune(const Spec& spec, const Task& task, const Context& context) {
+  const std::optional<Task> sample = sampled_task(task, spec.tuning(), context);
+  return Tuner(spec, sample ? *sample : task, context).search();
 }
 
 }  // namespace hgl

@@ -3,8 +3,6 @@
 
 #include <hgl/spec.hpp>
 
-#include "estimator/cross_validation.hpp"
-
 namespace hgl {
 
 struct Tuned {
@@ -18,6 +16,6 @@ struct Tuned {
 
 /// Each candidate method is judged with its best decision, found on its stored scores. Ties go to
 /// the spec's own value, then to the earlier one.
-Tuned tune(const Spec& spec, const CrossValidation& validation, const Context& context);
+Tuned tune(const Spec& spec, const Task& task, const Context& context);
 
 }  // namespace hgl

@@ -2,7 +2,6 @@
 
 #include <hgl/assembly.hpp>
 #include <hgl/components.hpp>
-#include <hgl/sampling.hpp>
 
 #include "base/task_fingerprint.hpp"
 #include "component/edge_checks.hpp"
@@ -38,12 +37,11 @@ class TermBuilder {
     for (std::size_t view = 0; view < keys.size(); ++view) {
       Fingerprint& key = keys[view];
       key.add(built.nodes).add(term.weight).add(static_cast<int>(term.laplacian));
-      for (const auto& source : term.sources) {
-        const double weight = source->description().at("weight").number();
-        const std::optional<std::size_t> from = source_view(*source, task_, view);
-        if (weight > 0 && from) {
-          built.unions[view].push_back({edges_of(*source, *from), weight});
-          key.add(key_of(*source, *from)).add(weight);
+      for (const BoundSource& bound : term.sources) {
+        const std::optional<std::size_t> from = bound.view_for(task_, view);
+        if (bound.weight > 0 && from) {
+          built.unions[view].push_back({edges_of(*bound.source, *from), bound.weight});
+          key.add(key_of(*bound.source, *from)).add(bound.weight);
         }
       }
     }
@@ -117,29 +115,6 @@ std::optional<Task> with_completed_labels(const Task& task, const std::vector<La
 
 }  // namespace
 
-std::optional<std::size_t> source_view(const EdgeSource& source, const Task& task,
-                                       std::size_t view) {
-  const Value& description = source.description();
-  auto chosen = first_numbers<std::size_t>(task.views.size());
-  if (const Value* names = description.find("views")) {
-    chosen.clear();
-    for (const Value& name : names->items()) {
-      chosen.push_back(task.view_index(name.text(), name.location()));
-    }
-  }
-  if (const Value* shared = description.find("shared"); shared != nullptr && shared->flag()) {
-    if (chosen.size() != 1) {
-      throw InputError(shared->location(),
-                       "`shared` lends the graph of one view to all; name that view in `views`");
-    }
-    return chosen.front();
-  }
-  if (std::ranges::find(chosen, view) == chosen.end()) {
-    return std::nullopt;
-  }
-  return source.per_view() ? view : 0;
-}
-
 Assembly assemble(const std::vector<BoundTerm>& terms, const Task& task, double gamma,
                   const Context& context) {
   Assembly assembly;
@@ -186,13 +161,17 @@ Assembly assemble(const std::vector<BoundTerm>& terms, const Task& task, double 
   return assembly;
 }
 
-std::vector<Index> unreached_rows(const Regularizer& regularizer, const arma::mat& targets) {
+std::vector<Index> unreached_rows(const Problem& problem) {
+  const Regularizer& regularizer = problem.regularizer;
+  const std::size_t labels = problem.targets.n_rows;
   std::vector<Index> sources;
   std::vector<Index> unreached;
-  for (Index row = 0; row < targets.n_cols; ++row) {
-    const bool has_target = std::any_of(targets.begin_col(row), targets.end_col(row),
-                                        [](double target) { return target != 0; });
-    (has_target ? sources : unreached).push_back(row);
+  for (Index row = 0; row < problem.targets.n_cols; ++row) {
+    std::size_t label = 0;
+    while (label < labels && !problem.has_target(row * labels + label)) {
+      ++label;
+    }
+    (label < labels ? sources : unreached).push_back(row);
   }
   // A path may change from one view to another only where a view term couples them.
   const std::size_t views = regularizer.instances.size();

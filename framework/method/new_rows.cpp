@@ -13,10 +13,8 @@ State task_to_state(const Task& task) {
   State state;
   for (std::size_t v = 0; v < task.views.size(); ++v) {
     const View& view = task.views[v];
-    arma::mat missing(view.missing.size(), 1);
-    std::ranges::copy(view.missing, missing.begin());
     state.put(fmt::format("features {}", v), view.features);
-    state.put(fmt::format("missing {}", v), std::move(missing));
+    state.put_indices(fmt::format("missing {}", v), view.missing);
   }
   return state.put("labels", task.labels);
 }
@@ -25,10 +23,9 @@ State task_to_state(const Task& task) {
 Task task_from_state(const State& state, const Task& fresh) {
   Task task{fresh.views, state.matrix("labels"), fresh.label_names, fresh.multiclass};
   for (std::size_t v = 0; v < task.views.size(); ++v) {
-    const arma::mat& missing = state.matrix(fmt::format("missing {}", v));
     View& view = task.views[v];
     view.features = state.features(fmt::format("features {}", v));
-    view.missing.assign(missing.begin(), missing.end());
+    view.missing = state.indices(fmt::format("missing {}", v), task.instances());
     if (view.features.instances() != task.instances() ||
         view.features.dimensions() != fresh.views[v].features.dimensions()) {
       throw InputError("the parts of the model do not fit together");
@@ -41,10 +38,10 @@ Task task_from_state(const State& state, const Task& fresh) {
 template <class Visit>
 void for_each_source(const BoundTerm& term, const Task& task, std::size_t view, Visit&& visit) {
   for (std::size_t s = 0; s < term.sources.size(); ++s) {
-    const EdgeSource& source = *term.sources[s];
-    const double weight = source.description().at("weight").number();
-    if (const auto from = source_view(source, task, view); from && weight > 0) {
-      guarded(source.type(), [&] { visit(source, weight, *from, fmt::format("source {}", s)); });
+    const BoundSource& bound = term.sources[s];
+    if (const auto from = bound.view_for(task, view); from && bound.weight > 0) {
+      guarded(bound.source->type(),
+              [&] { visit(*bound.source, bound.weight, *from, fmt::format("source {}", s)); });
     }
   }
 }

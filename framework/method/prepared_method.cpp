@@ -1,120 +1,93 @@
 #include "method/prepared_method.hpp"
 
+#include <hgl/graph_method.hpp>
+
+#include "base/task_fingerprint.hpp"
 #include "component/guard.hpp"
 #include "core/timing.hpp"
+#include "method/view_stages.hpp"
 
 namespace hgl {
 namespace {
 
-struct Transformed {
-  State state;
-  Features features;
+/// A plugin's stage: checked, and cached so that folds and candidates share its work.
+class CheckedStage : public Stage {
+ public:
+  explicit CheckedStage(std::shared_ptr<const Stage> inner) : inner_(std::move(inner)) {}
 
-  std::size_t bytes() const { return state.bytes() + features.bytes(); }
+  bool uses_labels() const override { return inner_->uses_labels(); }
+  std::optional<std::string> cannot_apply() const override { return inner_->cannot_apply(); }
+
+  Staged fit(Task task, bool keep_state, const Context& context) const override {
+    const StageTimer timer(context, "transform");
+    Fingerprint key = uses_labels() ? task.fingerprint() : fingerprint_without_labels(task);
+    key.add(inner_->description().str()).add(keep_state).add(context.seed());
+    const auto done = context.cached<Stored>(key, [&](const Context& inner) {
+      Stored made{guarded(inner_->type(), [&] { return inner_->fit(task, keep_state, inner); })};
+      check(made.task, task.instances());
+      made.task.labels.reset();
+      return made;
+    });
+    task.views = done->task.views;
+    task.hyperedges = done->task.hyperedges;
+    task.graphs = done->task.graphs;
+    return {std::move(task), done->state};
+  }
+
+  Task apply(const State& state, Task fresh, const Context& context) const override {
+    const std::size_t instances = fresh.instances();
+    fresh =
+        guarded(inner_->type(), [&] { return inner_->apply(state, std::move(fresh), context); });
+    check(fresh, instances);
+    return fresh;
+  }
+
+ private:
+  struct Stored : Staged {
+    std::size_t bytes() const {
+      std::size_t total = state.bytes();
+      for (const View& view : task.views) {
+        total += view.features.bytes();
+      }
+      return total;
+    }
+  };
+
+  void check(const Task& task, std::size_t instances) const {
+    const auto is_sound = [&](const View& view) {
+      return view.features.instances() == instances && view.features.is_finite();
+    };
+    if (task.views.empty() || task.instances() != instances ||
+        !std::ranges::all_of(task.views, is_sound)) {
+      throw ComponentFault(
+          inner_->type(),
+          "left no view, changed the number of instances, or gave values that are not finite");
+    }
+  }
+
+  std::shared_ptr<const Stage> inner_;
 };
 
-Features apply_checked(const Transform& transform, const State& state, const Features& features,
-                       const Context& context) {
-  Features result =
-      guarded(transform.type(), [&] { return transform.apply(state, features, context); });
-  const bool is_finite =
-      result.is_sparse() ? result.sparse().is_finite() : result.dense().is_finite();
-  if (result.instances() != features.instances() || !is_finite) {
-    throw ComponentFault(transform.type(),
-                         "changed the number of instances, or gave values that are not finite");
-  }
-  return result;
-}
-
-/// The features of the rows that have a view, with zero columns put back for the others.
-Features with_missing_rows(const Features& present, const View& view) {
-  if (view.missing.empty()) {
-    return present;
-  }
-  const auto zero_column = static_cast<Index>(present.instances());
-  std::vector<Index> columns(view.features.instances(), zero_column);
-  Index next = 0;
-  for (const Index row : view.present()) {
-    columns[row] = next++;
-  }
-  const auto widened = [&](auto matrix) {
-    matrix.resize(matrix.n_rows, matrix.n_cols + 1);
-    return Features(std::move(matrix));
-  };
-  return (present.is_sparse() ? widened(present.sparse()) : widened(present.dense()))
-      .select(columns);
-}
-
-arma::mat labels_of(const arma::mat& labels, const std::vector<Index>& rows) {
-  return labels.cols(arma::conv_to<arma::uvec>::from(rows));
-}
-
-void check_scores(const Scores& scores, const Task& task, const Method& method) {
-  if (arma::size(scores.values) != arma::size(task.labels) || !scores.values.is_finite()) {
+void check_scores(const Scores& scores, const arma::SizeMat& size, const Method& method) {
+  const auto is_sound = [&](const arma::mat& x) { return arma::size(x) == size && x.is_finite(); };
+  if (!is_sound(scores.values) ||
+      !(scores.probabilities.empty() || is_sound(scores.probabilities))) {
     throw ComponentFault(method.type(), "gave scores of the wrong size, or that are not finite");
   }
   if (!std::ranges::is_sorted(scores.unreached) ||
-      (!scores.unreached.empty() && scores.unreached.back() >= task.instances())) {
+      (!scores.unreached.empty() && scores.unreached.back() >= size.n_cols)) {
     throw ComponentFault(method.type(), "listed unreached instances out of order or out of range");
-  }
-}
-
-void join(Task& task, const arma::vec& fill) {
-  if (task.views.size() > 1) {
-    task.views = {{"joined", join_views(task.views, fill)}};
   }
 }
 
 }  // namespace
 
-State fit_transforms(const Transforms& transforms, View& view, const arma::mat& labels,
-                     const Context& context) {
-  State states;
-  if (transforms.empty() || view.features.dimensions() == 0) {
-    return states;
-  }
-  const StageTimer timer(context, "transform");
-  const std::vector<Index> present = view.present();
-  Features features = view.features.select(present);
-  for (std::size_t step = 0; step < transforms.size(); ++step) {
-    const Transform& transform = *transforms[step];
-    const arma::mat visible = transform.uses_labels() ? labels_of(labels, present) : arma::mat();
-    Fingerprint key("transform");
-    key.add(transform.description().str())
-        .add(features.fingerprint())
-        .add(visible)
-        .add(context.seed());
-    const auto done = context.cached<Transformed>(key, [&](const Context& inner) {
-      const State state =
-          guarded(transform.type(), [&] { return transform.fit(features, visible, inner); });
-      return Transformed{state, apply_checked(transform, state, features, inner)};
-    });
-    states.put(std::to_string(step), done->state);
-    features = done->features;
-  }
-  view.features = with_missing_rows(features, view);
-  return states;
-}
-
-void apply_transforms(const Transforms& transforms, const State& state, View& view,
-                      const Context& context) {
-  if (transforms.empty() || view.features.dimensions() == 0) {
-    return;
-  }
-  // A view that every row lacks still needs its new width, which its zero columns will give.
-  const std::vector<Index> present = view.present();
-  Features features = present.empty() ? view.features : view.features.select(present);
-  for (std::size_t step = 0; step < transforms.size(); ++step) {
-    features =
-        apply_checked(*transforms[step], state.nested(std::to_string(step)), features, context);
-  }
-  view.features = with_missing_rows(features, view);
-}
-
 std::vector<Parameter> PreparedMethod::parameters() {
   return {
       Parameter::components("transform", Kind::transform,
                             "Applied to each view, after the data set's own transforms."),
+      Parameter::components("stages", Kind::stage,
+                            "Applied to the whole task, after the transforms."),
       Parameter::weights("view_weights",
                          "By view name, 1 if left out: a view's share in the mean score, or in "
                          "squared distances once joined."),
@@ -123,74 +96,99 @@ std::vector<Parameter> PreparedMethod::parameters() {
 }
 
 PreparedMethod::PreparedMethod(std::shared_ptr<const Method> inner, const Settings& settings)
-    : inner_(std::move(inner)),
-      view_weights_(settings.has("view_weights") ? settings["view_weights"] : Value::map()),
-      join_(settings.flag("join")) {
-  if (settings.has("transform")) {
-    for (const Value& description : settings["transform"].items()) {
-      transforms_.push_back(settings.create<Transform>(description));
+    : inner_(std::move(inner)) {
+  const auto listed = [&](const char* name) {
+    return settings.has(name) ? settings[name].items() : std::vector<Value>();
+  };
+  Transforms transforms;
+  for (const Value& description : listed("transform")) {
+    transforms.push_back(settings.create<Transform>(description));
+  }
+  if (!transforms.empty()) {
+    stages_.emplace_back("transform", transform_stage({transforms}));
+  }
+  for (const Value& description : listed("stages")) {
+    stages_.emplace_back("stage " + std::to_string(stages_.size()),
+                         std::make_shared<CheckedStage>(settings.create<Stage>(description)));
+  }
+  if (settings.has("view_weights")) {
+    stages_.emplace_back("view weights", view_weight_stage(settings["view_weights"]));
+  }
+  if (settings.flag("join")) {
+    stages_.emplace_back("join", join_stage());
+  }
+}
+
+bool PreparedMethod::stages_use_labels() const {
+  return std::ranges::any_of(stages_,
+                             [](const auto& named) { return named.second->uses_labels(); });
+}
+
+std::optional<std::string> PreparedMethod::cannot_predict() const {
+  for (const auto& [name, stage] : stages_) {
+    if (auto reason = stage->cannot_apply()) {
+      return reason;
     }
   }
+  return inner_->cannot_predict();
 }
 
-bool PreparedMethod::changes_task() const {
-  return join_ || !transforms_.empty() || !view_weights_.entries().empty();
-}
-
-void PreparedMethod::weigh_views(Task& task) const {
-  for (const auto& [name, weight] : view_weights_.entries()) {
-    task.views[task.view_index(name, weight.location())].weight = weight.number();
+Staged PreparedMethod::prepare(Task task, bool keep_state, const Context& context) const {
+  State states;
+  for (const auto& [name, stage] : stages_) {
+    Staged staged = stage->fit(std::move(task), keep_state, context);
+    task = std::move(staged.task);
+    states.put(name, std::move(staged.state));
   }
-  if (std::ranges::all_of(task.views, [](const View& view) { return view.weight == 0; })) {
-    throw InputError(view_weights_.location(), "at least one view needs a weight above 0");
-  }
-}
-
-Task PreparedMethod::prepare(Task task, State& state, const Context& context) const {
-  for (std::size_t view = 0; view < task.views.size(); ++view) {
-    state.put(std::to_string(view),
-              fit_transforms(transforms_, task.views[view], task.labels, context));
-  }
-  weigh_views(task);
-  if (join_) {
-    state.put("fill", arma::mat(view_means(task.views)));
-    join(task, state.matrix("fill"));
-  }
-  return task;
+  return {std::move(task), std::move(states)};
 }
 
 Fit PreparedMethod::fit(const Task& task, bool keep_state, const Context& context) const {
-  State preparation;
+  const SerialBlas serial;
   // Large label matrices are copied only if the task changes.
-  const std::optional<Task> prepared =
-      changes_task() ? std::optional(prepare(task, preparation, context)) : std::nullopt;
-  Fit fit = guarded(type(),
-                    [&] { return inner_->fit(prepared ? *prepared : task, keep_state, context); });
-  check_scores(fit.scores, task, *this);
-  State state;
-  if (keep_state) {
-    state.put("preparation", std::move(preparation)).put("method", std::move(fit.state));
+  const Staged staged = stages_.empty() ? Staged() : prepare(task, keep_state, context);
+  Fit fit = guarded(type(), [&] {
+    return inner_->fit(stages_.empty() ? task : staged.task, keep_state, context);
+  });
+  check_scores(fit.scores, arma::size(task.labels), *this);
+  if (!holds_out()) {
+    fit.held_out.reset();
+  } else if (fit.held_out) {
+    check_scores(*fit.held_out, arma::size(task.labels.n_rows, task.labelled().size()), *this);
+  } else {
+    throw ComponentFault(type(), "declares holds_out(), but gave no held-out scores");
   }
-  fit.state = std::move(state);
+  fit.state =
+      keep_state ? State().put("preparation", staged.state).put("method", fit.state) : State();
   return fit;
 }
 
 Scores PreparedMethod::predict(const State& state, const Task& fresh,
                                const Context& context) const {
-  const State& preparation = state.nested("preparation");
+  const SerialBlas serial;
+  const State& states = state.nested("preparation");
   Task task = fresh;
-  for (std::size_t view = 0; view < task.views.size() && !transforms_.empty(); ++view) {
-    apply_transforms(transforms_, preparation.nested(std::to_string(view)), task.views[view],
-                     context);
-  }
-  weigh_views(task);
-  if (join_) {
-    join(task, preparation.matrix("fill"));
+  for (const auto& [name, stage] : stages_) {
+    // Version 1 of the model format has the parts of all stages side by side.
+    task = stage->apply(states.has(name) ? states.nested(name) : states, std::move(task), context);
   }
   Scores scores =
       guarded(type(), [&] { return inner_->predict(state.nested("method"), task, context); });
-  check_scores(scores, task, *this);
+  check_scores(scores, arma::size(task.labels), *this);
   return scores;
+}
+
+const GraphMethod* graph_method_of(const Method& method) {
+  const auto* prepared = dynamic_cast<const PreparedMethod*>(&method);
+  return dynamic_cast<const GraphMethod*>(prepared == nullptr ? &method : &prepared->inner());
+}
+
+Task staged_task(const Method& method, Task task, const Context& context) {
+  const auto* prepared = dynamic_cast<const PreparedMethod*>(&method);
+  if (prepared == nullptr) {
+    return task;
+  }
+  return prepared->prepare(std::move(task), false, context).task;
 }
 
 }  // namespace hgl

@@ -1,19 +1,11 @@
-// The feature preparation that every method gets: transforms, view weights and joining.
+// A method behind its stages: `transform`, `stages`, `view_weights` and `join`, in that order.
 #pragma once
 
 #include <hgl/method.hpp>
 
 namespace hgl {
 
-using Transforms = std::vector<std::shared_ptr<const Transform>>;
-
-/// Fits each transform in turn on the rows that have the view, and replaces the view's features.
-State fit_transforms(const Transforms& transforms, View& view, const arma::mat& labels,
-                     const Context& context);
-void apply_transforms(const Transforms& transforms, const State& state, View& view,
-                      const Context& context);
-
-/// The registry wraps every method in one of these.
+/// The registry wraps every method in one of these, which also checks what the method returns.
 class PreparedMethod : public Method {
  public:
   static std::vector<Parameter> parameters();
@@ -21,21 +13,23 @@ class PreparedMethod : public Method {
   PreparedMethod(std::shared_ptr<const Method> inner, const Settings& settings);
 
   Fit fit(const Task& task, bool keep_state, const Context& context) const override;
-  std::optional<std::string> cannot_predict() const override { return inner_->cannot_predict(); }
+  std::optional<std::string> cannot_predict() const override;
   Scores predict(const State& state, const Task& fresh, const Context& context) const override;
+  // The inner method could not hide a label from a stage that has already seen it.
+  bool holds_out() const override { return inner_->holds_out() && !stages_use_labels(); }
+  bool separates_labels() const override {
+    return inner_->separates_labels() && !stages_use_labels();
+  }
 
   const Method& inner() const { return *inner_; }
-  /// The task as the inner method sees it.
-  Task prepare(Task task, State& state, const Context& context) const;
+  /// The task as the inner method sees it, and the state of each stage under its name.
+  Staged prepare(Task task, bool keep_state, const Context& context) const;
 
  private:
-  bool changes_task() const;
-  void weigh_views(Task& task) const;
+  bool stages_use_labels() const;
 
   std::shared_ptr<const Method> inner_;
-  Transforms transforms_;
-  Value view_weights_;
-  bool join_;
+  std::vector<std::pair<std::string, std::shared_ptr<const Stage>>> stages_;
 };
 
 }  // namespace hgl

@@ -1,19 +1,12 @@
-#include "method/term_binding.hpp"
-
+// From descriptions of terms to their edge sources.
 #include <fmt/format.h>
 
 #include "component/guard.hpp"
 #include "core/text.hpp"
+#include "method/bound_source.hpp"
 
 namespace hgl {
 namespace {
-
-const char* axis_name(Axis axis) {
-  if (axis == Axis::instances) {
-    return "instances";
-  }
-  return axis == Axis::labels ? "labels" : "views";
-}
 
 Term term_from(const std::string& name, const Value& description) {
   const bool normalized = description.at("laplacian").text() == "normalized";
@@ -32,19 +25,7 @@ Term term_from(const std::string& name, const Value& description) {
   return term;
 }
 
-void check_view_choice(const EdgeSource& source) {
-  const Value* views = source.description().find("views");
-  if (views != nullptr && source.axis() != Axis::instances) {
-    throw InputError(views->location(),
-                     fmt::format("{} joins {}, not instances, so it takes no `views`",
-                                 source.type(), axis_name(source.axis())));
-  }
-  const Value* shared = source.description().find("shared");
-  if (shared != nullptr && shared->flag() && !source.per_view()) {
-    throw InputError(shared->location(),
-                     source.type() + " is the same for all views already; leave `shared` out");
-  }
-}
+}  // namespace
 
 BoundTerm bind_term(const Term& term, const Settings& settings) {
   const Value& type = settings["type"];
@@ -58,7 +39,6 @@ BoundTerm bind_term(const Term& term, const Settings& settings) {
       description.locate(type.location());
     }
     const auto source = settings.create<EdgeSource>(description);
-    check_view_choice(*source);
     if (!bound.sources.empty() && source->axis() != bound.axis) {
       throw InputError(description.location(),
                        fmt::format("the term {} mixes edges between {} with edges between {}; "
@@ -67,26 +47,17 @@ BoundTerm bind_term(const Term& term, const Settings& settings) {
                                    axis_name(source->axis()), source->type()));
     }
     bound.axis = source->axis();
-    bound.sources.push_back(source);
+    bound.sources.push_back(bound_source(source));
   }
   return bound;
 }
 
-}  // namespace
-
-std::vector<BoundTerm> bind_terms(const Instantiation& instantiation, const Settings& settings) {
+std::vector<BoundTerm> bind_terms(const Settings& settings, const std::string& name) {
   std::vector<BoundTerm> bound;
-  for (const Term& term : instantiation.terms()) {
-    bound.push_back(bind_term(term, settings));
-  }
-  if (settings.has("terms")) {
-    for (const auto& [name, description] : settings["terms"].entries()) {
-      bound.push_back(bind_term(term_from(name, description), settings));
+  if (settings.has(name)) {
+    for (const auto& [title, description] : settings[name].entries()) {
+      bound.push_back(bind_term(term_from(title, description), settings));
     }
-  }
-  if (bound.empty()) {
-    throw InputError(settings["type"].location(),
-                     "the method has no terms; add some, such as `terms: {near: {edges: [knn]}}`");
   }
   return bound;
 }

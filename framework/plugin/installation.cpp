@@ -3,6 +3,8 @@
 
 #include <hgl/registry.hpp>
 
+#include "core/files.hpp"
+
 namespace hgl {
 namespace {
 

@@ -1,11 +1,16 @@
+#include "plugin/plugin_registry.hpp"
+
 #include <fmt/format.h>
 
 #include <hgl/graph_method.hpp>
-#include <hgl/registry.hpp>
+#include <list>
+#include <mutex>
 
 #include "component/guard.hpp"
 #include "core/text.hpp"
+#include "method/bound_source.hpp"
 #include "method/prepared_method.hpp"
+#include "plugin/first_release.hpp"
 #include "plugin/loader.hpp"
 #include "plugin/resolve.hpp"
 
@@ -15,9 +20,15 @@ namespace {
 /// Instantiations and methods share their names, since either can follow `method:`.
 Kind slot_of(Kind kind) { return kind == Kind::instantiation ? Kind::method : kind; }
 
+bool gives_way(const Parameter& common, const Offer& offer) {
+  return !is_first_parameter(common.name) &&
+         std::ranges::count(offer.declaration.parameters, common.name, &Parameter::name) > 0;
+}
+
 std::vector<Parameter> all_parameters(const Offer& offer, const Location& where) {
   std::vector<Parameter> parameters = offer.declaration.parameters;
-  std::ranges::copy(common_parameters(offer.kind), std::back_inserter(parameters));
+  std::ranges::copy_if(common_parameters(offer.kind), std::back_inserter(parameters),
+                       [&](const Parameter& common) { return !gives_way(common, offer); });
   std::set<std::string> names{"type"};
   for (const Parameter& parameter : parameters) {
     if (!names.insert(parameter.name).second) {
@@ -29,184 +40,192 @@ std::vector<Parameter> all_parameters(const Offer& offer, const Location& where)
   return parameters;
 }
 
-}  // namespace
-
-std::string kind_name(Kind kind) {
-  constexpr std::array names{"edge source", "instantiation", "method",  "solver",
-                             "loss",        "transform",     "decision"};
-  return names.at(static_cast<std::size_t>(kind));
-}
-
-Registry::Registry(RegistryOptions options) : options_(std::move(options)) {
-  for (const Path& folder : options_.plugin_dirs) {
-    if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
-      throw InputError({folder.string()}, "there is no such plugin folder");
-    }
-  }
-}
-
-std::vector<Path> Registry::folders() const {
-  std::vector<Path> all{options_.installed_dir};
-  all.insert(all.end(), options_.plugin_dirs.begin(), options_.plugin_dirs.end());
-  return all;
-}
-
-void Registry::load_folders() const {
-  if (std::exchange(scanned_, true)) {
-    return;
-  }
-  for (const Path& folder : folders()) {
-    std::set<Path> files;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-      if (entry.path().extension() == ".so") {
-        files.insert(entry.path());
+/// The values as the framework reads them: a common parameter that gave way keeps its default.
+Value common_values(Value resolved, const Offer& offer) {
+  for (const Parameter& common : common_parameters(offer.kind)) {
+    if (gives_way(common, offer)) {
+      resolved.set("own " + common.name,
+                   resolved.find(common.name) ? resolved.at(common.name) : Value());
+      resolved.erase(common.name);
+      if (!common.fallback.is_null()) {
+        resolved.set(common.name, common.fallback);
       }
     }
-    for (const Path& file : files) {
-      load(file);
-    }
   }
+  return resolved;
 }
 
-void Registry::require(const Value& library) const {
-  const std::string& name = library.text();
-  if (names_a_path(name)) {
-    if (!options_.allow_code) {
-      throw InputError(library.location(),
-                       fmt::format("this spec loads the library {}; if you trust it, pass "
-                                   "--allow-code",
-                                   in_quotes(name)));
+class PluginRegistry : public Registry {
+ public:
+  PluginRegistry(const std::vector<std::string>& plugin_dirs, bool allow_code)
+      : folders_{installed_plugin_dir()}, allow_code_(allow_code) {
+    for (const std::string& folder : plugin_dirs) {
+      if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
+        throw InputError({folder}, "there is no such plugin folder");
+      }
+      folders_.emplace_back(folder);
     }
-    load(find_file(name, library.location()));
-    return;
   }
-  std::set<std::string> known;
-  for (const Entry* entry : entries()) {
-    if (entry->library == name || entry->file.stem() == name) {
+
+  std::vector<const Entry*> load(const Path& file) const override {
+    const std::scoped_lock lock(mutex_);
+    // The folders come first, so that a repeated name is blamed on the newcomer.
+    load_folders();
+    std::error_code error;
+    const Path place = std::filesystem::canonical(file, error);
+    if (error) {
+      throw InputError({file.string()}, "cannot find this plugin library: " + error.message());
+    }
+    if (!loaded_.contains(place)) {
+      Library library = open_library(file);
+      loaded_.emplace(place, adopt(library.name, file, std::move(library.offers)));
+    }
+    return loaded_.at(place);
+  }
+
+  void add(const std::string& library, std::vector<Offer> offers) const override {
+    const std::scoped_lock lock(mutex_);
+    load_folders();
+    adopt(library, library, std::move(offers));
+  }
+
+  bool allows_code() const override { return allow_code_; }
+
+  std::vector<const Entry*> entries() const override {
+    const std::scoped_lock lock(mutex_);
+    load_folders();
+    std::vector<const Entry*> all;
+    for (const auto& [key, entry] : entries_) {
+      all.push_back(entry);
+    }
+    std::ranges::stable_sort(all, {}, [](const Entry* entry) { return entry->offer.kind; });
+    return all;
+  }
+
+  const Entry& find(Kind kind, const Value& type) const override {
+    const std::scoped_lock lock(mutex_);
+    load_folders();
+    if (const auto found = entries_.find({slot_of(kind), type.text()}); found != entries_.end()) {
+      return *found->second;
+    }
+    std::vector<std::string> known;
+    for (const auto& [key, entry] : entries_) {
+      if (key.first == slot_of(kind)) {
+        known.push_back(key.second);
+      }
+    }
+    throw InputError(
+        type.location(),
+        fmt::format("no plugin, installed or under --plugin-dir, provides the {} {}; {}",
+                    kind_name(slot_of(kind)), in_quotes(type.text()), suggest(type.text(), known)));
+  }
+
+  Value resolve(Kind kind, const Value& description) const override {
+    const Value given = description.is_scalar()
+                            ? Value::map({{"type", description}}).locate(description.location())
+                            : description;
+    const Value* typed = given.find("type");
+    if (typed == nullptr || !typed->is_scalar()) {
+      throw InputError(description.location(),
+                       fmt::format("expected the name of the {}, or a map with its `type`",
+                                   kind_name(slot_of(kind))));
+    }
+    Value type = *typed;
+    if (type.location().file.empty()) {
+      type.locate(description.location());
+    }
+    std::vector<Value::Entry> entries =
+        resolve_parameters(find(kind, type).parameters, given, type.text(), {"type"}, *this)
+            .entries();
+    entries.insert(entries.begin(), {"type", type});
+    return Value::map(std::move(entries)).locate(description.location());
+  }
+
+  std::shared_ptr<const Component> create(Kind kind, const Value& description) const override {
+    const Value resolved = resolve(kind, description);
+    const Offer& offer = find(kind, resolved.at("type")).offer;
+    const Value values = common_values(resolved, offer);
+    const Settings common(values, *this);
+    return guarded(offer.declaration.name, [&] {
+      std::shared_ptr<Component> component = offer.create(Settings(resolved, *this));
+      describe(*component, resolved);
+      if (offer.kind == Kind::instantiation) {
+        component = std::make_shared<GraphMethod>(
+            common, static_cast<const Instantiation&>(*component).terms());
+      }
+      if (slot_of(offer.kind) == Kind::method) {
+        component = std::make_shared<PreparedMethod>(
+            std::static_pointer_cast<const Method>(component), common);
+      } else if (offer.kind == Kind::edges) {
+        component = with_source_parameters(std::static_pointer_cast<EdgeSource>(component), common);
+      }
+      describe(*component, resolved);
+      return component;
+    });
+  }
+
+ private:
+  void load_folders() const {
+    if (std::exchange(scanned_, true)) {
       return;
     }
-    known.insert(entry->library);
-  }
-  throw InputError(library.location(),
-                   fmt::format("there is no plugin library {}: put {}.so in {}, or name its folder "
-                               "with --plugin-dir; {}",
-                               in_quotes(name), printable(name), options_.installed_dir.string(),
-                               suggest(name, {known.begin(), known.end()})));
-}
-
-std::vector<const Registry::Entry*> Registry::load(const Path& file) const {
-  const std::scoped_lock lock(mutex_);
-  // The folders come first, so that a repeated name is blamed on the newcomer.
-  load_folders();
-  std::error_code error;
-  const Path place = std::filesystem::canonical(file, error);
-  if (error) {
-    throw InputError({file.string()}, "cannot find this plugin library: " + error.message());
-  }
-  if (!loaded_.contains(place)) {
-    Library library = open_library(file);
-    loaded_.emplace(place, adopt(library.name, file, std::move(library.offers)));
-  }
-  return loaded_.at(place);
-}
-
-void Registry::add(const std::string& library, std::vector<Offer> offers) const {
-  const std::scoped_lock lock(mutex_);
-  load_folders();
-  adopt(library, library, std::move(offers));
-}
-
-std::vector<const Registry::Entry*> Registry::adopt(const std::string& library, const Path& file,
-                                                    std::vector<Offer> offers) const {
-  const Location where{file.string()};
-  std::vector<const Entry*> adopted;
-  for (Offer& offer : offers) {
-    const std::pair key(slot_of(offer.kind), offer.declaration.name);
-    std::vector<Parameter> parameters = all_parameters(offer, where);
-    const auto [place, is_new] =
-        entries_.emplace(key, Entry{std::move(offer), std::move(parameters), library, file});
-    if (!is_new) {
-      throw InputError(
-          where,
-          fmt::format("the {} {} is already provided by {}; give it another name",
-                      kind_name(key.first), in_quotes(key.second), place->second.file.string()));
-    }
-    adopted.push_back(&place->second);
-  }
-  return adopted;
-}
-
-std::vector<const Registry::Entry*> Registry::entries() const {
-  const std::scoped_lock lock(mutex_);
-  load_folders();
-  std::vector<const Entry*> all;
-  for (const auto& [key, entry] : entries_) {
-    all.push_back(&entry);
-  }
-  std::ranges::stable_sort(all, {}, [](const Entry* entry) { return entry->offer.kind; });
-  return all;
-}
-
-const Registry::Entry& Registry::find(Kind kind, const Value& type) const {
-  const std::scoped_lock lock(mutex_);
-  load_folders();
-  if (const auto found = entries_.find({slot_of(kind), type.text()}); found != entries_.end()) {
-    return found->second;
-  }
-  std::vector<std::string> known;
-  for (const auto& [key, entry] : entries_) {
-    if (key.first == slot_of(kind)) {
-      known.push_back(key.second);
+    for (const Path& folder : folders_) {
+      std::set<Path> files;
+      std::error_code ignored;
+      for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+        if (entry.path().extension() == ".so") {
+          files.insert(entry.path());
+        }
+      }
+      for (const Path& file : files) {
+        load(file);
+      }
     }
   }
-  throw InputError(
-      type.location(),
-      fmt::format("no plugin, installed or under --plugin-dir, provides the {} {}; {}",
-                  kind_name(slot_of(kind)), in_quotes(type.text()), suggest(type.text(), known)));
+
+  std::vector<const Entry*> adopt(const std::string& library, const Path& file,
+                                  std::vector<Offer> offers) const {
+    const Location where{file.string()};
+    std::vector<const Entry*> adopted;
+    for (Offer& offer : offers) {
+      const std::pair key(slot_of(offer.kind), offer.declaration.name);
+      if (const auto taken = entries_.find(key); taken != entries_.end()) {
+        const Path& owner = taken->second->file;
+        if (owner.parent_path() != folders_.front() || is_first_component(key.second)) {
+          throw InputError(
+              where, fmt::format("the {} {} is already provided by {}; give it another name",
+                                 kind_name(key.first), in_quotes(key.second), owner.string()));
+        }
+      }
+      std::vector<Parameter> parameters = all_parameters(offer, where);
+      storage_.push_back({std::move(offer), std::move(parameters), library, file});
+      adopted.push_back(entries_[key] = &storage_.back());
+    }
+    return adopted;
+  }
+
+  std::vector<Path> folders_;
+  bool allow_code_;
+  // Loading on demand does not change what the registry offers, so it counts as const.
+  mutable std::recursive_mutex mutex_;
+  mutable std::list<Entry> storage_;
+  mutable std::map<std::pair<Kind, std::string>, const Entry*> entries_;
+  mutable std::map<Path, std::vector<const Entry*>> loaded_;
+  mutable bool scanned_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<const Registry> plugin_registry(const std::vector<std::string>& plugin_dirs,
+                                                bool allow_code) {
+  return std::make_shared<PluginRegistry>(plugin_dirs, allow_code);
 }
 
-Value Registry::resolve(Kind kind, const Value& description) const {
-  const Value given = description.is_scalar()
-                          ? Value::map({{"type", description}}).locate(description.location())
-                          : description;
-  const Value* typed = given.find("type");
-  if (typed == nullptr || !typed->is_scalar()) {
-    throw InputError(description.location(),
-                     fmt::format("expected the name of the {}, or a map with its `type`",
-                                 kind_name(slot_of(kind))));
-  }
-  Value type = *typed;
-  if (type.location().file.empty()) {
-    type.locate(description.location());
-  }
-  std::vector<Value::Entry> entries =
-      resolve_parameters(find(kind, type).parameters, given, type.text(), {"type"}, *this)
-          .entries();
-  entries.insert(entries.begin(), {"type", type});
-  return Value::map(std::move(entries)).locate(description.location());
-}
-
-std::shared_ptr<const Component> Registry::create(Kind kind, const Value& description) const {
-  const Value resolved = resolve(kind, description);
-  const Offer& offer = find(kind, resolved.at("type")).offer;
-  const Settings settings(resolved, *this);
-  const auto described = [&](std::shared_ptr<Component> component) {
-    component->description_ = resolved;
-    return component;
-  };
-  return guarded(offer.declaration.name, [&] {
-    std::shared_ptr<Component> component = described(offer.create(settings));
-    if (offer.kind == Kind::instantiation) {
-      component = described(
-          std::make_shared<GraphMethod>(static_cast<const Instantiation&>(*component), settings));
-    }
-    if (slot_of(offer.kind) == Kind::method) {
-      component = described(std::make_shared<PreparedMethod>(
-          std::static_pointer_cast<const Method>(component), settings));
-    }
-    return component;
-  });
+std::string kind_name(Kind kind) {
+  constexpr std::array names{"edge source", "instantiation", "method",   "solver",
+                             "loss",        "transform",     "decision", "stage",
+                             "calibration", "penalty",       "picker"};
+  return names.at(static_cast<std::size_t>(kind));
 }
 
 }  // namespace hgl

@@ -5,7 +5,9 @@
 #include <hgl/graph_method.hpp>
 
 #include "core/checks.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
+#include "method/bound_source.hpp"
 #include "method/prepared_method.hpp"
 
 namespace hgl {
@@ -104,15 +106,19 @@ Value resolve_list(Kind kind, const Value& value, const Registry& registry) {
   return Value::list(std::move(items));
 }
 
-Value resolve_edges(const Value& edges, const Registry& registry) {
-  if (!edges.is_map() || edges.find("type") != nullptr) {
-    return resolve_list(Kind::edges, edges, registry);
-  }
+Value resolve_map(Kind kind, const Value& value, const Registry& registry) {
   Value named = Value::map();
-  for (const auto& [name, source] : edges.entries()) {
-    named.set(name, registry.resolve(Kind::edges, source));
+  for (const auto& [name, description] : value.entries()) {
+    if (!description.is_null()) {
+      named.set(name, registry.resolve(kind, description));
+    }
   }
   return named;
+}
+
+Value resolve_edges(const Value& edges, const Registry& registry) {
+  const bool is_named = edges.is_map() && edges.find("type") == nullptr;
+  return (is_named ? resolve_map : resolve_list)(Kind::edges, edges, registry);
 }
 
 Value resolve_terms(const Value& terms, const Registry& registry) {
@@ -158,6 +164,8 @@ Value resolve_value(const Parameter& parameter, const Value& value, const Regist
       return resolve_list(parameter.kind, value, registry);
     case Type::terms:
       return resolve_terms(value, registry);
+    case Type::component_map:
+      return resolve_map(parameter.kind, value, registry);
   }
   refuse(parameter, value);
 }
@@ -179,11 +187,7 @@ std::string describe_range(const Parameter& parameter) {
 std::vector<Parameter> common_parameters(Kind kind) {
   switch (kind) {
     case Kind::edges:
-      return {Parameter::number("weight", 1, "Its weight in the term's union of edge sets.")
-                  .at_least(0),
-              Parameter::texts("views", "The views that get its instance edges; all if left out."),
-              Parameter::flag("shared", {},
-                              "Lends the graph of the one view in `views` to every view.")};
+      return edge_source_parameters();
     case Kind::solver:
       return {Parameter::number("tolerance", Stop().tolerance, "The residual at which it stops.")
                   .above(0),
@@ -233,6 +237,8 @@ std::string describe_values(const Parameter& parameter) {
       return "a list, each entry any " + kind_name(parameter.kind);
     case Type::terms:
       return "a map of terms";
+    case Type::component_map:
+      return "a map from names to any " + kind_name(parameter.kind);
   }
   return {};
 }

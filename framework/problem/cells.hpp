@@ -25,11 +25,10 @@ void for_each_covered(const Problem& problem, Visit&& visit) {
   const bool covers_all = problem.loss->covers_unknown();
   std::size_t cell = 0;
   for (std::size_t view = 0; view < problem.regularizer.instances.size(); ++view) {
-    for (const double target : problem.targets) {
-      if (covers_all || target != 0) {
-        visit(cell, target);
+    for (std::size_t at = 0; at < problem.targets.n_elem; ++at, ++cell) {
+      if (covers_all || problem.has_target(at)) {
+        visit(cell, problem.targets[at]);
       }
-      ++cell;
     }
   }
 }

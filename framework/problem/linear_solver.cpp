@@ -169,12 +169,17 @@ LinearSystem normal_equations(const Problem& problem) {
       0,
       {},
       arma::cube(const_cast<double*>(targets.memptr()), targets.n_rows, targets.n_cols, 1, false)};
-  if (problem.loss->covers_unknown() ||
-      std::find(targets.begin(), targets.end(), 0.0) == targets.end()) {
+  const auto has_gaps = [&] {
+    return problem.mask.empty() ? std::ranges::count(targets, 0.0) > 0
+                                : std::ranges::count(problem.mask, 0) > 0;
+  };
+  if (problem.loss->covers_unknown() || !has_gaps()) {
     system.shift = problem.gamma;
-  } else {
-    system.weights = system.rhs;
-    system.weights.transform([&](double target) { return target == 0 ? 0 : problem.gamma; });
+    return system;
+  }
+  system.weights.set_size(arma::size(system.rhs));
+  for (std::size_t cell = 0; cell < targets.n_elem; ++cell) {
+    system.weights[cell] = problem.has_target(cell) ? problem.gamma : 0;
   }
   return system;
 }

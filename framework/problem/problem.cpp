@@ -85,7 +85,7 @@ double own_misfit(const Problem& problem, const arma::cube& scores, std::size_t 
   for (std::size_t view = 0; view < scores.n_slices; ++view) {
     const double* f = scores.slice_colptr(view, instance);
     for (std::size_t label = 0; label < scores.n_rows; ++label) {
-      if (covers_all || y[label] != 0) {
+      if (covers_all || problem.has_target(instance * scores.n_rows + label)) {
         sum += squared ? (f[label] - y[label]) * (f[label] - y[label])
                        : loss.value(f[label], y[label]);
       }

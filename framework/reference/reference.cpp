@@ -2,15 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <hgl/spec.hpp>
+
 #include "core/text.hpp"
-#include "plugin/resolve.hpp"
-#include "spec/tuning_section.hpp"
 
 namespace hgl {
 namespace {
 
 std::string heading_of(Kind kind) {
-  std::string heading = kind_name(kind) + (kind == Kind::loss ? "es" : "s");
+  std::string heading =
+      kind == Kind::penalty ? "penalties" : kind_name(kind) + (kind == Kind::loss ? "es" : "s");
   heading[0] = static_cast<char>(std::toupper(heading[0]));
   return heading;
 }

@@ -1,10 +1,9 @@
 #include "reference/schema.hpp"
 
+#include <hgl/spec.hpp>
 #include <nlohmann/json.hpp>
 
 #include "core/checks.hpp"
-#include "plugin/resolve.hpp"
-#include "spec/tuning_section.hpp"
 
 namespace hgl {
 namespace {
@@ -66,6 +65,8 @@ Schema values_schema(const Parameter& parameter) {
       return one_or_list(reference_to(definition_name(parameter.kind)));
     case Type::terms:
       return map_of(reference_to("term"));
+    case Type::component_map:
+      return map_of(reference_to(definition_name(parameter.kind)));
   }
   return true;
 }
@@ -117,7 +118,8 @@ std::string spec_schema(const Registry& registry) {
   definitions["term"] = object_schema(
       term_parameters(), {{"edges", any_of({one_or_list(reference_to("edges")), named_edges})}});
   for (const Kind kind :
-       {Kind::edges, Kind::method, Kind::solver, Kind::loss, Kind::transform, Kind::decision}) {
+       {Kind::edges, Kind::method, Kind::solver, Kind::loss, Kind::transform, Kind::decision,
+        Kind::stage, Kind::calibration, Kind::penalty, Kind::picker}) {
     definitions[definition_name(kind)] = component_schema(definition_name(kind), registry);
   }
   const Schema grid = map_of({{"type", {"array", "object"}}});
@@ -132,6 +134,7 @@ std::string spec_schema(const Registry& registry) {
           {"params", of_type("object")},
           {"seed", {{"type", "integer"}, {"minimum", 0}}},
           {"method", reference_to("method")},
+          {"calibration", any_of({reference_to("calibration"), of_type("null")})},
           {"decision", any_of({reference_to("decision"), of_type("null")})},
           {"tune",
            any_of({object_schema(tuning_parameters(), {{"grid", any_of({grid, of_type("null")})}}),

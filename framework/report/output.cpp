@@ -73,11 +73,11 @@ void write_evidence(const Report& report, const Model& model, OutputFile& file) 
   file.write("id,neighbour,view,share,labels\n");
   for (const Evidence& item : report.outcome.scores.evidence) {
     std::string labels;
-    for (const std::string& name : model.stored_labels(item.neighbour)) {
+    for (const std::string& name : stored_labels(model, item.neighbour)) {
       labels.append(labels.empty() ? "" : ";").append(name);
     }
     file.write(fmt::format("{},{},{},{:.4f},{}\n", csv_cell(report.dataset.id(item.instance)),
-                           csv_cell(model.stored_id(item.neighbour)), csv_cell(item.view),
+                           csv_cell(stored_id(model, item.neighbour)), csv_cell(item.view),
                            item.share, csv_cell(labels)));
   }
 }

@@ -3,6 +3,7 @@
 
 #include <list>
 
+#include "core/files.hpp"
 #include "core/timing.hpp"
 #include "report/report.hpp"
 #include "run/model.hpp"

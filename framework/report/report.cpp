@@ -6,7 +6,6 @@
 
 #include "core/checks.hpp"
 #include "core/text.hpp"
-#include "core/timing.hpp"
 
 namespace hgl {
 namespace {
@@ -126,8 +125,9 @@ std::string report_json(const Report& report, double total_seconds) {
     json["by_label"] = json_by_label(*outcome.metrics, dataset.label_names);
   }
   if (outcome.validation) {
-    json["validation"] = {{"metrics", json_of(*outcome.validation)},
-                          {"by_label", json_by_label(*outcome.validation, dataset.label_names)}};
+    json["validation"] = {
+        {"metrics", json_of(outcome.validation->metrics)},
+        {"by_label", json_by_label(outcome.validation->metrics, dataset.label_names)}};
   }
   if (outcome.tuned_score) {
     json["tuning"] = {{"values", json_of(outcome.tuned)}, {"score", *outcome.tuned_score}};
@@ -140,7 +140,7 @@ std::string report_json(const Report& report, double total_seconds) {
   }
   for (const char* stage :
        {"read", "transform", "tune", "prior", "graph", "solve", "validate", "write"}) {
-    json["seconds"][stage] = ContextControl::seconds(report.context, stage);
+    json["seconds"][stage] = report.context.seconds(stage);
   }
   json["seconds"]["total"] = total_seconds;
   json["warnings"] = report.context.warnings();
@@ -175,9 +175,9 @@ std::string report_summary(const Report& report, double total_seconds) {
   }
   if (outcome.validation) {
     text += fmt::format("\nCross-validated on {}:\n{}\n{}",
-                        counted(outcome.validation->rows, "labelled row"),
-                        metrics_table(*outcome.validation),
-                        label_table(*outcome.validation, report.dataset.label_names));
+                        counted(outcome.validation->metrics.rows, "labelled row"),
+                        metrics_table(outcome.validation->metrics),
+                        label_table(outcome.validation->metrics, report.dataset.label_names));
   }
   return text;
 }

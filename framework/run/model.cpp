@@ -3,11 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "core/yaml.hpp"
 #include "data/splits.hpp"
 #include "data/stored_columns.hpp"
-#include "estimator/decide.hpp"
-#include "estimator/model_file.hpp"
 
 namespace hgl {
 namespace {
@@ -30,82 +27,51 @@ arma::mat aligned_truth(const Dataset& dataset, const std::vector<std::string>& 
 
 }  // namespace
 
-Transforms create_transforms(const std::vector<Value>& descriptions, const Registry& registry) {
-  Transforms transforms;
-  for (const Value& description : descriptions) {
-    transforms.push_back(registry.create<Transform>(description));
-  }
-  return transforms;
-}
-
 void check_can_be_saved(const Spec& spec) {
-  std::vector<Spec> candidates{spec};
-  for (const GridAxis& axis : spec.tuning().grid) {
-    for (const Value& value : axis.values) {
-      candidates.push_back(spec.with(axis.key, value));
-    }
-  }
-  for (const Spec& candidate : candidates) {
-    const auto method = candidate.plan().method;
-    if (const auto reason = method->cannot_predict()) {
-      throw InputError(method->description().location(),
-                       "--save needs a method that scores new rows, but " + *reason);
-    }
+  if (const auto reason = spec.cannot_predict()) {
+    throw InputError(spec.tree().at("method").location(),
+                     "--save needs a method that scores new rows, but " + *reason);
   }
 }
 
-void complete_model(Outcome& outcome, const Dataset& dataset, const arma::mat& labels,
-                    const State& transforms, const Registry& registry) {
+State table_attachment(const Dataset& dataset, const Split& split) {
   State views;
   for (std::size_t view = 0; view < dataset.views.size(); ++view) {
-    // With their defaults filled in, so that the model does not depend on later ones.
-    std::vector<Value> descriptions = dataset.sources[view].transforms;
-    for (Value& description : descriptions) {
-      description = registry.resolve(Kind::transform, description);
-    }
-    views.put(std::to_string(view),
-              remember_columns(dataset.views[view], dataset.sources[view])
-                  .put("transforms", std::vector{Value::list(descriptions).str()})
-                  .put("fitted", transforms.nested(std::to_string(view))));
+    views.put(std::to_string(view), remember_columns(dataset.views[view], dataset.sources[view]));
   }
-  outcome.model.put("spec", std::vector{to_yaml(outcome.spec)})
-      .put("views", std::move(views))
-      .put("labels", dataset.label_names)
-      .put("multiclass", dataset.multiclass ? 1.0 : 0.0)
+  arma::mat positives = visible_task(dataset, split).labels;
+  positives.replace(-1, 0);
+  State table;
+  table.put("views", std::move(views))
       .put("ids", dataset.ids)
-      .put("positives", Features(arma::sp_mat(arma::mat(arma::clamp(labels, 0, 1)))));
+      .put("positives", Features(arma::sp_mat(positives)));
   if (!dataset.id_column.empty()) {
-    outcome.model.put("id column", std::vector{dataset.id_column});
+    table.put("id column", std::vector{dataset.id_column});
   }
+  return table;
 }
 
-Model::Model(State state, const std::string& source, const Registry& registry)
-    : state_(std::move(state)), spec_(parse_yaml(state_.texts("spec").at(0), source), registry) {
-  spec_.check();
+std::string id_column(const Model& model) {
+  const State& table = model.attachment();
+  return table.has("id column") ? table.texts("id column").at(0) : std::string();
 }
 
-Model Model::load(const Path& file, const Registry& registry) {
-  return {decode_model(read_file(file, SIZE_MAX), file.string()), file.string(), registry};
-}
-
-std::string Model::id_column() const {
-  return state_.has("id column") ? state_.texts("id column").at(0) : std::string();
-}
-
-const State& Model::stored_view(std::size_t view) const {
-  return state_.nested("views").nested(std::to_string(view));
-}
-
-Dataset Model::align(const Dataset& dataset, const Context& context) const {
+Dataset align(const Model& model, const Dataset& dataset, const Context& context) {
+  if (!model.attachment().has("views")) {
+    throw InputError(
+        "this model was fitted on matrices and knows no columns; score it with Model::predict()");
+  }
   Dataset aligned{dataset.name};
-  aligned.label_names = label_names();
-  aligned.multiclass = state_.number("multiclass") != 0;
-  aligned.truth = aligned_truth(dataset, label_names(), aligned.multiclass);
+  aligned.label_names = model.label_names();
+  aligned.multiclass = model.multiclass();
+  aligned.truth = aligned_truth(dataset, aligned.label_names, aligned.multiclass);
   aligned.ids = dataset.ids;
   aligned.split = dataset.split;
-  for (std::size_t view = 0; view < state_.nested("views").items().size(); ++view) {
-    aligned.views.push_back(match_columns(stored_view(view), dataset, context));
-    aligned.sources.push_back({stored_view(view).texts("features")});
+  const State& views = model.attachment().nested("views");
+  for (std::size_t view = 0; view < views.items().size(); ++view) {
+    const State& stored = views.nested(std::to_string(view));
+    aligned.views.push_back(match_columns(stored, dataset, context));
+    aligned.sources.push_back({stored.texts("features")});
   }
   for (const Index row : aligned.views.at(0).missing) {
     if (std::ranges::none_of(aligned.views, [&](const View& view) { return view.has(row); })) {
@@ -117,43 +83,30 @@ Dataset Model::align(const Dataset& dataset, const Context& context) const {
   return aligned;
 }
 
-Outcome Model::predict(const Dataset& aligned, const Context& context) const {
-  Outcome outcome;
-  Task fresh = visible_task(aligned, {});
-  for (std::size_t view = 0; view < fresh.views.size(); ++view) {
-    const State& stored = stored_view(view);
-    const Value descriptions =
-        parse_yaml(stored.texts("transforms").at(0), spec_.tree().location().file);
-    apply_transforms(create_transforms(descriptions.items(), spec_.registry()),
-                     stored.nested("fitted"), fresh.views[view], context);
-    outcome.view_dimensions.push_back(fresh.views[view].features.dimensions());
-  }
-  const Plan plan = with_decision(spec_, fresh.multiclass).plan();
-  outcome.spec = spec_.tree();
-  outcome.scores = plan.method->predict(state_.nested("method"), fresh, context);
-  outcome.predictions =
-      decide(*plan.decision, state_.nested("decision"), outcome.scores, fresh.labels);
-  warn_of_empty_rows(outcome.scores, outcome.predictions, fresh.labels, context);
-
+Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context) {
+  Outcome outcome{model.predict(visible_task(aligned, {}), context), model.report()};
   const Split split = choose_split(aligned, 0, context.seed());
-  Metrics metrics = evaluate({aligned.truth, outcome.scores.values, outcome.predictions},
-                             split.test.empty() ? split.train : split.test, context);
-  if (metrics.rows > 0) {
-    outcome.metrics = std::move(metrics);
+  outcome.judge(aligned.truth, split.test.empty() ? split.train : split.test, context);
+  if (outcome.view_dimensions.empty()) {
+    for (const View& view : aligned.views) {
+      outcome.view_dimensions.push_back(view.features.dimensions());
+    }
   }
   return outcome;
 }
 
-std::string Model::stored_id(std::size_t row) const {
-  const std::vector<std::string>& ids = state_.texts("ids");
+std::string stored_id(const Model& model, std::size_t row) {
+  const std::vector<std::string>& ids = model.attachment().texts("ids");
   return ids.empty() ? std::to_string(row) : ids.at(row);
 }
 
-std::vector<std::string> Model::stored_labels(std::size_t row) const {
+std::vector<std::string> stored_labels(const Model& model, std::size_t row) {
   std::vector<std::string> names;
-  state_.features("positives")
+  model.attachment()
+      .features("positives")
       .select(std::vector{static_cast<Index>(row)})
-      .for_each(0, [&](std::size_t label, double) { names.push_back(label_names().at(label)); });
+      .for_each(0,
+                [&](std::size_t label, double) { names.push_back(model.label_names().at(label)); });
   return names;
 }
 

@@ -1,130 +1,82 @@
 #include "run/run.hpp"
 
-#include "core/timing.hpp"
-#include "estimator/cross_validation.hpp"
-#include "estimator/decide.hpp"
-#include "estimator/tuning.hpp"
-#include "method/prepared_method.hpp"
+#include <fmt/format.h>
+
+#include <hgl/outliers.hpp>
+
+#include "core/text.hpp"
 #include "run/model.hpp"
-#include "spec/params.hpp"
 
 namespace hgl {
 namespace {
 
-/// What spec.yaml holds.
-Value filled_in(const Spec& spec, std::uint64_t seed) {
-  Value filled = Value::map({{"hgl", Value()}, {"seed", seed}});
-  if (const Value* params = spec.tree().find("params")) {
-    filled.set("params", *params);
-  }
-  const Value resolved = restore_params(spec.resolved(), spec.tree());
-  for (const auto& [key, value] : resolved.entries()) {
-    if (key != "seed" && key != "tune") {
-      filled.set(key, value);
+void warn_of_outliers(const Dataset& dataset, const Context& context) {
+  std::optional<std::string> first;
+  std::set<Index> rows;
+  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
+    const std::vector<std::string>& names = dataset.sources[view].feature_names;
+    for (const Outlier& outlier : find_outliers(dataset.views[view].features)) {
+      rows.insert(outlier.instance);
+      if (!first) {
+        first = fmt::format("row {} holds {} in {}, whose other values run from {:.4g} to {:.4g}",
+                            in_quotes(dataset.id(outlier.instance)), outlier.value,
+                            in_quotes(outlier.dimension < names.size() ? names[outlier.dimension]
+                                                                       : dataset.views[view].name),
+                            outlier.lowest, outlier.highest);
+      }
     }
   }
-  return filled;
-}
-
-/// Each fold is a whole run, tuning included, so the figures are not flattered by the tuning.
-Metrics validate(const Spec& spec, const Task& task, std::size_t folds, const Context& context) {
-  const StageTimer timer(context, "validate");
-  const CrossValidation validation(task, folds, "validation folds", context);
-  HeldOut held_out{arma::mat(arma::size(task.labels)), arma::uchar_mat(arma::size(task.labels))};
-  for (std::size_t fold = 0; fold < validation.folds(); ++fold) {
-    context.progress("validating", fold, validation.folds());
-    const Outcome outcome =
-        run_task(spec, validation.fold_task(fold), {}, context.fork(context.seed()));
-    for (const Index row : validation.hidden_rows(fold)) {
-      held_out.scores.col(row) = outcome.scores.values.col(row);
-      held_out.predictions.col(row) = outcome.predictions.col(row);
+  if (first) {
+    std::vector<std::string> ids;
+    for (const Index row : rows) {
+      ids.push_back(dataset.id(row));
     }
+    context.warn(fmt::format(
+        "{}{}; if that stands for a missing value, empty the cell. `autoscale` "
+        "limits such outliers, and other transforms do not",
+        *first, ids.size() > 1 ? " (rows with outliers: " + list_names(ids, 5) + ")" : ""));
   }
-  return evaluate({task.labels, held_out.scores, held_out.predictions}, task.labelled(), context);
 }
 
 }  // namespace
 
-Task prepare_task(const Dataset& dataset, const Split& split, const Registry& registry,
-                  State& fitted, const Context& context) {
-  Task task = visible_task(dataset, split);
-  for (std::size_t view = 0; view < task.views.size(); ++view) {
-    const Transforms transforms = create_transforms(dataset.sources[view].transforms, registry);
-    fitted.put(std::to_string(view),
-               fit_transforms(transforms, task.views[view], task.labels, context));
+void Outcome::judge(const arma::mat& truth, std::span<const Index> rows, const Context& context) {
+  if (Metrics found = evaluate(against(truth), rows, context); found.rows > 0) {
+    metrics = std::move(found);
   }
-  return task;
 }
 
-Outcome run_task(const Spec& given, const Task& task, const RunOptions& options,
-                 const Context& context) {
-  if (task.labels.is_zero() || task.labels.empty()) {
-    throw InputError("no row is labelled, so there is nothing to learn from");
+FitOptions fit_options(const Dataset& dataset) {
+  FitOptions options{.keep_state = false};
+  for (const ViewSource& source : dataset.sources) {
+    options.view_transforms.push_back(source.transforms);
   }
-  Spec spec = with_decision(given, task.multiclass);
-  const Tuning tuning = spec.tuning();
-  std::optional<CrossValidation> folds;
-  Outcome outcome;
-  if (!tuning.grid.empty()) {
-    const StageTimer timer(context, "tune");
-    const Tuned tuned =
-        tune(spec, folds.emplace(task, tuning.folds, "tuning folds", context), context);
-    spec = tuned.spec;
-    outcome.tuned = tuned.values;
-    outcome.tuned_score = tuned.score;
-  }
-  const Plan plan = spec.plan();
-  Fit fit = plan.method->fit(task, options.keep_model, context);
+  return options;
+}
 
-  arma::mat held_out_scores;
-  arma::mat held_out_labels;
-  if (plan.decision->uses_held_out()) {
-    const StageTimer timer(context, "tune");
-    if (!folds) {
-      folds.emplace(task, tuning.folds, "tuning folds", context);
-    }
-    held_out_scores = folds->held_out_scores(folds->score({plan.method}).front());
-    held_out_labels = folds->labels();
-  }
-  const State decided = fit_decision(
-      *plan.decision, {fit.scores.values, task.labels, held_out_scores, held_out_labels}, context);
-  outcome.predictions = decide(*plan.decision, decided, fit.scores, task.labels);
-  warn_of_empty_rows(fit.scores, outcome.predictions, task.labels, context);
-
-  outcome.scores = std::move(fit.scores);
-  outcome.convergence = fit.convergence;
-  for (const View& view : task.views) {
-    outcome.view_dimensions.push_back(view.features.dimensions());
-  }
-  outcome.objective = fit.objective;
-  outcome.spec = filled_in(spec, context.seed());
-  if (tuning.folds != Tuning().folds && plan.decision->uses_held_out()) {
-    // Running the written spec must hold out the same folds.
-    outcome.spec.set("tune", Value::map({{"folds", tuning.folds}}));
-  }
-  outcome.model.put("method", std::move(fit.state)).put("decision", decided);
-  if (options.validate_folds > 0) {
-    outcome.validation = validate(given, task, options.validate_folds, context);
-  }
-  return outcome;
+Task prepare_task(const Dataset& dataset, const Split& split, const Registry& registry,
+                  const Context& context) {
+  return transformed_task(visible_task(dataset, split), fit_options(dataset), registry, context);
 }
 
 Outcome run_spec(const Spec& spec, const Dataset& dataset, const Split& split,
                  const RunOptions& options, const Context& context) {
+  FitOptions how = fit_options(dataset);
+  how.keep_state = options.keep_model;
   if (options.keep_model) {
     check_can_be_saved(spec);
   }
-  State transforms;
-  const Task task = prepare_task(dataset, split, spec.registry(), transforms, context);
-  Outcome outcome = run_task(spec, task, options, context);
+  warn_of_outliers(dataset, context);
+  const Model model = fit(spec, visible_task(dataset, split), how, context);
+  Outcome outcome{model.fitted(), model.report()};
   if (options.keep_model) {
-    complete_model(outcome, dataset, task.labels, transforms, spec.registry());
+    outcome.model = model.with_attachment(table_attachment(dataset, split));
   }
-  Metrics metrics =
-      evaluate({dataset.truth, outcome.scores.values, outcome.predictions}, split.test, context);
-  if (metrics.rows > 0) {
-    outcome.metrics = std::move(metrics);
+  if (options.validate_folds > 0) {
+    outcome.validation =
+        cross_validate(spec, visible_task(dataset, split), options.validate_folds, how, context);
   }
+  outcome.judge(dataset.truth, split.test, context);
   return outcome;
 }
 

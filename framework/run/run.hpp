@@ -1,8 +1,7 @@
 // One spec on one split of one data set.
 #pragma once
 
-#include <hgl/metrics.hpp>
-#include <hgl/spec.hpp>
+#include <hgl/model.hpp>
 #include <optional>
 
 #include "data/dataset.hpp"
@@ -16,34 +15,25 @@ struct RunOptions {
   std::size_t validate_folds = 0;
 };
 
-struct Outcome {
-  Scores scores;
-  arma::uchar_mat predictions;
-  std::optional<Convergence> convergence;
-  std::optional<double> objective;
+struct Outcome : Prediction, FitReport {
   /// Over the test rows, if any has a known label.
   std::optional<Metrics> metrics;
-  std::optional<Metrics> validation;
-  /// The spec with its seed and every default and tuned value, and no `tune`.
-  Value spec;
-  /// A map from each tuned key to its value; null without tuning.
-  Value tuned;
-  /// The cross-validated metric of the tuned values.
-  std::optional<double> tuned_score;
-  /// Each view's features, after the data set's own transforms.
-  std::vector<std::size_t> view_dimensions;
-  State model;
+  std::optional<Validation> validation;
+  /// If it was asked for; it knows the data set's columns.
+  std::optional<Model> model;
+
+  /// Sets `metrics` over these rows.
+  void judge(const arma::mat& truth, std::span<const Index> rows, const Context& context);
 };
 
-/// The task of a split, after the data set's own transforms, whose states go to `fitted`.
+/// With the data set's own transforms.
+FitOptions fit_options(const Dataset& dataset);
+
+/// The task of a split, after the data set's own transforms.
 Task prepare_task(const Dataset& dataset, const Split& split, const Registry& registry,
-                  State& fitted, const Context& context);
+                  const Context& context);
 
-/// Tunes if the spec asks for it, fits and decides. The seed is the context's.
-Outcome run_task(const Spec& spec, const Task& task, const RunOptions& options,
-                 const Context& context);
-
-/// prepare_task() and run_task(), then the metrics.
+/// Fits on the training rows' labels, and measures on the test rows. The seed is the context's.
 Outcome run_spec(const Spec& spec, const Dataset& dataset, const Split& split,
                  const RunOptions& options, const Context& context);
 

@@ -38,8 +38,10 @@ Value read_spec(const std::string& name, const Location& named_at) {
 }
 
 void check_spec_keys(const Value& tree) {
-  check_keys(tree, {"hgl", "extends", "plugins", "params", "method", "decision", "tune", "seed"},
-             "a spec");
+  check_keys(
+      tree,
+      {"hgl", "extends", "plugins", "params", "method", "calibration", "decision", "tune", "seed"},
+      "a spec");
 }
 
 bool is_within(const std::string& key, const std::string& outer) {
@@ -62,21 +64,64 @@ bool lost_its_owner(const std::string& key, const Value& before, const Value& af
   return false;
 }
 
-/// Takes the keys that a change has settled out of the tuning grid.
-Value without_settled_keys(const Value& before, Value after,
-                           const std::function<bool(const std::string&)>& is_set) {
+/// What is left to tune of a key's values after a change at that key: if all are plain maps, the
+/// entries that the change does not set. Null if nothing is left.
+Value unsettled_values(const Value& values, const Value& change) {
+  const auto is_plain = [](const Value& value) {
+    return value.is_map() && value.find("type") == nullptr;
+  };
+  if (!is_plain(change) || !values.is_list() || !std::ranges::all_of(values.items(), is_plain)) {
+    return {};
+  }
+  std::vector<Value> left;
+  std::set<std::string> seen;
+  for (Value value : values.items()) {
+    for (const Value::Entry& entry : change.entries()) {
+      value.erase(entry.first);
+    }
+    if (seen.insert(value.str()).second) {
+      left.push_back(std::move(value));
+    }
+  }
+  return seen == std::set<std::string>{"{}"}
+             ? Value()
+             : Value::list(std::move(left)).locate(values.location());
+}
+
+/// Takes what a change has settled out of the tuning grid. change_at(key) is its part at a key.
+Value without_settled_keys(
+    const Value& before, Value after,
+    const std::function<std::optional<Value>(const std::string&)>& change_at) {
   const Value* old_grid = find_at(before, "tune.grid");
   if (old_grid == nullptr || !old_grid->is_map()) {
     return after;
   }
   for (const auto& [key, values] : old_grid->entries()) {
     const Value* now = find_at(after, "tune.grid." + key);
-    const bool is_inherited = now != nullptr && now->location().file == values.location().file;
-    if (is_inherited && (is_set(key) || lost_its_owner(key, before, after))) {
+    if (now == nullptr || now->location().file != values.location().file) {
+      continue;  // The change has its own say on this key's values.
+    }
+    if (lost_its_owner(key, before, after)) {
       after = merge_at(after, "tune.grid." + key, Value());
+    } else if (const std::optional<Value> change = change_at(key)) {
+      after = merge_at(after, "tune.grid." + key, unsettled_values(values, *change));
     }
   }
   return after;
+}
+
+/// What a change at `key` amounts to at the key `tuned`, if it touches that.
+std::optional<Value> change_seen_from(const std::string& tuned, const std::string& key,
+                                      const Value& change) {
+  if (key == tuned || (is_within(tuned, key) && !change.is_map())) {
+    return key == tuned ? change : Value();
+  }
+  if (is_within(key, tuned)) {
+    return Value::map({{split_text(key.substr(tuned.size() + 1), '.').front(), change}});
+  }
+  const Value* part =
+      is_within(tuned, key) ? find_at(change, tuned.substr(key.size() + 1)) : nullptr;
+  return part == nullptr ? std::nullopt : std::optional(*part);
 }
 
 Value follow_extends(Value tree, std::size_t depth) {
@@ -93,9 +138,11 @@ Value follow_extends(Value tree, std::size_t depth) {
   }
   const Value parent = follow_extends(read_spec(name->text(), name->location()), depth + 1);
   tree.erase("extends");
-  return without_settled_keys(
-      parent, merge(parent, tree).locate(tree.location()),
-      [&](const std::string& key) { return find_at(tree, key) != nullptr; });
+  return without_settled_keys(parent, merge(parent, tree).locate(tree.location()),
+                              [&](const std::string& key) {
+                                const Value* change = find_at(tree, key);
+                                return change == nullptr ? std::nullopt : std::optional(*change);
+                              });
 }
 
 /// The value under a top-level key, unless it is absent or null.
@@ -104,14 +151,43 @@ const Value* section(const Value& tree, const std::string& key) {
   return found == nullptr || found->is_null() ? nullptr : found;
 }
 
+void require_library(const Value& library, const Registry& registry) {
+  const std::string& name = library.text();
+  std::set<std::string> known;
+  for (const Registry::Entry* entry : registry.entries()) {
+    // A shipped component may have had a library to itself.
+    const bool is_shipped = entry->file.parent_path() == installed_plugin_dir();
+    if (entry->library == name || entry->file.stem() == name ||
+        (is_shipped && entry->offer.declaration.name == name)) {
+      return;
+    }
+    known.insert(entry->library);
+  }
+  throw InputError(library.location(),
+                   fmt::format("there is no plugin library {}: put {}.so in {}, or name its folder "
+                               "with --plugin-dir; {}",
+                               in_quotes(name), printable(name), installed_plugin_dir().string(),
+                               suggest(name, {known.begin(), known.end()})));
+}
+
 /// Loads the libraries, and returns their names or full paths.
 Value load_plugins(const Value& libraries, const Registry& registry) {
   std::vector<Value> loaded = one_or_many(libraries);
   for (Value& library : loaded) {
-    registry.require(library);
-    if (names_a_path(library.text())) {
-      library = std::filesystem::canonical(find_file(library.text(), library.location())).string();
+    const std::string name = library.text();
+    if (name.find('/') == std::string::npos && !name.ends_with(".so")) {
+      require_library(library, registry);
+      continue;
     }
+    if (!registry.allows_code()) {
+      throw InputError(
+          library.location(),
+          fmt::format("this spec loads the library {}; if you trust it, pass --allow-code",
+                      in_quotes(name)));
+    }
+    const Path file = find_file(name, library.location());
+    registry.load(file);
+    library = std::filesystem::canonical(file).string();
   }
   return Value::list(std::move(loaded));
 }
@@ -122,7 +198,7 @@ Spec Spec::load(const std::string& name, const Registry& registry, const Locatio
   return {read_spec(name, named_at), registry};
 }
 
-Spec::Spec(const Value& tree, const Registry& registry) : registry_(&registry) {
+Spec::Spec(const Value& tree, const Registry& registry) : registry_(registry.shared_from_this()) {
   if (tree.find("hgl") != nullptr) {
     check_format_version(tree);
   }
@@ -134,12 +210,9 @@ Spec Spec::with(const std::string& key, const Value& change) const {
     throw InputError(change.location(), "`extends` can only be set in the spec's file");
   }
   Spec changed = *this;
-  changed.tree_ =
-      without_settled_keys(tree_, merge_at(tree_, key, change), [&](const std::string& tuned) {
-        return is_within(key, tuned) ||
-               (is_within(tuned, key) &&
-                (!change.is_map() || find_at(change, tuned.substr(key.size() + 1)) != nullptr));
-      });
+  changed.tree_ = without_settled_keys(
+      tree_, merge_at(tree_, key, change),
+      [&](const std::string& tuned) { return change_seen_from(tuned, key, change); });
   // A mistyped name would otherwise be a new parameter that nothing uses.
   if (const Value* params = section(changed.tree_, "params"); params && is_within(key, "params")) {
     const Value* declared = section(tree_, "params");
@@ -152,7 +225,8 @@ Spec Spec::with(const std::string& key, const Value& change) const {
 
 bool Spec::has(const std::string& key) const {
   const Value filled = resolved();
-  if (key == "decision" || find_at(tree_, key) != nullptr || find_at(filled, key) != nullptr) {
+  if (key == "decision" || key == "calibration" || find_at(tree_, key) != nullptr ||
+      find_at(filled, key) != nullptr) {
     return true;
   }
   // An optional parameter that is not set shows only in its component's declaration.
@@ -180,7 +254,8 @@ Value Spec::resolved() const {
   }
   const Value* params = section(tree_, "params");
   for (const auto& [key, kind] :
-       {std::pair("method", Kind::method), std::pair("decision", Kind::decision)}) {
+       {std::pair("method", Kind::method), std::pair("calibration", Kind::calibration),
+        std::pair("decision", Kind::decision)}) {
     if (const Value* typed = section(tree_, key)) {
       filled.set(key, registry_->resolve(
                           kind, params == nullptr ? *typed : substitute_params(*typed, *params)));
@@ -194,9 +269,19 @@ Value Spec::resolved() const {
 
 Plan Spec::plan() const {
   const Value filled = resolved();
-  const Value* decision = filled.find("decision");
-  return {registry_->create<Method>(filled.at("method")),
-          decision == nullptr ? nullptr : registry_->create<Decision>(*decision)};
+  const Settings settings(filled, *registry_);
+  return {settings.component<Method>("method"), settings.component<Decision>("decision"),
+          settings.component<Calibration>("calibration")};
+}
+
+std::optional<std::string> Spec::cannot_predict() const {
+  std::optional<std::string> reason = plan().method->cannot_predict();
+  for (const GridAxis& axis : tuning().grid) {
+    for (std::size_t i = 0; i < axis.values.size() && !reason; ++i) {
+      reason = with(axis.key, axis.values[i]).plan().method->cannot_predict();
+    }
+  }
+  return reason;
 }
 
 void Spec::check() const {

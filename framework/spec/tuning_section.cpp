@@ -75,6 +75,7 @@ Tuning Spec::tuning() const {
       resolve_parameters(tuning_parameters(), *typed, "`tune`", {"grid"}, *registry_);
   const Settings settings(values, *registry_);
   Tuning tuning;
+  tuning.settings = values;
   tuning.folds = settings.integer("folds");
   tuning.metric = settings.text("metric");
   tuning.trials = settings.integer("trials");

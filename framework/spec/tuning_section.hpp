@@ -1,13 +1,9 @@
 // The `tune:` section of a spec.
 #pragma once
 
-#include <hgl/parameters.hpp>
-#include <vector>
+#include <string>
 
 namespace hgl {
-
-/// Its keys beside `grid`.
-std::vector<Parameter> tuning_parameters();
 
 /// Whether a grid key changes only the decision, so that it can be tuned on stored scores.
 inline bool is_decision_key(const std::string& key) {

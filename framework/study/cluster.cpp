@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <hgl/registry.hpp>
 
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "study/mpi_module.h"
 

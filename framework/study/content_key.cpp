@@ -2,6 +2,8 @@
 
 #include <fstream>
 
+#include "core/files.hpp"
+
 namespace hgl {
 namespace {
 

@@ -11,6 +11,7 @@ class Hinge : public hgl::Loss {
   static hgl::Declaration declare() { return {"hinge", "max(0, 1 − yf) over the known cells."}; }
 
   Shape shape() const override { return Shape::kinked; }
+  bool needs_signs() const override { return true; }
   double value(double f, double y) const override { return std::max(0.0, 1 - y * f); }
   double derivative(double f, double y) const override { return y * f < 1 ? -y : 0; }
 

@@ -14,6 +14,7 @@ class Logistic : public hgl::Loss {
   }
 
   Shape shape() const override { return Shape::smooth; }
+  bool needs_signs() const override { return true; }
 
   double value(double f, double y) const override {
     return std::max(-y * f, 0.0) + std::log1p(std::exp(-std::abs(y * f)));

@@ -5,12 +5,14 @@
 // by column: a flag, or a column that is mostly zeros, gets a typical value of 2, as standardising
 // would blow up the rare ones; the others get deviation 1. With `balance`, the whole is then
 // divided by the root of its total variance, which is √d for d standardised columns, so that every
-// view counts the same once they are joined.
+// view counts the same once they are joined. A value so far out that it alone would set its
+// column's scale is first moved to the end of the range of the others.
 //
 //     transform: [{type: autoscale, measurements: rank}]
 #include <algorithm>
-
-#include "rescale.hpp"
+#include <hgl/outliers.hpp>
+#include <hgl/plugin.hpp>
+#include <hgl/rescale.hpp>
 
 namespace hgl::transforms {
 namespace {
@@ -102,6 +104,26 @@ Features to_ranks(const Features& features, const State& ranks) {
   });
 }
 
+// Each dimension's least and greatest value (a column each), or nothing if it has no outliers.
+arma::mat limits_of(const Features& features) {
+  const std::vector<Outlier> outliers = find_outliers(features);
+  arma::mat limits(outliers.empty() ? 0 : 2, features.dimensions());
+  for (arma::uword j = 0; j < limits.n_elem; ++j) {
+    limits[j] = j % 2 == 0 ? -arma::datum::inf : arma::datum::inf;
+  }
+  for (const Outlier& outlier : outliers) {
+    limits.at(0, outlier.dimension) = outlier.lowest;
+    limits.at(1, outlier.dimension) = outlier.highest;
+  }
+  return limits;
+}
+
+Features within(const Features& features, const arma::mat& limits) {
+  return map_nonzeros(features, [&](arma::uword j, arma::uword, double value) {
+    return std::clamp(value, limits.at(0, j), limits.at(1, j));
+  });
+}
+
 class AutoScale : public Transform {
  public:
   static Declaration declare() {
@@ -126,9 +148,31 @@ class AutoScale : public Transform {
       return State().put("scale", arma::vec(features.dimensions(), arma::fill::ones));
     }
     const Extent extent = extent_of(features);
-    if (!looks_like_counts(features, extent)) {
+    if (looks_like_counts(features, extent)) {
+      return fit_counts(features, extent);
+    }
+    arma::mat limits = limits_of(features);
+    if (limits.empty()) {
       return fit_measurements(features, extent);
     }
+    const Features tamed = within(features, limits);
+    const Extent narrower = extent_of(tamed);
+    return (looks_like_counts(tamed, narrower) ? fit_counts(tamed, narrower)
+                                               : fit_measurements(tamed, narrower))
+        .put("limits", std::move(limits));
+  }
+
+  Features apply(const State& state, const Features& given,
+                 const Context& /*context*/) const override {
+    const Features features = state.has("limits") ? within(given, state.matrix("limits")) : given;
+    const Features scaled = shift_and_scale(
+        state.has("ranks") ? to_ranks(features, state.nested("ranks")) : features,
+        state.has("shift") ? state.matrix("shift") : arma::mat(), state.matrix("scale"));
+    return state.has("length") ? to_length(scaled, state.number("length")) : scaled;
+  }
+
+ private:
+  State fit_counts(const Features& features, const Extent& extent) const {
     arma::vec scale = inverse_document_frequencies(extent, features.instances());
     const arma::vec lengths = squared_lengths(features);
     const bool is_weighted_already = lengths.is_empty() || arma::abs(lengths - 1).max() < 1e-3;
@@ -138,15 +182,6 @@ class AutoScale : public Transform {
     return State().put("scale", scale).put("length", 1);
   }
 
-  Features apply(const State& state, const Features& features,
-                 const Context& /*context*/) const override {
-    const Features scaled = shift_and_scale(
-        state.has("ranks") ? to_ranks(features, state.nested("ranks")) : features,
-        state.has("shift") ? state.matrix("shift") : arma::mat(), state.matrix("scale"));
-    return state.has("length") ? to_length(scaled, state.number("length")) : scaled;
-  }
-
- private:
   State fit_measurements(Features features, const Extent& extent) const {
     State state;
     const std::vector<bool> graded = graded_columns(features, extent);

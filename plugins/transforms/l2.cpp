@@ -2,7 +2,8 @@
 // A row of zeros stays as it is.
 //
 //     transform: [tfidf, l2]
-#include "rescale.hpp"
+#include <hgl/plugin.hpp>
+#include <hgl/rescale.hpp>
 
 namespace hgl::transforms {
 namespace {

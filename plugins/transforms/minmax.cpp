@@ -1,7 +1,8 @@
 // x ← (x − lowest) / (highest − lowest) for each feature; a constant feature becomes 0.
 //
 //     transform: [minmax]
-#include "rescale.hpp"
+#include <hgl/plugin.hpp>
+#include <hgl/rescale.hpp>
 
 namespace hgl::transforms {
 namespace {

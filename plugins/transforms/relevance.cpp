@@ -5,8 +5,10 @@
 // Rows that all had the same length, as after `l2`, have one length again afterwards.
 //
 //     transform: [tfidf, l2, relevance]
+#include <hgl/plugin.hpp>
+#include <hgl/rescale.hpp>
+
 #include "label_covariance.hpp"
-#include "rescale.hpp"
 
 namespace hgl::transforms {
 namespace {

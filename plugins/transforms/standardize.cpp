@@ -3,7 +3,8 @@
 // keeps them sparse.
 //
 //     transform: [standardize]
-#include "rescale.hpp"
+#include <hgl/plugin.hpp>
+#include <hgl/rescale.hpp>
 
 namespace hgl::transforms {
 namespace {

@@ -1,7 +1,8 @@
 // x ← x × (ln((1 + n) / (1 + df)) + 1), where df of the n rows have a value other than 0 there.
 //
 //     transform: [tfidf, l2]
-#include "rescale.hpp"
+#include <hgl/plugin.hpp>
+#include <hgl/rescale.hpp>
 
 namespace hgl::transforms {
 namespace {

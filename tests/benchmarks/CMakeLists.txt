@@ -1,4 +1,4 @@
 add_executable(hgl_benchmark driver.cpp)
 hgl_precompile(hgl_benchmark)
-target_link_libraries(hgl_benchmark PRIVATE hgl_internal)
+target_link_libraries(hgl_benchmark PRIVATE hgl_tools)
 set_target_properties(hgl_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

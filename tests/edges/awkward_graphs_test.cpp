@@ -105,7 +105,8 @@ TEST_CASE("features near 1e9 have the same neighbours as without the offset") {
 }
 
 TEST_CASE("a plugin's bad edge is an error that names the plugin") {
-  static const Registry with_faulty;
+  static const Session session;
+  static const Registry& with_faulty = session.registry();
   [[maybe_unused]] static const bool added = [] {
     std::vector<Offer> offers;
     detail::offer<FaultyEdges>(offers);

@@ -41,7 +41,7 @@ TEST_CASE("auto follows given hyperedges from one labelled row a class, with no 
   groups->add_hyperedge(std::vector<Index>{1, 3, 5});
   task.hyperedges["groups"] = groups;
   const std::string name = GENERATE("auto", "hypergraph");
-  const Outcome outcome = run_task(Spec::load(name, registry()), task, {}, Context());
+  const Prediction outcome = fit(Spec::load(name, registry()), task, {}, Context()).fitted();
   for (arma::uword row = 0; row < 6; ++row) {
     CHECK(outcome.predictions(row % 2, row) == 1);
     CHECK(outcome.predictions(1 - row % 2, row) == 0);
@@ -52,7 +52,8 @@ TEST_CASE("auto can be saved") {
   const Dataset dataset = random_dataset(5);
   CHECK(run_spec(Spec::load("auto", registry()), dataset, choose_split(dataset, 0, 0),
                  {.keep_model = true}, Context())
-            .model.has("method"));
+            .model->bytes()
+            .starts_with("HGLMODEL"));
 }
 
 TEST_CASE("A tuned key leaves the spec's own value only for a gain past the margin") {

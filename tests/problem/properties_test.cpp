@@ -3,7 +3,6 @@
 
 #include <hgl/graph_method.hpp>
 
-#include "method/prepared_method.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 
@@ -16,10 +15,6 @@ Shape shape_for(std::uint64_t seed) {
 
 Fit fit_method(const std::string& method, const Task& task, std::size_t threads = 1) {
   return make<Method>(method)->fit(task, false, Context(0, threads));
-}
-
-const GraphMethod& graph_method_of(const Method& method) {
-  return dynamic_cast<const GraphMethod&>(dynamic_cast<const PreparedMethod&>(method).inner());
 }
 
 /// The Gaussian k-nearest-neighbour affinity of the columns, by brute force.
@@ -138,9 +133,9 @@ TEST_CASE("the hinge solution meets its optimality conditions") {
   const Task task = random_task(seed, shape_for(seed));
   const auto method = make<Method>(
       "{type: l2f, k: 4, alpha: 0.1, gamma: 2, loss: hinge, solver: {tolerance: 1e-8}}");
-  const GraphMethod& graph = graph_method_of(*method);
+  const GraphMethod& graph = *graph_method_of(*method);
   const Context context;
-  const Problem problem = graph.pose(task, graph.assemble(task, context).regularizer, context);
+  const Problem problem = graph.pose(task, graph.assemble(task, context), context);
   const Solution solution = graph.solve(problem, context);
   CAPTURE(seed);
   REQUIRE(solution.convergence.converged);

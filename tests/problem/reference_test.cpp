@@ -22,8 +22,7 @@ arma::mat read_reference_scores(const Path& file, std::size_t labels) {
 
 TEST_CASE("every reference case matches, with cg and with bcd", "[public]") {
   const Path folder = public_data() / ".." / "reference";
-  if (!std::filesystem::exists(folder)) {
-    WARN("Skipped: there is no folder " << folder);
+  if (!available(std::filesystem::exists(folder), "the folder " + folder.string())) {
     return;
   }
   const Value cases = read_yaml(folder / "figures.json");

@@ -3,7 +3,6 @@
 #include <mutex>
 
 #include "data/splits.hpp"
-#include "estimator/model_file.hpp"
 #include "run/model.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
@@ -87,7 +86,8 @@ class Spy : public Method {
 };
 
 TEST_CASE("cross-validation keeps all rows, hides one fold at a time and scores only it") {
-  const Registry spying;
+  const Session session;
+  const Registry& spying = session.registry();
   spying.add("spy", {{Kind::method, Spy::declare(), &detail::create<Spy>}});
   const arma::mat labels{{1, -1, 1, -1, 1, -1, 0, 0, 0}};
   // The feature is wrong on row 5 alone, and would be wrong on the unlabelled rows if they counted.
@@ -97,7 +97,7 @@ TEST_CASE("cross-validation keeps all rows, hides one fold at a time and scores 
   const Spec spec(yaml("{method: {type: spy, idle: 2}, tune: {folds: 3, search: " + search +
                        ", grid: {method.skill: [0, 1], method.idle: [1, 2]}}}"),
                   spying);
-  const Outcome outcome = run_task(spec, task, {}, Context(0, 1));
+  const FitReport outcome = fit(spec, task, {}, Context(0, 1)).report();
   CHECK(outcome.tuned.str() == "{method.skill: 1, method.idle: 2}");
   CHECK_THAT(*outcome.tuned_score, WithinAbs(5. / 6, 1e-12));
 
@@ -109,7 +109,7 @@ TEST_CASE("cross-validation keeps all rows, hides one fold at a time and scores 
   CHECK(largest_difference(times_visible, 2 * arma::abs(labels)) == 0);
   CHECK(largest_difference(Spy::seen.back(), labels) == 0);
 
-  const Metrics validation = *run_task(spec, task, {false, 3}, Context()).validation;
+  const Metrics validation = session.cross_validate(spec, task, 3).metrics;
   CHECK(validation.rows == 6);
   CHECK(validation.by_label.at(0).precision == 0.75);
 }
@@ -135,8 +135,8 @@ Outcome run_and_keep(const std::string& spec, const Dataset& dataset) {
 }
 
 Outcome predict_from_bytes(const Outcome& fitted, const Dataset& fresh) {
-  const Model model(decode_model(encode_model(fitted.model), "model"), "model", registry());
-  return model.predict(model.align(fresh, Context()), Context());
+  const Model model = Model::load(fitted.model->bytes(), registry());
+  return predict_table(model, align(model, fresh, Context()), Context());
 }
 
 Dataset one_feature(const arma::mat& features, const arma::mat& truth) {
@@ -193,17 +193,24 @@ TEST_CASE("any damage to a model file is noticed") {
   State state;
   state.put("number", 2.5).put("texts", std::vector<std::string>{"a", ""});
   state.put("inner", State().put("sparse", Features(arma::sp_mat(arma::mat{{0, 3}, {4, 0}}))));
-  const std::string bytes = encode_model(state);
-  CHECK(decode_model(bytes, "m").nested("inner").features("sparse").to_dense()(0, 1) == 3);
+  const std::string bytes =
+      fit(Spec::load("ridge", registry()).with("tune", {}), random_task(1), {}, Context())
+          .with_attachment(state)
+          .bytes();
+  CHECK(Model::load(bytes, registry())
+            .attachment()
+            .nested("inner")
+            .features("sparse")
+            .to_dense()(0, 1) == 3);
   for (std::size_t at = 0; at < bytes.size(); ++at) {
     std::string changed = bytes;
     changed[at] ^= 4;
-    CHECK_THROWS_AS(decode_model(changed, "m"), InputError);
-    CHECK_THROWS_AS(decode_model(bytes.substr(0, at), "m"), InputError);
+    CHECK_THROWS_AS(Model::load(changed, registry()), InputError);
+    CHECK_THROWS_AS(Model::load(bytes.substr(0, at), registry()), InputError);
   }
   std::string newer = bytes;
-  newer[8] = 2;
-  CHECK_THROWS_WITH(decode_model(newer, "m"), says("needs a newer hgl"));
+  newer[8] = 3;
+  CHECK_THROWS_WITH(Model::load(newer, registry()), says("needs a newer hgl"));
 }
 
 TEST_CASE("the library checks the matrices that it is given") {

@@ -9,8 +9,8 @@
 namespace hgl::test {
 
 const Registry& registry() {
-  static const Registry built;
-  return built;
+  static const Session session;
+  return session.registry();
 }
 
 Task task_of(const arma::mat& features, const arma::mat& labels) {

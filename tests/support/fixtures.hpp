@@ -1,6 +1,7 @@
 // Small problems, and short ways to run components on them.
 #pragma once
 
+#include <hgl/session.hpp>
 #include <string>
 
 #include "core/yaml.hpp"

@@ -16,5 +16,9 @@ int main(int argc, char** argv) {
     }
     arguments.erase(arguments.begin() + 1);
   }
-  return Catch::Session().run(static_cast<int>(arguments.size()), arguments.data());
+  const int failures = Catch::Session().run(static_cast<int>(arguments.size()), arguments.data());
+  if (failures > 0) {
+    return 1;
+  }
+  return hgl::test::any_case_skipped() ? skipped : 0;
 }

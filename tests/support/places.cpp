@@ -7,6 +7,11 @@
 #include <cstdlib>
 
 namespace hgl::test {
+namespace {
+
+bool skipped_a_case = false;
+
+}  // namespace
 
 Path source_dir() { return HGL_SOURCE_DIR; }
 
@@ -16,6 +21,19 @@ Path public_data() {
   const char* folder = std::getenv("HGL_DATA");
   return folder == nullptr ? Path() : Path(folder);
 }
+
+bool available(bool present, std::string_view what) {
+  if (!present && std::getenv("HGL_REQUIRE_ALL") != nullptr) {
+    throw std::runtime_error(fmt::format("this test needs {}", what));
+  }
+  if (!present) {
+    fmt::print("Skipped a case that needs {}.\n", what);
+    skipped_a_case = true;
+  }
+  return present;
+}
+
+bool any_case_skipped() { return skipped_a_case; }
 
 Path Scratch::write(const std::string& name, const std::string& content) const {
   Path file = *this / name;

@@ -13,6 +13,11 @@ Path build_dir();
 /// $HGL_DATA, or empty. Tag the cases that use it [public].
 Path public_data();
 
+/// Returns `present`. If it is false, the test program ends as skipped, or the case fails where
+/// $HGL_REQUIRE_ALL is set.
+bool available(bool present, std::string_view what);
+bool any_case_skipped();
+
 /// A temporary folder for a test's own files.
 class Scratch {
  public:

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdlib>
+#include <hgl/api.hpp>
 #include <memory>
 
 #include "core/pages.hpp"
@@ -12,7 +13,7 @@ namespace hgl {
 /// Whether the processor has AVX2 and FMA, and the portable code has not been asked for.
 bool use_avx2();
 /// Lets tests and benchmarks run the code that other processors get.
-void force_portable_code(bool forced);
+HGL_API void force_portable_code(bool forced);
 
 #ifdef __x86_64__
 template <class Body>

@@ -5,10 +5,18 @@
 #include <hgl/laplacian.hpp>
 #include <hgl/state.hpp>
 #include <hgl/task.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace hgl {
+
+/// The hyperedges that new instances belong to: hyperedge e has its stored members in `stored`, and
+/// its new ones in `fresh`. Those of build() come first, in order; more may follow.
+struct JoinedHyperedges {
+  EdgeSet stored;
+  EdgeSet fresh;
+};
 
 /// The framework adds the parameters `weight`, `views` and `shared`, and applies them itself.
 class HGL_API EdgeSource : public Component {
@@ -31,6 +39,13 @@ class HGL_API EdgeSource : public Component {
   /// has views and labels; given edges are kept only through remember().
   virtual std::vector<Edge> connect(const State& state, const Task& stored, const Task& fresh,
                                     std::size_t view, const Context& context) const;
+  /// For a source of hyperedges, in place of connect(): it forms no pairs, and lets a model keep
+  /// learned weights. The weights and the expansion are those of `stored`.
+  virtual std::optional<JoinedHyperedges> join(const State& /*state*/, const Task& /*stored*/,
+                                               const Task& /*fresh*/, std::size_t /*view*/,
+                                               const Context& /*context*/) const {
+    return std::nullopt;
+  }
 };
 
 /// The `expansion` parameter of a source of hyperedges, and its value.

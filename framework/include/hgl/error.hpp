@@ -22,6 +22,12 @@ class HGL_API InputError : public std::runtime_error {
   InputError(const Location& where, const std::string& cause);
 };
 
+/// A State lacks a part that was asked for: the model is damaged, or a plugin mistyped a name.
+class HGL_API MissingPart : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// Thrown by Context::check_cancelled(). Let it pass.
 class HGL_API Cancelled : public std::runtime_error {
  public:

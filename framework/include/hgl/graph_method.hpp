@@ -19,6 +19,7 @@ class HGL_API GraphMethod : public Method {
   Fit fit(const Task& task, bool keep_state, const Context& context) const override;
   std::optional<std::string> cannot_predict() const override;
   Scores predict(const State& state, const Task& fresh, const Context& context) const override;
+  bool separates_labels() const override;
 
   const std::vector<BoundTerm>& terms() const { return terms_; }
   /// The same method with these weights, one for each of terms().

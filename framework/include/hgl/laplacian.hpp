@@ -29,6 +29,9 @@ class HGL_API Laplacian {
   /// weight × the Laplacian of the union, whose affinities are summed before any normalisation.
   Laplacian(std::size_t nodes, const std::vector<WeightedEdges>& parts, Normalization normalization,
             double weight = 1);
+  /// weight × S (D − W) S for the union, with S = diag(scale): a normalisation that the caller
+  /// sets.
+  Laplacian(const arma::vec& scale, const std::vector<WeightedEdges>& parts, double weight);
 
   Laplacian operator+(const Laplacian& other) const;
 

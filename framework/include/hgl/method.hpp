@@ -63,6 +63,9 @@ class HGL_API Method : public Component {
 
   /// Whether fit() also fills Fit::held_out, by a way that is quicker than folds.
   virtual bool holds_out() const { return false; }
+  /// Whether no label's scores depend on another label's cells, so that many labels can be fitted
+  /// a block at a time.
+  virtual bool separates_labels() const { return false; }
 };
 
 /// A method that learns a function of the joined views, as most classifiers do. A missing view is
@@ -153,6 +156,8 @@ class HGL_API Decision : public Component {
 
   /// What fit() has learned, for the report: a map of figures, such as thresholds by label.
   virtual Value results(const State& state, const std::vector<std::string>& label_names) const;
+  /// The decision that takes its place, given whether each instance has exactly one label.
+  virtual const Decision& suited_to(bool /*multiclass*/) const { return *this; }
 };
 
 }  // namespace hgl

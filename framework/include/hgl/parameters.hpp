@@ -39,7 +39,8 @@ struct HGL_API Parameter {
     program,
     component,
     components,
-    terms
+    terms,
+    component_map
   };
 
   static Parameter number(std::string name, Value fallback, std::string help);
@@ -60,6 +61,8 @@ struct HGL_API Parameter {
   static Parameter component(std::string name, Kind kind, Value fallback, std::string help);
   /// An optional list of components.
   static Parameter components(std::string name, Kind kind, std::string help);
+  /// An optional map from names to components, to which a spec that extends another can add.
+  static Parameter component_map(std::string name, Kind kind, std::string help);
   /// An optional map of terms; see bind_terms().
   static Parameter term_map(std::string name, std::string help);
 

@@ -36,7 +36,8 @@ struct HGL_API Regularizer {
 struct PenaltyTerm {
   std::shared_ptr<const Penalty> penalty;
   double weight = 1;
-  Normalization normalization = Normalization::normalized;
+  /// For each view, what each node's score is multiplied by first, such as 1/√degree.
+  std::vector<arma::vec> scales;
   /// One union of edge sets a view.
   std::vector<std::vector<WeightedEdges>> unions;
 };
@@ -47,8 +48,8 @@ struct HGL_API Problem {
   arma::mat targets;
   double gamma = 1;
   std::shared_ptr<const Loss> loss;
-  /// labels × instances, 1 where a cell has a target, which may then be 0. If it is empty, the
-  /// cells that are not 0 have one.
+  /// labels × instances, 1 where a cell has a target, which may then be 0. The other cells of
+  /// `targets` are 0. If it is empty, the cells that are not 0 have a target.
   arma::uchar_mat mask = {};
   /// Added to J. Only a solver that handles_penalty() meets any.
   std::vector<PenaltyTerm> penalties = {};

@@ -1,11 +1,12 @@
-// Shifting and scaling of features, shared by the transforms. Sparse features stay sparse unless
+// Shifting and scaling of features, for transforms. Sparse features stay sparse unless
 // they are shifted.
 #pragma once
 
 #include <cmath>
-#include <hgl/plugin.hpp>
+#include <hgl/features.hpp>
+#include <vector>
 
-namespace hgl::transforms {
+namespace hgl {
 
 /// Replaces each non-zero value with change(dimension, instance, value).
 template <class Change>
@@ -119,4 +120,4 @@ inline arma::vec inverse_document_frequencies(const Extent& extent, std::size_t 
   return weights;
 }
 
-}  // namespace hgl::transforms
+}  // namespace hgl

@@ -1,0 +1,196 @@
+#include <fmt/format.h>
+
+#include "component/guard.hpp"
+#include "core/text.hpp"
+#include "core/yaml.hpp"
+#include "estimator/decide.hpp"
+#include "estimator/model_data.hpp"
+#include "estimator/model_file.hpp"
+#include "estimator/task_checks.hpp"
+
+namespace hgl {
+namespace {
+
+/// Results can be far larger than any YAML file that we accept, so they are stored as a State.
+State state_of(const Value& value) {
+  State state;
+  std::vector<std::string> keys;
+  std::vector<Value> items = value.is_list() ? value.items() : std::vector<Value>();
+  if (value.is_map()) {
+    for (const auto& [key, item] : value.entries()) {
+      keys.push_back(key);
+      items.push_back(item);
+    }
+    state.put("keys", std::move(keys));
+  }
+  std::vector<std::string> texts;
+  for (const Value& item : items) {
+    if (!item.is_scalar()) {
+      state.put(std::to_string(texts.size()), state_of(item));
+    }
+    texts.push_back(item.is_scalar() ? item.text() : "");
+  }
+  return value.is_null() ? state : state.put("items", std::move(texts));
+}
+
+Value value_of(const State& state) {
+  if (!state.has("items")) {
+    return {};
+  }
+  std::vector<Value> items;
+  for (const std::string& text : state.texts("items")) {
+    const std::string name = std::to_string(items.size());
+    items.push_back(state.has(name) ? value_of(state.nested(name)) : Value(text));
+  }
+  if (!state.has("keys")) {
+    return Value::list(std::move(items));
+  }
+  std::vector<Value::Entry> entries;
+  for (const std::string& key : state.texts("keys")) {
+    entries.emplace_back(key, std::move(items.at(entries.size())));
+  }
+  return Value::map(std::move(entries));
+}
+
+/// Gives new instances the names and weights of the fitted task, and checks their sizes.
+Task like_fitted(Task fresh, const Model& model, const State& views) {
+  const std::size_t labels = model.label_names().size();
+  if (fresh.labels.empty()) {
+    fresh.labels.zeros(
+        labels, fresh.views.empty() ? fresh.instances() : fresh.views[0].features.instances());
+  }
+  fresh.label_names = model.label_names();
+  fresh.multiclass = model.multiclass();
+  fresh = checked_task(std::move(fresh));
+  if (fresh.views.size() != views.items().size()) {
+    throw InputError(fmt::format("the model has {}, and the new rows have {}",
+                                 counted(views.items().size(), "view"), fresh.views.size()));
+  }
+  for (std::size_t number = 0; number < fresh.views.size(); ++number) {
+    const State& stored = views.nested(std::to_string(number));
+    View& view = fresh.views[number];
+    view.name = stored.texts("name").at(0);
+    view.weight = stored.has("weight") ? stored.number("weight") : 1;
+    const double dimensions = stored.has("dimensions")
+                                  ? stored.number("dimensions")
+                                  : static_cast<double>(stored.texts("features").size());
+    if (static_cast<double>(view.features.dimensions()) != dimensions) {
+      throw InputError(fmt::format("the model's view {} has {} features, and the new rows have {}",
+                                   in_quotes(view.name), dimensions, view.features.dimensions()));
+    }
+  }
+  return fresh;
+}
+
+}  // namespace
+
+std::shared_ptr<const Stage> own_transforms(const std::vector<std::vector<Value>>& descriptions,
+                                            std::size_t views, const Registry& registry) {
+  if (!descriptions.empty() && descriptions.size() != views) {
+    throw InputError(
+        fmt::format("{} lists of transforms for {}", descriptions.size(), counted(views, "view")));
+  }
+  std::vector<Transforms> by_view(views);
+  for (std::size_t view = 0; view < descriptions.size(); ++view) {
+    for (const Value& description : descriptions[view]) {
+      by_view[view].push_back(registry.create<Transform>(description));
+    }
+  }
+  return transform_stage(std::move(by_view));
+}
+
+Prediction conclude(const Plan& plan, const State& state, Scores scores, const Task& task,
+                    const Context& context) {
+  if (const auto& calibration = plan.calibration) {
+    scores.probabilities = guarded(calibration->type(), [&] {
+      return calibration->apply(state.nested("calibration"), scores.values, task.multiclass);
+    });
+    if (arma::size(scores.probabilities) != arma::size(scores.values) ||
+        !std::ranges::all_of(scores.probabilities, [](double p) { return p >= 0 && p <= 1; })) {
+      throw ComponentFault(calibration->type(),
+                           "gave probabilities of the wrong size, or outside 0 to 1");
+    }
+  }
+  arma::uchar_mat predictions =
+      decide(*plan.decision, state.nested("decision"), scores, task.labels);
+  warn_of_empty_rows(scores, predictions, task.labels, context);
+  return {std::move(scores), std::move(predictions)};
+}
+
+Model::Model(std::shared_ptr<const Data> data, State attachment)
+    : data_(std::move(data)), attachment_(std::move(attachment)) {}
+
+Model Model::load(std::string_view bytes, const Registry& registry, const std::string& source) {
+  const State state = decode_model(bytes, source);
+  const Spec spec(parse_yaml(state.texts("spec").at(0), source), registry);
+  spec.check();
+  FitReport report{spec.tree()};
+  if (state.has("results")) {
+    report.results = value_of(state.nested("results"));
+    std::ranges::copy(state.indices("view dimensions", UINT32_MAX),
+                      std::back_inserter(report.view_dimensions));
+  }
+  // Version 1 of the format has the table's columns among the model's own parts.
+  return {std::make_shared<Data>(Data{spec, std::move(report), {}, state}),
+          state.has("attachment") ? state.nested("attachment") : state};
+}
+
+std::string Model::bytes() const {
+  if (const auto reason = cannot_predict()) {
+    throw InputError("this model cannot be saved: " + *reason);
+  }
+  const std::vector<std::size_t>& dimensions = report().view_dimensions;
+  return encode_model(
+      State(data_->state)
+          .put("spec", std::vector{to_yaml(report().spec)})
+          .put("results", state_of(report().results))
+          .put_indices("view dimensions", std::vector<Index>(dimensions.begin(), dimensions.end()))
+          .put("attachment", attachment_));
+}
+
+const Prediction& Model::fitted() const { return data_->fitted; }
+const FitReport& Model::report() const { return data_->report; }
+const Spec& Model::spec() const { return data_->spec; }
+const std::vector<std::string>& Model::label_names() const { return data_->state.texts("labels"); }
+bool Model::multiclass() const { return data_->state.number("multiclass") != 0; }
+const State& Model::attachment() const { return attachment_; }
+Model Model::with_attachment(State attachment) const { return {data_, std::move(attachment)}; }
+
+std::optional<std::string> Model::cannot_predict() const {
+  if (data_->state.has("method")) {
+    return std::nullopt;
+  }
+  return spec().cannot_predict().value_or("it was fitted without keep_state");
+}
+
+Prediction Model::predict(Task fresh, const Context& context) const {
+  if (const auto reason = cannot_predict()) {
+    throw InputError("this model cannot score new rows: " + *reason);
+  }
+  if (const std::uint64_t seed = spec().seed().value_or(0); seed != context.seed()) {
+    const Context own = context.fork(seed);
+    Prediction prediction = predict(std::move(fresh), own);
+    std::ranges::for_each(own.warnings(), [&](const std::string& text) { context.warn(text); });
+    std::ranges::for_each(own.notes(), [&](const std::string& text) { context.note(text); });
+    return prediction;
+  }
+  const SerialBlas serial;
+  const State& views = data_->state.nested("views");
+  fresh = like_fitted(std::move(fresh), *this, views);
+  std::vector<std::vector<Value>> transforms;
+  State states;
+  for (std::size_t view = 0; view < fresh.views.size(); ++view) {
+    const State& stored = views.nested(std::to_string(view));
+    transforms.push_back(
+        parse_yaml(stored.texts("transforms").at(0), spec().tree().location().file).items());
+    states.put(std::to_string(view), stored.nested("fitted"));
+  }
+  const auto stage = own_transforms(transforms, fresh.views.size(), spec().registry());
+  fresh = stage->apply(states, std::move(fresh), context);
+  const Plan plan = with_decision(spec(), multiclass()).plan();
+  return conclude(plan, data_->state,
+                  plan.method->predict(data_->state.nested("method"), fresh, context), fresh,
+                  context);
+}
+
+}  // namespace hgl

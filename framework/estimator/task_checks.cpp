@@ -1,0 +1,95 @@
+#include "estimator/task_checks.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "method/view_stages.hpp"
+
+namespace hgl {
+namespace {
+
+void mend_view(View& view, std::size_t instances) {
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError(fmt::format("the view {} {}", in_quotes(view.name), cause));
+  };
+  if (view.features.instances() != instances) {
+    refuse(fmt::format("has {} instances and the labels have {}; each instance is a column",
+                       view.features.instances(), instances));
+  }
+  const std::vector<Index>& missing = view.missing;
+  if (std::ranges::adjacent_find(missing, std::greater_equal()) != missing.end() ||
+      (!missing.empty() && missing.back() >= instances) || !(view.weight >= 0) ||
+      std::isinf(view.weight)) {
+    refuse("needs a weight of 0 or more, and its missing instances in rising order and in range");
+  }
+  bool has_leftovers = false;
+  for (const Index row : missing) {
+    view.features.for_each(row, [&](std::size_t, double) { has_leftovers = true; });
+  }
+  if (has_leftovers) {
+    view.features = with_missing_rows(view.features.select(view.present()), view);
+  }
+  if (!view.features.is_finite()) {
+    refuse("holds NaN or infinity");
+  }
+}
+
+bool is_sound_set(const EdgeSet& edges, std::size_t nodes) {
+  const auto is_weight = [](double weight) { return std::isfinite(weight) && weight >= 0; };
+  for (std::size_t e = 0; e < edges.hyperedge_count(); ++e) {
+    if ((!edges.members(e).empty() && edges.members(e).back() >= nodes) ||
+        !is_weight(edges.weight(e)) || !std::ranges::all_of(edges.member_weights(e), is_weight)) {
+      return false;
+    }
+  }
+  return std::ranges::all_of(edges.edges(), [&](const Edge& edge) {
+    return edge.a < nodes && edge.b < nodes && is_weight(edge.weight);
+  });
+}
+
+}  // namespace
+
+Task checked_task(Task task) {
+  if (std::ranges::any_of(task.labels, [](double y) { return y != 0 && std::abs(y) != 1; })) {
+    throw InputError("each label must be +1, -1, or 0 for unknown");
+  }
+  if (task.views.empty()) {
+    task.views.push_back({"all", Features(arma::mat(0, task.instances()))});
+  }
+  for (View& view : task.views) {
+    mend_view(view, task.instances());
+  }
+  if (std::ranges::all_of(task.views, [](const View& view) { return view.weight == 0; })) {
+    throw InputError("at least one view needs a weight above 0");
+  }
+  for (const Index row : task.views.front().missing) {
+    if (std::ranges::none_of(task.views, [&](const View& view) { return view.has(row); })) {
+      throw InputError(fmt::format("instance {} has no view at all", row));
+    }
+  }
+  for (const NamedEdgeSets* sets : {&task.hyperedges, &task.graphs}) {
+    for (const auto& [name, edges] : *sets) {
+      if (!edges || !is_sound_set(*edges, task.instances())) {
+        throw InputError(
+            fmt::format("the edges {} need nodes below {} and finite weights of 0 or more",
+                        in_quotes(name), task.instances()));
+      }
+    }
+  }
+  if (!task.groups.empty() && task.groups.size() != task.instances()) {
+    throw InputError(fmt::format("{} groups for {} instances; give each instance its group",
+                                 task.groups.size(), task.instances()));
+  }
+  if (task.label_names.empty()) {
+    for (std::size_t label = 0; label < task.labels.n_rows; ++label) {
+      task.label_names.push_back(std::to_string(label));
+    }
+  }
+  if (task.label_names.size() != task.labels.n_rows) {
+    throw InputError(
+        fmt::format("{} label names for {} labels", task.label_names.size(), task.labels.n_rows));
+  }
+  return task;
+}
+
+}  // namespace hgl

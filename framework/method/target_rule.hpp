@@ -1,0 +1,21 @@
+// From known labels and a prior's scores to the targets of a problem.
+#pragma once
+
+#include <hgl/method.hpp>
+
+namespace hgl {
+
+struct TargetRule {
+  bool centred = false;
+  /// For a loss that takes only +1 and −1, which leaves nothing to centre.
+  bool signs_only = false;
+
+  /// What is subtracted from the known labels (column 0) and from the prior's scores (column 1).
+  arma::mat centres(const arma::mat& labels, const Scores* prior) const;
+  /// Sets the problem's targets: the known cells, then the prior's scores where it has any, each
+  /// less its label's centre. A mask is set only if some target is 0.
+  void apply(const arma::mat& labels, const Scores* prior, const arma::mat& centres,
+             Problem& problem) const;
+};
+
+}  // namespace hgl
