@@ -148,6 +148,8 @@ void EdgeCounts::add(const EdgeSet& set) {
 DataSummary summarise_data(const Dataset& dataset, const Split& split) {
   DataSummary summary{dataset.name, dataset.rows()};
   summary.test = split.test.size();
+  summary.columns = summarise_columns(dataset);
+  summary.groups = std::set(dataset.groups.begin(), dataset.groups.end()).size();
   std::vector<bool> trains(dataset.rows());
   for (const Index row : split.train) {
     trains[row] = true;

@@ -1,7 +1,7 @@
 // A data set in figures: Table I of the paper, and what is missing, repeated or constant.
 #pragma once
 
-#include "data/dataset.hpp"
+#include "analysis/column_summary.hpp"
 
 namespace hgl {
 
@@ -71,6 +71,9 @@ struct DataSummary {
   std::vector<ViewSummary> views;
   std::vector<LabelSummary> labels;
   std::vector<GivenSetSummary> edge_sets;
+  ColumnSummary columns;
+  /// 0 if the rows have none.
+  std::size_t groups = 0;
 };
 
 DataSummary summarise_data(const Dataset& dataset, const Split& split);

@@ -39,6 +39,7 @@ Json data_json(const DataSummary& data) {
   json["diversity"] = data.diversity;
   json["training"] = data.training;
   json["test"] = data.test;
+  json["groups"] = data.groups;
   json["unlabelled_rows"] = data.unlabelled_rows;
   json["partly_labelled_rows"] = data.partly_labelled_rows;
   json["all_negative_rows"] = data.all_negative_rows;
@@ -99,9 +100,15 @@ std::string bound_json(const Bound& bound, const Context& context) {
 std::string inspection_json(const Inspection& inspection) {
   Json json;
   json["data"] = data_json(inspection.data);
-  for (const char* key : {"views", "labels", "edge_sets"}) {
+  for (const char* key : {"columns", "views", "labels", "edge_sets"}) {
     json[key] = Json::array();
   }
+  for (const ColumnRun& run : inspection.data.columns.runs) {
+    for (const std::string& name : run.names) {
+      json["columns"].push_back({{"name", name}, {"type", run.type}, {"role", run.role}});
+    }
+  }
+  json["code_like"] = inspection.data.columns.code_like;
   for (const ViewSummary& view : inspection.data.views) {
     Json& entry = json["views"].emplace_back();
     entry["name"] = view.name;

@@ -70,6 +70,7 @@ std::string findings(const DataSummary& data) {
                           printable(list_names(names, most_names_listed)));
     }
   };
+  count(data.groups, "groups, whose rows stay together");
   count(data.unlabelled_rows, "rows with no known label");
   count(data.partly_labelled_rows, "rows with some labels unknown");
   count(data.all_negative_rows, "rows that are negative for every label");
@@ -167,7 +168,7 @@ std::string bound_text(const Bound& bound) {
 
 std::string inspection_text(const Inspection& inspection) {
   const DataSummary& data = inspection.data;
-  std::string text = table_one(data) + "\n";
+  std::string text = table_one(data) + "\n" + column_table(data.columns);
   if (data.features > 0) {
     text += view_table(data) + "\n";
   }

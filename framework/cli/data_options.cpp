@@ -33,6 +33,30 @@ Value views_of(const std::vector<std::string>& options) {
   return views;
 }
 
+/// `dx=list`, `tags=list:#` or `day=date:dmy`.
+Value types_of(const std::vector<std::string>& options) {
+  Value types = Value::map();
+  for (const std::string& option : options) {
+    // A separator may be `=` itself, so the search starts before the colon that leads it.
+    const std::size_t colon = option.find(':', option.find('='));
+    const std::size_t equals = option.rfind('=', colon);
+    if (equals == 0 || equals == std::string::npos) {
+      throw InputError("--type takes PATTERN=TYPE, such as ward=category, not " +
+                       in_quotes(option));
+    }
+    Value type = option.substr(0, colon).substr(equals + 1);
+    if (colon != std::string::npos) {
+      const char* detail = type.text() == "date" ? "order" : "separator";
+      type = Value::map({{"type", type}, {detail, option.substr(colon + 1)}});
+    }
+    const Value patterns = pattern_list(option.substr(0, equals));
+    for (const Value& pattern : patterns.items()) {
+      types.set(pattern.text(), type);
+    }
+  }
+  return types;
+}
+
 }  // namespace
 
 void DataOptions::declare(Options& options) {
@@ -44,6 +68,16 @@ void DataOptions::declare(Options& options) {
   options.add("--id", "COLUMN", id, "The column that names the rows");
   options.add("--blank", "unknown|negative", blank, "What an empty label cell means");
   options.add("--view", "NAME=PATTERNS", views, "A view and its columns; give it once a view");
+  options.add("--type", "PATTERNS=TYPE", types,
+              "number, flag, category, list, text, date or ignore; also list:SEPARATOR, date:dmy");
+  options.add("--unknown", "VALUES", unknown,
+              "Label or class values that mean unknown, with commas");
+  options.add("--group", "COLUMN", group, "Rows with the same value here are never parted");
+  options.add("--hyperedges", "COLUMN", hyperedges,
+              "A hyperedge for each value, or each item of a list; give it once a column");
+  options.flag("--no-header", no_header,
+               "The first line is a row; the columns are 0, 1, 2 and so on");
+  options.add("--encoding", "NAME", encoding, "The table's character set, such as cp1251");
   options.add("--train-rows", "FILE", train_rows,
               "Numbers of the training rows, from 0; overrides the split");
 }
@@ -51,17 +85,22 @@ void DataOptions::declare(Options& options) {
 Value DataOptions::description(const Path& data_dir) const {
   Value description = Value::map({{"hgl", format_version}});
   if (has_extension(data, ".yaml") || has_extension(data, ".yml")) {
-    if (!(test + labels + class_column + id + blank).empty() || !views.empty()) {
+    if (!(test + labels + class_column + id + blank + group + unknown).empty() || !views.empty() ||
+        !types.empty() || !hyperedges.empty()) {
       throw InputError(
-          "--test, --labels, --class, --id, --blank and --view describe a table; with "
-          "a data set file, put them in that file");
+          "--test, --labels, --class, --id, --blank, --view, --type, --unknown, --group and "
+          "--hyperedges describe a table; with a data set file, put them in that file");
     }
     description = read_yaml(find_file(data, {}, data_dir));
   } else {
     description.set(test.empty() ? "data" : "train", data);
   }
-  for (const auto& [key, text] :
-       {std::pair("test", test), {"class", class_column}, {"id", id}, {"blank", blank}}) {
+  for (const auto& [key, text] : {std::pair("test", test),
+                                  {"class", class_column},
+                                  {"id", id},
+                                  {"blank", blank},
+                                  {"group", group},
+                                  {"encoding", encoding}}) {
     if (!text.empty()) {
       description.set(key, text);
     }
@@ -71,6 +110,22 @@ Value DataOptions::description(const Path& data_dir) const {
   }
   if (!views.empty()) {
     description.set("views", views_of(views));
+  }
+  if (no_header) {
+    description.set("header", false);
+  }
+  if (!types.empty()) {
+    description.set("types", types_of(types));
+  }
+  if (!unknown.empty()) {
+    description.set("unknown", pattern_list(unknown));
+  }
+  if (!hyperedges.empty()) {
+    Value sets = Value::map();
+    for (const std::string& column : hyperedges) {
+      sets.set(column, Value::map({{"column", column}}));
+    }
+    description.set("hyperedges", std::move(sets));
   }
   if (!train_rows.empty()) {
     description.set("split", Value::map({{"train", train_rows}}));

@@ -30,6 +30,12 @@ struct DataOptions {
   std::string blank;
   std::string train_rows;
   std::vector<std::string> views;
+  std::string group;
+  std::string encoding;
+  bool no_header = false;
+  std::string unknown;
+  std::vector<std::string> types;
+  std::vector<std::string> hyperedges;
 
   void declare(Options& options);
   /// What a data set file would say.

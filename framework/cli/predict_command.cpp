@@ -27,10 +27,9 @@ class PredictCommand : public Command {
         Model::load(read_file(file, SIZE_MAX), invocation.registry(), file.string());
     invocation.adopt_seed(model.spec());
     const Context& context = invocation.context();
-    LoadOptions options = invocation.load_options();
-    options.model_labels = model.label_names();
-    options.model_id = id_column(model);
-    const Dataset dataset = align(model, invocation.load_data(data_, options), context);
+    const LoadOptions options = invocation.load_options();
+    const Dataset dataset =
+        load_for_model(model, data_.description(options.data_dir), options, context);
     if (out_.empty()) {
       context.note("the predictions are not kept; --out DIR writes them");
     } else {

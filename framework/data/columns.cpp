@@ -9,41 +9,12 @@
 
 #include "core/checks.hpp"
 #include "core/text.hpp"
+#include "data/cells/words.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
 
 namespace hgl {
 namespace {
-
-std::string loose_name(std::string_view name) {
-  std::string loose = lowercase(trim(name));
-  std::replace(loose.begin(), loose.end(), ' ', '_');
-  return loose;
-}
-
-/// `*` stands for any text and `?` for one character.
-bool fits_pattern(std::string_view pattern, std::string_view name) {
-  std::size_t in_pattern = 0;
-  std::size_t in_name = 0;
-  std::size_t star = std::string_view::npos;
-  std::size_t star_end = 0;
-  while (in_name < name.size()) {
-    const bool more = in_pattern < pattern.size();
-    if (more && pattern[in_pattern] == '*') {
-      star = in_pattern++;
-      star_end = in_name;
-    } else if (more && (pattern[in_pattern] == '?' || pattern[in_pattern] == name[in_name])) {
-      ++in_pattern;
-      ++in_name;
-    } else if (star != std::string_view::npos) {
-      in_pattern = star + 1;
-      in_name = ++star_end;
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of('*', in_pattern) == std::string_view::npos;
-}
 
 std::vector<Index> columns_fitting(const Table& table, const std::string& pattern) {
   std::vector<Index> found = visible_columns(table);
@@ -94,6 +65,60 @@ std::string category_name(const std::string& text) {
 }
 
 }  // namespace
+
+std::string loose_name(std::string_view name) {
+  std::string loose = folded(trim(name));
+  std::replace(loose.begin(), loose.end(), ' ', '_');
+  return loose;
+}
+
+bool fits_pattern(std::string_view pattern, std::string_view name) {
+  std::size_t in_pattern = 0;
+  std::size_t in_name = 0;
+  std::size_t star = std::string_view::npos;
+  std::size_t star_end = 0;
+  while (in_name < name.size()) {
+    const bool more = in_pattern < pattern.size();
+    if (more && pattern[in_pattern] == '*') {
+      star = in_pattern++;
+      star_end = in_name;
+    } else if (more && (pattern[in_pattern] == '?' || pattern[in_pattern] == name[in_name])) {
+      ++in_pattern;
+      ++in_name;
+    } else if (star != std::string_view::npos) {
+      in_pattern = star + 1;
+      in_name = ++star_end;
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*', in_pattern) == std::string_view::npos;
+}
+
+bool is_pattern(std::string_view name) {
+  return name.find_first_of("*?") != std::string_view::npos;
+}
+
+std::vector<std::string> words_of_name(const std::string& name) {
+  std::vector<std::string> words;
+  unsigned char before = ' ';
+  for (const unsigned char letter : name) {
+    const auto is_part = [](unsigned char one) { return std::isalnum(one) != 0 || one >= 0x80; };
+    if (is_part(letter)) {
+      if (!is_part(before) || (std::islower(before) != 0 && std::isupper(letter) != 0)) {
+        words.emplace_back();
+      }
+      words.back() += lowercase(std::string(1, static_cast<char>(letter)));
+    }
+    before = letter;
+  }
+  return words;
+}
+
+bool is_named_as_id(const std::string& name) {
+  const std::string loose = loose_name(name);
+  return loose == "id" || loose.ends_with("_id");
+}
 
 std::vector<Index> visible_columns(const Table& table) {
   std::vector<Index> columns;
@@ -166,8 +191,7 @@ std::vector<Index> choose_columns(const Table& table, const Value& choice, bool 
     const std::string& name = item.text();
     std::vector<Index> found{finder.find(name)};
     if (found.front() == no_index) {
-      const bool is_pattern = name.find_first_of("*?") != std::string::npos;
-      found = is_pattern ? columns_fitting(table, name) : columns_of_hierarchy(table, name);
+      found = is_pattern(name) ? columns_fitting(table, name) : columns_of_hierarchy(table, name);
     }
     if (found.empty() && !optional) {
       throw InputError(item.location(),
@@ -192,6 +216,28 @@ Index choose_column(const Table& table, const Value& choice, bool optional) {
   return columns.empty() ? no_index : columns.front();
 }
 
+std::string value_key(const std::string& text) { return folded(category_name(text)); }
+
+std::vector<Index> places_among(const std::vector<std::string>& texts,
+                                const std::vector<std::string>& known) {
+  std::unordered_map<std::string_view, Index> exact;
+  std::unordered_map<std::string, Index> loose;
+  for (Index place = 0; place < known.size(); ++place) {
+    exact.emplace(known[place], place);
+    loose.emplace(value_key(known[place]), place);
+  }
+  std::vector<Index> places;
+  for (const std::string& text : texts) {
+    if (const auto same = exact.find(text); same != exact.end()) {
+      places.push_back(same->second);
+    } else {
+      const auto alike = loose.find(value_key(text));
+      places.push_back(alike == loose.end() ? no_index : alike->second);
+    }
+  }
+  return places;
+}
+
 Categories categories_of(const std::vector<std::string>& texts, const Column& column,
                          const Context& context) {
   Categories result{{}, std::vector<Index>(texts.size())};
@@ -205,12 +251,12 @@ Categories categories_of(const std::vector<std::string>& texts, const Column& co
   order.reserve(texts.size());
   for (const std::string& text : texts) {
     const std::string name = category_name(text);
-    order.emplace_back(parse_number(name).value_or(HUGE_VAL), lowercase(name), name, order.size());
+    order.emplace_back(parse_number(name).value_or(HUGE_VAL), folded(name), name, order.size());
   }
   std::sort(order.begin(), order.end());
   bool warned = false;
   for (const auto& [number, lowered, name, at] : order) {
-    if (result.names.empty() || lowercase(result.names.back()) != lowered) {
+    if (result.names.empty() || folded(result.names.back()) != lowered) {
       result.names.push_back(name);
     } else if (result.names.back() != name && !std::exchange(warned, true)) {
       context.warn(fmt::format(
@@ -244,12 +290,11 @@ Index guess_id_column(const Table& table, const std::vector<bool>& taken, bool b
     if (taken[column]) {
       continue;
     }
-    const std::string name = loose_name(about.name);
-    if ((name == "id" || name.ends_with("_id")) && differs_in_every_row(table, column)) {
+    if (is_named_as_id(about.name) && differs_in_every_row(table, column)) {
       return column;
     }
     const auto is_word = [](const std::string& level) {
-      return !read_spelled_number(level) && !truth_of(level);
+      return !read_spelled_number(without_bound(level)) && !truth_of(level);
     };
     // A few words among numbers are a slip, which the view will report.
     const auto holds_names = [&] {
@@ -259,8 +304,8 @@ Index guess_id_column(const Table& table, const std::vector<bool>& taken, bool b
                            std::ssize(about.levels) &&
                        shared_unit(about.levels).empty();
     };
-    if (guess == no_index && about.levels.size() >= table.rows() &&
-        (about.type == Column::Type::text || (by_values && holds_names())) &&
+    if (guess == no_index && about.levels.size() >= table.rows() && by_values &&
+        (about.type == Column::Type::text || holds_names()) &&
         differs_in_every_row(table, column)) {
       guess = column;
     }

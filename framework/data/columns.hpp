@@ -7,6 +7,15 @@
 
 namespace hgl {
 
+/// The same whatever the letter case, and with `_` for a space.
+std::string loose_name(std::string_view name);
+bool is_pattern(std::string_view name);
+/// `*` stands for any text and `?` for one character.
+bool fits_pattern(std::string_view pattern, std::string_view name);
+/// "patient" and "id", for `PatientID` or `patient_id`.
+std::vector<std::string> words_of_name(const std::string& name);
+bool is_named_as_id(const std::string& name);
+
 std::vector<Index> visible_columns(const Table& table);
 std::vector<std::string> column_names(const Table& table, const std::vector<Index>& columns);
 
@@ -32,6 +41,13 @@ std::vector<Index> choose_columns(const Table& table, const Value& choice, bool 
 /// The same for a choice of one column; no_index if it is optional and absent.
 Index choose_column(const Table& table, const Value& choice, bool optional = false);
 
+/// The same for values that differ only in letter case, or as 1 from 1.0.
+std::string value_key(const std::string& text);
+
+/// Each text's place among the known ones, as typed or else by its key; no_index if it has none.
+std::vector<Index> places_among(const std::vector<std::string>& texts,
+                                const std::vector<std::string>& known);
+
 /// Distinct values in a fixed order, and the place among them of each text that was given.
 struct Categories {
   std::vector<std::string> names;
@@ -49,7 +65,7 @@ std::size_t distinct_values(const Table& table, std::size_t column);
 bool differs_in_every_row(const Table& table, std::size_t column);
 
 /// The column that is plainly an id though nobody said so, or no_index. Unless `by_values`, only a
-/// name such as `id` or a declaration as text counts.
+/// name such as `id` counts.
 Index guess_id_column(const Table& table, const std::vector<bool>& taken, bool by_values);
 
 }  // namespace hgl

@@ -18,15 +18,19 @@ NamedEdgeSets renumbered(const NamedEdgeSets& sets, const std::vector<Index>& ne
       }
     }
     std::vector<Index> members;
+    std::vector<double> weights;
     for (std::size_t hyperedge = 0; hyperedge < set->hyperedge_count(); ++hyperedge) {
       members.clear();
-      for (const Index member : set->members(hyperedge)) {
-        if (new_number[member] != no_index) {
-          members.push_back(new_number[member]);
+      weights.clear();
+      const std::span<const double> given = set->member_weights(hyperedge);
+      for (std::size_t at = 0; at < set->members(hyperedge).size(); ++at) {
+        if (const Index member = new_number[set->members(hyperedge)[at]]; member != no_index) {
+          members.push_back(member);
+          weights.push_back(given.empty() ? 1 : given[at]);
         }
       }
       if (!members.empty()) {
-        kept.add_hyperedge(members, set->weight(hyperedge));
+        kept.add_weighted_hyperedge(members, weights, set->weight(hyperedge));
       }
     }
     result[name] = std::make_shared<const EdgeSet>(std::move(kept));
@@ -41,6 +45,18 @@ Task task_with(const Dataset& dataset, arma::mat labels) {
 
 }  // namespace
 
+void ViewSource::add_column(TypedColumn column) {
+  if (!column.type.has_values()) {
+    feature_names.push_back(column.name);
+  }
+  for (const std::string& value : column.values) {
+    feature_names.push_back(column.name + "=" + value);
+  }
+  if (column.type.kind != ColumnType::Kind::number) {
+    typed.push_back(std::move(column));
+  }
+}
+
 Fingerprint Dataset::fingerprint() const {
   Fingerprint result("dataset");
   result.add(task_with(*this, {}).fingerprint()).add(truth);
@@ -50,6 +66,9 @@ Fingerprint Dataset::fingerprint() const {
   result.add(static_cast<int>(split.type)).add(split.amount);
   for (const std::vector<Index>& listed : split.train_rows) {
     result.add(listed.size()).add_bytes(listed.data(), listed.size() * sizeof(Index));
+  }
+  if (!split.test_rows.empty()) {
+    result.add_bytes(split.test_rows.data(), split.test_rows.size() * sizeof(Index));
   }
   return result;
 }
@@ -74,6 +93,9 @@ Dataset select_rows(const Dataset& dataset, std::span<const Index> rows) {
     std::copy_n(column_start(dataset.truth, rows[at]), dataset.truth.n_rows,
                 column_start(result.truth, at));
     result.ids.push_back(dataset.id(rows[at]));
+    if (!dataset.groups.empty()) {
+      result.groups.push_back(dataset.groups[rows[at]]);
+    }
   }
   for (const View& view : dataset.views) {
     View kept{view.name, view.features.select(rows), {}, view.weight};

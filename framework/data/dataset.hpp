@@ -7,20 +7,35 @@
 #include <string>
 #include <vector>
 
+#include "data/column_type.hpp"
+
 namespace hgl {
 
 /// Where a view's dimensions came from, and what is still to be done to them.
 struct ViewSource {
-  /// One a dimension; "column=value" for each value of a nominal column.
+  /// One a dimension; "column=value" for each category, item or word of a column.
   std::vector<std::string> feature_names;
-  /// Whether each dimension stands for one value of a nominal column.
-  std::vector<bool> is_indicator = {};
+  /// The columns that are not plain numbers, in the order of their dimensions.
+  std::vector<TypedColumn> typed = {};
   /// Whether the file names no columns and leaves zeros out (LIBSVM), so that its width is a guess.
   bool open_width = false;
   /// The (dimension, row) cells that were empty and now hold their column's mean.
   std::vector<std::pair<Index, Index>> imputed = {};
   /// Descriptions of the data set file's transforms, not yet applied.
   std::vector<Value> transforms = {};
+
+  /// Names the dimensions that a column adds.
+  void add_column(TypedColumn column);
+};
+
+/// Columns of a table that stand side by side and have the same type and use.
+struct ColumnRun {
+  std::string table;
+  std::string type;
+  /// "id", "label", "view labs" and the like; empty if they are not used.
+  std::string role;
+  bool declared = false;
+  std::vector<std::string> names = {};
 };
 
 /// How rows are divided into training and test rows.
@@ -32,6 +47,8 @@ struct SplitRule {
   std::vector<std::vector<Index>> train_rows = {};
   /// The fraction, the rows a class, or the number of folds.
   double amount = 0;
+  /// For `listed`: the test rows, unless they are all the others.
+  std::vector<Index> test_rows = {};
 };
 
 struct Dataset {
@@ -52,6 +69,13 @@ struct Dataset {
   std::string id_column;
   /// Empty, or a number for each row. No split or fold parts the rows of a group.
   std::vector<Index> groups;
+  /// For each set of hyperedges that a column gave, that column, with a value a hyperedge.
+  std::map<std::string, TypedColumn> column_hyperedges = {};
+  std::vector<ColumnRun> columns = {};
+  /// The keys of the description that a model keeps, to read the labels of new data alike.
+  Value reading = {};
+  /// Empty, or for each row a name to show in place of its id; "" if it has none.
+  std::vector<std::string> titles = {};
 
   std::size_t rows() const { return truth.n_cols; }
   std::string id(std::size_t row) const { return ids.empty() ? std::to_string(row) : ids[row]; }

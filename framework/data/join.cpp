@@ -1,4 +1,5 @@
-// Lines up the rows of a data set's tables, by id or by position.
+#include "data/join.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 
 #include "core/text.hpp"
 #include "data/columns.hpp"
-#include "data/sources.hpp"
+#include "data/guess_type.hpp"
 #include "data/spelling.hpp"
 
 namespace hgl {
@@ -85,10 +86,39 @@ void refuse_inner_empty_line(const Table& table) {
   }
 }
 
-void find_id_columns(Sources& sources, Source& lead, const Value& id, const LoadOptions& options,
+/// By column: whether something has been said of it, so that it is not guessed to be the id.
+std::vector<bool> spoken_for(const Source& lead, const DeclaredTypes& types,
+                             const RowColumns& row_columns, const StoredTable* model) {
+  std::vector<bool> taken = lead.taken;
+  for (Index column = 0; column < taken.size(); ++column) {
+    const std::string& name = lead.table->columns[column].name;
+    if (row_columns.includes(lead, column) || types.find_by_name(name) != nullptr ||
+        (types.find(name) != nullptr && !is_named_as_id(name)) ||
+        (model != nullptr && model->known_columns.contains(loose_name(name)))) {
+      taken[column] = true;
+    }
+  }
+  return taken;
+}
+
+void note_guessed_id(const Column& column, const Context& context) {
+  std::optional<ColumnType> other = as_list(column.levels);
+  if (!other && looks_like_prose(column.levels)) {
+    other = {ColumnType::Kind::text};
+  }
+  context.note(fmt::format(
+      "column {} differs in every row, so it is the id and not a feature{}", in_quotes(column.name),
+      other ? fmt::format("; to use it, set '{}'", type_setting(column.name, *other)) : ""));
+}
+
+void find_id_columns(Sources& sources, Source& lead, const DataPlan& plan,
+                     const RowColumns& row_columns, const LoadOptions& options,
                      const Context& context) {
-  const Index models =
-      options.model_id.empty() ? no_index : ColumnFinder(*lead.table).find(options.model_id);
+  const Value& id = plan.id;
+  const StoredTable* model = options.model;
+  const Index models = model == nullptr || model->id_column.empty()
+                           ? no_index
+                           : ColumnFinder(*lead.table).find(model->id_column);
   if (lead.id_column != no_index && id.is_null()) {
     lead.taken[lead.id_column] = true;
   } else if (!id.is_null()) {
@@ -100,14 +130,16 @@ void find_id_columns(Sources& sources, Source& lead, const Value& id, const Load
     }
   } else if (models != no_index && !lead.taken[models]) {
     lead.id_column = models;
+  } else if (!options.guess_id) {
+    return;
   } else {
-    lead.id_column = guess_id_column(*lead.table, lead.taken, !options.model_labels);
+    lead.id_column = guess_id_column(
+        *lead.table, spoken_for(lead, plan.keys.types, row_columns, model), model == nullptr);
     if (lead.id_column == no_index) {
       warn_of_unnamed_id(sources, lead, context);
       return;
     }
-    context.note(fmt::format("column {} differs in every row, so it is the id and not a feature",
-                             in_quotes(lead.table->columns[lead.id_column].name)));
+    note_guessed_id(lead.table->columns[lead.id_column], context);
   }
   const std::string& name = lead.table->columns[lead.id_column].name;
   for (Source& source : sources.all) {
@@ -164,13 +196,13 @@ void join_by_id(Source& source, Dictionary& known, const Source* main, const Con
 
 }  // namespace
 
-void join_sources(Sources& sources, const Value& id, const LoadOptions& options,
-                  const Context& context, Dataset& dataset) {
+void join_sources(Sources& sources, const DataPlan& plan, const RowColumns& row_columns,
+                  const LoadOptions& options, const Context& context, Dataset& dataset) {
   if (sources.all.empty()) {
     return;
   }
   Source& lead = leading_source(sources);
-  find_id_columns(sources, lead, id, options, context);
+  find_id_columns(sources, lead, plan, row_columns, options, context);
   const auto has_id = [](const Source& source) { return source.id_column != no_index; };
   if (sources.main == nullptr && sources.views.empty() && !has_id(lead)) {
     refuse_inner_empty_line(*lead.table);

@@ -12,15 +12,19 @@
 
 namespace hgl {
 
+struct StoredTable;
+
 struct LoadOptions {
   /// Where relative paths are looked for after the folder of the file that names them.
   Path data_dir;
-  /// Set for rows that a saved model will score. Labels may then be absent altogether (truth has
-  /// no rows), and if the description names none, those of these columns that exist are the labels.
-  /// No column is dropped as an id for being different in every row, and no row need be labelled.
-  std::optional<std::vector<std::string>> model_labels = {};
-  /// The model's id column, which is the id again if it exists and the description names none.
-  std::string model_id = {};
+  /// Set for rows that a model will score, which then get its views, labels and hyperedges.
+  const StoredTable* model = nullptr;
+  /// Whether the data may name no labels (truth then has no rows), or know none.
+  bool labels_optional = false;
+  /// Whether a column that is plainly an id becomes the id, though nobody said so.
+  bool guess_id = true;
+  /// Whether the caller will add edges, so that a row may lack every view.
+  bool edges_follow = false;
   /// Tables in memory, whose keys may stand wherever the description names a table's file.
   std::map<std::string, std::shared_ptr<const Table>> tables = {};
 };

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/formats/text_file.hpp"
+#include "data/stored_columns.hpp"
 
 namespace hgl {
 namespace {
@@ -34,15 +35,17 @@ class Planner {
       : description_(description), files_(description, options, given_name(description)) {}
 
   DataPlan plan() {
-    check_keys(description_,
-               {"hgl", "name", "data", "train", "test", "id", "labels", "class", "task", "blank",
-                "views", "split", "hyperedges", "graphs", "header", "encoding"},
-               "a data set file");
+    check_keys(
+        description_,
+        {"hgl", "name", "data", "train", "test", "id", "labels", "class", "task", "blank", "views",
+         "split", "hyperedges", "graphs", "header", "encoding", "group", "types", "unknown"},
+        "a data set file");
     if (given("hgl") != nullptr) {
       check_format_version(description_);
     }
     plan_.where = description_.location();
     plan_.name = given_name(description_);
+    plan_.keys = read_table_keys(description_);
     read_tables();
     if (const Value* id = given("id")) {
       check_column_choice(*id);
@@ -157,13 +160,14 @@ class Planner {
 
   void read_split() {
     const Value* split = given("split");
-    if (split == nullptr) {
+    if (split == nullptr || !plan_.keys.split_by.is_null()) {
       return;
     }
-    check_keys(*split, {"train", "test_fraction", "per_class", "folds"}, "'split'");
+    check_keys(*split, {"train", "test_fraction", "per_class", "folds", "by", "from"}, "'split'");
     if (split->entries().size() != 1) {
-      throw InputError(split->location(),
-                       "'split' takes exactly one of train, test_fraction, per_class and folds");
+      throw InputError(
+          split->location(),
+          "'split' takes exactly one of train, test_fraction, per_class, folds and by");
     }
     using Type = SplitRule::Type;
     const auto& [key, value] = split->entries().front();
@@ -196,7 +200,9 @@ class Planner {
                        fmt::format("'{0}' gives each file a name, as in {0}: {{mine: FILE}}", key));
     }
     for (const auto& [name, value] : sets->entries()) {
-      files[name] = plan_edges(value, key == "hyperedges", files_);
+      if (key != "hyperedges" || !plan_.keys.hyperedges.contains(name)) {
+        files[name] = plan_edges(value, key == "hyperedges", files_);
+      }
     }
   }
 
@@ -205,10 +211,38 @@ class Planner {
   DataPlan plan_;
 };
 
+/// Codes and lists may look like numbers, as 007 and 3,8 do, and must not be read as such.
+std::function<bool(const std::string&)> text_columns(const DataPlan& plan,
+                                                     const StoredTable* model) {
+  std::set<std::string> names = model != nullptr ? model->text_columns : std::set<std::string>();
+  std::vector<Value> choices{plan.keys.group, plan.keys.split_by};
+  for (const auto& set : plan.keys.hyperedges) {
+    choices.push_back(set.second);
+  }
+  if (plan.labels && !plan.has_class) {
+    choices.push_back(plan.labels->columns);
+  }
+  for (const Value& choice : choices) {
+    if (const std::vector<Value> items = one_or_many(choice);
+        items.size() == 1 && items[0].is_scalar()) {
+      names.insert(loose_name(items[0].text()));
+    }
+  }
+  return [names, types = plan.keys.types](const std::string& column) {
+    const ColumnType* type = types.find(column);
+    const bool is_index = column.empty() || column.starts_with("Unnamed: ");
+    return !is_index && (type != nullptr ? type->kind != ColumnType::Kind::number &&
+                                               type->kind != ColumnType::Kind::flag
+                                         : names.contains(loose_name(column)));
+  };
+}
+
 }  // namespace
 
 DataPlan plan_dataset(const Value& description, const LoadOptions& options) {
-  return Planner(description, options).plan();
+  DataPlan plan = Planner(description, options).plan();
+  plan.keeps_text = text_columns(plan, options.model);
+  return plan;
 }
 
 std::vector<Path> check_dataset(const Value& description, const LoadOptions& options) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "data/edge_plan.hpp"
+#include "data/table_keys.hpp"
 
 namespace hgl {
 
@@ -32,6 +33,9 @@ struct DataPlan {
   std::vector<Path> train_row_files;
   std::map<std::string, EdgePlan> hyperedges;
   std::map<std::string, EdgePlan> graphs;
+  TableKeys keys;
+  /// Whether a column of this name is read as text, whatever its cells look like.
+  std::function<bool(const std::string&)> keeps_text;
   /// Every file above, once.
   std::vector<Path> files;
 };

@@ -43,7 +43,7 @@ Matrix read_npy_file(const Path& file) {
 }
 
 std::variant<Table, Matrix> read_text_table(const Path& file, bool may_be_class_lines,
-                                            const Context& context) {
+                                            const CsvOptions& csv, const Context& context) {
   const std::string source = file.string();
   const std::string extension = format_extension(file);
   std::string text = read_text(file);
@@ -62,12 +62,12 @@ std::variant<Table, Matrix> read_text_table(const Path& file, bool may_be_class_
   if (may_be_class_lines && !(is_csv && text.find_first_of(",;\t") != std::string::npos)) {
     return parse_class_lines(text, source);
   }
-  return parse_csv(std::move(text), source, context);
+  return parse_csv(std::move(text), source, context, csv);
 }
 
 class Opener {
  public:
-  explicit Opener(const Context& context) : context_(context) {}
+  Opener(const DataPlan& plan, const Context& context) : plan_(plan), context_(context) {}
 
   /// The place of the part's file among those opened.
   std::size_t open(const TablePart& part, bool may_be_class_lines = false) {
@@ -81,14 +81,16 @@ class Opener {
     context_.check_cancelled();
     Opened& file = opened_.emplace_back(Opened{part, part.file.string(), Matrix()});
     const std::string extension = format_extension(part.file);
-    if (extension == ".mat") {
+    if (part.given) {
+      file.content = *part.given;
+    } else if (extension == ".mat") {
       MatlabFile& matlab = matlab_files_.try_emplace(part.file, part.file).first->second;
       file.content = matlab.matrix(part.variable, part.where);
       file.name += part.variable.empty() ? "" : " (" + printable(part.variable) + ")";
     } else if (extension == ".npy") {
       file.content = read_npy_file(part.file);
     } else {
-      file.content = read_text_table(part.file, may_be_class_lines, context_);
+      file.content = read_text_table(part.file, may_be_class_lines, {plan_.keeps_text}, context_);
     }
     return opened_.size() - 1;
   }
@@ -163,6 +165,7 @@ class Opener {
                               : Features(arma::mat(stored.dense().t()));
   }
 
+  const DataPlan& plan_;
   const Context& context_;
   std::deque<Opened> opened_;
   std::map<Path, MatlabFile> matlab_files_;
@@ -174,7 +177,7 @@ Sources open_sources(const DataPlan& plan, const Context& context) {
   if (plan.tables.size() == 2 && plan.tables[0].file == plan.tables[1].file) {
     throw InputError(plan.where, "'train' and 'test' are the same file; use 'data' and a 'split'");
   }
-  Opener opener(context);
+  Opener opener(plan, context);
   for (const TablePart& table : plan.tables) {
     opener.open(table);
   }

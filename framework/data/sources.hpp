@@ -31,8 +31,4 @@ struct Sources {
 
 Sources open_sources(const DataPlan& plan, const Context& context);
 
-/// Finds the id columns and sets each source's `rows`. Gives the data set its ids, if it has any.
-void join_sources(Sources& sources, const Value& id, const LoadOptions& options,
-                  const Context& context, Dataset& dataset);
-
 }  // namespace hgl

@@ -1,5 +1,7 @@
 #include "data/spelling.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <initializer_list>
 
@@ -145,6 +147,18 @@ std::optional<SpelledNumber> read_spelled_number(std::string_view text) {
     return SpelledNumber{*by_comma / divisor, DecimalMark::comma};
   }
   return std::nullopt;
+}
+
+std::string unclear_number(std::string_view text, const SpelledNumber& number) {
+  return fmt::format(
+      "{} may be {} or {}, and the other numbers do not show which; save the file with "
+      "decimal points and no thousands separators",
+      in_quotes(text), format_number(number.value), number_as_name(number.grouped_value));
+}
+
+std::string_view without_bound(std::string_view text) {
+  return strip_prefix(text, {"<=", ">=", "=<", "=>", "<", ">", "≤", "≥", "＜", "＞"}) ? trim(text)
+                                                                                      : text;
 }
 
 bool looks_like_date(std::string_view text) {

@@ -37,12 +37,20 @@ struct SpelledNumber {
   /// Whether the mark may group thousands instead.
   bool ambiguous = false;
 
+  bool is_unclear_under(DecimalMark used) const {
+    return ambiguous && mark == DecimalMark::comma && used == DecimalMark::unknown;
+  }
   double value_under(DecimalMark used) const {
     return ambiguous && used != DecimalMark::unknown && used != mark ? grouped_value : value;
   }
   double grouped_value = 0;
 };
 std::optional<SpelledNumber> read_spelled_number(std::string_view text);
+/// Why such a number is refused.
+std::string unclear_number(std::string_view text, const SpelledNumber& number);
+
+/// `5` for `<5`, `>= 5` or `≤5`, as laboratories write a value past their range.
+std::string_view without_bound(std::string_view text);
 
 /// Whether the text starts as 2024-01-31, 1/31/24, 31 Jan 2024 or January 31, 2024 do.
 bool looks_like_date(std::string_view text);

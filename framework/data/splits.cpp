@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <hgl/sampling.hpp>
+#include <set>
 
 #include "core/text.hpp"
 #include "data/table.hpp"
@@ -60,11 +61,31 @@ std::vector<Index> rows_per_class(const arma::mat& truth, const std::vector<Inde
   return rows;
 }
 
+std::set<Index> groups_of_rows(const std::vector<Index>& rows, const std::vector<Index>& groups) {
+  std::set<Index> found;
+  for (const Index row : rows) {
+    found.insert(groups[row]);
+  }
+  return found;
+}
+
 }  // namespace
+
+std::vector<Index> without_groups_of(std::vector<Index> rows, const std::vector<Index>& others,
+                                     const std::vector<Index>& groups) {
+  if (!groups.empty()) {
+    const std::set<Index> taken = groups_of_rows(others, groups);
+    std::erase_if(rows, [&](Index row) { return taken.contains(groups[row]); });
+  }
+  return rows;
+}
 
 Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t seed) {
   using Type = SplitRule::Type;
   const SplitRule& rule = dataset.split;
+  if (!rule.test_rows.empty()) {
+    return {rule.train_rows.front(), rule.test_rows};
+  }
   if (rule.type == Type::none || rule.type == Type::listed) {
     std::vector<Index> all = first_numbers(dataset.rows());
     return split_from(
@@ -74,14 +95,19 @@ Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t see
   const std::vector<Index> rows = rows_with_truth(dataset);
   const auto count = static_cast<std::size_t>(rule.amount);
   const std::size_t least = rule.type == Type::folds ? count : 2;
-  if (rows.size() < least) {
-    throw InputError(fmt::format("the split of {} needs {} labelled rows, but there are only {}",
-                                 in_quotes(dataset.name), least, rows.size()));
+  const std::vector<Index>& groups = dataset.groups;
+  if (const std::size_t units = groups.empty() ? rows.size() : groups_of_rows(rows, groups).size();
+      units < least) {
+    throw InputError(fmt::format("the split of {} needs {} {}, but there are only {}",
+                                 in_quotes(dataset.name), least,
+                                 groups.empty() ? "labelled rows" : "groups with labels", units));
   }
   std::mt19937_64 random =
       Context(seed, 1).random("split", rule.type == Type::folds ? repeat / count : repeat);
   if (rule.type == Type::per_class) {
-    return split_from(rows_per_class(dataset.truth, shuffled(rows, random), count), rows);
+    Split split = split_from(rows_per_class(dataset.truth, shuffled(rows, random), count), rows);
+    split.test = without_groups_of(split.test, split.train, groups);
+    return split;
   }
   std::vector<double> shares(count, 1.0);
   std::size_t held_out = 0;
@@ -91,7 +117,7 @@ Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t see
     const double tested = std::clamp(std::round(rule.amount * rows.size()), 1.0, rows.size() - 1.0);
     shares = {tested, rows.size() - tested};
   }
-  Split split = split_from(stratify(dataset.truth, rows, shares, random)[held_out], rows);
+  Split split = split_from(stratify(dataset.truth, rows, shares, random, groups)[held_out], rows);
   std::swap(split.train, split.test);
   return split;
 }

@@ -128,6 +128,7 @@ Table stack_tables(const std::shared_ptr<const Table>& train,
   }
   Table joint{train->source, train->columns};
   joint.unnamed = train->unnamed;
+  joint.mark = train->mark != DecimalMark::unknown ? train->mark : test->mark;
   joint.meka_labels = train->meka_labels;
   const auto in_order = [&](const Table& table) {
     std::vector<Index> own(joint.columns.size(), no_index);

@@ -1,276 +1,219 @@
 #include "data/stored_columns.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
-#include <set>
-#include <unordered_map>
-
-#include "core/text.hpp"
-#include "data/spelling.hpp"
+#include "core/yaml.hpp"
+#include "data/columns.hpp"
+#include "data/guess_type.hpp"
 
 namespace hgl {
 namespace {
 
-constexpr std::size_t unmatched = SIZE_MAX;
-using Dimensions = std::vector<std::size_t>;
-using Cells = std::vector<std::pair<std::size_t, double>>;
-
-/// Of a dimension named "column=value".
-std::string column_of(const std::string& indicator) {
-  return lowercase(indicator.substr(0, indicator.find('=')));
+void require_sound_model(bool holds) {
+  if (!holds) {
+    throw InputError("the parts of the model do not fit together");
+  }
 }
 
-/// The view of the same name; else the only view, as a bare table has.
-std::optional<std::size_t> find_view(const std::string& name, const Dataset& dataset) {
-  const auto same = std::ranges::find(dataset.views, name, &View::name);
-  if (same != dataset.views.end()) {
-    return same - dataset.views.begin();
-  }
-  if (dataset.views.size() == 1 && dataset.views[0].name == "all") {
-    return 0;
-  }
-  return std::nullopt;
+ColumnType stored_type(const std::string& text) {
+  return ColumnType::read(parse_yaml(text, "model"));
 }
 
-/// Carries rows from a new view's dimensions to the stored ones. A few new rows show only some of a
-/// column's categories, or make it look like numbers, and must be read as they would among many.
-class Translator {
- public:
-  Translator(const State& stored, const ViewSource& source)
-      : names_(stored.texts("features")),
-        means_(stored.matrix("means")),
-        source_(source),
-        targets_(source.feature_names.size()),
-        is_found_(names_.size()) {
-    match_names([](const std::string& name) { return name; });
-    match_names([](const std::string& name) { return lowercase(name); });
-    match_categories(stored.matrix("indicators"));
-    used_ = std::ranges::count_if(targets_, &Target::is_used);
+/// The values are not stored again, as the features' names hold them.
+State remember_view(const View& view, const ViewSource& source) {
+  std::vector<std::string> names;
+  std::vector<std::string> types;
+  std::vector<Index> firsts;
+  std::vector<Index> widths;
+  for (const TypedColumn& column : source.typed) {
+    names.push_back(column.name);
+    types.push_back(column.type.description().str());
+    firsts.push_back(column.first);
+    widths.push_back(column.width());
   }
+  State state;
+  return state.put("name", std::vector{view.name})
+      .put("features", source.feature_names)
+      .put("means", arma::mat(view_means({view})))
+      .put("sparse", view.features.is_sparse() ? 1.0 : 0.0)
+      .put("typed", std::move(names))
+      .put("types", std::move(types))
+      .put_indices("firsts", firsts)
+      .put_indices("widths", widths);
+}
 
-  bool finds_any() const { return used_ > 0; }
-  std::size_t filled_cells() const { return filled_; }
-  std::vector<std::string> unseen_categories() const { return {unseen_.begin(), unseen_.end()}; }
-
-  std::vector<std::string> absent() const {
-    std::vector<std::string> names;
-    for (std::size_t dimension = 0; dimension < names_.size(); ++dimension) {
-      if (!is_found_[dimension]) {
-        names.push_back(names_[dimension]);
-      }
-    }
-    return names;
+StoredView recall_view(const State& state) {
+  const std::vector<std::string>& features = state.texts("features");
+  require_sound_model(state.texts("name").size() == 1 &&
+                      state.matrix("means").n_elem == features.size());
+  StoredView view{state.texts("name")[0],
+                  {features},
+                  {arma::vectorise(state.matrix("means")), state.number("sparse") != 0}};
+  if (!state.has("typed")) {
+    const arma::mat& indicators = state.matrix("indicators");
+    require_sound_model(indicators.n_elem == features.size());
+    view.is_indicator.emplace(indicators.begin(), indicators.end());
+    return view;
   }
-
-  /// A row's cells by stored dimension, or nothing if all are among the `empty` ones.
-  std::optional<Cells> translate(const Features& features, Index row,
-                                 const std::set<std::size_t>& empty) {
-    const auto is_used = [&](std::size_t dimension) { return targets_[dimension].is_used(); };
-    if (static_cast<std::size_t>(std::ranges::count_if(empty, is_used)) == used_) {
-      return std::nullopt;
+  const std::vector<std::string>& names = state.texts("typed");
+  const std::vector<std::string>& types = state.texts("types");
+  const std::vector<Index> firsts = state.indices("firsts", features.size());
+  const std::vector<Index> widths = state.indices("widths", features.size() + 1);
+  require_sound_model(types.size() == names.size() && firsts.size() == names.size() &&
+                      widths.size() == names.size());
+  std::size_t end = 0;
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    TypedColumn column{names[at], stored_type(types[at]), {}, firsts[at]};
+    require_sound_model(column.first >= end && widths[at] > 0);
+    end = column.first + widths[at];
+    require_sound_model(end <= features.size());
+    for (std::size_t value = column.first; column.type.has_values() && value < end; ++value) {
+      require_sound_model(features[value].size() > column.name.size());
+      column.values.push_back(features[value].substr(column.name.size() + 1));
     }
-    Cells cells;
-    Dimensions coded_zero = coded_;
-    features.for_each(row, [&](std::size_t dimension, double value) {
-      std::erase(coded_zero, dimension);
-      if (!empty.contains(dimension)) {
-        put(dimension, value, cells);
-      }
-    });
-    for (const std::size_t dimension : coded_zero) {
-      if (!empty.contains(dimension)) {
-        put(dimension, 0, cells);
-      }
-    }
-    fill(empty, cells);
-    return cells;
+    view.source.typed.push_back(std::move(column));
   }
+  return view;
+}
 
- private:
-  struct Target {
-    std::size_t same = unmatched;
-    /// All the stored categories of its column.
-    const Dimensions* categories = nullptr;
-
-    bool is_used() const { return same != unmatched || categories != nullptr; }
-  };
-
-  /// Names can repeat, and are then matched in their order.
-  template <class Spelling>
-  void match_names(const Spelling& spelling) {
-    std::unordered_map<std::string, Dimensions> places;
-    for (std::size_t dimension = names_.size(); dimension-- > 0;) {
-      if (!is_found_[dimension]) {
-        places[spelling(names_[dimension])].push_back(dimension);
-      }
-    }
-    for (std::size_t dimension = 0; dimension < targets_.size(); ++dimension) {
-      Dimensions& free = places[spelling(source_.feature_names[dimension])];
-      if (targets_[dimension].same == unmatched && !free.empty()) {
-        targets_[dimension].same = free.back();
-        is_found_[free.back()] = true;
-        free.pop_back();
-      }
-    }
+/// Release 1.0 named a category's features "column=value", where either may hold a `=` itself, and
+/// did not tell numbers from flags.
+std::vector<TypedColumn> columns_of_first_release(const StoredView& view, const Table& fresh) {
+  std::unordered_map<std::string, Index> places;
+  for (const Index column : visible_columns(fresh)) {
+    places.emplace(loose_name(fresh.columns[column].name), column);
   }
-
-  void match_categories(const arma::mat& indicators) {
-    for (std::size_t dimension = 0; dimension < names_.size(); ++dimension) {
-      if (indicators(dimension) != 0) {
-        categories_[column_of(names_[dimension])].push_back(dimension);
-      }
+  std::vector<TypedColumn> columns;
+  for (std::size_t dimension = 0; dimension < view.source.feature_names.size(); ++dimension) {
+    const std::string& feature = view.source.feature_names[dimension];
+    std::size_t equals = feature.find('=');
+    if (!(*view.is_indicator)[dimension] || equals == std::string::npos) {
+      const auto place = places.find(loose_name(feature));
+      const bool is_flag = place != places.end() && spells_truth(fresh.columns[place->second]);
+      columns.push_back(
+          {feature, {is_flag ? ColumnType::Kind::flag : ColumnType::Kind::number}, {}, dimension});
+      continue;
     }
-    for (std::size_t dimension = 0; dimension < targets_.size(); ++dimension) {
-      Target& target = targets_[dimension];
-      const auto column = categories_.find(column_of(source_.feature_names[dimension]));
-      const bool is_plain = !is_indicator(dimension);
-      if (column == categories_.end() || (is_plain && target.same != unmatched)) {
-        continue;
-      }
-      target.categories = &column->second;
-      for (const std::size_t category : column->second) {
-        is_found_[category] = true;
-      }
-      if (is_plain) {
-        coded_.push_back(dimension);
-      }
+    std::size_t fitting = equals;
+    while (fitting != std::string::npos &&
+           !places.contains(loose_name(feature.substr(0, fitting)))) {
+      fitting = feature.find('=', fitting + 1);
     }
-  }
-
-  /// The category that a number, or a truth value read as one, stands for.
-  std::size_t category_of(double code, const Dimensions& categories) const {
-    std::size_t by_meaning = unmatched;
-    for (const std::size_t category : categories) {
-      const std::string value = names_[category].substr(names_[category].find('=') + 1);
-      if (parse_number(value) == code) {
-        return category;
-      }
-      if (const auto truth = truth_of(value); truth && (*truth ? 1 : 0) == code) {
-        by_meaning = category;
-      }
+    equals = fitting == std::string::npos ? equals : fitting;
+    const std::string name = feature.substr(0, equals);
+    if (columns.empty() || columns.back().name != name || columns.back().values.empty()) {
+      columns.push_back({name, {ColumnType::Kind::category}, {}, dimension});
     }
-    return by_meaning;
+    columns.back().values.push_back(feature.substr(equals + 1));
   }
-
-  bool is_indicator(std::size_t dimension) const {
-    return dimension < source_.is_indicator.size() && source_.is_indicator[dimension];
-  }
-
-  void put(std::size_t dimension, double value, Cells& cells) {
-    const Target& target = targets_[dimension];
-    if (!target.is_used()) {
-      return;
-    }
-    const std::string& name = source_.feature_names[dimension];
-    if (target.same != unmatched) {
-      cells.emplace_back(target.same, value);
-    } else if (is_indicator(dimension)) {
-      unseen_.insert(name);
-    } else if (const std::size_t found = category_of(value, *target.categories);
-               found != unmatched) {
-      cells.emplace_back(found, 1);
-    } else {
-      unseen_.insert(fmt::format("{}={}", name, value));
-    }
-  }
-
-  void fill(const std::set<std::size_t>& empty, Cells& cells) {
-    std::set<Dimensions> columns;
-    for (const std::size_t dimension : empty) {
-      if (const Target& target = targets_[dimension]; target.is_used()) {
-        columns.insert(target.categories != nullptr ? *target.categories : Dimensions{target.same});
-      }
-    }
-    for (const Dimensions& column : columns) {
-      for (const std::size_t dimension : column) {
-        cells.emplace_back(dimension, means_(dimension));
-      }
-    }
-    filled_ += columns.size();
-  }
-
-  const std::vector<std::string>& names_;
-  const arma::mat& means_;
-  const ViewSource& source_;
-  std::map<std::string, Dimensions> categories_;
-  /// One for each new dimension.
-  std::vector<Target> targets_;
-  /// The new dimensions that hold a stored category as a number.
-  Dimensions coded_;
-  std::vector<bool> is_found_;
-  std::size_t used_ = 0;
-  std::size_t filled_ = 0;
-  std::set<std::string> unseen_;
-};
-
-void report_translation(const Translator& translator, const std::string& view,
-                        const Context& context) {
-  if (translator.filled_cells() > 0) {
-    context.warn(fmt::format("view {}: filled {} with the stored mean", in_quotes(view),
-                             counted(translator.filled_cells(), "missing cell")));
-  }
-  if (const auto unseen = translator.unseen_categories(); !unseen.empty()) {
-    context.warn(fmt::format(
-        "view {}: the model was fitted without {}; such a cell counts as none of its categories",
-        in_quotes(view), list_names(unseen, 5)));
-  }
+  return columns;
 }
 
 }  // namespace
 
-State remember_columns(const View& view, const ViewSource& source) {
-  arma::mat indicators(source.feature_names.size(), 1, arma::fill::zeros);
-  std::ranges::copy(source.is_indicator, indicators.begin());
-  State state;
-  return state.put("name", std::vector{view.name})
-      .put("features", source.feature_names)
-      .put("indicators", std::move(indicators))
-      .put("means", arma::mat(view_means({view})))
-      .put("sparse", view.features.is_sparse() ? 1.0 : 0.0);
+std::vector<TypedColumn> StoredView::columns(const Table& fresh) const {
+  if (is_indicator) {
+    return columns_of_first_release(*this, fresh);
+  }
+  std::vector<TypedColumn> all;
+  auto typed = source.typed.begin();
+  for (std::size_t first = 0; first < source.feature_names.size(); first += all.back().width()) {
+    const bool is_typed = typed != source.typed.end() && typed->first == first;
+    all.push_back(is_typed ? *typed++ : TypedColumn{source.feature_names[first], {}, {}, first});
+  }
+  return all;
 }
 
-View match_columns(const State& stored, const Dataset& dataset, const Context& context) {
-  const std::size_t dimensions = stored.texts("features").size();
-  View view{stored.texts("name").at(0), {}};
-  const std::optional<std::size_t> found = find_view(view.name, dataset);
-  const ViewSource nothing{};
-  const ViewSource& source = found ? dataset.sources[*found] : nothing;
-  const View& given = dataset.views[found.value_or(0)];
-  Translator translator(stored, source);
-  const std::vector<std::string> absent = translator.absent();
-  if (!translator.finds_any() && dimensions > 0) {
-    context.warn(fmt::format("the new data has no column of the view {}, so every row lacks it",
-                             in_quotes(view.name)));
-  } else if (!absent.empty() && !source.open_width) {  // A LIBSVM index that no row uses is 0.
-    throw InputError(fmt::format("the new data lacks {} of the model's view {}: {}",
-                                 counted(absent.size(), "column"), in_quotes(view.name),
-                                 list_names(absent, 8)));
+State remember_table(const Dataset& dataset) {
+  State views;
+  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
+    views.put(std::to_string(view), remember_view(dataset.views[view], dataset.sources[view]));
   }
+  State sets;
+  for (const auto& [name, column] : dataset.column_hyperedges) {
+    sets.put(name, State()
+                       .put("column", std::vector{column.name, column.type.description().str()})
+                       .put("values", column.values));
+  }
+  std::vector<std::string> others;
+  for (const ColumnRun& run : dataset.columns) {
+    if (!run.role.starts_with("view") && run.role != "label") {
+      others.insert(others.end(), run.names.begin(), run.names.end());
+    }
+  }
+  State state;
+  state.put("views", std::move(views))
+      .put("hyperedges", std::move(sets))
+      .put("other columns", std::move(others))
+      .put("keys", std::vector{dataset.reading.str()});
+  if (!dataset.id_column.empty()) {
+    state.put("id column", std::vector{dataset.id_column});
+  }
+  return state;
+}
 
-  std::vector<std::set<std::size_t>> empty_cells(dataset.rows());
-  for (const auto& [dimension, row] : source.imputed) {
-    empty_cells[row].insert(dimension);
-  }
-  std::vector<arma::uword> places;
-  std::vector<double> values;
-  for (Index row = 0; row < dataset.rows() && dimensions > 0; ++row) {
-    const auto cells =
-        given.has(row) ? translator.translate(given.features, row, empty_cells[row]) : std::nullopt;
-    if (!cells) {
-      view.missing.push_back(row);
-      continue;
+StoredTable::StoredTable(const State& state) {
+  const auto know = [&](const TypedColumn& column) {
+    known_columns.insert(loose_name(column.name));
+    if (column.type.kind != ColumnType::Kind::flag) {
+      text_columns.insert(loose_name(column.name));
     }
-    for (const auto& [dimension, value] : *cells) {
-      places.insert(places.end(), {dimension, row});
-      values.push_back(value);
+  };
+  const State& stored_views = state.nested("views");
+  for (std::size_t at = 0; at < stored_views.items().size(); ++at) {
+    const StoredView& view =
+        views.emplace_back(recall_view(stored_views.nested(std::to_string(at))));
+    std::ranges::for_each(view.source.typed, know);
+    for (const std::string& feature : view.source.feature_names) {
+      if (is_named_as_id(feature)) {
+        known_columns.insert(loose_name(feature));
+      }
     }
   }
-  report_translation(translator, view.name, context);
-  arma::sp_mat matrix(true, arma::umat(places.data(), 2, values.size()), arma::vec(values),
-                      dimensions, dataset.rows());
-  view.features =
-      stored.number("sparse") != 0 ? Features(std::move(matrix)) : Features(arma::mat(matrix));
-  return view;
+  require_sound_model(!views.empty());
+  if (state.has("id column")) {
+    require_sound_model(state.texts("id column").size() == 1);
+    id_column = state.texts("id column")[0];
+  }
+  if (!state.has("keys")) {
+    return;
+  }
+  require_sound_model(state.texts("keys").size() == 1);
+  reading = parse_yaml(state.texts("keys")[0], "model");
+  for (const std::string& name : state.texts("other columns")) {
+    known_columns.insert(loose_name(name));
+  }
+  for (const auto& item : state.nested("hyperedges").items()) {
+    const State& set = state.nested("hyperedges").nested(item.first);
+    const std::vector<std::string>& column = set.texts("column");
+    require_sound_model(column.size() == 2 && stored_type(column[1]).has_values());
+    know(hyperedges[item.first] = {column[0], stored_type(column[1]), set.texts("values")});
+  }
+}
+
+Value StoredTable::complete(Value description) const {
+  if (!description.is_map() || !reading.is_map()) {
+    return description;
+  }
+  const auto is_given = [&](const char* key) { return given_in(description, key) != nullptr; };
+  if (const Value* stored = reading.find("types"); stored != nullptr) {
+    Value types = *stored;
+    if (is_given("types")) {
+      for (const auto& [name, type] : description.at("types").entries()) {
+        types.set(name, type);
+      }
+    }
+    description.set("types", std::move(types));
+  }
+  const bool finds_labels = is_given("data") || is_given("train");
+  const bool names_labels = is_given("labels") || is_given("class");
+  for (const char* key : {"unknown", "labels", "class", "task"}) {
+    const bool applies = key == std::string_view("unknown") || (finds_labels && !names_labels);
+    if (applies && !is_given(key) && reading.find(key) != nullptr) {
+      description.set(key, reading.at(key));
+    }
+  }
+  return description;
 }
 
 }  // namespace hgl

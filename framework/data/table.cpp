@@ -62,17 +62,22 @@ Index CellRows::end_row() {
 
 Features CellRows::finish(std::size_t columns, const std::string& source) const {
   check_shape(rows(), 0, {source});
-  auto entry = entries_.begin();
-  if (!suits_sparse(entries_.size(), columns, rows())) {
-    require_memory(8.0 * columns * rows(), "reading " + source);
-    arma::mat cells(columns, rows(), arma::fill::zeros);
-    for (std::size_t row = 0; row < rows(); ++row) {
-      for (std::size_t at = starts_[row]; at < starts_[row + 1]; ++at, ++entry) {
-        cells(entry->column, row) = entry->value;
-      }
-    }
-    return Features(std::move(cells));
+  if (suits_sparse(entries_.size(), columns, rows())) {
+    return Features(finish_sparse(columns, source));
   }
+  require_memory(8.0 * columns * rows(), "reading " + source);
+  arma::mat cells(columns, rows(), arma::fill::zeros);
+  auto entry = entries_.begin();
+  for (std::size_t row = 0; row < rows(); ++row) {
+    for (std::size_t at = starts_[row]; at < starts_[row + 1]; ++at, ++entry) {
+      cells(entry->column, row) = entry->value;
+    }
+  }
+  return Features(std::move(cells));
+}
+
+arma::sp_mat CellRows::finish_sparse(std::size_t columns, const std::string& source) const {
+  auto entry = entries_.begin();
   require_memory(32.0 * entries_.size() + 16.0 * rows(), "reading " + source);
   arma::uvec places(entries_.size());
   arma::vec values(entries_.size());
@@ -82,7 +87,7 @@ Features CellRows::finish(std::size_t columns, const std::string& source) const 
   }
   arma::uvec starts(starts_.size());
   std::copy(starts_.begin(), starts_.end(), starts.begin());
-  return Features(arma::sp_mat(places, starts, values, columns, rows()));
+  return {places, starts, values, columns, rows()};
 }
 
 void check_shape(std::size_t rows, std::size_t columns, const Location& where) {

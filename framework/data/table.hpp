@@ -11,6 +11,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "data/spelling.hpp"
+
 namespace hgl {
 
 /// A cell without a value is a NaN, whose sign tells `?` from a cell with nothing in it.
@@ -61,6 +63,8 @@ struct Table {
   std::int64_t meka_labels = 0;
   /// For LIBSVM, whose column 0 is the label field: the number of labels, or 0 if not stated.
   std::optional<std::size_t> libsvm_labels = {};
+  /// For numbers in columns of words.
+  DecimalMark mark = DecimalMark::unknown;
 
   std::size_t rows() const { return cells.instances(); }
   double cell(std::size_t row, std::size_t column) const;
@@ -101,7 +105,9 @@ class CellRows {
   /// Puts the row's cells in order. Returns a column that was given twice, or no_index.
   Index end_row();
   std::size_t rows() const { return starts_.size() - 1; }
+  /// Dense or sparse, as suits the cells.
   Features finish(std::size_t columns, const std::string& source) const;
+  arma::sp_mat finish_sparse(std::size_t columns, const std::string& source) const;
 
  private:
   struct Entry {

@@ -3,320 +3,282 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
-#include <span>
+#include <hgl/sampling.hpp>
 
-#include "core/memory.hpp"
+#include "core/checks.hpp"
 #include "core/text.hpp"
 #include "data/columns.hpp"
-#include "data/spelling.hpp"
+#include "data/guess_type.hpp"
+#include "data/typed_cells.hpp"
 
 namespace hgl {
 namespace {
 
-/// Where one column goes in the view.
-struct Encoding {
-  Index column = 0;
-  Index first = 0;
-  Index width = 1;
-  /// For each level, the dimension that it sets to 1, or no_index. Empty for numbers.
-  std::vector<Index> dimension_of_level = {};
-};
-
-bool holds_truth_values(const Column& column) {
-  const auto is_truth = [](const std::string& level) { return truth_of(level).has_value(); };
-  if (!std::all_of(column.levels.begin(), column.levels.end(), is_truth)) {
-    return false;
-  }
-  const auto has = [&](std::string_view word) {
-    return std::any_of(column.levels.begin(), column.levels.end(),
-                       [&](const std::string& level) { return lowercase(level) == word; });
-  };
-  // {-1, 0, 1} has three values, and F alone is more likely a sex than a falsehood.
-  return !(has("-1") && has("0")) && !(has("f") && column.levels.size() == 1);
-}
-
-/// Refuses an undeclared column that is meant as numbers: half of its cells are, or all but for one
-/// word, or all but for a unit.
-void refuse_words_among_numbers(const Table& table, Index column) {
-  const Column& about = table.columns[column];
-  if (const std::string_view unit = shared_unit(about.levels); !unit.empty()) {
-    throw InputError(table.locate(0, column),
-                     fmt::format("column {} holds numbers followed by {}; remove the unit, or "
-                                 "leave the column out of the view",
-                                 in_quotes(about.name), in_quotes(unit)));
-  }
-  std::vector<bool> is_number;
-  is_number.reserve(about.levels.size());
-  for (const std::string& level : about.levels) {
-    is_number.push_back(read_spelled_number(level).has_value());
-  }
-  std::size_t numbers = 0;
-  std::vector<Index> word_rows;
-  for (Index row = 0; row < table.rows(); ++row) {
-    const double cell = table.cell(row, column);
-    if (std::isnan(cell)) {
-      continue;
+/// Without `unseen` the column's values are learned here, and with it they are a model's.
+Encoding encode_column(const Table& table, Index column, TypedColumn& typed,
+                       std::vector<std::string>* unseen, const Context& context) {
+  Encoding encoding{column, typed.type.kind, static_cast<Index>(typed.first)};
+  std::optional<TextColumn> as_text;
+  if (table.columns[column].type == Column::Type::number) {
+    if (encoding.kind == ColumnType::Kind::number || encoding.kind == ColumnType::Kind::flag) {
+      return encoding;
     }
-    if (is_number[static_cast<Index>(cell)]) {
-      ++numbers;
-    } else {
-      word_rows.push_back(row);
+    encoding.recoded = std::move(as_text.emplace(table, column).cells);
+  }
+  const Levels levels{table, column, as_text ? as_text->levels : table.columns[column].levels};
+  if (!typed.type.has_values()) {
+    for (const double number : numbers_of(levels, typed.type, unseen != nullptr, context)) {
+      encoding.of_level.emplace_back(number != 0 ? 1 : 0, Encoding::Entry{encoding.first, number});
+    }
+    return encoding;
+  }
+  for (const std::vector<Index>& values : unseen != nullptr
+                                              ? match_values(levels, typed, *unseen, context)
+                                              : learn_values(levels, typed, context)) {
+    std::vector<Encoding::Entry>& entries = encoding.of_level.emplace_back();
+    for (const Index value : values) {
+      if (entries.empty() || entries.back().first != encoding.first + value) {
+        entries.emplace_back(encoding.first + value, 0);
+      }
+      ++entries.back().second;
     }
   }
-  const std::size_t distinct_numbers = std::count(is_number.begin(), is_number.end(), true);
-  const bool one_filler = distinct_numbers > 2 && distinct_numbers + 1 == is_number.size();
-  if (!word_rows.empty() && (numbers >= word_rows.size() || one_filler)) {
-    const auto level = static_cast<Index>(table.cell(word_rows.front(), column));
-    throw InputError(table.locate(word_rows.front(), column),
-                     fmt::format("column {} holds numbers, but {} is not a finite number; correct "
-                                 "it, or leave the cell empty if the value is missing",
-                                 in_quotes(about.name), in_quotes(about.levels[level])));
-  }
+  encoding.width = typed.width();
+  return encoding;
 }
 
-/// Why a column that is not numbers makes no features, or nothing if it does.
-std::string_view reason_to_leave_out(const Table& table, Index column, bool for_model) {
-  const Column& about = table.columns[column];
-  if (about.type == Column::Type::text) {
-    return "text";
-  }
-  const bool undeclared = about.type == Column::Type::words;
-  if (undeclared) {
-    refuse_words_among_numbers(table, column);
-    if (std::all_of(about.levels.begin(), about.levels.end(), looks_like_date)) {
-      return "dates";
+std::vector<Index> untaken_columns(const Source& source, const Value& choice, bool optional) {
+  const Table& table = *source.table;
+  std::vector<Index> columns =
+      choice.is_null() ? visible_columns(table) : choose_columns(table, choice, optional);
+  std::erase_if(columns, [&](Index column) { return source.taken[column]; });
+  return columns;
+}
+
+/// Those that have another use count only if the choice gives their names.
+std::vector<Index> feature_columns(const Source& source, const Value& choice,
+                                   const ColumnUses& other_uses) {
+  std::set<std::string> named;
+  if (!choice.is_null() && !choice.is_map()) {
+    for (const Value& item : one_or_many(choice)) {
+      named.insert(loose_name(item.text()));
     }
   }
-  const std::size_t rows = table.rows();
-  if (for_model || rows <= 2 || 2 * about.levels.size() <= rows) {
-    return {};
-  }
-  // A few repeats do not make a column of ids a feature.
-  const std::size_t distinct = distinct_values(table, column);
-  if (distinct == rows || (rows >= 20 && 10 * distinct > 9 * rows)) {
-    return "a different value in all or nearly all rows";
-  }
-  return undeclared && distinct > 100 ? "text" : std::string_view();
+  std::vector<Index> columns = untaken_columns(source, choice, false);
+  std::erase_if(columns, [&](Index column) {
+    return other_uses.is_used(source, column) &&
+           !named.contains(loose_name(source.table->columns[column].name));
+  });
+  return columns;
 }
 
-std::vector<Encoding> encode_columns(const Table& table, const std::vector<Index>& columns,
-                                     bool for_model, const Context& context,
-                                     ViewSource& about_view) {
+void add_view(const Source& source, const std::vector<Index>& columns, const ViewPlan& plan,
+              const DeclaredTypes& types, ColumnUses& uses, const Context& context,
+              Dataset& dataset) {
+  const Table& table = *source.table;
+  ViewSource& about = dataset.sources.emplace_back();
+  about.transforms = plan.transforms;
+  about.open_width = table.libsvm_labels.has_value();
+  const std::string role = "view " + plan.name;
   std::vector<Encoding> encodings;
-  std::vector<std::string>& names = about_view.feature_names;
   std::vector<std::string> guessed;
   for (const Index column : columns) {
-    const Column& about = table.columns[column];
-    Encoding encoding{column, static_cast<Index>(names.size())};
-    if (about.type == Column::Type::number ||
-        (about.type != Column::Type::text && holds_truth_values(about))) {
-      for (const std::string& level : about.levels) {
-        encoding.dimension_of_level.push_back(truth_of(level) == true ? encoding.first : no_index);
-      }
-      names.push_back(about.name);
-      about_view.is_indicator.push_back(false);
-    } else if (const std::string_view reason = reason_to_leave_out(table, column, for_model);
-               !reason.empty()) {
-      context.note(fmt::format("column {} holds {}, so it is left out of the features",
-                               in_quotes(about.name), reason));
-      continue;
+    const Column& given = table.columns[column];
+    const ColumnType* declared = types.find(given.name);
+    TypedColumn typed{given.name, {}, {}, about.feature_names.size()};
+    if (declared != nullptr) {
+      typed.type = *declared;
     } else {
-      const Categories categories = categories_of(about.levels, about, context);
-      encoding.width = categories.names.size();
-      for (const Index place : categories.places) {
-        encoding.dimension_of_level.push_back(encoding.first + place);
-      }
-      for (const std::string& value : categories.names) {
-        names.push_back(about.name + "=" + value);
-        about_view.is_indicator.push_back(true);
-      }
-      if (about.type == Column::Type::words) {
-        guessed.push_back(fmt::format("{} ({})", about.name, list_names(categories.names, 3)));
-      }
+      const GuessedType guess = guess_type(table, column);
+      explain_guess(given, guess, context);
+      typed.type.kind = guess.left_out.empty() ? guess.kind : ColumnType::Kind::ignore;
+    }
+    if (typed.type.kind == ColumnType::Kind::ignore) {
+      continue;
+    }
+    Encoding encoding = encode_column(table, column, typed, nullptr, context);
+    if (typed.width() == 0) {
+      context.note(
+          fmt::format("column {} is empty, so it makes no features", in_quotes(given.name)));
+      continue;
     }
     encodings.push_back(std::move(encoding));
+    uses.add(source, column, typed.type.name(), role);
+    if (declared == nullptr && typed.type.has_values() && given.type == Column::Type::words) {
+      guessed.push_back(fmt::format("{} ({})", given.name, list_names(typed.values, 3)));
+    }
+    about.add_column(std::move(typed));
   }
   if (!guessed.empty()) {
     context.note("read as categories, with one feature a value: " + list_names(guessed, 10));
   }
+  build_view(source, encodings, nullptr, context, dataset.views.emplace_back(View{plan.name}),
+             about);
+}
+
+void note_idle_columns(const Sources& sources, const ColumnUses& uses,
+                       const std::map<const Source*, std::vector<bool>>& chosen,
+                       const DeclaredTypes& types, const Context& context) {
+  for (const Source& source : sources.all) {
+    const auto found = chosen.find(&source);
+    if (found == chosen.end()) {
+      continue;
+    }
+    std::vector<Index> idle = visible_columns(*source.table);
+    std::erase_if(idle, [&](Index column) {
+      return found->second[column] || uses.is_used(source, column) ||
+             types.is(source.table->columns[column].name, ColumnType::Kind::ignore);
+    });
+    if (!idle.empty()) {
+      context.note(fmt::format("no view uses {} of {}: {}", counted(idle.size(), "column"),
+                               source.table->source,
+                               list_names(column_names(*source.table, idle), 10)));
+    }
+  }
+}
+
+/// For each name its column, or no_index. Names can repeat, and are then matched in their order.
+std::vector<Index> columns_in_order(const Table& table, std::vector<Index> columns,
+                                    const std::vector<std::string>& names) {
+  if (column_names(table, columns) == names) {
+    return columns;
+  }
+  std::vector<Index> found(names.size(), no_index);
+  for (const bool loosely : {false, true}) {
+    const auto key = [&](const std::string& name) { return loosely ? loose_name(name) : name; };
+    std::unordered_map<std::string, std::vector<Index>> free;
+    for (std::size_t at = columns.size(); at-- > 0;) {
+      if (columns[at] != no_index) {
+        free[key(table.columns[columns[at]].name)].push_back(at);
+      }
+    }
+    for (std::size_t at = 0; at < names.size(); ++at) {
+      if (std::vector<Index>& alike = free[key(names[at])];
+          found[at] == no_index && !alike.empty()) {
+        found[at] = std::exchange(columns[alike.back()], no_index);
+        alike.pop_back();
+      }
+    }
+  }
+  return found;
+}
+
+/// Those of the stored columns that the source has; an error if it has only some.
+std::vector<Encoding> encode_stored_columns(const StoredView& stored, const Source& source,
+                                            const Value& choice, const Context& context) {
+  const Table& table = *source.table;
+  std::vector<TypedColumn> wanted = stored.columns(table);
+  std::vector<std::string> names;
+  std::ranges::transform(wanted, std::back_inserter(names), &TypedColumn::name);
+  const std::vector<Index> columns =
+      columns_in_order(table, untaken_columns(source, choice, true), names);
+  std::vector<std::string> absent;
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    if (columns[at] == no_index) {
+      absent.push_back(names[at]);
+    }
+  }
+  // A LIBSVM index that no row uses is 0.
+  if (!absent.empty() && absent.size() < names.size() && !table.libsvm_labels) {
+    throw InputError(fmt::format("the new data lacks {} of the model's view {}: {}",
+                                 counted(absent.size(), "column"), in_quotes(stored.name),
+                                 list_names(absent, 8)));
+  }
+  std::vector<Encoding> encodings;
+  std::vector<std::string> unseen;
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    if (columns[at] == no_index) {
+      continue;
+    }
+    std::vector<std::string> values;
+    encodings.push_back(encode_column(table, columns[at], wanted[at], &values, context));
+    // New words are to be expected in any text.
+    values.resize(wanted[at].type.kind == ColumnType::Kind::text ? 0 : values.size());
+    for (const std::string& value : values) {
+      unseen.push_back(names[at] + "=" + value);
+    }
+  }
+  if (!unseen.empty()) {
+    context.warn(fmt::format(
+        "view {}: the model was fitted without {}; such a cell counts as none of its categories",
+        in_quotes(stored.name), list_names(unseen, 5)));
+  }
   return encodings;
 }
 
-/// Builds the features in two passes over the rows: one to count and to sum, and one to fill.
-class ViewBuilder {
- public:
-  ViewBuilder(const Source& source, std::vector<Encoding> encodings, std::size_t dimensions)
-      : table_(*source.table),
-        rows_(source.rows),
-        encodings_(std::move(encodings)),
-        dimensions_(dimensions),
-        encoding_of_(table_.columns.size(), no_index),
-        gaps_(encodings_.size()),
-        means_(dimensions) {
-    for (Index at = 0; at < encodings_.size(); ++at) {
-      const Encoding& encoding = encodings_[at];
-      encoding_of_[encoding.column] = at;
-      if (!encoding.dimension_of_level.empty() && encoding.dimension_of_level[0] != no_index) {
-        set_by_zero_.push_back(at);
-      }
-    }
-  }
-
-  /// Sets the view's features and missing rows, and lists the cells that were filled in.
-  void build(View& view, ViewSource& about) {
-    measure(view);
-    const bool sparse = suits_sparse(non_zeros_, dimensions_, rows_.size());
-    if (sparse == table_.cells.is_sparse() && is_whole_table(view)) {
-      view.features = table_.cells;
-      return;
-    }
-    require_memory((sparse ? 56.0 * non_zeros_ : 8.0 * dimensions_ * rows_.size()) + 16.0 * filled_,
-                   "holding view " + in_quotes(view.name));
-    if (sparse) {
-      CellRows cells;
-      for (Index row = 0; row < rows_.size(); ++row) {
-        fill(view, row, about, [&](Index dimension, double value) { cells.add(dimension, value); });
-        cells.end_row();
-      }
-      view.features = cells.finish(dimensions_, table_.source);
-      return;
-    }
-    arma::mat cells(dimensions_, rows_.size(), arma::fill::zeros);
-    for (Index row = 0; row < rows_.size(); ++row) {
-      double* values = column_start(cells, row);
-      fill(view, row, about, [&](Index dimension, double value) { values[dimension] = value; });
-    }
-    view.features = Features(std::move(cells));
-  }
-
-  void report_gaps(const std::string& view, const Context& context) const {
-    std::vector<std::string> names;
-    for (std::size_t at = 0; at < gaps_.size(); ++at) {
-      if (gaps_[at] > 0) {
-        names.push_back(table_.columns[encodings_[at].column].name);
-      }
-    }
-    if (!names.empty()) {
-      context.warn(fmt::format("view {}: filled {} with the column's mean, in {}", in_quotes(view),
-                               counted(gap_count(), "missing cell"), list_names(names, 5)));
-    }
-  }
-
- private:
-  std::size_t gap_count() const {
-    return std::accumulate(gaps_.begin(), gaps_.end(), std::size_t{0});
-  }
-
-  /// Calls set(dimension, value) for a row's non-zero features and gap(encoding) for its gaps.
-  template <class Set, class Gap>
-  void visit(Index own, Set set, Gap gap) const {
-    table_.cells.for_each(own, [&](std::size_t column, double cell) {
-      const Index at = encoding_of_[column];
-      if (at == no_index) {
-        return;
-      }
-      const Encoding& encoding = encodings_[at];
-      if (std::isnan(cell)) {
-        gap(at);
-      } else if (encoding.dimension_of_level.empty()) {
-        set(encoding.first, cell);
-      } else if (const Index dimension = encoding.dimension_of_level[static_cast<Index>(cell)];
-                 dimension != no_index) {
-        set(dimension, 1.0);
-      }
-    });
-    for (const Index at : set_by_zero_) {
-      if (table_.cell(own, encodings_[at].column) == 0) {
-        set(encodings_[at].dimension_of_level[0], 1.0);
-      }
-    }
-  }
-
-  void measure(View& view) {
-    std::vector<Index> row_gaps;
-    for (Index row = 0; row < rows_.size() && dimensions_ > 0; ++row) {
-      row_gaps.clear();
-      if (rows_[row] != no_index) {
-        const auto add = [&](Index dimension, double value) {
-          means_[dimension] += value;
-          ++non_zeros_;
-        };
-        visit(rows_[row], add, [&](Index at) { row_gaps.push_back(at); });
-      }
-      if (rows_[row] == no_index || row_gaps.size() == encodings_.size()) {
-        view.missing.push_back(row);
-        continue;
-      }
-      for (const Index at : row_gaps) {
-        ++gaps_[at];
-      }
-    }
-    for (std::size_t at = 0; at < encodings_.size(); ++at) {
-      const std::size_t known = rows_.size() - view.missing.size() - gaps_[at];
-      for (double& mean : std::span(means_).subspan(encodings_[at].first, encodings_[at].width)) {
-        mean /= std::max<std::size_t>(known, 1);
-        if (gaps_[at] > 0 && !std::isfinite(mean)) {
-          throw InputError({table_.source},
-                           fmt::format("the numbers in column {} are too large to average",
-                                       in_quotes(table_.columns[encodings_[at].column].name)));
-        }
-        non_zeros_ += mean != 0 ? gaps_[at] : 0;
-        filled_ += gaps_[at];
-      }
-    }
-  }
-
-  template <class Set>
-  void fill(const View& view, Index row, ViewSource& about, Set set) const {
-    if (dimensions_ == 0 || std::binary_search(view.missing.begin(), view.missing.end(), row)) {
-      return;
-    }
-    visit(rows_[row], set, [&](Index at) {
-      const Encoding& encoding = encodings_[at];
-      for (Index dimension = encoding.first; dimension < encoding.first + encoding.width;
-           ++dimension) {
-        set(dimension, means_[dimension]);
-        about.imputed.emplace_back(dimension, row);
-      }
-    });
-  }
-
-  bool is_whole_table(const View& view) const {
-    const auto is_number = [](const Encoding& one) { return one.dimension_of_level.empty(); };
-    return view.missing.empty() && gap_count() == 0 && rows_.size() == table_.rows() &&
-           std::is_sorted(rows_.begin(), rows_.end()) &&
-           encodings_.size() == table_.columns.size() &&
-           std::all_of(encodings_.begin(), encodings_.end(), is_number);
-  }
-
-  const Table& table_;
-  const RowMap& rows_;
-  std::vector<Encoding> encodings_;
-  std::size_t dimensions_;
-  std::vector<Index> encoding_of_;
-  /// The encodings whose first level, which the table stores as 0, sets a dimension.
-  std::vector<Index> set_by_zero_;
-  std::vector<std::size_t> gaps_;
-  std::vector<double> means_;
-  std::size_t non_zeros_ = 0;
-  std::size_t filled_ = 0;
-};
-
 }  // namespace
 
-void add_view(const Source& source, const std::vector<Index>& columns, const ViewPlan& plan,
-              bool for_model, const Context& context, Dataset& dataset) {
-  ViewSource& about = dataset.sources.emplace_back();
-  about.transforms = plan.transforms;
-  about.open_width = source.table->libsvm_labels.has_value();
-  std::vector<Encoding> encodings =
-      encode_columns(*source.table, columns, for_model, context, about);
-  View& view = dataset.views.emplace_back(View{plan.name});
-  ViewBuilder builder(source, std::move(encodings), about.feature_names.size());
-  builder.build(view, about);
-  if (!for_model) {  // A model fills the gaps again, with its own means.
-    builder.report_gaps(view.name, context);
+void add_views(const DataPlan& plan, const Sources& sources, ColumnUses& uses,
+               const Context& context, Dataset& dataset) {
+  const DeclaredTypes& types = plan.keys.types;
+  if (plan.views.empty()) {
+    if (sources.main != nullptr) {
+      add_view(*sources.main, feature_columns(*sources.main, {}, uses), {"all"}, types, uses,
+               context, dataset);
+    } else {
+      dataset.views.push_back({"all", Features(arma::mat(0, dataset.rows()))});
+      dataset.sources.emplace_back();
+    }
+    return;
+  }
+  std::vector<std::vector<Index>> columns;
+  for (std::size_t at = 0; at < plan.views.size(); ++at) {
+    columns.push_back(feature_columns(*sources.views[at], plan.views[at].part.columns, uses));
+  }
+  std::map<const Source*, std::vector<bool>> chosen;
+  if (sources.main != nullptr) {
+    chosen[sources.main] = sources.main->taken;
+  }
+  for (std::size_t at = 0; at < plan.views.size(); ++at) {
+    context.check_cancelled();
+    const ViewPlan& view = plan.views[at];
+    const Source& source = *sources.views[at];
+    add_view(source, columns[at], view, types, uses, context, dataset);
+    if (dataset.views.back().features.dimensions() == 0) {
+      throw InputError(view.part.where,
+                       fmt::format("view {} has no features: labels and ids do not count, and text "
+                                   "and dates only if 'types' declares them",
+                                   in_quotes(view.name)));
+    }
+    std::vector<bool>& in_use = chosen.try_emplace(&source, source.taken).first->second;
+    for (const Index column : columns[at]) {
+      in_use[column] = true;
+    }
+  }
+  note_idle_columns(sources, uses, chosen, types, context);
+}
+
+void add_stored_views(const StoredTable& stored, const DataPlan& plan, const Sources& sources,
+                      const Context& context, Dataset& dataset) {
+  for (const StoredView& wanted : stored.views) {
+    context.check_cancelled();
+    auto given = std::ranges::find(plan.views, wanted.name, &ViewPlan::name);
+    if (plan.views.size() == 1 && plan.views[0].name == "all") {
+      given = plan.views.begin();
+    }
+    const Source* source = plan.views.empty() ? sources.main : nullptr;
+    Value choice;
+    if (given != plan.views.end()) {
+      source = sources.views[given - plan.views.begin()];
+      choice = given->part.columns;
+    }
+    const std::size_t dimensions = wanted.source.feature_names.size();
+    ViewSource& about = dataset.sources.emplace_back(wanted.source);
+    View& view = dataset.views.emplace_back(View{wanted.name});
+    const std::vector<Encoding> encodings =
+        source != nullptr ? encode_stored_columns(wanted, *source, choice, context)
+                          : std::vector<Encoding>();
+    if (!encodings.empty()) {
+      build_view(*source, encodings, &wanted.defaults, context, view, about);
+      continue;
+    }
+    const arma::sp_mat zeros(dimensions, dataset.rows());
+    view.features = wanted.defaults.sparse ? Features(zeros) : Features(arma::mat(zeros));
+    if (dimensions > 0) {
+      view.missing = first_numbers(dataset.rows());
+      context.warn(fmt::format("the new data has no column of the view {}, so every row lacks it",
+                               in_quotes(view.name)));
+    }
   }
 }
 

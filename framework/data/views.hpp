@@ -1,14 +1,19 @@
 // From columns of a table to the features of a view.
 #pragma once
 
-#include "data/sources.hpp"
+#include "data/column_uses.hpp"
+#include "data/stored_columns.hpp"
 
 namespace hgl {
 
-/// Adds a view of the given columns to the data set. Truth values become 0 or 1, other categories
-/// one dimension a value, and gaps their column's mean. Text is left out, and so is a column that
-/// differs in nearly every row, unless `for_model`.
-void add_view(const Source& source, const std::vector<Index>& columns, const ViewPlan& plan,
-              bool for_model, const Context& context, Dataset& dataset);
+/// Adds the plan's views to the data set, each column read as its declared or guessed type. A
+/// column that has a use already, such as the group, is a feature only where a view names it.
+void add_views(const DataPlan& plan, const Sources& sources, ColumnUses& uses,
+               const Context& context, Dataset& dataset);
+
+/// Adds a model's views, from columns of the same names read as the stored types. An empty cell
+/// gets the stored mean. A row with none of a view's columns lacks that view.
+void add_stored_views(const StoredTable& stored, const DataPlan& plan, const Sources& sources,
+                      const Context& context, Dataset& dataset);
 
 }  // namespace hgl

@@ -61,7 +61,8 @@ void warn_of_empty_rows(const Scores& scores, const arma::uchar_mat& predictions
           std::count(predictions.begin_col(row), predictions.end_col(row), 1) == 0 ? 1 : 0;
     }
   }
-  if (predicted.share() > 0.5 && predicted.share() > labelled.share() + 0.25) {
+  if (labelled.rows > 0 && labels.n_rows > 1 && predicted.share() > 0.5 &&
+      predicted.share() > labelled.share() + 0.25) {
     context.warn(
         fmt::format("{:.0f}% of the predicted rows got no label; set the decision to {{type: "
                     "threshold, at_least: 1}}, which gives each its best one, or to cardinality",

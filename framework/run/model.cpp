@@ -2,27 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <unordered_set>
+
 #include "core/text.hpp"
+#include "core/timing.hpp"
 #include "data/splits.hpp"
 #include "data/stored_columns.hpp"
 
 namespace hgl {
 namespace {
 
-/// In the model's order. A label that the new data lacks is unknown, or for classes negative.
-arma::mat aligned_truth(const Dataset& dataset, const std::vector<std::string>& names,
-                        bool multiclass) {
-  arma::mat truth(names.size(), dataset.rows(), arma::fill::zeros);
-  const arma::rowvec is_labelled = arma::sign(arma::sum(arma::abs(dataset.truth), 0));
-  for (std::size_t label = 0; label < names.size(); ++label) {
-    const auto found = std::ranges::find(dataset.label_names, names[label]);
-    if (found != dataset.label_names.end()) {
-      truth.row(label) = dataset.truth.row(found - dataset.label_names.begin());
-    } else if (multiclass && !dataset.label_names.empty()) {
-      truth.row(label) = -is_labelled;
-    }
+/// Scores of rows that the model has seen say little of how it does on new ones.
+void warn_of_fitted_ids(const std::vector<std::string>& fitted, const Dataset& fresh,
+                        const Context& context) {
+  const std::unordered_set<std::string_view> known(fitted.begin(), fitted.end());
+  const std::size_t seen =
+      std::ranges::count_if(fresh.ids, [&](const std::string& id) { return known.contains(id); });
+  if (seen > 0) {
+    context.warn(
+        fmt::format("the model was fitted on {} of these {}; if they are the same rows, "
+                    "their scores and metrics are better than new rows will get",
+                    seen, counted(fresh.ids.size(), "id")));
   }
-  return truth;
 }
 
 }  // namespace
@@ -35,52 +36,27 @@ void check_can_be_saved(const Spec& spec) {
 }
 
 State table_attachment(const Dataset& dataset, const Split& split) {
-  State views;
-  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
-    views.put(std::to_string(view), remember_columns(dataset.views[view], dataset.sources[view]));
-  }
   arma::mat positives = visible_task(dataset, split).labels;
   positives.replace(-1, 0);
-  State table;
-  table.put("views", std::move(views))
+  return remember_table(dataset)
       .put("ids", dataset.ids)
       .put("positives", Features(arma::sp_mat(positives)));
-  if (!dataset.id_column.empty()) {
-    table.put("id column", std::vector{dataset.id_column});
-  }
-  return table;
 }
 
-std::string id_column(const Model& model) {
-  const State& table = model.attachment();
-  return table.has("id column") ? table.texts("id column").at(0) : std::string();
-}
-
-Dataset align(const Model& model, const Dataset& dataset, const Context& context) {
+Dataset load_for_model(const Model& model, const Value& description, LoadOptions options,
+                       const Context& context) {
   if (!model.attachment().has("views")) {
     throw InputError(
         "this model was fitted on matrices and knows no columns; score it with Model::predict()");
   }
-  Dataset aligned{dataset.name};
-  aligned.label_names = model.label_names();
-  aligned.multiclass = model.multiclass();
-  aligned.truth = aligned_truth(dataset, aligned.label_names, aligned.multiclass);
-  aligned.ids = dataset.ids;
-  aligned.split = dataset.split;
-  const State& views = model.attachment().nested("views");
-  for (std::size_t view = 0; view < views.items().size(); ++view) {
-    const State& stored = views.nested(std::to_string(view));
-    aligned.views.push_back(match_columns(stored, dataset, context));
-    aligned.sources.push_back({stored.texts("features")});
-  }
-  for (const Index row : aligned.views.at(0).missing) {
-    if (std::ranges::none_of(aligned.views, [&](const View& view) { return view.has(row); })) {
-      throw InputError(fmt::format("row {} has none of the model's columns, which are {}",
-                                   in_quotes(aligned.id(row)),
-                                   list_names(aligned.sources[0].feature_names, 5)));
-    }
-  }
-  return aligned;
+  const StageTimer timer(context, "read");
+  StoredTable stored(model.attachment());
+  stored.label_names = model.label_names();
+  stored.multiclass = model.multiclass();
+  options.model = &stored;
+  Dataset dataset = load_dataset(description, options, context);
+  warn_of_fitted_ids(model.attachment().texts("ids"), dataset, context);
+  return dataset;
 }
 
 Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context) {

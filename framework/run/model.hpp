@@ -1,6 +1,7 @@
 // A model and a table: what is kept of the fitted table, and matching new data to it.
 #pragma once
 
+#include "data/load.hpp"
 #include "run/run.hpp"
 
 namespace hgl {
@@ -11,13 +12,12 @@ void check_can_be_saved(const Spec& spec);
 /// The columns, and the ids and positive labels of the rows, for Model::with_attachment().
 State table_attachment(const Dataset& dataset, const Split& split);
 
-/// Empty if the stored rows had none.
-std::string id_column(const Model& model);
+/// New data with the model's views, labels and hyperedges. Its columns are matched by name, and
+/// read as the types that the model has stored.
+Dataset load_for_model(const Model& model, const Value& description, LoadOptions options,
+                       const Context& context);
 
-/// New data with the model's views and labels, matched by name.
-Dataset align(const Model& model, const Dataset& dataset, const Context& context);
-
-/// Scores every row of aligned data, without seeing its labels. They give the metrics, over the
+/// Scores every row of such data, without seeing its labels. They give the metrics, over the
 /// test rows if the data has a split, and else over all.
 Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context);
 

@@ -14,9 +14,7 @@ class GivenSets {
   }
 
   static Parameter optional_parameter() {
-    return Parameter::flag("optional", false,
-                           "Whether sets that the data lacks are no error. A saved model then "
-                           "scores new rows without them.");
+    return Parameter::flag("optional", false, "Whether sets that the data lacks are no error.");
   }
 
   GivenSets(const Settings& settings, std::string key)
@@ -30,14 +28,7 @@ class GivenSets {
 
   bool is_optional() const { return optional_; }
 
-  /// For a saved model, in which there is nothing to keep: new rows are in none of the sets.
-  State remember(const NamedEdgeSets& given, const Context& context) const {
-    if (!given.empty()) {
-      context.warn("new rows are in none of the data set's " + key_ +
-                   ", so the saved model scores them by their features alone");
-    }
-    return {};
-  }
+  bool includes(const std::string& name) const { return names_.empty() || names_.contains(name); }
 
   /// All the chosen sets in one.
   EdgeSet merged(const NamedEdgeSets& given, Expansion expansion) const {
@@ -46,14 +37,15 @@ class GivenSets {
     }
     EdgeSet all(expansion);
     for (const auto& [name, set] : given) {
-      if (!names_.empty() && !names_.contains(name)) {
+      if (!includes(name)) {
         continue;
       }
       for (const Edge& edge : set->edges()) {
         all.add_edge(edge.a, edge.b, edge.weight);
       }
       for (std::size_t hyperedge = 0; hyperedge < set->hyperedge_count(); ++hyperedge) {
-        all.add_hyperedge(set->members(hyperedge), set->weight(hyperedge));
+        all.add_weighted_hyperedge(set->members(hyperedge), set->member_weights(hyperedge),
+                                   set->weight(hyperedge));
       }
     }
     return all;
@@ -64,7 +56,8 @@ class GivenSets {
     if (given.empty()) {
       throw InputError(where_, "the spec uses the data set's " + key_ +
                                    ", but it has none; name a file under `" + key_ +
-                                   ":` in the data set file");
+                                   ":` in the data set file" +
+                                   (key_ == "hyperedges" ? ", or a column with --hyperedges" : ""));
     }
     for (const std::string& name : names_) {
       if (!given.contains(name)) {

@@ -1,4 +1,5 @@
-// The simple edges that come with the data.
+// The simple edges that come with the data. New rows have none, so a model can be saved only if the
+// source is `optional`.
 //
 //     W(a, b) = the sum of the weights of the edges between a and b
 //
@@ -27,7 +28,12 @@ class GivenGraph : public EdgeSource {
   bool can_connect() const override { return sets_.is_optional(); }
 
   State remember(const Task& task, std::size_t /*view*/, const Context& context) const override {
-    return sets_.remember(task.graphs, context);
+    if (!task.graphs.empty()) {
+      context.warn(
+          "new rows are in none of the data set's graphs, so the saved model scores them without "
+          "those edges");
+    }
+    return {};
   }
 
   std::vector<Edge> connect(const State& /*state*/, const Task& /*stored*/, const Task& /*fresh*/,

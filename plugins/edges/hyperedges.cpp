@@ -2,6 +2,8 @@
 //
 //     W = C H Δ⁻¹ Cᵀ  (zhou)    or    W = C H Cᵀ  (clique)
 //
+// A saved model keeps them, and a new row joins those that it names.
+//
 //     edges: [{type: hyperedges, sets: [authors]}]
 #include "given_sets.hpp"
 
@@ -26,15 +28,49 @@ class GivenHyperedges : public EdgeSource {
     return sets_.merged(task.hyperedges, expansion_);
   }
 
-  bool can_connect() const override { return sets_.is_optional(); }
+  bool can_connect() const override { return true; }
 
-  State remember(const Task& task, std::size_t /*view*/, const Context& context) const override {
-    return sets_.remember(task.hyperedges, context);
+  State remember(const Task& task, std::size_t /*view*/,
+                 const Context& /*context*/) const override {
+    State state;
+    for (const auto& [name, set] : task.hyperedges) {
+      if (sets_.includes(name)) {
+        state.put(name, *set);
+      }
+    }
+    return state;
   }
 
-  std::vector<Edge> connect(const State& /*state*/, const Task& /*stored*/, const Task& /*fresh*/,
-                            std::size_t /*view*/, const Context& /*context*/) const override {
-    return {};
+  std::optional<JoinedHyperedges> join(const State& state, const Task& stored, const Task& fresh,
+                                       std::size_t /*view*/,
+                                       const Context& context) const override {
+    JoinedHyperedges joined{EdgeSet(expansion_), EdgeSet(expansion_)};
+    for (const auto& item : state.items()) {
+      const std::string& name = item.first;
+      const EdgeSet kept = state.edges(name, stored.instances());
+      const EdgeSet none;
+      const auto given = fresh.hyperedges.find(name);
+      const EdgeSet& named = given != fresh.hyperedges.end() ? *given->second : none;
+      if (given == fresh.hyperedges.end()) {
+        context.warn("the new rows name none of the hyperedges '" + name +
+                     "', so they are scored without them; in a table, only hyperedges from a "
+                     "column can take new rows");
+      } else if (named.hyperedge_count() > kept.hyperedge_count()) {
+        throw InputError("the new rows have " + std::to_string(named.hyperedge_count()) +
+                         " hyperedges '" + name + "', but the model was fitted on only " +
+                         std::to_string(kept.hyperedge_count()));
+      }
+      for (std::size_t at = 0; at < kept.hyperedge_count(); ++at) {
+        joined.stored.add_weighted_hyperedge(kept.members(at), kept.member_weights(at),
+                                             kept.weight(at));
+        if (at < named.hyperedge_count()) {
+          joined.fresh.add_weighted_hyperedge(named.members(at), named.member_weights(at));
+        } else {
+          joined.fresh.add_hyperedge({});
+        }
+      }
+    }
+    return joined;
   }
 
  private:

@@ -12,7 +12,7 @@ TEST_CASE("labels are positive, negative or unknown in any usual spelling") {
                   .truth) == "1 0; -1 1; 0 0; 0 -1");
   CHECK(shown(files.table("t.csv", "x,a,b\n1,+1,0\n2,-1,1\n", "labels: [a, b]").truth) ==
         "1 0; -1 1");
-  CHECK_THAT(files.notes(), says("0 is read as unknown"));
+  CHECK_THAT(files.warnings(), says("0 is read as unknown"));
 }
 
 TEST_CASE("labels of only marks and blanks need to be told what a blank means") {
@@ -109,17 +109,6 @@ TEST_CASE("a view in a file of its own is joined by id, or else by position") {
   CHECK_THAT(files.warnings(), says("to match them by column 'key'"));
   files.write("lab.csv", "z,w\n1,2\n,\n5,6\n");
   CHECK(files.load(keys).views[1].missing == Rows{1});
-}
-
-TEST_CASE("rows for a saved model need no labels, and keep columns that differ in every row") {
-  Files files;
-  files.write("t.csv", "x,site,b\n1,gut,1\n2,skin,?\n3,lung,0\n");
-  Dataset data = files.load("data: t.csv", {.model_labels = Names{"a", "b"}});
-  CHECK(data.label_names == Names{"b"});
-  CHECK(data.views[0].features.dimensions() == 4);
-  data = files.load("data: t.csv, labels: [p, q]", {.model_labels = Names{"p", "q"}});
-  CHECK(data.truth.n_rows == 0);
-  CHECK(data.rows() == 3);
 }
 
 TEST_CASE("a faulty description is refused with its place and its fix") {

@@ -52,7 +52,7 @@ TEST_CASE("a nominal gets one column a value, unless it differs in every row") {
                   "labels: y");
   CHECK(shown(data.views[0]) == "1 0 0 1 0 0; 0 0 1 0 0 1; 0 0 1 1 0 0");
   CHECK(data.sources[0].feature_names[1] == "site=skin");
-  CHECK(data.sources[0].is_indicator == std::vector<bool>(6, true));
+  CHECK(data.sources[0].typed.at(1).values == Names{"1", "2", "3"});
   CHECK(data.ids == Names{"p", "q", "r"});
   CHECK_THAT(files.notes(), says("'who' differs in every row"));
 }

@@ -136,7 +136,19 @@ Outcome run_and_keep(const std::string& spec, const Dataset& dataset) {
 
 Outcome predict_from_bytes(const Outcome& fitted, const Dataset& fresh) {
   const Model model = Model::load(fitted.model->bytes(), registry());
-  return predict_table(model, align(model, fresh, Context()), Context());
+  LoadOptions options;
+  Value views = Value::map();
+  for (std::size_t view = 0; view < fresh.views.size(); ++view) {
+    const std::string& name = fresh.views[view].name;
+    Table table = numbered_table(fresh.views[view].features, name);
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+      table.columns[column].name = fresh.sources[view].feature_names[column];
+    }
+    options.tables[name] = std::make_shared<const Table>(std::move(table));
+    views.set(name, Value::map({{"file", name}}));
+  }
+  return predict_table(
+      model, load_for_model(model, Value::map({{"views", views}}), options, Context()), Context());
 }
 
 Dataset one_feature(const arma::mat& features, const arma::mat& truth) {
@@ -184,9 +196,9 @@ TEST_CASE("a saved model scores new rows much as the joint run does, also with a
 }
 
 TEST_CASE("a model that cannot score new rows is refused before any work") {
-  CHECK_THROWS_WITH(run_and_keep("{method: {type: composed, terms: {a: {edges: hyperedges}}}}",
-                                 random_dataset(1)),
-                    says("'hyperedges' cannot connect new rows"));
+  CHECK_THROWS_WITH(
+      run_and_keep("{method: {type: composed, terms: {a: {edges: graph}}}}", random_dataset(1)),
+      says("'graph' cannot connect new rows"));
 }
 
 TEST_CASE("any damage to a model file is noticed") {

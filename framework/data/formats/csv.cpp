@@ -84,7 +84,8 @@ void check_row_width(const CsvRecords& record, const Table& table, std::size_t n
   }
 }
 
-/// Reads every cell that is a number, and marks the columns that hold anything else as words.
+/// Reads every cell that is a number, and marks the columns that hold anything else as words. An
+/// unclear number is then refused only if its column is used as numbers.
 arma::mat read_csv_numbers(CsvRecords records, DecimalMark mark, Table& table) {
   const std::size_t width = table.columns.size();
   std::size_t named_width = width;
@@ -117,8 +118,9 @@ arma::mat read_csv_numbers(CsvRecords records, DecimalMark mark, Table& table) {
         continue;
       } else if (means_unknown(fields[column])) {
         row[column] = unknown_cell;
-      } else if (const std::optional<double> number = csv_number(records, column, mark)) {
-        row[column] = *number;
+      } else if (const auto number = read_spelled_number(fields[column]);
+                 number && !number->is_unclear_under(mark)) {
+        row[column] = number->value_under(mark);
       } else {
         type = Column::Type::words;
       }
@@ -186,21 +188,31 @@ void warn_of_total_row(const Table& table, const Context& context) {
 
 }  // namespace
 
-Table parse_csv(std::string text, const std::string& source, const Context& context) {
+Table parse_csv(std::string text, const std::string& source, const Context& context,
+                const CsvOptions& options) {
   const auto kept = std::make_shared<const std::string>(std::move(text));
   CsvStart start = sniff_csv(*kept, source);
   if (start.titles > 0) {
     context.note(fmt::format("{} starts with a title, which is skipped (down to line {})", source,
                              start.records.line()));
   }
+  Table table{source};
+  read_csv_header(start.records, table, context);
+  std::vector<bool> is_text;
+  for (Column& column : table.columns) {
+    is_text.push_back(options.keeps_text && options.keeps_text(column.name));
+    column.type = is_text.back() ? Column::Type::words : Column::Type::number;
+  }
+  if (std::ranges::count(is_text, true) > 0) {
+    find_decimal_mark(start, is_text);
+  }
+  table.mark = start.mark;
   if (!start.doubtful_number.empty()) {
     context.warn(
         fmt::format("in {}, the point in numbers such as {} is read as a decimal point; "
                     "if it groups thousands, save the file without grouping",
                     source, in_quotes(start.doubtful_number)));
   }
-  Table table{source};
-  read_csv_header(start.records, table, context);
   arma::mat cells = read_csv_numbers(start.records, start.mark, table);
   read_csv_words(start.records, table, cells);
   table.cells = Features(std::move(cells));

@@ -109,30 +109,6 @@ std::size_t count_titles(const std::vector<RecordShape>& shapes) {
   return titles - (is_header ? 1 : 0);
 }
 
-void find_decimal_mark(CsvStart& start) {
-  CsvRecords records = start.records;
-  bool point = false;
-  bool comma = false;
-  std::string ambiguous;
-  for (std::size_t cells = 0; cells < sniffed_cells && records.next_filled();) {
-    for (const std::string_view field : records.fields()) {
-      const bool has_mark = field.find_first_of(",.") != std::string_view::npos;
-      const auto number = has_mark ? read_spelled_number(field) : std::nullopt;
-      if (number && number->ambiguous) {
-        ambiguous = field;
-      } else if (number) {
-        (number->mark == DecimalMark::comma ? comma : point) = true;
-      }
-    }
-    cells += records.fields().size();
-  }
-  if (point != comma) {
-    start.mark = point ? DecimalMark::point : DecimalMark::comma;
-  } else if (!point && records.delimiter() == ';') {
-    start.doubtful_number = ambiguous;
-  }
-}
-
 }  // namespace
 
 CsvRecords::CsvRecords(std::string_view text, char delimiter, std::string source)
@@ -227,6 +203,34 @@ bool CsvRecords::next_filled() {
   return false;
 }
 
+void find_decimal_mark(CsvStart& start, const std::vector<bool>& is_text) {
+  start.mark = DecimalMark::unknown;
+  start.doubtful_number.clear();
+  CsvRecords records = start.records;
+  bool point = false;
+  bool comma = false;
+  std::string ambiguous;
+  for (std::size_t cells = 0; cells < sniffed_cells && records.next_filled();) {
+    for (std::size_t column = 0; column < records.fields().size(); ++column) {
+      const bool counts = column >= is_text.size() || !is_text[column];
+      const std::string_view field = counts ? records.fields()[column] : "";
+      const bool has_mark = field.find_first_of(",.") != std::string_view::npos;
+      const auto number = has_mark ? read_spelled_number(field) : std::nullopt;
+      if (number && number->ambiguous) {
+        ambiguous = field;
+      } else if (number) {
+        (number->mark == DecimalMark::comma ? comma : point) = true;
+      }
+    }
+    cells += records.fields().size();
+  }
+  if (point != comma) {
+    start.mark = point ? DecimalMark::point : DecimalMark::comma;
+  } else if (!point && records.delimiter() == ';') {
+    start.doubtful_number = ambiguous;
+  }
+}
+
 CsvStart sniff_csv(std::string_view text, const std::string& source, char fallback) {
   const bool stated = text.size() > 5 && lowercase(text.substr(0, 4)) == "sep=" && text[5] == '\n';
   CsvStart start{
@@ -238,7 +242,7 @@ CsvStart sniff_csv(std::string_view text, const std::string& source, char fallba
   for (std::size_t title = 0; title < start.titles; ++title) {
     start.records.next_filled();
   }
-  find_decimal_mark(start);
+  find_decimal_mark(start, {});
   return start;
 }
 
@@ -248,12 +252,8 @@ std::optional<double> csv_number(const CsvRecords& record, std::size_t column, D
   if (!number) {
     return std::nullopt;
   }
-  if (number->ambiguous && number->mark == DecimalMark::comma && mark == DecimalMark::unknown) {
-    throw InputError(record.here(column + 1),
-                     fmt::format("{} may be {} or {}, and the other numbers do not show which; "
-                                 "save the file with decimal points and no thousands separators",
-                                 in_quotes(field), format_number(number->value),
-                                 number_as_name(number->grouped_value)));
+  if (number->is_unclear_under(mark)) {
+    throw InputError(record.here(column + 1), unclear_number(field, *number));
   }
   return number->value_under(mark);
 }

@@ -62,6 +62,9 @@ struct CsvStart {
 /// `fallback` is the delimiter if none stands out.
 CsvStart sniff_csv(std::string_view text, const std::string& source, char fallback = no_delimiter);
 
+/// Finds the mark anew, from the columns that are not text.
+void find_decimal_mark(CsvStart& start, const std::vector<bool>& is_text);
+
 /// A cell's number under the file's decimal mark. Throws if it could be read in two ways.
 std::optional<double> csv_number(const CsvRecords& record, std::size_t column, DecimalMark mark);
 

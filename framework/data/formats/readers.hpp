@@ -10,7 +10,14 @@
 namespace hgl {
 
 Table parse_arff(std::string_view text, const std::string& source);
-Table parse_csv(std::string text, const std::string& source, const Context& context);
+
+struct CsvOptions {
+  /// Whether a column of this name holds text, whatever its cells look like. May be empty.
+  std::function<bool(const std::string&)> keeps_text = {};
+};
+Table parse_csv(std::string text, const std::string& source, const Context& context,
+                const CsvOptions& options = {});
+
 Table parse_libsvm(std::string_view text, const std::string& source);
 bool looks_like_libsvm(std::string_view text);
 

@@ -1,0 +1,34 @@
+// Label cells that say yes, no or nothing.
+#pragma once
+
+#include "data/stored_columns.hpp"
+
+namespace hgl {
+
+struct LabelReading {
+  const Source& source;
+  const DataPlan& plan;
+  /// The rows from this one on come from a test file, and settle nothing for those before.
+  std::size_t first_test_row;
+  /// Null unless the rows are for a model.
+  const StoredTable* model;
+  const Context& context;
+};
+
+/// What a label cell says. The meaning of `blank`, `zero` and `minus_one` depends on other cells.
+enum class Mark : std::uint8_t { unknown, blank, positive, negative, zero, minus_one, invalid };
+
+Mark mark_of_word(const std::string& word, const std::optional<UnknownValues>& unknown);
+
+/// All unknown, for the data set's label names.
+void allocate_truth(Dataset& dataset, std::size_t rows);
+
+/// Sets the truth from labels × rows marks. `columns` holds each label's column, for messages.
+void truth_from_marks(const std::vector<Mark>& marks, const std::vector<Index>& columns,
+                      const LabelReading& reading, Dataset& dataset);
+
+/// A label a column.
+void read_label_columns(const std::vector<Index>& columns, const LabelReading& reading,
+                        Dataset& dataset);
+
+}  // namespace hgl

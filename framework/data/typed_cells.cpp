@@ -1,0 +1,232 @@
+#include "data/typed_cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/text.hpp"
+#include "data/cells/dates.hpp"
+#include "data/cells/lists.hpp"
+#include "data/cells/words.hpp"
+#include "data/columns.hpp"
+#include "data/spelling.hpp"
+
+namespace hgl {
+namespace {
+
+std::vector<double> read_number_levels(const Levels& levels, bool for_model,
+                                       const Context& context) {
+  const std::string name = in_quotes(levels.name());
+  const std::string or_codes =
+      for_model ? ""
+                : fmt::format(". If the cells are codes, set '{}'",
+                              type_setting(levels.name(), {ColumnType::Kind::category}));
+  if (const std::string_view unit = shared_unit(levels.texts); !unit.empty()) {
+    levels.refuse(
+        0, fmt::format("column {} holds numbers followed by {}; remove the unit{}{}", name,
+                       in_quotes(unit), for_model ? "" : ", or leave the column out of the view",
+                       or_codes));
+  }
+  std::vector<double> numbers(levels.texts.size());
+  const std::string* bound = nullptr;
+  for (Index level = 0; level < numbers.size(); ++level) {
+    const std::string& text = levels.texts[level];
+    const std::optional<SpelledNumber> number = read_spelled_number(without_bound(text));
+    if (!number) {
+      levels.refuse(level, fmt::format("column {} holds numbers, but {} is not a finite number; "
+                                       "correct it, or leave the cell empty if the value is "
+                                       "missing{}",
+                                       name, in_quotes(text), or_codes));
+      continue;
+    }
+    if (number->is_unclear_under(levels.table.mark)) {
+      levels.refuse(level, unclear_number(text, *number));
+    }
+    numbers[level] = number->value_under(levels.table.mark);
+    bound = bound == nullptr && without_bound(text) != text ? &text : bound;
+  }
+  if (bound != nullptr) {
+    context.note(fmt::format("in column {}, a bound such as {} is read as the number itself", name,
+                             in_quotes(*bound)));
+  }
+  return numbers;
+}
+
+std::vector<double> read_date_levels(const Levels& levels, ColumnType& type) {
+  if (type.order == DateOrder::unknown) {
+    type.order = date_order_of(levels.texts);
+  }
+  std::vector<double> days(levels.texts.size());
+  for (Index level = 0; level < days.size(); ++level) {
+    const std::string& text = levels.texts[level];
+    if (const std::optional<double> day = read_date(text, type.order)) {
+      days[level] = *day;
+    } else if (type.order == DateOrder::unknown && read_date(text, DateOrder::day_first)) {
+      levels.refuse(
+          level, fmt::format("{} may begin with the day or the month, and no other date shows "
+                             "which; write dates as 2025-01-31, or set '{}' or mdy",
+                             in_quotes(text),
+                             type_setting(levels.name(), {type.kind, {}, DateOrder::day_first})));
+    } else {
+      const char* order = type.order == DateOrder::day_first ? "day" : "month";
+      levels.refuse(level, fmt::format("column {} holds dates{}, but {} is none; write it as "
+                                       "2025-01-31, or leave the cell empty",
+                                       in_quotes(levels.name()),
+                                       type.order == DateOrder::unknown
+                                           ? ""
+                                           : fmt::format(" with the {} first", order),
+                                       in_quotes(text)));
+    }
+  }
+  return days;
+}
+
+/// Those with no place are dropped, and only words are counted more than once.
+std::vector<std::vector<Index>> renumber_values(LevelValues values,
+                                                const std::vector<Index>& places,
+                                                const ColumnType& type) {
+  for (std::vector<Index>& held : values.of_level) {
+    std::ranges::transform(held, held.begin(), [&](Index value) { return places[value]; });
+    std::erase(held, no_index);
+    std::ranges::sort(held);
+    if (type.kind != ColumnType::Kind::text) {
+      held.erase(std::unique(held.begin(), held.end()), held.end());
+    }
+  }
+  return std::move(values.of_level);
+}
+
+}  // namespace
+
+TextColumn::TextColumn(const Table& table, Index column) : cells(table.rows()) {
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    cells[row] = table.cell(row, column);
+  }
+  if (table.columns[column].type != Column::Type::number) {
+    levels = table.columns[column].levels;
+    return;
+  }
+  Dictionary distinct;
+  const std::vector<std::string> texts = table.texts(column);
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    cells[row] = std::isnan(cells[row]) ? cells[row] : distinct.add(texts[row]);
+  }
+  levels = distinct.words();
+}
+
+void Levels::refuse(Index level, const std::string& cause) const {
+  const std::vector<std::string> cells = table.texts(column);
+  if (const auto found = std::ranges::find(cells, texts[level]); found != cells.end()) {
+    throw InputError(table.locate(found - cells.begin(), column), cause);
+  }
+}
+
+std::string not_a_flag(const std::string& column, const std::string& cell) {
+  return fmt::format(
+      "column {} is a flag, but {} is neither true nor false; write 1 or 0, yes or no",
+      in_quotes(column), in_quotes(cell));
+}
+
+std::vector<double> numbers_of(const Levels& levels, ColumnType& type, bool for_model,
+                               const Context& context) {
+  if (type.kind == ColumnType::Kind::date) {
+    return read_date_levels(levels, type);
+  }
+  if (type.kind == ColumnType::Kind::number) {
+    return read_number_levels(levels, for_model, context);
+  }
+  std::vector<double> flags;
+  for (const std::string& text : levels.texts) {
+    const std::optional<bool> truth = lowercase(text) == "x" ? true : truth_of(text);
+    if (!truth) {
+      levels.refuse(flags.size(), not_a_flag(levels.name(), text));
+    }
+    flags.push_back(truth.value_or(false) ? 1 : 0);
+  }
+  return flags;
+}
+
+LevelValues values_in(const Levels& levels, const ColumnType& type, const Context& context) {
+  LevelValues values;
+  Dictionary names;
+  if (type.kind == ColumnType::Kind::text) {
+    values.of_level = split_words(levels.texts, names, context);
+  }
+  for (Index level = values.of_level.size(); level < levels.texts.size(); ++level) {
+    const std::string& text = levels.texts[level];
+    std::vector<Index>& held = values.of_level.emplace_back();
+    if (type.kind != ColumnType::Kind::list) {
+      held.push_back(names.add(text));
+    } else if (const auto items = split_list(text, type.separator)) {
+      for (const std::string& item : *items) {
+        held.push_back(names.add(item));
+      }
+    } else {
+      levels.refuse(level, fmt::format("in column {}, the list {} leaves a quote or a bracket open",
+                                       in_quotes(levels.name()), in_quotes(text)));
+    }
+  }
+  check_shape(0, names.words().size(), {levels.table.source});
+  values.names = names.words();
+  return values;
+}
+
+void warn_of_other_separator(const std::string& column, const std::vector<std::string>& cells,
+                             const Context& context) {
+  if (std::ranges::any_of(cells, is_bracketed_list)) {
+    return;
+  }
+  if (const std::string mark = likely_separator(cells); !mark.empty()) {
+    context.warn(
+        fmt::format("each cell of column {} is read as one name; if {} parts several, set "
+                    "'{}'",
+                    in_quotes(column), mark == " " ? "a space" : in_quotes(mark),
+                    type_setting(column, {ColumnType::Kind::list, mark})));
+  }
+}
+
+std::vector<std::vector<Index>> learn_values(const Levels& levels, TypedColumn& column,
+                                             const Context& context) {
+  if (ColumnType& type = column.type;
+      type.kind == ColumnType::Kind::list && type.separator.empty()) {
+    type.separator = usual_separator(levels.texts);
+    if (type.separator.empty()) {
+      warn_of_other_separator(column.name, levels.texts, context);
+    }
+  }
+  LevelValues values = values_in(levels, column.type, context);
+  Categories categories = categories_of(values.names, levels.table.columns[levels.column], context);
+  column.values = std::move(categories.names);
+  return renumber_values(std::move(values), categories.places, column.type);
+}
+
+std::vector<std::vector<Index>> match_values(const Levels& levels, const TypedColumn& column,
+                                             std::vector<std::string>& unseen,
+                                             const Context& context) {
+  LevelValues values = values_in(levels, column.type, context);
+  std::vector<Index> places = places_among(values.names, column.values);
+  // A spreadsheet turns the category 07 into 7.
+  std::multimap<double, Index> by_number;
+  if (column.type.kind == ColumnType::Kind::category) {
+    for (Index place = 0; place < column.values.size(); ++place) {
+      if (const std::optional<double> number = parse_number(column.values[place])) {
+        by_number.emplace(*number, place);
+      }
+    }
+  }
+  for (std::size_t at = 0; at < places.size(); ++at) {
+    if (places[at] != no_index) {
+      continue;
+    }
+    const std::optional<double> number = parse_number(values.names[at]);
+    if (number && std::abs(*number) < 1e15 && by_number.count(*number) == 1) {
+      places[at] = by_number.find(*number)->second;
+    } else {
+      unseen.push_back(values.names[at]);
+    }
+  }
+  return renumber_values(std::move(values), places, column.type);
+}
+
+}  // namespace hgl

@@ -1,0 +1,137 @@
+// Typed columns, groups and hyperedges on the command line, and in saved models.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "core/text.hpp"
+#include "support/catch.hpp"
+#include "support/places.hpp"
+
+namespace hgl::test {
+namespace {
+
+Exit succeed_in(const Scratch& scratch, const std::string& command) {
+  Exit exit = shell("hgl " + command, scratch.path());
+  CAPTURE(command, exit.err);
+  REQUIRE(exit.status == 0);
+  return exit;
+}
+
+/// The label is 1 in ward 7. The model is told to ignore `secret`.
+std::string ward_table() {
+  std::string text = "id,ward,age,secret,y\n";
+  for (int row = 0; row < 40; ++row) {
+    text += fmt::format("p{},{},{},s{},{}\n", row, std::array{"ICU", "7", "ER", "CCU"}.at(row % 4),
+                        50 + row % 7, row, row % 4 == 1 ? 1 : 0);
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("a model's column types decide, whichever rows come together") {
+  const Scratch scratch;
+  scratch.write("t.csv", ward_table());
+  succeed_in(scratch, "run ridge --data t.csv --labels y --set tune=null --save m.hgl");
+  const auto predict = [&](const std::string& rows) {
+    scratch.write("new.csv", "id,ward,age,secret,extra,more\n" + rows);
+    const Exit exit = succeed_in(scratch, "predict m.hgl --data new.csv --out .");
+    CHECK(exit.err.empty());
+    return scratch.read("predictions.csv");
+  };
+  CHECK(predict("a,7,52,1,Ann Lee,\"1,234\"\nb,7,52,2,ann lee,5\nc,ICU,52,x,Bo,6\n") ==
+        "id,y\na,1\nb,1\nc,0\n");
+  CHECK(predict("a,07,52,,5 mg,\nb,ICU,52,,6 mg,\nc,er,52,,7 mg,\n") == "id,y\na,1\nb,0\nc,0\n");
+  CHECK_THAT(succeed_in(scratch, "predict m.hgl --data t.csv").err,
+             says("the model was fitted on 40 of these 40 ids"));
+
+  scratch.write("new.csv", "ward,age\n7,old\n");
+  const Exit refused = shell("hgl predict m.hgl --data new.csv", scratch.path());
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.err, says("new.csv:2:2: column 'age' holds numbers"));
+  scratch.write("new.csv", "ward,years\n7,50\n");
+  CHECK_THAT(shell("hgl predict m.hgl --data new.csv", scratch.path()).err,
+             says("lacks 1 column of the model's view 'all': age"));
+}
+
+TEST_CASE("a saved model reads lists, text, dates and label lists as it did when fitted") {
+  const Scratch scratch;
+  const std::string header = "dx,note,day,case_id,tags\n";
+  const std::string first = "a+b,Dry cough,01/02/2025,4,moss#fern\n";
+  scratch.write("t.csv", header + first +
+                             "b,fever,25/02/2025,4,moss\nc+a,cough and fever,03/03/2025,5,reed\n"
+                             "c,no cough,04/01/2025,6,reed#fern\n");
+  succeed_in(
+      scratch,
+      "run ridge --set tune=null --data t.csv --labels tags --type dx=list:+ --type note=text "
+      "--type day=date --type 'tags=list:#' --save m.hgl");
+  const auto first_scores = [&](const std::string& table) {
+    succeed_in(scratch, "predict m.hgl --out . --data " + table);
+    return split_text(scratch.read("scores.csv"), '\n').at(1);
+  };
+  const std::string among_all = first_scores("t.csv");
+  scratch.write("one.csv", header + first);
+  CHECK(first_scores("one.csv") == among_all);
+  CHECK(nlohmann::json::parse(scratch.read("report.json")).contains("metrics"));
+  scratch.write("other.csv", "Day,dx,note,case_id\n2025-02-01,b+a,\"COUGH, dry, unheard\",4\n");
+  CHECK(first_scores("other.csv") == among_all);
+}
+
+TEST_CASE("a new row joins the hyperedges that it names") {
+  const Scratch scratch;
+  std::string text = "family,kind\n";
+  for (int row = 0; row < 24; ++row) {
+    text += fmt::format("{},{}\n", 500 + row % 6, std::array{"a", "b", "c"}.at(row % 3));
+  }
+  scratch.write("t.csv", text);
+  succeed_in(scratch, "run hypergraph --data t.csv --class kind --hyperedges family --save m.hgl");
+  scratch.write("new.csv", "id,family\nu,505\nv,500\nw,504\n");
+  succeed_in(scratch, "predict m.hgl --data new.csv --out .");
+  CHECK(scratch.read("predictions.csv") == "id,a,b,c\nu,0,0,1\nv,1,0,0\nw,0,1,0\n");
+  scratch.write("new.csv", "id,family\nu,505\nv,987654\n");
+  CHECK_THAT(succeed_in(scratch, "predict m.hgl --data new.csv").err,
+             says("1 value that the model has no hyperedge for") && !says("987654"));
+}
+
+TEST_CASE("with a group, validation is not flattered by a patient's other visits") {
+  const Scratch scratch;
+  std::mt19937_64 random(2);
+  std::string text = "patient_id,a,b,y\n";
+  for (int patient = 0; patient < 80; ++patient) {
+    const std::array draws{random() % 1000, random() % 1000, random() % 2};
+    for (int visit = 0; visit < 4; ++visit) {
+      text += fmt::format("{},{}.{},{},{}\n", patient, draws[0], visit, draws[1], draws[2]);
+    }
+  }
+  scratch.write("t.csv", text);
+  const auto validated = [&](const std::string& options) {
+    succeed_in(scratch, "run l2f --data t.csv --labels y --validate 4 --out . " + options);
+    const auto report = nlohmann::json::parse(scratch.read("report.json"));
+    return report.at("validation").at("metrics").at("macro_auc").get<double>();
+  };
+  CHECK(validated("") > 0.85);
+  CHECK(validated("--group patient_id") < 0.7);
+}
+
+TEST_CASE("inspect gives every column's type and role, and points out codes") {
+  const Scratch scratch;
+  std::string text = "id,patient,unit,zip,age,seen,y\n";
+  for (int row = 0; row < 30; ++row) {
+    text += fmt::format("{},{},{},{},{},2025-01-{:02},{}\n", row, row / 2,
+                        std::array{3, 12, 40}.at(row % 3), 1000 + 37 * row, 20 + 2 * row, 1 + row,
+                        row % 3 - 1);
+  }
+  scratch.write("t.csv", text);
+  const std::string command = "inspect --data t.csv --labels y --unknown -1 --group patient";
+  const Exit exit = succeed_in(scratch, command);
+  CHECK_THAT(exit.out, says("column   type      role\nid       category  id\n"
+                            "patient  category  group\nunit     number    view all\n") &&
+                           says("seen     date      not used\ny        flag      label\n") &&
+                           says("look like codes: unit, zip.") && says("types: {unit: category}") &&
+                           says("rows with no known label: 10"));
+  CHECK_THAT(succeed_in(scratch, command + " --type unit,zip=number").out, !says("like codes"));
+  CHECK(shell("hgl " + command + " --type unit", scratch.path()).status == 2);
+}
+
+}  // namespace hgl::test

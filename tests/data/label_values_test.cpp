@@ -1,0 +1,125 @@
+// Lists of labels, values that mean unknown, and test files that code their labels another way.
+#include "data/loading.hpp"
+
+namespace hgl::test {
+namespace {
+
+/// A table whose column `tags` has these cells.
+std::string tagged(const Names& cells) {
+  std::string text = "wet\ttags\n";
+  for (const std::string& cell : cells) {
+    text += "1.250\t" + cell + "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("label lists may stand in brackets") {
+  const Dataset data =
+      Files().table("t.tsv", tagged({"['moss', 'fern']", "['moss']", "[]", ""}), "labels: tags");
+  CHECK(data.label_names == Names{"fern", "moss"});
+  CHECK(shown(data.truth) == "1 1; -1 1; -1 -1; 0 0");
+}
+
+TEST_CASE("an unusual separator of labels is pointed out, and can be set") {
+  const std::string mark = GENERATE("#", " ", "/", " + ");
+  CAPTURE(mark);
+  Files files;
+  files.table("t.tsv", tagged({"moss" + mark + "fern", "moss", "fern" + mark + "reed"}),
+              "labels: tags");
+  CHECK_THAT(files.warnings(), says("types: {tags: {type: list, separator: "));
+  const Dataset data = files.load(
+      "data: t.tsv, labels: tags, types: {tags: {type: list, separator: '" + mark + "'}}");
+  CHECK(shown(data.truth) == "1 1 -1; -1 1 -1; 1 -1 1");
+  CHECK(files.warnings().empty());
+}
+
+TEST_CASE("names with spaces are no lists, and a category is never split") {
+  Files files;
+  files.table("t.tsv", tagged({"type 1 diabetes", "type 2 diabetes", "light blue", "blue"}),
+              "labels: tags");
+  CHECK(files.warnings().empty());
+  CHECK(
+      files
+          .table("t.tsv", tagged({"[a]", "salt, iodised"}), "labels: tags, types: {tags: category}")
+          .label_names == Names{"[a]", "salt, iodised"});
+}
+
+TEST_CASE("vectors of 0 and 1 give a label a position") {
+  Files files;
+  const Dataset data = files.table(
+      "t.tsv", tagged({"[1, 0, 1]", "[0. 1. nan]", "?", "[True, False, False]"}), "labels: tags");
+  CHECK(data.label_names == Names{"tags_0", "tags_1", "tags_2"});
+  CHECK(shown(data.truth) == "1 -1 1; -1 1 0; 0 0 0; 1 -1 -1");
+  CHECK_THROWS_WITH(files.table("t.tsv", tagged({"[1, 0, 1]", "[0, 1]"}), "labels: tags"),
+                    says("t.tsv:3:2") && says("0/1 vectors of 3 labels"));
+  CHECK(files.table("t.tsv", tagged({"[0, 1]", "[1]"}), "labels: tags").label_names ==
+        Names{"0", "1"});
+}
+
+TEST_CASE("numbers with commas list labels, and say nothing of the decimal mark") {
+  Files files;
+  const Dataset data = files.table("t.tsv", tagged({"8", "3,8", "11,140"}), "labels: tags");
+  CHECK(data.label_names == Names{"3", "8", "11", "140"});
+  CHECK(shown(data.views[0]) == "1.25; 1.25; 1.25");
+  CHECK_THROWS_WITH(files.table("t.csv", "x;tags\n1,5;3,8\n2;8\n", "labels: tags"),
+                    says("types: {tags: list}"));
+  CHECK(files.load("data: t.csv, labels: tags, types: {tags: list}").label_names ==
+        Names{"3", "8"});
+}
+
+TEST_CASE("'unknown' replaces the usual rule for 0 and -1") {
+  Files files;
+  files.write("t.csv", "x,p,q\n1,1.0,0.0\n2,-1.0,\n3,,-1\n");
+  const std::string keys = "data: t.csv, labels: [p, q], blank: negative";
+  CHECK(shown(files.load(keys).truth) == "1 0; -1 -1; -1 -1");
+  CHECK_THAT(files.warnings(), says("'unknown: [-1]'"));
+  CHECK(shown(files.load(keys + ", unknown: [-1]").truth) == "1 -1; 0 -1; -1 0");
+  CHECK(files.warnings().empty());
+  CHECK(shown(files.load(keys + ", unknown: []").truth) == "1 -1; -1 -1; -1 -1");
+  CHECK(shown(files
+                  .table("t.csv", "x,p\n1,1\n2,Pending\n3,9\n4,0\n5,tbd\n",
+                         "labels: p, unknown: [pending, 9, tbd]")
+                  .truth) == "1; 0; 0; -1; 0");
+}
+
+TEST_CASE("a class that may mark unlabelled rows is pointed out") {
+  Files files;
+  CHECK(files.table("t.csv", "x,kind\n1,0\n2,-1\n3,2\n", "class: kind").label_names.size() == 3);
+  CHECK_THAT(files.warnings(), says("'unknown: [-1]'"));
+  CHECK(shown(files.load("data: t.csv, class: kind, unknown: -1").truth) == "1 -1; 0 0; -1 1");
+
+  files.table("t.svm", "+1 1:1\n-1 1:2\n0 1:3\n", "");
+  CHECK_THAT(files.warnings(), says("'unknown: [0]'"));
+  const Dataset data = files.load("data: t.svm, unknown: [0]");
+  CHECK(shown(data.truth) == "-1 1; 1 -1; 0 0");
+  CHECK(data.multiclass);
+  files.table("t.svm", "+1 1:1\n-1 1:2\n", "");
+  CHECK(files.warnings().empty());
+}
+
+TEST_CASE("the test file never changes how the training labels are read") {
+  const auto [key, train, test, truth] = GENERATE(table<std::string, Names, Names, std::string>({
+      {"labels", {"1", "0"}, {"1", "-1", "0"}, "1; -1; 1; 0; -1"},
+      {"labels", {"1", "0"}, {"-1", "-1"}, "1; -1; 0; 0"},
+      {"labels", {"1", "0"}, {"1", "-1"}, "1; -1; 1; -1"},
+      {"labels", {"1", "-1", "0"}, {"1", "0"}, "1; -1; 0; 1; 0"},
+      {"labels", {"a,b", "b"}, {"a;b"}, "1 -1 1; -1 -1 1; -1 1 -1"},
+      {"class", {"0", "1"}, {"-1", "1"}, "1 -1; -1 1; 0 0; -1 1"},
+  }));
+  Files files;
+  files.write("a.tsv", tagged(train));
+  files.write("b.tsv", tagged(test));
+  CHECK(shown(files.load("train: a.tsv, test: b.tsv, " + key + ": tags").truth) == truth);
+}
+
+TEST_CASE("a test file does not settle what the training file's blanks mean") {
+  Files files;
+  files.write("a.tsv", tagged({"1", ""}));
+  files.write("b.tsv", tagged({"1", "0"}));
+  CHECK_THROWS_WITH(files.load("train: a.tsv, test: b.tsv, labels: tags"),
+                    says("'blank: negative'"));
+}
+
+}  // namespace hgl::test
