@@ -40,7 +40,8 @@ void set_traces(Bound& bound, const Assembly& assembly, const BoundOptions& opti
     return estimate_traces(op, null, shifts, first * bound.views + end, context);
   };
 
-  arma::vec with_labels = arma::eig_sym(arma::mat(arma::symmatu(q.labels)));
+  const arma::mat labels = q.sparse_labels ? q.sparse_labels->to_dense() : q.labels;
+  arma::vec with_labels = arma::eig_sym(arma::mat(arma::symmatu(labels)));
   with_labels.clean(1e-14 * with_labels.max());
   with_labels += options.ridge;
   const arma::vec without_labels(bound.labels, arma::fill::value(options.ridge));
@@ -90,6 +91,12 @@ Bound compute_bound(const GraphModel& model, const BoundOptions& options, const 
   const Task& task = model.task;
   if (task.labelled().empty()) {
     throw InputError("no training row has a known label, so there is no error to bound");
+  }
+  for (const BuiltTerm& built : model.assembly.terms) {
+    if (built.term.penalty) {
+      throw InputError("the bounds hold for quadratic terms, but the term " +
+                       in_quotes(built.term.name) + " has a penalty");
+    }
   }
   Bound bound{task.instances(), task.labels.n_rows, task.views.size(), options.ridge};
   bound.delta = options.delta;

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <hgl/components.hpp>
+#include <hgl/eigenpairs.hpp>
 
-#include "analysis/eigenpairs.hpp"
 #include "analysis/matrix_market.hpp"
 #include "analysis/reports.hpp"
 #include "core/text.hpp"
@@ -148,7 +148,13 @@ void export_embedding(const GraphModel& model, const Dataset& dataset, std::size
     context.warn("the spectral embedding did not converge, and is not written");
     return;
   }
-  const Components components = connected_components(model.assembly.regularizer.instances);
+  const Components components =
+      connected_components({Laplacian(dataset.rows(), all, Normalization::normalized)});
+  if (components.count > 1) {
+    context.note("the graph has " + counted(components.count, "component") +
+                 ", and an eigenvector is 0 on all but one, so embedding.csv leaves rows at the "
+                 "origin; `hgl embed` gives every component its own coordinates");
+  }
   OutputFile& file = files.add("embedding", ".csv");
   file.write("id,component");
   for (std::size_t axis = 1; axis <= pairs->vectors.n_cols; ++axis) {

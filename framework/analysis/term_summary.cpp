@@ -1,8 +1,8 @@
 #include "analysis/term_summary.hpp"
 
 #include <hgl/components.hpp>
+#include <hgl/eigenpairs.hpp>
 
-#include "analysis/eigenpairs.hpp"
 #include "core/text.hpp"
 
 namespace hgl {
@@ -28,15 +28,13 @@ GraphSummary summarise_graph(const TermGraph& graph, const std::vector<Index>& l
   }
 
   arma::vec degree = degrees(nodes, *graph.parts);
-  const Laplacian laplacian(nodes, *graph.parts, term.laplacian);
-  const ViewOperator op(laplacian);
-  const NullSpace null = op.null_space({arma::sqrt(degree)}, context);
+  const SymmetricOperator op = laplacian_operator(nodes, *graph.parts, term.laplacian, context);
   std::sort(degree.begin(), degree.end());
   summary.least_degree = degree.front();
   summary.median_degree = (degree[(nodes - 1) / 2] + degree[nodes / 2]) / 2;
   summary.greatest_degree = degree.back();
 
-  const Components components = connected_components({laplacian});
+  const Components components{op.null.group, op.null.groups};
   summary.components = components.count;
   std::vector<std::size_t> sizes(components.count);
   for (const Index component : components.of_node) {
@@ -46,13 +44,13 @@ GraphSummary summarise_graph(const TermGraph& graph, const std::vector<Index>& l
     summary.unreached = unreached_nodes(components, labelled).size();
   }
 
-  const std::optional<Eigenpairs> smallest = smallest_eigenpairs(op, null, 1, context);
-  if (!smallest) {
+  const Eigenpairs smallest = smallest_eigenpairs(op, 1, {}, context);
+  if (!smallest.values.is_empty()) {
+    const double gap = smallest.values.front();
+    summary.gap = gap > 1e-14 * op.ceiling ? gap : 0;
+  } else if (components.count < nodes) {
     context.warn("the spectral gap of " + in_quotes(graph.title()) +
                  " did not converge, as happens when many eigenvalues lie close to 0");
-  } else if (!smallest->values.is_empty()) {
-    const double gap = smallest->values.front();
-    summary.gap = gap > 1e-14 * op.ceiling() ? gap : 0;
   }
   return summary;
 }

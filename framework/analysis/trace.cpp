@@ -2,8 +2,6 @@
 
 #include <boost/math/distributions/students_t.hpp>
 
-#include "analysis/eigenpairs.hpp"
-
 namespace hgl {
 namespace {
 
@@ -131,7 +129,7 @@ arma::mat draw_probes(const NullSpace& null, const Eigenpairs& known, std::mt199
   arma::vec probe(probes.n_cols);
   for (std::size_t row = 0; row < probes.n_rows; ++row) {
     probe.imbue([&] { return (random() & 1U) != 0 ? 1.0 : -1.0; });
-    deflate(probe, null, known.vectors);
+    null.deflate(probe, known.vectors);
     probes.row(row) = probe.t();
   }
   return probes;
@@ -175,7 +173,9 @@ std::vector<Trace> estimate_traces(const ViewOperator& op, const NullSpace& null
                                    const Context& context) {
   // A pair that does not converge in time is left to the probes, which costs variance but no bias.
   const std::size_t products = std::clamp<std::size_t>(10'000'000 / (op.size() + 1), 100, 3000);
-  const Eigenpairs known = some_small_eigenpairs(op, null, deflated_pairs, products, context);
+  const Eigenpairs known = smallest_eigenpairs(
+      {[&](const arma::mat& x) { return op.apply(x, context); }, op.ceiling(), null},
+      deflated_pairs, {.products = products, .find_copies = false}, context);
   const arma::vec counted = arma::join_cols(arma::vec(null.dimension), known.values);
 
   std::mt19937_64 random = context.random("trace probes", stream);

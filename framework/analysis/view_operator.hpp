@@ -1,20 +1,10 @@
 // Laplacians of several views as one symmetric operator, and its null space.
 #pragma once
 
-#include <hgl/laplacian.hpp>
+#include <hgl/eigenpairs.hpp>
 #include <vector>
 
 namespace hgl {
-
-/// Unit vectors with disjoint supports, so that any number of them fit in one array.
-struct NullSpace {
-  /// For each coordinate, the group whose vector may be non-zero there, and the value.
-  std::vector<Index> group;
-  arma::vec entries;
-  std::size_t groups = 0;
-  /// The groups that have a vector.
-  std::size_t dimension = 0;
-};
 
 /// diag(L_1, …, L_V) + coupling ⊗ I. Node i of view v is coordinate v × nodes + i.
 class ViewOperator {

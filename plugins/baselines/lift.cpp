@@ -3,6 +3,8 @@
 // distances to them. Platt's sigmoid turns its margin into a probability p; the score is 2p − 1.
 //
 //     method: {type: lift, ratio: 0.1, c: 1}
+#include <hgl/kmeans.hpp>
+
 #include "svm.hpp"
 #include "training.hpp"
 
@@ -30,33 +32,11 @@ arma::mat distances_to(const arma::mat& centres, const Features& rows, const Con
   return distances;
 }
 
-// Lloyd's algorithm from randomly chosen rows. A centre that loses all its rows stays in place.
-arma::mat kmeans(const Features& rows, std::size_t count, const std::mt19937_64& random,
-                 const Context& context) {
-  if (count == 1) {
-    return rows.mean();
-  }
-  arma::mat centres = rows.select(shuffled_start(rows.instances(), count, random)).to_dense();
-  arma::urowvec previous;
-  for (std::size_t step = 0; step < most_kmeans_steps; ++step) {
-    const arma::urowvec nearest = arma::index_min(distances_to(centres, rows, context), 0);
-    if (std::equal(nearest.begin(), nearest.end(), previous.begin(), previous.end())) {
-      break;
-    }
-    previous = nearest;
-    std::vector<double> sizes(count);
-    for (const arma::uword centre : nearest) {
-      if (sizes[centre]++ == 0) {
-        centres.col(centre).zeros();
-      }
-    }
-    for (arma::uword i = 0; i < nearest.n_elem; ++i) {
-      double* centre = centres.colptr(nearest[i]);
-      const double share = 1 / sizes[nearest[i]];
-      rows.for_each(i, [&](arma::uword at, double value) { centre[at] += share * value; });
-    }
-  }
-  return centres;
+// By k-means from randomly chosen rows.
+arma::mat centres_of(const Features& rows, std::size_t count, const std::mt19937_64& random,
+                     const Context& context) {
+  const Features start = rows.select(shuffled_start(rows.instances(), count, random));
+  return kmeans_from(rows, start.to_dense(), most_kmeans_steps, context).centres;
 }
 
 struct Sigmoid {
@@ -182,9 +162,9 @@ class Lift : public Classifier {
     key.add(rows.fingerprint()).add(signs).add(count).add(label).add(context.seed());
     const auto centres = context.cached<arma::mat>(key, [&](const Context& inner) {
       const std::mt19937_64 random = context.random("lift", label);
-      const arma::mat first = kmeans(rows.select(positives), count, random, inner);
+      const arma::mat first = centres_of(rows.select(positives), count, random, inner);
       return arma::mat(
-          arma::join_rows(first, kmeans(rows.select(negatives), count, random, inner)));
+          arma::join_rows(first, centres_of(rows.select(negatives), count, random, inner)));
     });
 
     // LIBLINEAR penalises the bias, which centring keeps small.

@@ -1,6 +1,6 @@
+#include <hgl/eigenpairs.hpp>
 #include <numbers>
 
-#include "analysis/eigenpairs.hpp"
 #include "analysis/models.hpp"
 
 namespace hgl::test {

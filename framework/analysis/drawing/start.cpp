@@ -1,10 +1,10 @@
 // First places for the dots.
+#include <hgl/eigenpairs.hpp>
 #include <hgl/neighbours.hpp>
 #include <hgl/sampling.hpp>
 #include <numbers>
 
 #include "analysis/drawing/steps.hpp"
-#include "analysis/eigenpairs.hpp"
 
 namespace hgl::drawing {
 namespace {

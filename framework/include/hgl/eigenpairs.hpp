@@ -48,11 +48,16 @@ struct SymmetricOperator {
   NullSpace null;
 };
 
+/// The Laplacian of a union of edge sets, with the null space that its components give.
+HGL_API SymmetricOperator laplacian_operator(std::size_t nodes,
+                                             const std::vector<WeightedEdges>& parts,
+                                             Normalization normalization, const Context& context);
+
 struct EigenEffort {
   /// Of a pair's residual, relative to the ceiling.
   double tolerance = 1e-9;
-  /// About the most products with the operator in one search.
-  std::size_t products = 20'000;
+  /// About the most products with the operator in one search; by default, fewer if it is large.
+  std::optional<std::size_t> products = {};
   /// Whether to search again for copies of repeated eigenvalues, which one search can miss.
   bool find_copies = true;
 };
