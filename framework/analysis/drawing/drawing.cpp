@@ -22,7 +22,9 @@ std::vector<Label> choose_labels(const Dataset& dataset, const std::vector<std::
   if (names.empty()) {
     std::erase_if(all, [](const Label& label) { return label.positives == 0; });
     if (all.empty()) {
-      throw InputError("no row has a positive label, so there is nothing to draw");
+      const bool has_edges = !dataset.hyperedges.empty() || !dataset.graphs.empty();
+      throw InputError(std::string("no row has a positive label, so there is nothing to draw") +
+                       (has_edges ? "; --edges draws the data's own edges" : ""));
     }
     // Classes do not overlap, so more of them stay readable.
     if (all.size() > (dataset.multiclass ? most_labels : usual_labels + 1)) {
@@ -118,9 +120,7 @@ void sample_rows(std::vector<Zone>& zones, std::size_t rows, std::mt19937_64 ran
   }
   for (std::size_t zone = 0; zone < zones.size(); ++zone) {
     std::vector<Index>& members = zones[zone].rows;
-    for (std::size_t at = 0; at < shares[zone]; ++at) {
-      std::swap(members[at], members[at + random() % (members.size() - at)]);
-    }
+    members = shuffled(std::move(members), random);
     members.resize(shares[zone]);
     std::sort(members.begin(), members.end());
   }

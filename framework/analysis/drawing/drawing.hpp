@@ -2,8 +2,7 @@
 // and a table of feature means.
 #pragma once
 
-#include <cmath>
-
+#include "analysis/drawing/geometry.hpp"
 #include "data/dataset.hpp"
 
 namespace hgl::drawing {
@@ -20,17 +19,6 @@ struct Options {
   /// Larger data are sampled.
   std::size_t rows = 400;
 };
-
-struct Point {
-  double x = 0;
-  double y = 0;
-};
-
-inline Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
-inline Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
-inline Point operator*(double scale, Point a) { return {scale * a.x, scale * a.y}; }
-inline double dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
-inline double length(Point a) { return std::sqrt(dot(a, a)); }
 
 /// A closed curve. A point is inside an outline if it is inside an odd number of its rings.
 using Ring = std::vector<Point>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/drawing/drawing.hpp"
+#include "analysis/drawing/svg.hpp"
 
 namespace hgl::drawing {
 
@@ -20,15 +21,13 @@ void arrange_zones(Drawing& drawing, const Context& context);
 
 Outline trace_outline(const std::vector<Zone>& zones, std::size_t label);
 
+/// Adds the legend and the feature means, from `top` down. Returns where they end.
+double add_table(Element parent, const Drawing& drawing, const Dataset& dataset, double top);
+
 /// How far outside a zone's disc its outline number `rank` runs.
 inline double margin(std::size_t rank) { return 0.45 + 0.42 * static_cast<double>(rank); }
 inline double outer_radius(const Zone& zone) {
   return zone.radius + margin(zone.labels.size() - 1);
-}
-
-/// The point of the segment from a to b that is nearest to p, from 0 at a to 1 at b.
-inline double nearest_along(Point p, Point a, Point b) {
-  return std::clamp(dot(p - a, b - a) / std::max(dot(b - a, b - a), 1e-12), 0.0, 1.0);
 }
 
 /// Two zones that a label's outline joins.

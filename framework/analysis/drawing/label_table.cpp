@@ -1,7 +1,7 @@
 // The legend, which is also the table of feature means.
 #include <fmt/format.h>
 
-#include "analysis/drawing/svg_text.hpp"
+#include "analysis/drawing/steps.hpp"
 #include "core/text.hpp"
 
 namespace hgl::drawing {
@@ -13,7 +13,6 @@ constexpr double heading_line = 14;
 constexpr double line_height = 21;
 constexpr double swatch_width = 46;
 constexpr double count_width = 60;
-constexpr const char* align_right = R"(text-anchor="end")";
 
 /// Gives the largest mean of a column three digits, and the others as many decimals.
 std::string format_mean(double mean, const FeatureMeans& column) {
@@ -34,8 +33,12 @@ std::string format_mean(double mean, const FeatureMeans& column) {
 
 class MeansTable {
  public:
-  MeansTable(std::string& svg, const Drawing& drawing, const Dataset& dataset, double top)
-      : svg_(svg), drawing_(drawing), dataset_(dataset), y_(top) {
+  MeansTable(Element parent, const Drawing& drawing, const Dataset& dataset, double top)
+      : svg_(parent),
+        numbers_(parent.add("g", {{"text-anchor", "end"}})),
+        drawing_(drawing),
+        dataset_(dataset),
+        y_(top) {
     for (const Label& label : drawing.labels) {
       name_width_ = std::max(name_width_, text_width(name_of(label), body_size) + 1);
     }
@@ -60,7 +63,7 @@ class MeansTable {
     start_row("all rows", dataset_.rows());
     for (std::size_t column = 0; column < drawing_.features.size(); ++column) {
       const FeatureMeans& means = drawing_.features[column];
-      svg_ += svg_text({right_of(column + 1), y_}, format_mean(means.overall, means), align_right);
+      numbers_.add_text({right_of(column + 1), y_}, format_mean(means.overall, means));
     }
     y_ += 8;
     rule(left_, page_width - left_, 1.2);
@@ -79,8 +82,9 @@ class MeansTable {
   }
 
   void rule(double from, double to, double thickness) {
-    svg_ += fmt::format("<path d=\"M{:.1f} {:.1f}H{:.1f}\" stroke=\"#222\" stroke-width=\"{}\"/>\n",
-                        from, y_, to, thickness);
+    svg_.add("path", {{"d", fmt::format("M{}H{:.1f}", coordinates({from, y_}), to)},
+                      {"stroke", "#222"},
+                      {"stroke-width", thickness}});
   }
 
   void view_headings() {
@@ -96,8 +100,8 @@ class MeansTable {
       const double from = right_of(first) + 14;
       const double to = right_of(end);
       const std::string name = printable(dataset_.views[features[first].view].name);
-      svg_ += svg_text({(from + to) / 2, y_ - 6}, cut_to_width(name, body_size, to - from),
-                       R"(text-anchor="middle" font-style="italic")");
+      svg_.add_text({(from + to) / 2, y_ - 6}, cut_to_width(name, body_size, to - from),
+                    {{"text-anchor", "middle"}, {"font-style", "italic"}});
       rule(from, to, 0.5);
     }
   }
@@ -111,13 +115,13 @@ class MeansTable {
       lines = std::max(lines, headings.back().size());
     }
     y_ += 4 + heading_line * static_cast<double>(lines);
-    const std::string size = fmt::format("font-size=\"{}\"", heading_size);
-    svg_ += svg_text({left_ + swatch_width, y_}, dataset_.multiclass ? "class" : "label", size);
+    const Attributes size{{"font-size", heading_size}};
+    svg_.add_text({left_ + swatch_width, y_}, dataset_.multiclass ? "class" : "label", size);
     for (std::size_t column = 0; column < headings.size(); ++column) {
       double y = y_ - heading_line * static_cast<double>(headings[column].size());
       for (const std::string& line : headings[column]) {
         y += heading_line;
-        svg_ += svg_text({right_of(column), y}, line, size + " " + align_right);
+        numbers_.add_text({right_of(column), y}, line, size);
       }
     }
     y_ += 8;
@@ -125,29 +129,29 @@ class MeansTable {
 
   void start_row(const std::string& name, std::size_t rows) {
     y_ += line_height - 1;
-    svg_ += svg_text({left_ + swatch_width, y_}, cut_to_width(name, body_size, name_width_));
-    svg_ += svg_text({right_of(0), y_}, std::to_string(rows), align_right);
+    svg_.add_text({left_ + swatch_width, y_}, cut_to_width(name, body_size, name_width_));
+    numbers_.add_text({right_of(0), y_}, std::to_string(rows));
   }
 
   void label_row(std::size_t label) {
     start_row(name_of(drawing_.labels[label]), drawing_.labels[label].positives);
-    svg_ += fmt::format(
-        "<rect x=\"{:.1f}\" y=\"{:.1f}\" width=\"34\" height=\"14\" rx=\"7\" {}/>"
-        "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"3.5\" fill=\"{}\"/>\n",
-        left_ + 3, y_ - 11.5, outline_attributes(label), left_ + 20, y_ - 4.5,
-        style_of(label).colour);
+    svg_.add("rect", {{"x", left_ + 3}, {"y", y_ - 11.5}, {"width", 34}, {"height", 14}, {"rx", 7}})
+        .set(outline_attributes(label));
+    svg_.add("circle",
+             {{"cx", left_ + 20}, {"cy", y_ - 4.5}, {"r", 3.5}, {"fill", style_of(label).colour}});
     for (std::size_t column = 0; column < drawing_.features.size(); ++column) {
       const FeatureMeans& means = drawing_.features[column];
       const double mean = means.by_label[label];
       const bool highest = std::none_of(means.by_label.begin(), means.by_label.end(),
                                         [&](double other) { return other > mean; });
-      svg_ += svg_text({right_of(column + 1), y_}, format_mean(mean, means),
-                       std::string(align_right) +
-                           (highest && !std::isnan(mean) ? R"( font-weight="bold")" : ""));
+      numbers_.add_text({right_of(column + 1), y_}, format_mean(mean, means),
+                        {{"font-weight", highest && !std::isnan(mean) ? "bold" : "normal"}});
     }
   }
 
-  std::string& svg_;
+  Element svg_;
+  /// For what is aligned right.
+  Element numbers_;
   const Drawing& drawing_;
   const Dataset& dataset_;
   double y_;
@@ -158,8 +162,8 @@ class MeansTable {
 
 }  // namespace
 
-double append_table(std::string& svg, const Drawing& drawing, const Dataset& dataset, double top) {
-  return MeansTable(svg, drawing, dataset, top).append();
+double add_table(Element parent, const Drawing& drawing, const Dataset& dataset, double top) {
+  return MeansTable(parent, drawing, dataset, top).append();
 }
 
 }  // namespace hgl::drawing

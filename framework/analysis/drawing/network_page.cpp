@@ -1,0 +1,233 @@
+// The page of a network: links below nodes below names, then the legend.
+#include <fmt/format.h>
+
+#include <hgl/sampling.hpp>
+
+#include "analysis/drawing/network.hpp"
+#include "analysis/drawing/svg.hpp"
+#include "core/text.hpp"
+
+namespace hgl::drawing {
+namespace {
+
+constexpr LabelStyle grey_style{"#a6a6a6", "#777777", "none"};
+
+const LabelStyle& group_style(const Network& network, std::size_t group) {
+  return network.groups[group].is_grey ? grey_style : style_of(group);
+}
+
+std::string row_name(const Dataset& dataset, Index row) { return printable(dataset.id(row)); }
+
+/// That of the group which holds most of its members, if one does.
+const char* link_colour(const Network& network, const Link& link) {
+  std::vector<std::size_t> counts(network.groups.size());
+  for (const Index member : link.members) {
+    const std::size_t group = network.nodes[member].group;
+    if (2 * ++counts[group] > link.members.size()) {
+      return group_style(network, group).colour;
+    }
+  }
+  return "#8c8c8c";
+}
+
+/// A shape with a corner at each member, and sides that bow inwards. A hull would take in rows
+/// that are no members, and hide those that are.
+std::string link_path(const Network& network, const Link& link) {
+  std::vector<Point> corners;
+  Point middle;
+  for (const Index member : link.members) {
+    corners.push_back(network.nodes[member].place);
+    middle = middle + 1 / static_cast<double>(link.members.size()) * corners.back();
+  }
+  if (corners.size() == 2) {
+    return "M" + coordinates(corners[0]) + "L" + coordinates(corners[1]);
+  }
+  std::ranges::stable_sort(corners, {},
+                           [&](Point p) { return std::atan2(p.y - middle.y, p.x - middle.x); });
+  Point from = corners.back();
+  std::string path = "M" + coordinates(from);
+  for (const Point to : corners) {
+    path += "Q" + coordinates(0.25 * (from + to) + 0.5 * middle) + " " + coordinates(to);
+    from = to;
+  }
+  return path + "Z";
+}
+
+void add_links(Element parent, const Network& network, const Dataset& dataset) {
+  // The more links meet at a node, the fainter and finer each is.
+  double corners = 0;
+  std::vector<double> weights;
+  for (const Link& link : network.links) {
+    corners += static_cast<double>(link.members.size());
+    weights.push_back(link.weight);
+  }
+  const double crowding = std::max(1.0, corners / static_cast<double>(network.nodes.size()) / 5);
+  const double usual = weights.empty() ? 1 : arma::median(arma::vec(weights));
+  const double width =
+      std::min(1.2, 0.45 + 7 / std::sqrt(static_cast<double>(network.nodes.size())));
+  const Element layer =
+      parent.add("g", {{"id", "edges"},
+                       {"stroke-linecap", "round"},
+                       {"fill-opacity", std::max(0.02, 0.2 / crowding)},
+                       {"stroke-opacity", std::max(0.06, 0.65 / std::pow(crowding, 0.7))}});
+  std::vector<Index> order = first_numbers(network.links.size());
+  std::ranges::stable_sort(order, std::greater{},
+                           [&](Index at) { return network.links[at].members.size(); });
+  for (const Index at : order) {
+    const Link& link = network.links[at];
+    std::vector<std::string> names;
+    for (const Index member : link.members) {
+      names.push_back(row_name(dataset, network.nodes[member].row));
+    }
+    const char* colour = link_colour(network, link);
+    const double thickness = width * std::clamp(std::sqrt(link.weight / usual), 0.5, 4.0) *
+                             (link.members.size() > 2 ? 0.7 : 1);
+    layer
+        .add("path", {{"d", link_path(network, link)},
+                      {"fill", colour},
+                      {"stroke", colour},
+                      {"stroke-width", thickness}})
+        .set_title(list_names(names, 12));
+  }
+}
+
+void add_nodes(Element parent, const Network& network, const Dataset& dataset) {
+  const Element layer =
+      parent.add("g", {{"id", "rows"}, {"stroke", "#fff"}, {"stroke-width", 0.9}});
+  for (const Node& node : network.nodes) {
+    layer
+        .add("circle", {{"cx", node.place.x},
+                        {"cy", node.place.y},
+                        {"r", node.radius},
+                        {"fill", group_style(network, node.group).colour}})
+        .set_title(row_name(dataset, node.row) + ": " + network.groups[node.group].name);
+  }
+}
+
+/// The place beside a node where a text covers no node or other text, and is furthest from the
+/// nodes that it could be taken for.
+std::optional<Box> free_place(const Network& network, const Node& node, Point half,
+                              const std::vector<Box>& taken) {
+  static constexpr std::array<Point, 8> sides{
+      {{1, 0}, {-1, 0}, {0, -1}, {0, 1}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}};
+  std::optional<Box> best;
+  double most_room = 0;
+  for (const Point side : sides) {
+    const Point touch = node.place + (node.radius + 1.5) / length(side) * side;
+    const Point middle = touch + Point{side.x * half.x, side.y * half.y};
+    const Box box{middle - half, middle + half};
+    double room = 8;
+    for (const Node& other : network.nodes) {
+      room = &other == &node ? room : std::min(room, box.distance(other.place) - other.radius);
+    }
+    if (room > most_room && box.low.x > 4 && box.high.x < page_width - 4 &&
+        std::ranges::none_of(taken, [&](const Box& other) { return other.meets(box); })) {
+      best = box;
+      most_room = room;
+    }
+  }
+  return best;
+}
+
+/// Names the busiest rows that there is room for, and returns the boxes of the names.
+std::vector<Box> add_row_names(Element parent, const Network& network, const Dataset& dataset) {
+  const bool is_small = network.nodes.size() <= 120;
+  const std::size_t usual = dataset.ids.empty() ? 0 : 30;
+  const std::size_t most = network.most_names.value_or(is_small ? network.nodes.size() : usual);
+  const double size = is_small ? 11.5 : 10.5;
+  const Attributes font{{"font-size", size}, {"text-anchor", "middle"}};
+  // A white copy below each name keeps it readable on the links.
+  const Element halos = parent.add("g", font).set({{"fill", "#fff"},
+                                                   {"stroke", "#fff"},
+                                                   {"stroke-width", 3},
+                                                   {"opacity", 0.8},
+                                                   {"aria-hidden", "true"}});
+  const Element names = parent.add("g", font).set({{"id", "names"}});
+  std::vector<Index> order = first_numbers(network.nodes.size());
+  std::ranges::stable_sort(order, std::greater{},
+                           [&](Index at) { return network.nodes[at].edges; });
+  std::vector<Box> taken;
+  for (std::size_t at = 0; at < order.size() && taken.size() < most; ++at) {
+    const Node& node = network.nodes[order[at]];
+    const std::string name = cut_to_width(row_name(dataset, node.row), size, 150);
+    if (const auto box =
+            free_place(network, node, {0.47 * text_width(name, size) + 1, 0.5 * size}, taken)) {
+      taken.push_back(*box);
+      halos.add_text(box->middle() + Point{0, 0.35 * size}, name);
+      names.add_text(box->middle() + Point{0, 0.35 * size}, name);
+    }
+  }
+  return taken;
+}
+
+/// In centred lines from `top` down. Returns where they end.
+double add_legend(Element parent, const Network& network, double top) {
+  constexpr double size = 12.5;
+  constexpr double beside_text = 30;
+  std::vector<std::string> texts;
+  for (const Group& group : network.groups) {
+    texts.push_back(fmt::format("{} ({})", cut_to_width(group.name, size, 220), group.rows));
+  }
+  double all = 0;
+  for (const std::string& text : texts) {
+    all += text_width(text, size) + beside_text;
+  }
+  const double room = page_width - 2 * page_margin;
+  const double even = all / std::ceil(all / (room - 60));
+  const Element layer = parent.add("g", {{"id", "legend"}, {"font-size", size}});
+  for (std::size_t first = 0, end = 0; first < texts.size(); first = end) {
+    double width = 0;
+    while (end < texts.size() && width < even &&
+           width + text_width(texts[end], size) + beside_text < room) {
+      width += text_width(texts[end++], size) + beside_text;
+    }
+    top += 20;
+    for (double left = (page_width - width) / 2 + 8; first < end; ++first) {
+      layer.add("circle", {{"cx", left + 5},
+                           {"cy", top - 4.5},
+                           {"r", 5},
+                           {"fill", group_style(network, first).colour}});
+      layer.add_text({left + 15, top}, texts[first]);
+      left += text_width(texts[first], size) + beside_text;
+    }
+  }
+  return top;
+}
+
+std::string network_caption(const Network& network, const Dataset& dataset) {
+  const auto part = [](std::size_t drawn, std::size_t all, const std::string& noun) {
+    return (drawn < all ? fmt::format("{} of its ", drawn) : "") + counted(all, noun);
+  };
+  const bool has_shapes =
+      std::ranges::any_of(network.links, [](const Link& link) { return link.members.size() > 2; });
+  return fmt::format(
+      "Data: {}; {} and {}{}. A dot is a row, coloured by {}, and larger the more {}s it is in. {}",
+      printable(dataset.name), part(network.nodes.size(), dataset.rows(), "row"),
+      part(network.drawn_edges, network.all_edges, network.edge_noun),
+      has_shapes ? " of two or more" : "",
+      network.colouring == Colouring::classes ? "class" : "spectral cluster", network.edge_noun,
+      has_shapes ? "A hyperedge of two is a line, and a larger one is a shape with a corner at "
+                   "each member."
+                 : "A line joins two rows.");
+}
+
+}  // namespace
+
+std::string to_svg(const Network& network, const Dataset& dataset) {
+  Page page("The " + network.edge_noun + "s of " + printable(dataset.name));
+  add_links(page.body(), network, dataset);
+  add_nodes(page.body(), network, dataset);
+  Box picture;
+  for (const Box& name : add_row_names(page.body(), network, dataset)) {
+    picture.take_in(name.low);
+    picture.take_in(name.high);
+  }
+  for (const Node& node : network.nodes) {
+    picture.take_in(node.place - Point{0, node.radius});
+    picture.take_in(node.place + Point{0, node.radius});
+  }
+  const double bottom = add_legend(page.body(), network, picture.high.y + 10);
+  return page.finish(picture.low.y, bottom + 2, network_caption(network, dataset));
+}
+
+}  // namespace hgl::drawing
