@@ -127,20 +127,23 @@ Features within(const Features& features, const arma::mat& limits) {
 class AutoScale : public Transform {
  public:
   static Declaration declare() {
-    return {
-        "autoscale",
-        "Scales a view by its kind: TF-IDF rows for counts, equal deviations for measurements.",
-        {Parameter::choice("measurements", {"standardize", "rank", "raw"},
-                           "Standardise their values, or their ranks, which tames outliers; "
-                           "raw suits columns that share a unit, such as pixels."),
-         Parameter::flag("idf", true, "Weight counts by the rarity of their word."),
-         Parameter::flag("balance", true, "Give a view of measurements a total variance of 1.")}};
+    return {"autoscale",
+            "Scales a view by its kind: TF-IDF rows for counts, equal deviations for measurements.",
+            {Parameter::choice("measurements", {"standardize", "rank", "raw"},
+                               "Standardise their values, or their ranks, which tames outliers; "
+                               "raw suits columns that share a unit, such as pixels."),
+             Parameter::flag("idf", true, "Weight counts by the rarity of their word."),
+             Parameter::flag("balance", true, "Give a view of measurements a total variance of 1."),
+             Parameter::flag(
+                 "roots", false,
+                 "Take the square roots of counts first, so that a word's repeats count less.")}};
   }
 
   explicit AutoScale(const Settings& settings)
       : measurements_(settings.text("measurements")),
         uses_idf_(settings.flag("idf")),
-        balances_(settings.flag("balance")) {}
+        balances_(settings.flag("balance")),
+        takes_roots_(settings.flag("roots")) {}
 
   State fit(const Features& features, const arma::mat& /*labels*/,
             const Context& /*context*/) const override {
@@ -164,7 +167,12 @@ class AutoScale : public Transform {
 
   Features apply(const State& state, const Features& given,
                  const Context& /*context*/) const override {
-    const Features features = state.has("limits") ? within(given, state.matrix("limits")) : given;
+    Features features = state.has("limits") ? within(given, state.matrix("limits")) : given;
+    if (takes_roots_ && state.has("length")) {
+      features = map_nonzeros(features, [](arma::uword, arma::uword, double value) {
+        return std::copysign(std::sqrt(std::abs(value)), value);
+      });
+    }
     const Features scaled = shift_and_scale(
         state.has("ranks") ? to_ranks(features, state.nested("ranks")) : features,
         state.has("shift") ? state.matrix("shift") : arma::mat(), state.matrix("scale"));
@@ -212,6 +220,7 @@ class AutoScale : public Transform {
   std::string measurements_;
   bool uses_idf_;
   bool balances_;
+  bool takes_roots_;
 };
 
 }  // namespace

@@ -22,6 +22,8 @@ struct Clustering {
   std::size_t components = 0;
   /// The smallest eigenvalues that were looked at, in rising order.
   arma::vec eigenvalues = {};
+  /// Whether the last cluster, whatever its size, gathers the components that got none.
+  bool has_rest = false;
 };
 
 /// Spectral clustering. With no count, the spectrum proposes one.

@@ -1,0 +1,172 @@
+// Spectral clustering (Ng, Jordan and Weiss 2001) of the large components of a graph.
+#include <hgl/explore.hpp>
+#include <hgl/kmeans.hpp>
+
+#include "core/text.hpp"
+#include "explore/instance_graph.hpp"
+
+namespace hgl {
+namespace {
+
+using RowLists = std::vector<std::vector<Index>>;
+
+constexpr std::size_t most_proposed = 20;
+
+/// How many components, largest first, are worth a cluster: a stray row or pair costs nothing to
+/// cut off, so it would take one from the rest.
+std::size_t large_components(const RowLists& components, std::size_t rows,
+                             std::optional<std::size_t> count) {
+  const auto size = [](const std::vector<Index>& list) { return static_cast<double>(list.size()); };
+  const auto all = static_cast<double>(rows);
+  if (components.size() == count && size(components.back()) >= std::max(2.0, all / 100)) {
+    return components.size();
+  }
+  const double mean_cluster = all / static_cast<double>(count.value_or(most_proposed));
+  const double least = std::max(2.0, std::min(size(components.front()) / 10, mean_cluster / 4));
+  std::size_t large = 0;
+  std::size_t held = 0;
+  // The clusters asked for need as many rows.
+  while (large < components.size() &&
+         (size(components[large]) >= least || held < count.value_or(1))) {
+    held += components[large++].size();
+  }
+  return large;
+}
+
+/// The count after which the roots of the eigenvalues jump most. Roots, since on data that fill a
+/// line the eigenvalues themselves part ever more. `values` starts with one 0 a component.
+std::size_t proposed_count(const arma::vec& values, std::size_t components) {
+  std::size_t best = components;
+  double widest = 0;
+  for (std::size_t count = std::max<std::size_t>(components, 2); count < values.n_elem; ++count) {
+    // Components need no cut at all, so they count double.
+    const double gap =
+        (std::sqrt(values[count]) - std::sqrt(values[count - 1])) * (count == components ? 2 : 1);
+    if (gap > widest + 1e-6) {
+      widest = gap;
+      best = count;
+    }
+  }
+  return best;
+}
+
+/// Which eigenvector comes last is chance when the next ones have almost its eigenvalue, so a few
+/// more take part.
+std::size_t vectors_for(std::size_t count) {
+  return count + std::min<std::size_t>((count + 1) / 2, 8);
+}
+
+/// One column a node, at unit length. A further eigenvector counts by how close its eigenvalue is
+/// to that of number `count`.
+arma::mat spectral_points(const NullSpace& null, const Eigenpairs& pairs, std::size_t count) {
+  const std::size_t beyond =
+      std::min(vectors_for(count) - null.groups, std::size_t{pairs.values.n_elem});
+  const double last = pairs.values[count - null.groups - 1];
+  arma::mat points(null.groups + beyond, null.entries.n_elem, arma::fill::zeros);
+  for (std::size_t node = 0; node < points.n_cols; ++node) {
+    points(null.group[node], node) = null.entries[node];
+  }
+  for (std::size_t at = 0; at < beyond; ++at) {
+    const double weight = pairs.values[at] > last ? last / pairs.values[at] : 1;
+    points.row(null.groups + at) = weight * pairs.vectors.col(at).t();
+  }
+  return arma::normalise(points);
+}
+
+/// Divides the rows of some components into `count` clusters, or into as many as the spectrum
+/// proposes.
+RowLists divide(const explore::InstanceGraph& whole, const RowLists& components,
+                std::optional<std::size_t> count, arma::vec& eigenvalues, const Context& context) {
+  std::vector<Index> rows;
+  for (const std::vector<Index>& component : components) {
+    rows.insert(rows.end(), component.begin(), component.end());
+  }
+  std::ranges::sort(rows);
+  const explore::InstanceGraph graph = explore::split_graph(whole, {rows}).front();
+  const SymmetricOperator laplacian =
+      laplacian_operator(graph.nodes, graph.parts, Normalization::normalized, context);
+  const std::size_t zeros = laplacian.null.groups;
+  // A cluster of one row is no finding.
+  const std::size_t most = std::max(zeros, std::min(most_proposed, graph.nodes / 2));
+
+  context.progress("eigenvectors", 0, 0);
+  const Eigenpairs pairs =
+      explore::leading_pairs(laplacian, (count ? vectors_for(*count) : most + 1) - zeros, context);
+  eigenvalues = arma::join_cols(arma::vec(zeros, arma::fill::zeros), pairs.values);
+  const std::size_t wanted = count ? *count : proposed_count(eigenvalues, zeros);
+  if (wanted <= zeros) {
+    return components;
+  }
+
+  context.progress("k-means", 0, 0);
+  const std::size_t runs =
+      std::clamp<std::size_t>(200'000'000 / (rows.size() * wanted * wanted), 2, 20);
+  const KMeans found = kmeans(Features(spectral_points(laplacian.null, pairs, wanted)), wanted,
+                              context.random("cluster"), {.runs = runs}, context);
+  RowLists clusters(found.centres.n_cols);
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    clusters[found.of_instance[at]].push_back(rows[at]);
+  }
+  std::erase(clusters, std::vector<Index>());
+  std::ranges::sort(clusters, [](const std::vector<Index>& a, const std::vector<Index>& b) {
+    return std::pair(b.size(), a.front()) < std::pair(a.size(), b.front());
+  });
+  return clusters;
+}
+
+}  // namespace
+
+Clustering cluster(const Spec& spec, Task task, std::optional<std::size_t> count,
+                   const Context& context) {
+  const std::size_t rows = task.instances();
+  if (rows == 0 || count == 0U || count > rows) {
+    throw InputError("the count of clusters must be from 1 to that of the rows, " +
+                     std::to_string(rows) + ", not " + std::to_string(count.value_or(0)));
+  }
+  const SerialBlas serial;
+  const explore::InstanceGraph graph = explore::instance_graph(spec, std::move(task), context);
+  RowLists clusters = explore::components_by_size(graph);
+  Clustering result{std::vector<Index>(rows), 1, clusters.size()};
+  if (count == 1U) {
+    return result;
+  }
+
+  std::size_t kept = large_components(clusters, rows, count);
+  const auto rows_beyond = [&](std::size_t first) {
+    return std::accumulate(clusters.begin() + static_cast<std::ptrdiff_t>(first), clusters.end(),
+                           std::size_t{0},
+                           [](std::size_t sum, const auto& list) { return sum + list.size(); });
+  };
+  // The other components share the last cluster if it is free, or if they half fill one.
+  result.has_rest = kept < clusters.size() && (!count || 2 * *count * rows_beyond(kept) >= rows);
+  result.has_rest = result.has_rest || (count && kept > *count);
+  const std::size_t own = count.value_or(rows) - (count && result.has_rest ? 1 : 0);
+  kept = std::min(kept, own);
+  const std::size_t others = clusters.size() - kept;
+  const std::size_t other_rows = rows_beyond(kept);
+  clusters.resize(kept);
+  if (kept < (count ? own : most_proposed)) {
+    clusters = divide(graph, clusters, count ? std::optional(own) : std::nullopt,
+                      result.eigenvalues, context);
+  }
+
+  result.count = clusters.size() + (result.has_rest ? 1 : 0);
+  std::ranges::fill(result.of_instance, static_cast<Index>(result.has_rest ? clusters.size() : 0));
+  for (Index number = 0; number < clusters.size(); ++number) {
+    for (const Index row : clusters[number]) {
+      result.of_instance[row] = number;
+    }
+  }
+  if (others > 0) {
+    context.note("no edge joins " + counted(other_rows, "row") + " in " +
+                 counted(others, "smaller component") + " to the others; they " +
+                 (result.has_rest ? "share cluster " + std::to_string(clusters.size())
+                                  : "are put in cluster 0, the largest"));
+  }
+  if (result.count < count) {
+    context.warn("the edges tell only " + counted(result.count, "cluster") + " apart");
+  }
+  return result;
+}
+
+}  // namespace hgl
