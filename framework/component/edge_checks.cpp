@@ -47,4 +47,14 @@ void check_edges(const EdgeSet& edges, std::size_t nodes, const EdgeSource& sour
   }
 }
 
+void check_edges(const JoinedHyperedges& joined, std::size_t fresh_nodes, std::size_t stored_nodes,
+                 const EdgeSource& source) {
+  if (joined.fresh.hyperedge_count() != joined.stored.hyperedge_count()) {
+    throw ComponentFault(source.type(),
+                         "gave new and stored members for different numbers of hyperedges");
+  }
+  check_edges(joined.fresh, fresh_nodes, source);
+  check_edges(joined.stored, stored_nodes, source);
+}
+
 }  // namespace hgl

@@ -1,7 +1,9 @@
 // What the component interfaces do unless a plugin overrides it.
 #include <hgl/registry.hpp>
 
+#include "component/edge_checks.hpp"
 #include "component/guard.hpp"
+#include "graph/member_weights.hpp"
 
 namespace hgl {
 
@@ -13,10 +15,22 @@ State EdgeSource::remember(const Task& /*task*/, std::size_t /*view*/,
   return {};
 }
 
-std::vector<Edge> EdgeSource::connect(const State& /*state*/, const Task& /*stored*/,
-                                      const Task& /*fresh*/, std::size_t /*view*/,
-                                      const Context& /*context*/) const {
-  throw ComponentFault(type(), "does not define connect()");
+std::vector<Edge> EdgeSource::connect(const State& state, const Task& stored, const Task& fresh,
+                                      std::size_t view, const Context& context) const {
+  const std::optional<JoinedHyperedges> joined = join(state, stored, fresh, view, context);
+  if (!joined) {
+    throw ComponentFault(type(), "does not define connect() or join()");
+  }
+  check_edges(*joined, fresh.instances(), stored.instances(), *this);
+  std::vector<Edge> edges;
+  for (std::size_t e = 0; e < joined->fresh.hyperedge_count(); ++e) {
+    for_each_newcomer(joined->stored, joined->fresh, e, [&](Index row, double affinity) {
+      for_each_member(joined->stored, e, [&](Index member, double weight) {
+        edges.push_back({row, member, affinity * weight});
+      });
+    });
+  }
+  return edges;
 }
 
 Parameter expansion_parameter() {

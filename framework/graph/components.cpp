@@ -8,24 +8,6 @@
 
 namespace hgl {
 
-arma::vec degrees(std::size_t nodes, const std::vector<WeightedEdges>& parts) {
-  arma::vec degree(nodes, arma::fill::zeros);
-  for (const auto& [edges, weight] : parts) {
-    for (const Edge& edge : edges->edges()) {
-      degree(edge.a) += weight * edge.weight;
-      degree(edge.b) += weight * edge.weight;
-    }
-    for (std::size_t e = 0; e < edges->hyperedge_count(); ++e) {
-      const auto members = edges->members(e);
-      const std::size_t times = edges->expansion() == Expansion::clique ? members.size() : 1;
-      for (const Index node : members) {
-        degree(node) += weight * edges->weight(e) * static_cast<double>(times);
-      }
-    }
-  }
-  return degree;
-}
-
 Components connected_components(const std::vector<Laplacian>& laplacians) {
   const std::size_t nodes = laplacians.empty() ? 0 : laplacians.front().nodes();
   // Disjoint sets take the edges of many graphs in turn, so their union is never stored.

@@ -3,6 +3,7 @@
 #include <hgl/components.hpp>
 
 #include "graph/csr_builder.hpp"
+#include "graph/member_weights.hpp"
 #include "graph/quadratic_form.hpp"
 
 namespace hgl {
@@ -44,16 +45,34 @@ CsrGraph scaled_members(const std::vector<WeightedEdges>& parts, const arma::vec
     for (const WeightedEdges& part : parts) {
       const EdgeSet& edges = *part.edges;
       for (std::size_t e = 0; e < edges.hyperedge_count(); ++e, ++row) {
-        const auto members = edges.members(e);
-        const double divisor =
-            edges.expansion() == Expansion::zhou ? static_cast<double>(members.size()) : 1;
-        for (const Index node : members) {
-          emit(row, node,
-               std::sqrt(weight * part.weight * edges.weight(e) / divisor) * scale[node]);
-        }
+        const double divisor = edges.expansion() == Expansion::zhou ? hyperedge_size(edges, e) : 1;
+        const double root =
+            divisor > 0 ? std::sqrt(weight * part.weight * edges.weight(e) / divisor) : 0;
+        for_each_member(edges, e, [&](Index node, double member_weight) {
+          emit(row, node, root * member_weight * scale[node]);
+        });
       }
     }
   });
+}
+
+std::shared_ptr<const Laplacian::Parts> parts_from(arma::vec diagonal, const arma::vec& scale,
+                                                   const std::vector<WeightedEdges>& parts,
+                                                   double weight) {
+  auto built = std::make_shared<Laplacian::Parts>();
+  built->diagonal = std::move(diagonal);
+  built->adjacency = scaled_adjacency(parts, scale, weight);
+  built->members = scaled_members(parts, scale, weight);
+  return with_memberships(std::move(built));
+}
+
+arma::vec finite_degrees(std::size_t nodes, const std::vector<WeightedEdges>& parts,
+                         double weight) {
+  arma::vec degree = degrees(nodes, parts);
+  if (!arma::vec(weight * degree).is_finite()) {
+    throw InputError("the edge weights are too large to add up; scale them down");
+  }
+  return degree;
 }
 
 inline void prefetch_column(const arma::mat& x, std::size_t column) {
@@ -113,30 +132,43 @@ inline void add_row_product(const CsrView& matrix, std::size_t row, const arma::
 
 }  // namespace
 
+arma::vec degrees(std::size_t nodes, const std::vector<WeightedEdges>& parts) {
+  arma::vec degree(nodes, arma::fill::zeros);
+  for (const auto& [edges, weight] : parts) {
+    for (const Edge& edge : edges->edges()) {
+      degree(edge.a) += weight * edge.weight;
+      degree(edge.b) += weight * edge.weight;
+    }
+    for (std::size_t e = 0; e < edges->hyperedge_count(); ++e) {
+      const double share = weight * edges->weight(e) * degree_share(*edges, e);
+      for_each_member(*edges, e, [&](Index node, double member_weight) {
+        degree(node) += share * member_weight;
+      });
+    }
+  }
+  return degree;
+}
+
 Laplacian::Laplacian(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
 
 Laplacian::Laplacian(std::size_t nodes) : Laplacian(nodes, {}, Normalization::unnormalized) {}
 
 Laplacian::Laplacian(std::size_t nodes, const std::vector<WeightedEdges>& parts,
                      Normalization normalization, double weight) {
-  auto built = std::make_shared<Parts>();
-  built->diagonal = degrees(nodes, parts);
+  arma::vec diagonal = finite_degrees(nodes, parts, weight);
   arma::vec scale(nodes, arma::fill::ones);
   for (std::size_t node = 0; node < nodes; ++node) {
-    double& degree = built->diagonal[node];
-    if (!std::isfinite(degree * weight)) {
-      throw InputError("the edge weights are too large to add up; scale them down");
+    if (normalization == Normalization::normalized && diagonal[node] > 0) {
+      scale[node] = 1 / std::sqrt(diagonal[node]);
+      diagonal[node] = 1;
     }
-    if (normalization == Normalization::normalized && degree > 0) {
-      scale[node] = 1 / std::sqrt(degree);
-      degree = 1;
-    }
-    degree *= weight;
   }
-  built->adjacency = scaled_adjacency(parts, scale, weight);
-  built->members = scaled_members(parts, scale, weight);
-  parts_ = with_memberships(std::move(built));
+  parts_ = parts_from(weight * diagonal, scale, parts, weight);
 }
+
+Laplacian::Laplacian(const arma::vec& scale, const std::vector<WeightedEdges>& parts, double weight)
+    : parts_(parts_from(weight * (finite_degrees(scale.n_elem, parts, weight) % scale % scale),
+                        scale, parts, weight)) {}
 
 Laplacian Laplacian::operator+(const Laplacian& other) const {
   if (nodes() != other.nodes()) {

@@ -36,7 +36,7 @@ class TermBuilder {
     std::vector<Fingerprint> keys(built.unions.size(), Fingerprint("laplacian"));
     for (std::size_t view = 0; view < keys.size(); ++view) {
       Fingerprint& key = keys[view];
-      key.add(built.nodes).add(term.weight).add(static_cast<int>(term.laplacian));
+      key.add(built.nodes).add(term.weight_in(view)).add(static_cast<int>(term.laplacian));
       for (const BoundSource& bound : term.sources) {
         const std::optional<std::size_t> from = bound.view_for(task_, view);
         if (bound.weight > 0 && from) {
@@ -49,7 +49,7 @@ class TermBuilder {
     std::vector<Laplacian> laplacians(keys.size());
     context_.parallel_for(keys.size(), [&](std::size_t view) {
       laplacians[view] = *context_.cached<Laplacian>(keys[view], [&](const Context&) {
-        return Laplacian(built.nodes, built.unions[view], term.laplacian, term.weight);
+        return Laplacian(built.nodes, built.unions[view], term.laplacian, term.weight_in(view));
       });
     });
     return laplacians;
@@ -78,6 +78,14 @@ class TermBuilder {
   Fingerprint without_labels_;
   Fingerprint with_labels_;
 };
+
+/// Adds view by view. An empty list stands for 0.
+void add_laplacians(std::vector<Laplacian>& sum, std::vector<Laplacian> added) {
+  for (std::size_t view = 0; view < sum.size(); ++view) {
+    added[view] = sum[view] + added[view];
+  }
+  sum = std::move(added);
+}
 
 /// Section 3.4: the task with +1 in each unknown cell of a partly labelled row that the instance
 /// terms alone score above 0. Nothing if no row is partly labelled.
@@ -132,17 +140,15 @@ Assembly assemble(const std::vector<BoundTerm>& terms, const Task& task, double 
 
   const TermBuilder builder(task, context);
   bool has_label_terms = false;
+  // Terms with a penalty complete labels by their quadratic form.
+  std::vector<Laplacian> completing;
   for (BuiltTerm& built : assembly.terms) {
     if (built.term.axis == Axis::labels) {
       has_label_terms = true;
     } else if (built.term.axis == Axis::views) {
       q.views += builder.build(built).front().to_dense();
     } else {
-      std::vector<Laplacian> added = builder.build(built);
-      for (std::size_t view = 0; view < q.instances.size(); ++view) {
-        added[view] = q.instances[view] + added[view];
-      }
-      q.instances = std::move(added);
+      add_laplacians(built.term.penalty ? completing : q.instances, builder.build(built));
     }
   }
   if (q.instances.empty()) {
@@ -151,7 +157,8 @@ Assembly assemble(const std::vector<BoundTerm>& terms, const Task& task, double 
   if (!has_label_terms) {
     return assembly;
   }
-  const std::optional<Task> completed = with_completed_labels(task, q.instances, gamma, context);
+  add_laplacians(completing, q.instances);
+  const std::optional<Task> completed = with_completed_labels(task, completing, gamma, context);
   const TermBuilder label_builder = completed ? TermBuilder(*completed, context) : builder;
   for (BuiltTerm& built : assembly.terms) {
     if (built.term.axis == Axis::labels) {
@@ -188,6 +195,10 @@ std::vector<Index> unreached_rows(const Problem& problem) {
     for (std::size_t view = 0; view < views; ++view) {
       if (groups.of_node[view] == group) {
         coupled.push_back(regularizer.instances[view]);
+        for (const PenaltyTerm& term : problem.penalties) {
+          coupled.emplace_back(problem.targets.n_cols, term.unions[view],
+                               Normalization::unnormalized);
+        }
       }
     }
     const std::vector<Index> here = unreached_nodes(connected_components(coupled), sources);

@@ -3,13 +3,16 @@
 #include <hgl/graph_method.hpp>
 #include <hgl/held_out.hpp>
 #include <hgl/new_rows.hpp>
+#include <hgl/penalty.hpp>
 #include <hgl/targets.hpp>
 
 #include "component/guard.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "core/timing.hpp"
+#include "method/learning.hpp"
 #include "method/target_rule.hpp"
+#include "method/term_parts.hpp"
 
 namespace hgl {
 namespace {
@@ -60,7 +63,7 @@ std::vector<BoundTerm> all_terms(const Settings& settings, const std::vector<Ter
 }  // namespace
 
 std::vector<Parameter> GraphMethod::parameters() {
-  return {
+  std::vector<Parameter> parameters{
       Parameter::number("gamma", 1, "Weight of the loss.").at_least(0),
       Parameter::component("loss", Kind::loss, "squared",
                            "What a score pays for missing its target."),
@@ -73,8 +76,11 @@ std::vector<Parameter> GraphMethod::parameters() {
           "`centred` subtracts each label's mean, which suits very few labelled rows."),
       Parameter::choice("normalize", {"none", "mass"},
                         "`mass` divides a row's scores by the score that targets of 1 get there."),
-      Parameter::term_map("terms", "Terms by name, each with `edges`, `weight` and `laplacian`."),
+      Parameter::term_map("terms",
+                          "Terms by name, each with `edges`, `weight`, `laplacian` and `penalty`."),
   };
+  std::ranges::move(Learning::parameters(), std::back_inserter(parameters));
+  return parameters;
 }
 
 /// All but the terms.
@@ -144,6 +150,11 @@ struct GraphMethod::Recipe {
   Problem problem_of(const Assembly& assembly, arma::mat y) const {
     Problem problem{assembly.regularizer, std::move(y), gamma, loss};
     problem.regularizer.ridge = ridge;
+    for (const BuiltTerm& built : assembly.terms) {
+      if (built.term.penalty) {
+        problem.penalties.push_back(penalty_term(built));
+      }
+    }
     return problem;
   }
 
@@ -159,10 +170,26 @@ struct GraphMethod::Recipe {
 };
 
 GraphMethod::GraphMethod(const Settings& settings, const std::vector<Term>& first)
-    : GraphMethod(std::make_shared<Recipe>(settings), all_terms(settings, first)) {}
+    : GraphMethod(std::make_shared<Recipe>(settings), all_terms(settings, first),
+                  Learning::from(settings)) {
+  for (const BoundTerm& term : terms_) {
+    if (term.penalty && !recipe_->solver->handles_penalty(*term.penalty)) {
+      settings.reject(
+          "solver",
+          fmt::format("{} cannot take the penalty {} of the term {}; use the solver primal_dual",
+                      recipe_->solver->type(), term.penalty->type(), in_quotes(term.name)));
+    }
+    if (term.penalty && recipe_->divides_by_mass) {
+      settings.reject(
+          "normalize",
+          "mass needs scores that are linear in the targets, which those of a penalty are not");
+    }
+  }
+}
 
-GraphMethod::GraphMethod(std::shared_ptr<const Recipe> recipe, std::vector<BoundTerm> terms)
-    : terms_(std::move(terms)), recipe_(std::move(recipe)) {
+GraphMethod::GraphMethod(std::shared_ptr<const Recipe> recipe, std::vector<BoundTerm> terms,
+                         std::shared_ptr<const Learning> learning)
+    : terms_(std::move(terms)), recipe_(std::move(recipe)), learning_(std::move(learning)) {
   // Descriptions are cache keys, so this one must differ from that of the plugin that made it.
   std::vector<Value> weights;
   for (const BoundTerm& term : terms_) {
@@ -180,7 +207,7 @@ std::shared_ptr<const GraphMethod> GraphMethod::reweighted(const arma::vec& weig
   for (std::size_t term = 0; term < terms.size(); ++term) {
     terms[term].weight = weights[term];
   }
-  return std::shared_ptr<const GraphMethod>(new GraphMethod(recipe_, std::move(terms)));
+  return std::shared_ptr<const GraphMethod>(new GraphMethod(recipe_, std::move(terms), learning_));
 }
 
 Assembly GraphMethod::assemble(const Task& task, const Context& context) const {
@@ -231,17 +258,31 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
   require_memory(memory_needed(task),
                  fmt::format("solving for {} and {}", counted(task.instances(), "row"),
                              counted(task.labels.n_rows, "label")));
+  if (learning_ && learning_->holds_labels_out()) {
+    return Learning::fit(*this, task, keep_state, context);
+  }
   if (recipe_->gamma == 0) {
     context.warn("method.gamma is 0, so the labels have no effect and every score is 0");
   }
   const Assembly assembly = assemble(task, context);
-  const Recipe::Posed posed = recipe_->pose(task, assembly, keep_state, context);
-  const Problem& problem = posed.problem;
-  const Solution solution = solve(problem, context);
+  Recipe::Posed posed = recipe_->pose(task, assembly, keep_state, context);
+  Problem& problem = posed.problem;
+  check_penalties(problem, context);
+  const auto solve_one = [&](const Problem& one) { return solve(one, context); };
+  const bool learns_hyperedges = learning_ && learning_->hyperedges;
+  const LearnedHyperedges learned =
+      learns_hyperedges
+          ? learn_hyperedges(assembly, task, problem, solve_one, *learning_->hyperedges, context)
+          : LearnedHyperedges{solve_one(problem)};
+  const Solution& solution = learned.solution;
 
   Fit fit;
   fit.convergence = solution.convergence;
-  fit.objective = problem.objective(solution.scores, context);
+  fit.objective =
+      learns_hyperedges ? learned.objectives.back() : problem.objective(solution.scores, context);
+  if (learns_hyperedges) {
+    report_hyperedges(assembly, learned, fit.results);
+  }
   fit.scores = {mean_over_views(solution.scores, task.views), unreached_rows(problem)};
   if (recipe_->divides_by_mass) {
     Problem of_mass{problem.regularizer, mass_targets(problem.targets), recipe_->gamma,
@@ -254,7 +295,7 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
     }
   }
   if (keep_state) {
-    fit.state.put("graph", remember_graph(assembly, task, context))
+    fit.state.put("graph", remember_graph(assembly, task, context).put("factors", learned.factors))
         .put("solution", remember_solution(problem.regularizer, solution.scores))
         .put("centres", posed.centres)
         .put("prior", posed.prior);
@@ -285,11 +326,14 @@ bool GraphMethod::separates_labels() const {
                                  return bound.source->uses_labels();
                                }));
   };
-  return std::ranges::none_of(terms_, joins_labels) &&
+  return !learning_ && std::ranges::none_of(terms_, joins_labels) &&
          (!recipe_->prior || recipe_->prior->separates_labels());
 }
 
 Scores GraphMethod::predict(const State& state, const Task& fresh, const Context& context) const {
+  if (learning_ && learning_->holds_labels_out()) {
+    return Learning::predict(*this, state, fresh, context);
+  }
   const NewRows rows(terms_, state.nested("graph"), fresh, context);
   const Scores prior =
       recipe_->prior ? recipe_->prior->predict(state.nested("prior"), fresh, context) : Scores();

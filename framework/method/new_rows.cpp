@@ -3,8 +3,9 @@
 #include <hgl/components.hpp>
 #include <hgl/new_rows.hpp>
 
-#include "component/edge_checks.hpp"
 #include "component/guard.hpp"
+#include "method/joins.hpp"
+#include "method/term_parts.hpp"
 
 namespace hgl {
 namespace {
@@ -34,22 +35,6 @@ Task task_from_state(const State& state, const Task& fresh) {
   return task;
 }
 
-/// Calls visit(source, its weight, its own view, its name in the state) for each that gives edges.
-template <class Visit>
-void for_each_source(const BoundTerm& term, const Task& task, std::size_t view, Visit&& visit) {
-  for (std::size_t s = 0; s < term.sources.size(); ++s) {
-    const BoundSource& bound = term.sources[s];
-    if (const auto from = bound.view_for(task, view); from && bound.weight > 0) {
-      guarded(bound.source->type(),
-              [&] { visit(*bound.source, bound.weight, *from, fmt::format("source {}", s)); });
-    }
-  }
-}
-
-std::string part_name(std::size_t term, std::size_t view) {
-  return fmt::format("term {} view {}", term, view);
-}
-
 }  // namespace
 
 State remember_graph(const Assembly& assembly, const Task& task, const Context& context) {
@@ -63,11 +48,12 @@ State remember_graph(const Assembly& assembly, const Task& task, const Context& 
     for (std::size_t view = 0; view < task.views.size(); ++view) {
       State part;
       part.put("degrees", arma::mat(degrees(built.nodes, built.unions[view])));
-      for_each_source(
-          built.term, task, view,
-          [&](const EdgeSource& source, double, std::size_t from, const std::string& name) {
-            part.put(name, source.remember(task, from, context));
-          });
+      for (const TermPart& given : parts_of(built.term, task, view)) {
+        const EdgeSource& source = *built.term.sources[given.source].source;
+        part.put(source_name(given.source), guarded(source.type(), [&] {
+                   return source.remember(task, given.from, context);
+                 }));
+      }
       graph.put(part_name(number, view), std::move(part));
     }
     ++number;
@@ -86,90 +72,63 @@ State remember_solution(const Regularizer& regularizer, const arma::cube& scores
 }
 
 NewRows::NewRows(const std::vector<BoundTerm>& terms, const State& graph, const Task& fresh,
-                 const Context& context)
-    : links_(fresh.views.size()),
-      diagonal_(fresh.views.size(), fresh.instances(), arma::fill::zeros) {
+                 const Context& context) {
   const Task stored = task_from_state(graph.nested("rows"), fresh);
-  std::size_t number = 0;
-  for (const BoundTerm& term : terms) {
-    if (term.axis != Axis::instances || term.weight == 0) {
-      continue;
-    }
-    for (std::size_t view = 0; view < fresh.views.size(); ++view) {
-      const State& part = graph.nested(part_name(number, view));
-      std::vector<Edge> all;
-      for_each_source(
-          term, fresh, view,
-          [&](const EdgeSource& source, double weight, std::size_t from, const std::string& name) {
-            const auto edges = source.connect(part.nested(name), stored, fresh, from, context);
-            check_edges(edges, fresh.instances(), stored.instances(), source);
-            for (const Edge& edge : edges) {
-              all.push_back({edge.a, edge.b, weight * edge.weight});
-            }
-          });
-      add_term(term, all, part.matrix("degrees"), view);
-    }
-    ++number;
-  }
-  collect_evidence(stored);
+  joins_ = std::make_shared<std::vector<Joins>>(join_rows(terms, graph, stored, fresh, context));
+  evidence_ = evidence_of(*joins_, stored);
 }
 
-void NewRows::add_term(const BoundTerm& term, const std::vector<Edge>& edges,
-                       const arma::mat& degrees, std::size_t view) {
-  std::vector<double> own(diagonal_.n_cols);
-  for (const Edge& edge : edges) {
-    own[edge.a] += edge.weight;
-  }
-  const bool normalized = term.laplacian == Normalization::normalized;
-  for (std::size_t row = 0; row < own.size(); ++row) {
-    diagonal_(view, row) += term.weight * (normalized && own[row] > 0 ? 1 : own[row]);
-  }
-  for (Edge edge : edges) {
-    if (edge.weight == 0) {
+std::vector<Edge> NewRows::links(std::size_t view) const {
+  std::vector<Edge> links = joins_->at(view).links;
+  for (const Hub& hub : joins_->at(view).hubs) {
+    if (hub.penalty) {
       continue;
     }
-    if (normalized) {
-      // An outlier's tiny degree would blow up the score of a new row that lands beside it.
-      const double stored_degree = std::max(degrees(edge.b), edge.weight);
-      edge.weight = edge.weight / std::sqrt(own[edge.a]) / std::sqrt(stored_degree);
-    }
-    links_[view].push_back({edge.a, edge.b, term.weight * edge.weight});
-  }
-}
-
-void NewRows::collect_evidence(const Task& stored) {
-  const std::vector<Index> labelled = stored.labelled();
-  std::vector<double> totals(diagonal_.n_cols);
-  for (std::size_t view = 0; view < links_.size(); ++view) {
-    std::map<std::pair<Index, Index>, double> summed;
-    for (const Edge& link : links_[view]) {
-      totals[link.a] += link.weight;
-      if (std::ranges::binary_search(labelled, link.b)) {
-        summed[{link.a, link.b}] += link.weight;
+    for (const Hub::Member& fresh : hub.fresh) {
+      for (const Hub::Member& stored : hub.stored) {
+        links.push_back({fresh.row, stored.row, fresh.factor * stored.factor});
       }
     }
-    for (const auto& [ends, weight] : summed) {
-      evidence_.push_back({ends.first, ends.second, stored.views[view].name, weight});
+  }
+  return links;
+}
+
+arma::mat NewRows::pull(std::size_t view, const arma::mat& stored) const {
+  const Joins& joins = joins_->at(view);
+  arma::mat pulled(stored.n_rows, joins.diagonal.n_elem, arma::fill::zeros);
+  for (const Edge& link : joins.links) {
+    pulled.col(link.a) += link.weight * stored.col(link.b);
+  }
+  for (const Hub& hub : joins.hubs) {
+    if (hub.penalty) {
+      continue;
+    }
+    arma::vec sum(stored.n_rows, arma::fill::zeros);
+    for (const auto& [row, factor] : hub.stored) {
+      sum += factor * stored.col(row);
+    }
+    for (const auto& [row, factor] : hub.fresh) {
+      pulled.col(row) += factor * sum;
     }
   }
-  for (Evidence& item : evidence_) {
-    item.share /= totals[item.instance];
-  }
-  std::ranges::stable_sort(evidence_, [](const Evidence& a, const Evidence& b) {
-    return a.instance != b.instance ? a.instance < b.instance : a.share > b.share;
-  });
+  return pulled;
 }
 
 arma::cube NewRows::solve(const State& solution, const arma::mat& targets, double weight,
                           const Context& context) const {
-  arma::cube scores(targets.n_rows, targets.n_cols, links_.size());
-  for (std::size_t view = 0; view < links_.size(); ++view) {
-    const arma::mat& stored = solution.matrix(fmt::format("scores {}", view));
-    arma::mat& pull = scores.slice(view);
-    pull = weight * targets;
-    for (const Edge& link : links_[view]) {
-      pull.col(link.a) += link.weight * stored.col(link.b);
+  const std::vector<Joins>& joins = *joins_;
+  arma::cube scores(targets.n_rows, targets.n_cols, joins.size());
+  bool has_penalty = false;
+  for (std::size_t view = 0; view < joins.size(); ++view) {
+    scores.slice(view) =
+        weight * targets + pull(view, solution.matrix(fmt::format("scores {}", view)));
+    for (const Hub& hub : joins[view].hubs) {
+      has_penalty = has_penalty || hub.penalty;
     }
+  }
+  if (has_penalty) {
+    solve_with_penalties(joins, solution, weight, scores, context);
+    return scores;
   }
   // A row's labels × views block X solves A X + X B = pull, which the eigenvectors of A and B
   // make diagonal.
@@ -189,7 +148,9 @@ arma::cube NewRows::solve(const State& solution, const arma::mat& targets, doubl
     arma::mat view_vectors;
     for (std::size_t row = begin; row < end; ++row) {
       arma::mat coupling = solution.matrix("views");
-      coupling.diag() += diagonal_.col(row);
+      for (std::size_t view = 0; view < joins.size(); ++view) {
+        coupling(view, view) += joins[view].diagonal[row];
+      }
       arma::eig_sym(view_values, view_vectors, coupling);
       for (std::size_t view = 0; view < block.n_cols; ++view) {
         std::copy_n(scores.slice_colptr(view, row), block.n_rows, block.colptr(view));

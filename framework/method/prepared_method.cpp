@@ -5,6 +5,7 @@
 #include "base/task_fingerprint.hpp"
 #include "component/guard.hpp"
 #include "core/timing.hpp"
+#include "method/learning.hpp"
 #include "method/view_stages.hpp"
 
 namespace hgl {
@@ -115,6 +116,9 @@ PreparedMethod::PreparedMethod(std::shared_ptr<const Method> inner, const Settin
     stages_.emplace_back("view weights", view_weight_stage(settings["view_weights"]));
   }
   if (settings.flag("join")) {
+    if (auto stage = GraphMethod::Learning::view_stage(*inner_)) {
+      stages_.emplace_back("learned views", std::move(stage));
+    }
     stages_.emplace_back("join", join_stage());
   }
 }
@@ -151,6 +155,9 @@ Fit PreparedMethod::fit(const Task& task, bool keep_state, const Context& contex
     return inner_->fit(stages_.empty() ? task : staged.task, keep_state, context);
   });
   check_scores(fit.scores, arma::size(task.labels), *this);
+  if (staged.state.has("learned views")) {
+    report_view_weights(staged.state.nested("learned views"), fit.results);
+  }
   if (!holds_out()) {
     fit.held_out.reset();
   } else if (fit.held_out) {

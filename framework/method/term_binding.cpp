@@ -1,6 +1,8 @@
 // From descriptions of terms to their edge sources.
 #include <fmt/format.h>
 
+#include <hgl/penalty.hpp>
+
 #include "component/guard.hpp"
 #include "core/text.hpp"
 #include "method/bound_source.hpp"
@@ -14,6 +16,9 @@ Term term_from(const std::string& name, const Value& description) {
             description.at("weight").number(),
             normalized ? Normalization::normalized : Normalization::unnormalized,
             {}};
+  if (const Value* penalty = description.find("penalty")) {
+    term.penalty = *penalty;
+  }
   const Value& edges = description.at("edges");
   if (edges.is_list()) {
     term.edges = edges.items();
@@ -48,6 +53,15 @@ BoundTerm bind_term(const Term& term, const Settings& settings) {
     }
     bound.axis = source->axis();
     bound.sources.push_back(bound_source(source));
+  }
+  if (!term.penalty.is_null()) {
+    bound.penalty = settings.create<Penalty>(term.penalty);
+    if (bound.axis != Axis::instances) {
+      throw InputError(
+          term.penalty.location(),
+          fmt::format("the term {} joins {}, and only edges between instances take a penalty",
+                      in_quotes(term.name), axis_name(bound.axis)));
+    }
   }
   return bound;
 }

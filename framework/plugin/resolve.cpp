@@ -126,6 +126,10 @@ Value resolve_terms(const Value& terms, const Registry& registry) {
   for (const auto& [name, given] : terms.entries()) {
     const std::string owner = "the term " + in_quotes(name);
     Value term = resolve_parameters(term_parameters(), given, owner, {"edges"}, registry);
+    const Value* laplacian = given.find("laplacian");
+    if (term.find("penalty") != nullptr && (laplacian == nullptr || laplacian->is_null())) {
+      term.set("laplacian", "unnormalized");
+    }
     const Value* edges = given.find("edges");
     if (edges == nullptr || edges->is_null() || edges->str() == "[]" || edges->str() == "{}") {
       throw InputError(given.location(), owner + " needs `edges`, such as `edges: [knn]`");
@@ -208,8 +212,12 @@ std::vector<Parameter> common_parameters(Kind kind) {
 
 std::vector<Parameter> term_parameters() {
   return {Parameter::number("weight", 1, "The term's weight in the objective.").at_least(0),
-          Parameter::choice("laplacian", {"normalized", "unnormalized"},
-                            "The Laplacian of the union of its edges.")};
+          Parameter::choice(
+              "laplacian", {"normalized", "unnormalized"},
+              "The Laplacian of the union of its edges; with a penalty, unnormalized if left out."),
+          Parameter::component(
+              "penalty", Kind::penalty, {},
+              "Takes the place of the quadratic form; it needs a solver such as primal_dual.")};
 }
 
 std::string describe_values(const Parameter& parameter) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <hgl/penalty.hpp>
 #include <hgl/solver.hpp>
 
 #include "graph/quadratic_form.hpp"
@@ -131,7 +132,7 @@ bool Problem::covers(double target) const { return target != 0 || loss->covers_u
 
 double Problem::objective(const arma::cube& scores, const Context& context) const {
   check_sizes("Problem::objective", regularizer, scores);
-  double total = 0;
+  double total = penalty_value(penalties, scores);
   for (std::size_t view = 0; view < scores.n_slices; ++view) {
     total += quadratic_form(regularizer.instances[view], scores.slice(view), context);
   }

@@ -45,6 +45,8 @@ struct Checker {
 void check_edge_source(Checker& checker);
 void check_solver(Checker& checker);
 void check_loss(Checker& checker);
+void check_penalty(Checker& checker);
+void check_penalised_solver(Checker& checker);
 void check_transform(Checker& checker);
 void check_stage(Checker& checker);
 void check_method(Checker& checker);

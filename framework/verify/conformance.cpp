@@ -79,15 +79,11 @@ void Checker::check_repeats(const std::function<Fingerprint(const Task&, const C
 
 std::vector<Verdict> verify_component(const Registry::Entry& entry, const Registry& registry) {
   const std::map<Kind, void (*)(verify::Checker&)> checks{
-      {Kind::edges, verify::check_edge_source},
-      {Kind::instantiation, verify::check_method},
-      {Kind::method, verify::check_method},
-      {Kind::solver, verify::check_solver},
-      {Kind::loss, verify::check_loss},
-      {Kind::transform, verify::check_transform},
-      {Kind::decision, verify::check_decision},
-      {Kind::stage, verify::check_stage},
-      {Kind::calibration, verify::check_calibration},
+      {Kind::edges, verify::check_edge_source},   {Kind::instantiation, verify::check_method},
+      {Kind::method, verify::check_method},       {Kind::solver, verify::check_solver},
+      {Kind::loss, verify::check_loss},           {Kind::penalty, verify::check_penalty},
+      {Kind::transform, verify::check_transform}, {Kind::decision, verify::check_decision},
+      {Kind::stage, verify::check_stage},         {Kind::calibration, verify::check_calibration},
   };
   const SerialBlas serial;
   const Kind kind = entry.offer.kind;

@@ -86,6 +86,7 @@ void check_solver(Checker& checker) {
           expect(solution.convergence.converged, "it does not report that it converged");
         });
   }
+  check_penalised_solver(checker);
   checker.check_repeats([&](const Task& task, const Context& context) {
     // A dense solver would take minutes on all labels of the large task.
     Problem problem = sample_problem(task, checker.registry.create<Loss>("squared"));

@@ -31,6 +31,12 @@ struct BoundTerm {
   std::vector<BoundSource> sources;
   /// Null for the quadratic form.
   std::shared_ptr<const Penalty> penalty = {};
+  /// On the instance axis: empty, or a factor of its weight in each view.
+  std::vector<double> view_factors = {};
+
+  double weight_in(std::size_t view) const {
+    return view_factors.empty() ? weight : weight * view_factors[view];
+  }
 };
 
 /// The terms of a Parameter::term_map(); none if it is not set.
@@ -48,7 +54,7 @@ struct BuiltTerm {
 struct Assembly {
   /// In the order given. Terms and edge sets of weight 0 are left out.
   std::vector<BuiltTerm> terms;
-  /// The sum of the quadratic terms, with no ridge.
+  /// The sum of the quadratic terms, with no ridge. Terms with a penalty are not in it.
   Regularizer regularizer;
 };
 

@@ -34,12 +34,19 @@ class HGL_API GraphMethod : public Method {
   /// The bytes that fit() needs beyond the task itself, roughly.
   double memory_needed(const Task& task) const;
 
+  /// What `learn_weights` asks for; defined inside the framework only. fit() learns, while terms()
+  /// and the steps above keep to the given weights.
+  struct Learning;
+
  private:
   struct Recipe;
-  GraphMethod(std::shared_ptr<const Recipe> recipe, std::vector<BoundTerm> terms);
+  GraphMethod(std::shared_ptr<const Recipe> recipe, std::vector<BoundTerm> terms,
+              std::shared_ptr<const Learning> learning);
 
   std::vector<BoundTerm> terms_;
   std::shared_ptr<const Recipe> recipe_;
+  /// Null if it learns no weights.
+  std::shared_ptr<const Learning> learning_;
 };
 
 /// The GraphMethod behind a method's stages, or nullptr if it is of another kind.

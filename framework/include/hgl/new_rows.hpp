@@ -23,19 +23,19 @@ class HGL_API NewRows {
   arma::cube solve(const State& solution, const arma::mat& targets, double weight,
                    const Context& context) const;
 
-  /// The off-diagonal of Q in a view, negated: from a new row (a) to a stored row (b).
-  const std::vector<Edge>& links(std::size_t view) const { return links_[view]; }
+  /// The off-diagonal of Q in a view, negated: from a new row (a) to a stored row (b). A pair may
+  /// recur. Hyperedges are spelt out as pairs here, which pull() avoids.
+  std::vector<Edge> links(std::size_t view) const;
+  /// For each new row, Σ link weight × the stored row's column.
+  arma::mat pull(std::size_t view, const arma::mat& stored) const;
   /// The labelled stored rows that each new row is joined to, strongest first.
   const std::vector<Evidence>& evidence() const { return evidence_; }
 
- private:
-  void add_term(const BoundTerm& term, const std::vector<Edge>& edges, const arma::mat& degrees,
-                std::size_t view);
-  void collect_evidence(const Task& stored);
+  /// The edges of one view; defined inside the framework only.
+  struct Joins;
 
-  std::vector<std::vector<Edge>> links_;
-  /// views × new rows: the instance terms' diagonal.
-  arma::mat diagonal_;
+ private:
+  std::shared_ptr<const std::vector<Joins>> joins_;
   std::vector<Evidence> evidence_;
 };
 
