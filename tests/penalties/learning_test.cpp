@@ -42,7 +42,7 @@ Task planted_views(std::uint64_t seed) {
   Task task{{}, planted_labels(), {"a", "b", "c"}, true};
   std::mt19937_64 random(seed);
   for (const std::string name : {"telling", "noise", "more noise"}) {
-    arma::mat points(3, planted_rows);
+    arma::mat points(name == "telling" ? 3 : 15, planted_rows);
     points.imbue([&] { return std::normal_distribution()(random); });
     for (std::size_t row = 0; name == "telling" && row < planted_rows; ++row) {
       points(row % 3, row) += 3;
