@@ -51,6 +51,7 @@ endforeach()
 find_program(HGL_PYTHON python3 HINTS /usr/bin)
 add_test(NAME docs COMMAND ${HGL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/docs/check_docs.py
                            $<TARGET_FILE:hgl_program>)
+add_test(NAME layers COMMAND ${HGL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/layers.py $<TARGET_FILE:hgl>)
 add_test(NAME compat COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compat/run $<TARGET_FILE:hgl_program>)
 if(NOT HGL_SANITIZE)  # A program built outside would lack the sanitizers' runtime.
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR})

@@ -58,8 +58,34 @@ class HalfGradient : public hgl::Loss {
   double derivative(double f, double y) const override { return f - y; }
 };
 
+enum class Slip { mistyped_key, other_scores, thread_count };
+
+template <Slip slip>
+class FaultyMethod : public hgl::Method {
+ public:
+  static hgl::Declaration declare() {
+    constexpr std::array names{"mistyped_key", "other_scores", "thread_count"};
+    return {names.at(static_cast<std::size_t>(slip)), "Broken."};
+  }
+
+  hgl::Fit fit(const hgl::Task& task, bool /*keep_state*/, const hgl::Context& context) const override {
+    hgl::Fit fit{{task.views[0].features.dense().head_rows(task.labels.n_rows)}};
+    if (slip == Slip::thread_count && task.instances() > 1024) {
+      fit.scores.values[0] += static_cast<double>(context.threads());
+    }
+    fit.state.put("sign", slip == Slip::other_scores ? -1.0 : 1.0);
+    return fit;
+  }
+
+  std::optional<std::string> cannot_predict() const override { return std::nullopt; }
+
+  hgl::Scores predict(const hgl::State& state, const hgl::Task& fresh, const hgl::Context& context) const override {
+    return {state.number(slip == Slip::mistyped_key ? "sing" : "sign") * fit(fresh, false, context).scores.values};
+  }
+};
+
 }  // namespace
 
 HGL_PLUGIN("faulty", FaultyEdges<Fault::negative>, FaultyEdges<Fault::not_a_number>,
            FaultyEdges<Fault::out_of_range>, FaultyEdges<Fault::throws>, FaultyEdges<Fault::drifts>,
-           FaultyEdges<Fault::peeks>, FaultyEdges<Fault::directed>, LazySolver, HalfGradient)
+           FaultyEdges<Fault::peeks>, FaultyEdges<Fault::directed>, LazySolver, HalfGradient, FaultyMethod<Slip::mistyped_key>, FaultyMethod<Slip::other_scores>, FaultyMethod<Slip::thread_count>)
