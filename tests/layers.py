@@ -39,7 +39,7 @@ def framework_faults() -> Iterator[str]:
 
 def plugin_faults() -> Iterator[str]:
     """A private header belongs to one library, so that there is no second, hidden API."""
-    for kind in [ROOT / "instantiations", ROOT / "examples", *(ROOT / "plugins").iterdir()]:
+    for kind in [ROOT / "examples", *(ROOT / "plugins").iterdir()]:
         for file in sources(kind):
             for header in private_includes(file):
                 if file.parent == kind or not (file.parent / header).is_file() or ".." in header:

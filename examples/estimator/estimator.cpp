@@ -22,9 +22,11 @@ int main(int count, char** arguments) try {
   }
   const hgl::Session session;
   const hgl::Spec spec = session.spec(arguments[1]);
-  const hgl::Task task{{{"all", hgl::Features(read_columns(arguments[2]))}}, read_columns(arguments[3])};
+  const hgl::Task task{{{"all", hgl::Features(read_columns(arguments[2]))}},
+                       read_columns(arguments[3])};
 
-  std::cout << "Cross-validated F1: " << session.cross_validate(spec, task).metrics.values.at("f1") << '\n';
+  std::cout << "Cross-validated F1: " << session.cross_validate(spec, task).metrics.values.at("f1")
+            << '\n';
   std::ofstream("model.hgl", std::ios::binary) << session.fit(spec, task).bytes();
 
   std::stringstream saved;

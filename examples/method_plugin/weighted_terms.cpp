@@ -8,7 +8,8 @@
 class WeightedTerms : public hgl::Method {
  public:
   static hgl::Declaration declare() {
-    return {"weighted_terms", "Weights its terms by their held-out scores.", hgl::GraphMethod::parameters()};
+    return {"weighted_terms", "Weights its terms by their held-out scores.",
+            hgl::GraphMethod::parameters()};
   }
 
   explicit WeightedTerms(const hgl::Settings& settings) : graph_(settings) {}
@@ -33,7 +34,8 @@ class WeightedTerms : public hgl::Method {
 
   std::optional<std::string> cannot_predict() const override { return graph_.cannot_predict(); }
 
-  hgl::Scores predict(const hgl::State& state, const hgl::Task& fresh, const hgl::Context& context) const override {
+  hgl::Scores predict(const hgl::State& state, const hgl::Task& fresh,
+                      const hgl::Context& context) const override {
     return graph_.reweighted(state.matrix("weights"))->predict(state, fresh, context);
   }
 

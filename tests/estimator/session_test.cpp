@@ -55,14 +55,18 @@ TEST_CASE("a model predicts the same from its bytes, in another session") {
   const Task task = random_task(1, {60, 40});
   const Task fresh{random_task(2).views};
   const FitOptions options{.view_transforms = {{"standardize"}, {}}};
-  const Model model = Session().fit(Session().spec("{extends: auto, tune: null, seed: 7}"), task, options);
+  const Model model =
+      Session().fit(Session().spec("{extends: auto, tune: null, seed: 7}"), task, options);
   const Session other;
   const Prediction loaded = other.predict(other.load(model.bytes()), fresh);
-  CHECK(largest_difference(loaded.scores.values, model.predict(fresh, Context()).scores.values) == 0);
+  CHECK(largest_difference(loaded.scores.values, model.predict(fresh, Context()).scores.values) ==
+        0);
   CHECK(loaded.predictions.n_cols == 24);
   CHECK_THROWS_WITH(other.predict(model, {{fresh.views[0]}}), says("the model has 2 views"));
-  CHECK_THROWS_WITH(other.predict(model, {random_task(2, {.dimensions = 5}).views}), says("has 4 features"));
-  CHECK_THROWS_WITH(other.fit(model.spec(), task, {.keep_state = false}).bytes(), says("cannot be saved"));
+  CHECK_THROWS_WITH(other.predict(model, {random_task(2, {.dimensions = 5}).views}),
+                    says("has 4 features"));
+  CHECK_THROWS_WITH(other.fit(model.spec(), task, {.keep_state = false}).bytes(),
+                    says("cannot be saved"));
 }
 
 TEST_CASE("a fit's named results reach its report and its saved model") {
@@ -75,9 +79,11 @@ TEST_CASE("a fit's named results reach its report and its saved model") {
 TEST_CASE("held-out scores take a method's quick way, unless a stage has seen the labels") {
   const Task task = random_task(1);
   const auto scores = [&](const std::string& method) {
-    return held_out(*test_session().registry().create<Method>(yaml(method)), task, Context()).scores.values;
+    return held_out(*test_session().registry().create<Method>(yaml(method)), task, Context())
+        .scores.values;
   };
-  CHECK(largest_difference(scores("first_view"), task.views[0].features.dense().submat(0, 0, 2, 11)) == 0);
+  CHECK(largest_difference(scores("first_view"),
+                           task.views[0].features.dense().submat(0, 0, 2, 11)) == 0);
   CHECK(scores("{type: first_view, stages: [label_view]}").is_zero());
 }
 
@@ -168,7 +174,8 @@ TEST_CASE("the cache keeps results of different types apart") {
   const Context context;
   const Fingerprint key("same");
   context.cached<arma::mat>(key, [](const Context&) { return arma::mat(2, 2); });
-  const auto state = context.cached<State>(key, [](const Context&) { return State().put("x", 1.0); });
+  const auto state =
+      context.cached<State>(key, [](const Context&) { return State().put("x", 1.0); });
   CHECK(state->number("x") == 1);
 }
 
@@ -177,7 +184,8 @@ TEST_CASE("edges keep their weights in a state and among fewer nodes") {
   edges.add_edge(1, 4, 0.5);
   edges.add_hyperedge(std::vector<Index>{0, 1});
   edges.add_weighted_hyperedge(std::vector<Index>{4, 2, 4, 1}, std::vector{0.1, 0.2, 0.3, 0.4}, 2);
-  const EdgeSet kept = State().put("edges", edges).edges("edges", 5).among(std::vector<Index>{1, 4});
+  const EdgeSet kept =
+      State().put("edges", edges).edges("edges", 5).among(std::vector<Index>{1, 4});
   CHECK(kept.expansion() == Expansion::clique);
   CHECK(kept.edges().at(0).b == 1);
   CHECK(std::ranges::equal(kept.member_weights(0), std::vector{1.0}));

@@ -30,7 +30,9 @@ Dataset three_clusters() {
 }
 
 bool was_warned(const Context& context, const std::string& part) {
-  return std::ranges::any_of(context.warnings(), [&](const std::string& text) { return text.find(part) != std::string::npos; });
+  return std::ranges::any_of(context.warnings(), [&](const std::string& text) {
+    return text.find(part) != std::string::npos;
+  });
 }
 
 TEST_CASE("centring keeps the sign of a constant label, and the other labels' scores") {
@@ -82,8 +84,10 @@ TEST_CASE("an outlier in a test row spoils no other row, and is named") {
 
 TEST_CASE("a loss of the margin gets only signs, from a prior and from centring") {
   const std::string loss = GENERATE("hinge", "logistic");
-  const std::string targets = GENERATE("prior: ridge", "targets: centred", "prior: ridge, targets: centred");
-  const auto method = make<Method>("{type: l2f, ridge: 0.001, loss: " + loss + ", " + targets + "}");
+  const std::string targets =
+      GENERATE("prior: ridge", "targets: centred", "prior: ridge, targets: centred");
+  const auto method =
+      make<Method>("{type: l2f, ridge: 0.001, loss: " + loss + ", " + targets + "}");
   const Task task = random_task(2);
   const GraphMethod& graph = *graph_method_of(*method);
   const Problem problem = graph.pose(task, graph.assemble(task, Context()), Context());
@@ -94,10 +98,15 @@ TEST_CASE("a loss of the margin gets only signs, from a prior and from centring"
 TEST_CASE("a mask makes 0 a target") {
   auto path = std::make_shared<EdgeSet>();
   path->add_edge(0, 1);
-  Problem problem{{{Laplacian(2, {{path}}, Normalization::unnormalized)}, arma::zeros(1, 1), arma::zeros(1, 1)},
-                  arma::mat{{1, 0}}, 1, make<Loss>("squared_known")};
+  Problem problem{
+      {{Laplacian(2, {{path}}, Normalization::unnormalized)}, arma::zeros(1, 1), arma::zeros(1, 1)},
+      arma::mat{{1, 0}},
+      1,
+      make<Loss>("squared_known")};
   const auto solver = make<Solver>(GENERATE("cg", "bcd", "direct"));
-  const auto solved = [&] { return arma::mat(solver->solve(problem, {1e-10, 10000}, Context()).scores.slice(0)); };
+  const auto solved = [&] {
+    return arma::mat(solver->solve(problem, {1e-10, 10000}, Context()).scores.slice(0));
+  };
   CHECK(largest_difference(solved(), arma::mat{{1, 1}}) < 1e-8);
   problem.mask.ones(1, 2);
   CHECK(largest_difference(solved(), arma::mat{{2. / 3, 1. / 3}}) < 1e-8);
@@ -113,7 +122,8 @@ TEST_CASE("setting one entry of a tuned map leaves its other entries in the grid
   const Spec edges_set = shipped.with("params.given_edges", 3);
   CHECK(params_grid(edges_set) == params_grid(shipped));
   CHECK(edges_set.tuning().grid.size() == shipped.tuning().grid.size() - 1);
-  CHECK(params_grid(Spec(yaml("{extends: auto, params: {given_edges: 1}}"), registry())) == params_grid(shipped));
+  CHECK(params_grid(Spec(yaml("{extends: auto, params: {given_edges: 1}}"), registry())) ==
+        params_grid(shipped));
   const Spec gamma_set = shipped.with("params.gamma", 4);
   CHECK(params_grid(gamma_set) == "[{targets: centred}, {targets: signs}]");
   CHECK(params_grid(gamma_set.with("params.targets", "signs")) == "none");

@@ -37,8 +37,10 @@ TEST_CASE("the conformance checks fail on plugins that are broken on purpose") {
         "symmetric weights: a pair has a different weight each way",
         "repeats at any thread count: two runs with one seed differ",
         "ignores the labels, as it declares", "gives the direct solution with the squared loss",
-        "the gradient matches the value", "scores new rows much as fit() does: the model lacks its part 'sing'",
-        "scores new rows much as fit() does: on the same rows, the scores of predict() and of fit()",
+        "the gradient matches the value",
+        "scores new rows much as fit() does: the model lacks its part 'sing'",
+        "scores new rows much as fit() does: on the same rows, the scores of predict() and of "
+        "fit()",
         "repeats at any thread count: the result depends on the thread count"}) {
     CHECK_THAT(exit.out, says(fmt::format("FAILED  {}", failure)));
   }

@@ -19,8 +19,8 @@ class Chain : public hgl::EdgeSource {
     return edges;
   }
 
-  std::vector<hgl::Edge> connect(const hgl::State&, const hgl::Task& stored, const hgl::Task& fresh, std::size_t,
-                                 const hgl::Context&) const override {
+  std::vector<hgl::Edge> connect(const hgl::State&, const hgl::Task& stored, const hgl::Task& fresh,
+                                 std::size_t, const hgl::Context&) const override {
     std::vector<hgl::Edge> edges;
     for (hgl::Index row = 0; row < fresh.instances(); ++row) {
       edges.push_back({row, static_cast<hgl::Index>(stored.instances() - 1), 1});
@@ -32,12 +32,17 @@ class Chain : public hgl::EdgeSource {
 class Neighbourly : public hgl::Instantiation {
  public:
   static hgl::Declaration declare() {
-    return {"neighbourly", "One neighbour term.", {hgl::Parameter::integer("stages", 5, "Neighbours.")}};
+    return {"neighbourly",
+            "One neighbour term.",
+            {hgl::Parameter::integer("stages", 5, "Neighbours.")}};
   }
   explicit Neighbourly(const hgl::Settings& settings) : k_(settings.integer("stages")) {}
 
   std::vector<hgl::Term> terms() const override {
-    return {{"near", 1, hgl::Normalization::normalized, {hgl::Value::map({{"type", "knn"}, {"k", k_}})}}};
+    return {{"near",
+             1,
+             hgl::Normalization::normalized,
+             {hgl::Value::map({{"type", "knn"}, {"k", k_}})}}};
   }
 
  private:
@@ -48,12 +53,14 @@ class Centroids : public hgl::Classifier {
  public:
   static hgl::Declaration declare() { return {"blend", "Scores by the labels' sums of features."}; }
 
-  hgl::State train(const hgl::Features& features, const hgl::Task& task, const hgl::Context&) const override {
+  hgl::State train(const hgl::Features& features, const hgl::Task& task,
+                   const hgl::Context&) const override {
     const arma::mat weights = task.labels * features.to_dense().t();
     return hgl::State().put("weights", arma::mat(weights / static_cast<double>(task.instances())));
   }
 
-  arma::mat score(const hgl::State& state, const hgl::Features& features, const hgl::Context& context) const override {
+  arma::mat score(const hgl::State& state, const hgl::Features& features,
+                  const hgl::Context& context) const override {
     return features.project(state.matrix("weights"), context);
   }
 };
@@ -62,15 +69,19 @@ class Echo : public hgl::Method {
  public:
   static hgl::Declaration declare() { return {"echo", "Repeats the known labels."}; }
 
-  hgl::Fit fit(const hgl::Task& task, bool, const hgl::Context&) const override { return {{task.labels}}; }
+  hgl::Fit fit(const hgl::Task& task, bool, const hgl::Context&) const override {
+    return {{task.labels}};
+  }
 };
 
 class Whole : public hgl::LinearSolver {
  public:
-  static hgl::Declaration declare() { return {"whole", "Conjugate gradients on the whole operator."}; }
+  static hgl::Declaration declare() {
+    return {"whole", "Conjugate gradients on the whole operator."};
+  }
 
-  hgl::Convergence solve_linear(const hgl::LinearSystem& system, arma::cube& x, const hgl::Stop& stop,
-                                const hgl::Context& context) const override {
+  hgl::Convergence solve_linear(const hgl::LinearSystem& system, arma::cube& x,
+                                const hgl::Stop& stop, const hgl::Context& context) const override {
     return hgl::solve_whole(system, x, stop, context);
   }
 };
@@ -89,11 +100,13 @@ class Centre : public hgl::Transform {
  public:
   static hgl::Declaration declare() { return {"centre", "Subtracts the mean row."}; }
 
-  hgl::State fit(const hgl::Features& features, const arma::mat&, const hgl::Context&) const override {
+  hgl::State fit(const hgl::Features& features, const arma::mat&,
+                 const hgl::Context&) const override {
     return hgl::State().put("mean", arma::mat(features.mean()));
   }
 
-  hgl::Features apply(const hgl::State& state, const hgl::Features& features, const hgl::Context&) const override {
+  hgl::Features apply(const hgl::State& state, const hgl::Features& features,
+                      const hgl::Context&) const override {
     arma::mat x = features.to_dense();
     x.each_col() -= state.matrix("mean").col(0);
     return hgl::Features(std::move(x));
@@ -105,10 +118,12 @@ class AboveMean : public hgl::Decision {
   static hgl::Declaration declare() { return {"either", "Takes the scores above their mean."}; }
 
   hgl::State fit(const hgl::DecisionData& data, const hgl::Context&) const override {
-    return hgl::State().put("mean", arma::accu(data.scores) / static_cast<double>(data.scores.n_elem));
+    return hgl::State().put("mean",
+                            arma::accu(data.scores) / static_cast<double>(data.scores.n_elem));
   }
 
-  arma::uchar_mat apply(const hgl::State& state, const arma::mat& scores, const arma::mat&) const override {
+  arma::uchar_mat apply(const hgl::State& state, const arma::mat& scores,
+                        const arma::mat&) const override {
     return arma::conv_to<arma::uchar_mat>::from(scores > state.number("mean"));
   }
 };

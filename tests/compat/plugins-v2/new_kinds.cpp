@@ -14,7 +14,8 @@ class Lengths : public hgl::Stage {
 
   hgl::Task apply(const hgl::State&, hgl::Task task, const hgl::Context&) const override {
     const arma::mat squares = arma::sum(arma::square(task.views[0].features.to_dense()));
-    task.views.push_back({"length", hgl::Features(arma::mat(arma::sqrt(squares))), task.views[0].missing});
+    task.views.push_back(
+        {"length", hgl::Features(arma::mat(arma::sqrt(squares))), task.views[0].missing});
     return task;
   }
 };
@@ -23,11 +24,13 @@ class Squash : public hgl::Calibration {
  public:
   static hgl::Declaration declare() { return {"squash", "A logistic curve of the scaled scores."}; }
 
-  hgl::State fit(const arma::mat& scores, const arma::mat&, bool, const hgl::Context&) const override {
+  hgl::State fit(const arma::mat& scores, const arma::mat&, bool,
+                 const hgl::Context&) const override {
     return hgl::State().put("scale", 1e-9 + arma::abs(scores).max());
   }
 
-  arma::mat apply(const hgl::State& state, const arma::mat& scores, bool multiclass) const override {
+  arma::mat apply(const hgl::State& state, const arma::mat& scores,
+                  bool multiclass) const override {
     arma::mat p = 1 / (1 + arma::exp(-scores / state.number("scale")));
     return multiclass ? arma::mat(arma::normalise(p, 1)) : p;
   }
@@ -36,10 +39,12 @@ class Squash : public hgl::Calibration {
 class Reporting : public hgl::Method {
  public:
   static hgl::Declaration declare() {
-    return {"reporting", "Another method, with its held-out error.",
+    return {"reporting",
+            "Another method, with its held-out error.",
             {hgl::Parameter::component("of", hgl::Kind::method, "ridge", "The method.")}};
   }
-  explicit Reporting(const hgl::Settings& settings) : inner_(settings.component<hgl::Method>("of")) {}
+  explicit Reporting(const hgl::Settings& settings)
+      : inner_(settings.component<hgl::Method>("of")) {}
 
   bool holds_out() const override { return true; }
 

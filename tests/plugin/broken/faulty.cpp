@@ -68,7 +68,8 @@ class FaultyMethod : public hgl::Method {
     return {names.at(static_cast<std::size_t>(slip)), "Broken."};
   }
 
-  hgl::Fit fit(const hgl::Task& task, bool /*keep_state*/, const hgl::Context& context) const override {
+  hgl::Fit fit(const hgl::Task& task, bool /*keep_state*/,
+               const hgl::Context& context) const override {
     hgl::Fit fit{{task.views[0].features.dense().head_rows(task.labels.n_rows)}};
     if (slip == Slip::thread_count && task.instances() > 1024) {
       fit.scores.values[0] += static_cast<double>(context.threads());
@@ -79,8 +80,10 @@ class FaultyMethod : public hgl::Method {
 
   std::optional<std::string> cannot_predict() const override { return std::nullopt; }
 
-  hgl::Scores predict(const hgl::State& state, const hgl::Task& fresh, const hgl::Context& context) const override {
-    return {state.number(slip == Slip::mistyped_key ? "sing" : "sign") * fit(fresh, false, context).scores.values};
+  hgl::Scores predict(const hgl::State& state, const hgl::Task& fresh,
+                      const hgl::Context& context) const override {
+    return {state.number(slip == Slip::mistyped_key ? "sing" : "sign") *
+            fit(fresh, false, context).scores.values};
   }
 };
 
@@ -88,4 +91,6 @@ class FaultyMethod : public hgl::Method {
 
 HGL_PLUGIN("faulty", FaultyEdges<Fault::negative>, FaultyEdges<Fault::not_a_number>,
            FaultyEdges<Fault::out_of_range>, FaultyEdges<Fault::throws>, FaultyEdges<Fault::drifts>,
-           FaultyEdges<Fault::peeks>, FaultyEdges<Fault::directed>, LazySolver, HalfGradient, FaultyMethod<Slip::mistyped_key>, FaultyMethod<Slip::other_scores>, FaultyMethod<Slip::thread_count>)
+           FaultyEdges<Fault::peeks>, FaultyEdges<Fault::directed>, LazySolver, HalfGradient,
+           FaultyMethod<Slip::mistyped_key>, FaultyMethod<Slip::other_scores>,
+           FaultyMethod<Slip::thread_count>)

@@ -5,16 +5,17 @@
 // Rows that all had the same length, as after `l2`, have one length again afterwards.
 //
 //     transform: [tfidf, l2, relevance]
+#pragma once
+
 #include <hgl/plugin.hpp>
 #include <hgl/rescale.hpp>
 
 #include "label_covariance.hpp"
 
 namespace hgl::transforms {
-namespace {
 
 // Σ_labels frequency × correlation², as a weighted mean over the labels.
-arma::vec mean_squared_correlations(const Features& features, const arma::mat& labels) {
+inline arma::vec mean_squared_correlations(const Features& features, const arma::mat& labels) {
   const LabelCovariance covariance = label_covariance(features, labels);
   arma::vec result(features.dimensions(), arma::fill::zeros);
   if (covariance.frequency.is_zero()) {
@@ -92,7 +93,4 @@ class Relevance : public Transform {
   bool rescales_;
 };
 
-}  // namespace
 }  // namespace hgl::transforms
-
-HGL_PLUGIN("relevance", hgl::transforms::Relevance)

@@ -2,10 +2,11 @@
 // rows on the leading left singular vectors of the centred XᵀY of the labelled rows.
 //
 //     transform: [{type: mddm, keep: 0.99}]
+#pragma once
+
 #include "label_covariance.hpp"
 
 namespace hgl::transforms {
-namespace {
 
 class Mddm : public Transform {
  public:
@@ -52,7 +53,4 @@ class Mddm : public Transform {
   double keep_;
 };
 
-}  // namespace
 }  // namespace hgl::transforms
-
-HGL_PLUGIN("mddm", hgl::transforms::Mddm)
