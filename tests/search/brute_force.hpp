@@ -3,9 +3,8 @@
 
 #include <algorithm>
 #include <hgl/neighbours.hpp>
+#include <hgl/vectorized.hpp>
 #include <vector>
-
-#include "graph/search/machine.hpp"
 
 namespace hgl::test {
 

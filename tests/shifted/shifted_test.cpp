@@ -1,7 +1,7 @@
 #include <cmath>
 #include <hgl/problem.hpp>
+#include <hgl/vectorized.hpp>
 
-#include "graph/search/machine.hpp"
 #include "support/catch.hpp"
 
 namespace hgl::test {

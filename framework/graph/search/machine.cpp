@@ -9,7 +9,7 @@ std::atomic<bool> portable_code_forced = false;
 
 }  // namespace
 
-bool use_avx2() {
+bool has_wide_vectors() {
 #ifdef __x86_64__
   static const bool present = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
   return present && !portable_code_forced.load(std::memory_order_relaxed);

@@ -1,38 +1,14 @@
-// What inner loops need from the machine: its vector unit, and memory laid out for it.
+// What inner loops need from the machine: memory laid out for its vector unit and caches.
 #pragma once
 
 #include <cstddef>
 #include <cstdlib>
-#include <hgl/api.hpp>
+#include <hgl/vectorized.hpp>
 #include <memory>
 
 #include "core/pages.hpp"
 
 namespace hgl {
-
-/// Whether the processor has AVX2 and FMA, and the portable code has not been asked for.
-bool use_avx2();
-/// Lets tests and benchmarks run the code that other processors get.
-HGL_API void force_portable_code(bool forced);
-
-#ifdef __x86_64__
-template <class Body>
-[[gnu::target("avx2"), gnu::flatten]] void run_with_avx2(const Body& body) {
-  body();
-}
-#endif
-
-/// Runs body(), compiled with all that it calls for the best vector unit. The bits do not change.
-template <class Body>
-void vectorized(const Body& body) {
-#ifdef __x86_64__
-  if (use_avx2()) {
-    run_with_avx2(body);
-    return;
-  }
-#endif
-  body();
-}
 
 /// Starts to fetch memory that will be read soon. It need not be valid.
 inline void prefetch(const void* memory, std::size_t bytes) {

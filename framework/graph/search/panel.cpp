@@ -253,19 +253,19 @@ std::size_t Panel::find_hits(const Side& side, std::span<const Index> rows) {
     limits_[lane] = limit_of(side_, columns_[lane]);
   }
   const Columns columns{values_.data(), offsets_.data(), limits_.data(), columns_};
-  const auto kernel = use_avx2() ? avx2::find_hits : portable::find_hits;
+  const auto kernel = has_wide_vectors() ? avx2::find_hits : portable::find_hits;
   return kernel(columns, side, rows, hits_.data()) - hits_.data();
 }
 
 void Panel::find_nearest(const Points& points, std::span<const Index> rows,
                          std::uint8_t* nearest) const {
-  const auto kernel = use_avx2() ? avx2::find_nearest : portable::find_nearest;
+  const auto kernel = has_wide_vectors() ? avx2::find_nearest : portable::find_nearest;
   kernel({values_.data(), offsets_.data(), limits_.data(), columns_}, points, rows, nearest);
 }
 
 void measure_gaps(const Points& points, std::size_t point, std::span<const Index> others,
                   float* gaps) {
-  const auto kernel = use_avx2() ? avx2::measure_gaps : portable::measure_gaps;
+  const auto kernel = has_wide_vectors() ? avx2::measure_gaps : portable::measure_gaps;
   kernel(points, point, others, gaps);
 }
 

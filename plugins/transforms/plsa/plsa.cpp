@@ -44,7 +44,7 @@ float as_probability(float weight, float total) {
 // One EM step for a row's mixture, with the topics fixed.
 void next_mixture(const arma::sp_fmat& by_row, std::size_t row, const float* mixture,
                   const arma::fmat& words, float* next) {
-  expect_counts(by_row, row, mixture, words, next);
+  vectorized([&] { expect_counts(by_row, row, mixture, words, next); });
   const float total = std::reduce(next, next + words.n_rows);
   std::transform(next, next + words.n_rows, next,
                  [total](float weight) { return as_probability(weight, total); });
@@ -55,9 +55,11 @@ arma::fmat next_words(const arma::sp_fmat& by_word, const arma::fmat& words,
                       const arma::fmat& mixtures, const Context& context) {
   arma::fmat next(arma::size(words), arma::fill::none);
   context.parallel_blocks(words.n_cols, plsa_block, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t word = begin; word < end; ++word) {
-      expect_counts(by_word, word, words.colptr(word), mixtures, next.colptr(word));
-    }
+    vectorized([&] {
+      for (std::size_t word = begin; word < end; ++word) {
+        expect_counts(by_word, word, words.colptr(word), mixtures, next.colptr(word));
+      }
+    });
   });
   const arma::fvec totals = arma::sum(next, 1);
   context.parallel_blocks(words.n_cols, plsa_block, [&](std::size_t begin, std::size_t end) {

@@ -2,12 +2,7 @@
 #pragma once
 
 #include <hgl/plugin.hpp>
-
-#ifdef __x86_64__
-#define HGL_ALSO_FOR_AVX2 [[gnu::target_clones("avx2", "default")]]
-#else
-#define HGL_ALSO_FOR_AVX2
-#endif
+#include <hgl/vectorized.hpp>
 
 namespace hgl::transforms {
 
@@ -23,9 +18,8 @@ struct [[gnu::packed, gnu::may_alias]] Topics {
 
 /// Writes to `expected` the part of one column's counts that goes to each topic. The step is
 /// symmetric: `own` is a row's mixture and `other` the topics × words factor, or the reverse.
-HGL_ALSO_FOR_AVX2 inline void expect_counts(const arma::sp_fmat& counts, std::size_t column,
-                                            const float* own, const arma::fmat& other,
-                                            float* expected) {
+inline void expect_counts(const arma::sp_fmat& counts, std::size_t column, const float* own,
+                          const arma::fmat& other, float* expected) {
   constexpr std::size_t together = 4;
   const std::size_t vectors = other.n_rows / topics_a_vector;
   const auto* mine = reinterpret_cast<const Topics*>(own);
