@@ -1,33 +1,33 @@
 #include "graph/csr_builder.hpp"
 
+#include <boost/iterator/transform_iterator.hpp>
+
 namespace hgl {
 
-void merge_repeated_entries(CsrGraph& graph) {
-  auto& starts = graph.m_forward.m_rowstart;
-  auto& columns = graph.m_forward.m_column;
-  auto& values = graph.m_forward.m_edge_properties;
-  std::vector<std::pair<Index, double>> entries;
-  std::size_t kept = 0;
-  for (std::size_t row = 0; row + 1 < starts.size(); ++row) {
-    entries.clear();
-    for (std::size_t at = starts[row]; at < starts[row + 1]; ++at) {
-      entries.emplace_back(columns[at], values[at]);
-    }
+CsrGraph merged_graph(CsrEntry* entries, const std::vector<std::size_t>& ends) {
+  CsrEntry* kept = entries;
+  std::size_t start = 0;
+  for (const std::size_t end : ends) {
     // Ordering by value too makes an entry and its mirror image sum to the same bits.
-    std::sort(entries.begin(), entries.end());
-    starts[row] = kept;
-    for (const auto& [column, value] : entries) {
-      if (kept > starts[row] && columns[kept - 1] == column) {
-        values[kept - 1] += value;
+    std::sort(entries + start, entries + end, [](const CsrEntry& a, const CsrEntry& b) {
+      return std::pair(a.column, a.value) < std::pair(b.column, b.value);
+    });
+    for (const CsrEntry* first = kept; start < end; ++start) {
+      if (kept > first && kept[-1].column == entries[start].column) {
+        kept[-1].value += entries[start].value;
       } else {
-        columns[kept] = column;
-        values[kept++] = value;
+        *kept++ = entries[start];
       }
     }
   }
-  starts.back() = kept;
-  columns.resize(kept);
-  values.resize(kept);
+  const auto arc = [](const CsrEntry& entry) { return std::pair(entry.row, entry.column); };
+  const auto value = [](const CsrEntry& entry) { return entry.value; };
+  return {boost::edges_are_sorted,
+          boost::make_transform_iterator(entries, arc),
+          boost::make_transform_iterator(kept, arc),
+          boost::make_transform_iterator(entries, value),
+          static_cast<Index>(ends.size()),
+          static_cast<std::size_t>(kept - entries)};
 }
 
 }  // namespace hgl

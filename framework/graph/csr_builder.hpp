@@ -10,40 +10,30 @@
 
 namespace hgl {
 
-/// Sorts each row by column and sums repeated entries, in place.
-void merge_repeated_entries(CsrGraph& graph);
+struct CsrEntry {
+  Index row;
+  Index column;
+  double value;
+};
 
-/// Entries land all over these arrays, which on small pages would miss the TLB each time.
-template <class Item>
-void resize_on_huge_pages(std::vector<Item>& items, std::size_t count) {
-  items.reserve(count);
-  prefer_huge_pages(items.data(), count * sizeof(Item));
-  items.resize(count);
-}
+/// The graph of entries that lie row after row, with repeats summed. It overwrites them.
+CsrGraph merged_graph(CsrEntry* entries, const std::vector<std::size_t>& ends);
 
 /// entries(emit) calls emit(row, column, value) for every entry. It runs twice, to count and to
-/// fill, so that no list of triples is ever stored. Zeros are dropped and repeats summed.
+/// fill, so that only each row needs sorting. Zeros are dropped and repeats summed.
 template <class Entries>
 CsrGraph build_csr(std::size_t rows, const Entries& entries) {
-  CsrGraph graph;
-  auto& starts = graph.m_forward.m_rowstart;
-  auto& columns = graph.m_forward.m_column;
-  auto& values = graph.m_forward.m_edge_properties;
-  starts.assign(rows + 1, 0);
-  entries(
-      [&](std::size_t row, std::size_t, double value) { starts[row + 1] += value != 0 ? 1 : 0; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  resize_on_huge_pages(columns, starts.back());
-  resize_on_huge_pages(values, starts.back());
-  std::vector<std::size_t> next(starts);
+  std::vector<std::size_t> next(rows + 1);
+  entries([&](std::size_t row, std::size_t, double value) { next[row + 1] += value != 0 ? 1 : 0; });
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  Buffer<CsrEntry> listed(next.back());
+  next.pop_back();
   entries([&](std::size_t row, std::size_t column, double value) {
     if (value != 0) {
-      columns[next[row]] = static_cast<Index>(column);
-      values[next[row]++] = value;
+      listed[next[row]++] = {static_cast<Index>(row), static_cast<Index>(column), value};
     }
   });
-  merge_repeated_entries(graph);
-  return graph;
+  return merged_graph(listed.data(), next);
 }
 
 /// Calls visit(row, column, value) for every entry.

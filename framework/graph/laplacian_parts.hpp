@@ -11,18 +11,34 @@ namespace hgl {
 using CsrGraph = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, double,
                                                     boost::no_property, Index, std::size_t>;
 
-/// The arrays behind a CsrGraph, for inner loops.
+/// A CsrGraph by the numbers of its arcs, which run row after row. Inner loops read it so.
 struct CsrView {
-  explicit CsrView(const CsrGraph& graph)
-      : rows(boost::num_vertices(graph)),
-        starts(graph.m_forward.m_rowstart.data()),
-        columns(graph.m_forward.m_column.data()),
-        values(graph.m_forward.m_edge_properties.data()) {}
+  /// For each row, and for the one past the last, the number of its first arc.
+  struct Starts {
+    const CsrGraph* graph;
+
+    std::size_t operator[](std::size_t row) const {
+      return row == boost::num_vertices(*graph) ? boost::num_edges(*graph)
+                                                : targets(row) - targets(0);
+    }
+    const Index* targets(Index row) const {
+      return std::to_address(boost::adjacent_vertices(row, *graph).first);
+    }
+  };
+
+  explicit CsrView(const CsrGraph& graph) : rows(boost::num_vertices(graph)), starts{&graph} {
+    if (boost::num_edges(graph) > 0) {
+      columns = starts.targets(0);
+      values = &graph[boost::edge_from_index(std::size_t{0}, graph)];
+    }
+  }
+
+  std::size_t entries() const { return starts[rows]; }
 
   std::size_t rows;
-  const std::size_t* starts;
-  const Index* columns;
-  const double* values;
+  Starts starts;
+  const Index* columns = nullptr;
+  const double* values = nullptr;
 };
 
 struct Laplacian::Parts {

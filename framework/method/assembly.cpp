@@ -6,8 +6,7 @@
 #include "base/task_fingerprint.hpp"
 #include "component/edge_checks.hpp"
 #include "component/guard.hpp"
-#include "core/memory.hpp"
-#include "core/text.hpp"
+#include "method/label_terms.hpp"
 
 namespace hgl {
 namespace {
@@ -131,11 +130,8 @@ Assembly assemble(const std::vector<BoundTerm>& terms, const Task& task, double 
       assembly.terms.push_back({term});
     }
   }
-  const std::size_t labels = task.labels.n_rows;
-  require_memory(4.0 * labels * labels * sizeof(double),
-                 "the matrix of " + counted(labels, "label"));
   Regularizer& q = assembly.regularizer;
-  q.labels.zeros(labels, labels);
+  clear_label_terms(q, task.labels.n_rows);
   q.views.zeros(task.views.size(), task.views.size());
 
   const TermBuilder builder(task, context);
@@ -162,7 +158,7 @@ Assembly assemble(const std::vector<BoundTerm>& terms, const Task& task, double 
   const TermBuilder label_builder = completed ? TermBuilder(*completed, context) : builder;
   for (BuiltTerm& built : assembly.terms) {
     if (built.term.axis == Axis::labels) {
-      q.labels += label_builder.build(built).front().to_dense();
+      add_label_term(q, label_builder.build(built).front());
     }
   }
   return assembly;

@@ -10,6 +10,7 @@
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "core/timing.hpp"
+#include "method/label_terms.hpp"
 #include "method/learning.hpp"
 #include "method/target_rule.hpp"
 #include "method/term_parts.hpp"
@@ -223,7 +224,7 @@ Problem GraphMethod::pose(const Task& task, const Assembly& assembly,
 Solution GraphMethod::solve(const Problem& problem, const Context& context) const {
   const StageTimer timer(context, "solve");
   Solution solution = guarded(recipe_->solver->type(), [&] {
-    return recipe_->solver->solve(problem, recipe_->stop, context);
+    return solve_with(*recipe_->solver, problem, recipe_->stop, context);
   });
   const arma::cube& scores = solution.scores;
   if (scores.n_rows != problem.targets.n_rows || scores.n_cols != problem.targets.n_cols ||
@@ -287,7 +288,7 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
   if (recipe_->divides_by_mass) {
     Problem of_mass{problem.regularizer, mass_targets(problem.targets), recipe_->gamma,
                     recipe_->loss};
-    of_mass.regularizer.labels.zeros(1, 1);
+    clear_label_terms(of_mass.regularizer, 1);
     const arma::cube mass = solve(of_mass, context).scores;
     divide_by_mass(fit.scores.values, mean_over_views(mass, task.views), recipe_->stop.tolerance);
     if (keep_state) {

@@ -5,6 +5,7 @@
 
 #include "component/guard.hpp"
 #include "method/joins.hpp"
+#include "method/label_terms.hpp"
 #include "method/term_parts.hpp"
 
 namespace hgl {
@@ -66,7 +67,7 @@ State remember_solution(const Regularizer& regularizer, const arma::cube& scores
   for (std::size_t view = 0; view < scores.n_slices; ++view) {
     state.put(fmt::format("scores {}", view), scores.slice(view));
   }
-  return state.put("labels", regularizer.labels)
+  return state.put("labels", stored_label_terms(regularizer))
       .put("views", regularizer.views)
       .put("ridge", regularizer.ridge);
 }
@@ -128,6 +129,14 @@ arma::cube NewRows::solve(const State& solution, const arma::mat& targets, doubl
   }
   if (has_penalty) {
     solve_with_penalties(joins, solution, weight, scores, context);
+    return scores;
+  }
+  if (const Features& labels = solution.features("labels"); labels.is_sparse()) {
+    arma::mat diagonals(joins.size(), scores.n_cols);
+    for (std::size_t view = 0; view < joins.size(); ++view) {
+      diagonals.row(view) = joins[view].diagonal.t() + (weight + solution.number("ridge"));
+    }
+    solve_row_blocks(labels, solution.matrix("views"), diagonals, scores, context);
     return scores;
   }
   // A row's labels × views block X solves A X + X B = pull, which the eigenvectors of A and B

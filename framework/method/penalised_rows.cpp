@@ -78,7 +78,7 @@ void solve_with_penalties(const std::vector<NewRows::Joins>& joins, const State&
   for (std::size_t view = 0; view < joins.size(); ++view) {
     penalties.emplace_back(joins[view], solution.matrix(fmt::format("scores {}", view)));
   }
-  const arma::mat& labels = solution.matrix("labels");
+  const arma::mat labels = solution.features("labels").to_dense();
   const arma::mat& views = solution.matrix("views");
   const double shift = weight + solution.number("ridge");
   const int most_sweeps = labels.is_diagmat() && views.is_diagmat() ? 1 : 1000;

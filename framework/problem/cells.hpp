@@ -33,6 +33,10 @@ void for_each_covered(const Problem& problem, Visit&& visit) {
   }
 }
 
+/// LinearSystem::apply(), into memory of the size of the scores.
+void apply_system(const LinearSystem& system, const arma::cube& scores, double* product,
+                  const Context& context);
+
 /// ‖∇J(0)‖, the scale of the residual.
 inline double gradient_at_zero(const Problem& problem) {
   double squares = 0;

@@ -5,6 +5,7 @@
 
 #include "graph/quadratic_form.hpp"
 #include "problem/cells.hpp"
+#include "problem/label_matrix.hpp"
 
 namespace hgl {
 namespace {
@@ -28,36 +29,61 @@ std::vector<MatrixEntry> non_zero_entries(const arma::mat& matrix) {
 }
 
 void check_sizes(const char* caller, const Regularizer& q, const arma::cube& scores) {
-  if (scores.n_rows != q.labels.n_rows || scores.n_slices != q.instances.size()) {
+  if (scores.n_rows != label_count(q) || scores.n_slices != q.instances.size()) {
     throw std::logic_error(fmt::format("{}: scores for {} labels and {} views, terms for {} and {}",
-                                       caller, scores.n_rows, scores.n_slices, q.labels.n_rows,
+                                       caller, scores.n_rows, scores.n_slices, label_count(q),
                                        q.instances.size()));
   }
 }
 
-/// One view's slice of Q F.
-arma::mat apply_to_view(const Regularizer& q, const arma::cube& scores, std::size_t view,
-                        const Context& context) {
-  arma::mat product = q.instances[view].apply(scores.slice(view), context);
+/// The instances whose scores are turned on their side together, to meet sparse label terms.
+constexpr std::size_t instances_a_turn = 16;
+
+arma::mat turned(const arma::cube& scores, std::size_t view, std::size_t begin, std::size_t end) {
+  return arma::mat(const_cast<double*>(scores.slice_colptr(view, begin)), scores.n_rows,
+                   end - begin, false)
+      .t();
+}
+
+/// Writes one view's slice of the system's product with the scores.
+void apply_to_view(const LinearSystem& system, const arma::cube& scores, std::size_t view,
+                   double* product, const Context& context) {
+  const Regularizer& q = system.regularizer;
+  const arma::mat smoothed = q.instances[view].apply(scores.slice(view), context);
   const std::vector<MatrixEntry> label_entries = non_zero_entries(q.labels);
+  const arma::mat* weights = system.weights.empty() ? nullptr : &slice_for(system.weights, view);
   const std::size_t labels = scores.n_rows;
-  context.parallel_blocks(scores.n_cols, 2048, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t instance = begin; instance < end; ++instance) {
-      double* out = product.colptr(instance);
-      const double* own = scores.slice_colptr(view, instance);
-      for (const MatrixEntry& entry : label_entries) {
-        out[entry.row] += entry.value * own[entry.column];
-      }
-      for (std::size_t other = 0; other < scores.n_slices; ++other) {
-        const double weight = q.views.at(view, other) + (other == view ? q.ridge : 0);
-        const double* in = scores.slice_colptr(other, instance);
-        for (std::size_t label = 0; weight != 0 && label < labels; ++label) {
-          out[label] += weight * in[label];
-        }
+  const auto add_own_terms = [&](std::size_t instance, double* out) {
+    const double* own = scores.slice_colptr(view, instance);
+    for (const MatrixEntry& entry : label_entries) {
+      out[entry.row] += entry.value * own[entry.column];
+    }
+    for (std::size_t other = 0; other < scores.n_slices; ++other) {
+      const double weight = q.views.at(view, other) + (other == view ? q.ridge + system.shift : 0);
+      const double* in = scores.slice_colptr(other, instance);
+      for (std::size_t label = 0; weight != 0 && label < labels; ++label) {
+        out[label] += weight * in[label];
       }
     }
+    for (std::size_t label = 0; weights != nullptr && label < labels; ++label) {
+      out[label] += weights->at(label, instance) * own[label];
+    }
+  };
+  const std::size_t block = q.sparse_labels ? instances_a_turn : 2048;
+  context.parallel_blocks(scores.n_cols, block, [&](std::size_t begin, std::size_t end) {
+    arma::mat out(product + begin * labels, labels, end - begin, false, true);
+    if (q.sparse_labels) {
+      out = q.sparse_labels->apply(turned(scores, view, begin, end), context).t();
+      out += smoothed.cols(begin, end - 1);
+    } else {
+      std::copy_n(smoothed.colptr(begin), out.n_elem, out.memptr());
+    }
+    vectorized([&] {
+      for (std::size_t instance = begin; instance < end; ++instance) {
+        add_own_terms(instance, out.colptr(instance - begin));
+      }
+    });
   });
-  return product;
 }
 
 /// What one instance adds to ⟨F, Q F⟩ through the label terms, the view terms and the ridge.
@@ -75,6 +101,16 @@ double own_smoothness(const Regularizer& q, const std::vector<MatrixEntry>& labe
     }
   }
   return sum;
+}
+
+double label_smoothness(const Laplacian& labels, const arma::cube& scores, std::size_t view,
+                        const Context& context) {
+  std::vector<double> sums(divide_up(scores.n_cols, instances_a_turn));
+  context.parallel_blocks(scores.n_cols, instances_a_turn, [&](std::size_t begin, std::size_t end) {
+    sums[begin / instances_a_turn] =
+        quadratic_form(labels, turned(scores, view, begin, end), context);
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
 double own_misfit(const Problem& problem, const arma::cube& scores, std::size_t instance) {
@@ -119,13 +155,16 @@ double duality_gap(const Problem& problem, const arma::cube& scores, const arma:
 
 }  // namespace
 
-arma::cube Regularizer::apply(const arma::cube& scores, const Context& context) const {
-  check_sizes("Regularizer::apply", *this, scores);
-  arma::cube product(arma::size(scores), arma::fill::none);
+void apply_system(const LinearSystem& system, const arma::cube& scores, double* product,
+                  const Context& context) {
+  check_sizes("apply", system.regularizer, scores);
   for (std::size_t view = 0; view < scores.n_slices; ++view) {
-    product.slice(view) = apply_to_view(*this, scores, view, context);
+    apply_to_view(system, scores, view, product + view * scores.n_elem_slice, context);
   }
-  return product;
+}
+
+arma::cube Regularizer::apply(const arma::cube& scores, const Context& context) const {
+  return LinearSystem{*this}.apply(scores, context);
 }
 
 bool Problem::covers(double target) const { return target != 0 || loss->covers_unknown(); }
@@ -135,6 +174,9 @@ double Problem::objective(const arma::cube& scores, const Context& context) cons
   double total = penalty_value(penalties, scores);
   for (std::size_t view = 0; view < scores.n_slices; ++view) {
     total += quadratic_form(regularizer.instances[view], scores.slice(view), context);
+    if (regularizer.sparse_labels) {
+      total += label_smoothness(*regularizer.sparse_labels, scores, view, context);
+    }
   }
   const std::vector<MatrixEntry> label_entries = non_zero_entries(regularizer.labels);
   return total +
@@ -162,13 +204,9 @@ double Problem::residual(const arma::cube& scores, const Context& context) const
 }
 
 arma::cube LinearSystem::apply(const arma::cube& scores, const Context& context) const {
-  arma::cube product = regularizer.apply(scores, context);
-  for (std::size_t view = 0; view < scores.n_slices; ++view) {
-    product.slice(view) += shift * scores.slice(view);
-    if (!weights.empty()) {
-      product.slice(view) += slice_for(weights, view) % scores.slice(view);
-    }
-  }
+  arma::cube product(arma::size(scores), arma::fill::none);
+  prefer_huge_pages(product.memptr(), product.n_elem * sizeof(double));
+  apply_system(*this, scores, product.memptr(), context);
   return product;
 }
 

@@ -1,4 +1,8 @@
+#include <hgl/conjugate_gradients.hpp>
+
+#include "core/pages.hpp"
 #include "problem/cells.hpp"
+#include "problem/label_matrix.hpp"
 
 namespace hgl {
 namespace {
@@ -7,13 +11,14 @@ namespace {
 arma::cube inverse_diagonal(const LinearSystem& system) {
   const Regularizer& q = system.regularizer;
   arma::cube inverse(system.rhs.n_rows, system.rhs.n_cols, q.instances.size(), arma::fill::none);
+  const arma::vec of_label = label_diagonal(q);
   for (std::size_t view = 0; view < inverse.n_slices; ++view) {
     const arma::vec of_instance = q.instances[view].diagonal();
     const double of_view = q.views(view, view) + q.ridge + system.shift;
     const arma::mat* weights = system.weights.empty() ? nullptr : &slice_for(system.weights, view);
     for (std::size_t instance = 0; instance < inverse.n_cols; ++instance) {
       for (std::size_t label = 0; label < inverse.n_rows; ++label) {
-        const double diagonal = of_instance[instance] + q.labels.at(label, label) + of_view +
+        const double diagonal = of_instance[instance] + of_label[label] + of_view +
                                 (weights == nullptr ? 0 : weights->at(label, instance));
         inverse.at(label, instance, view) = std::isnormal(diagonal) ? 1 / diagonal : 0;
       }
@@ -27,36 +32,43 @@ arma::cube inverse_diagonal(const LinearSystem& system) {
 Convergence solve_whole(const LinearSystem& system, arma::cube& x, const Stop& stop,
                         const Context& context) {
   const arma::cube preconditioner = inverse_diagonal(system);
-  arma::cube rhs(arma::size(preconditioner), arma::fill::none);
-  for (std::size_t view = 0; view < rhs.n_slices; ++view) {
-    rhs.slice(view) = slice_for(system.rhs, view);
-  }
-  x.zeros(arma::size(rhs));
-  const double scale = length(rhs);
-  if (scale == 0) {
-    return {true};
-  }
-  arma::cube residual = rhs;
-  arma::cube direction = preconditioner % residual;
-  double agreement = inner(residual, direction);
-  std::size_t iterations = 0;
-  while (iterations < stop.max_iterations && length(residual) > stop.tolerance * scale) {
-    const arma::cube image = system.apply(direction, context);
-    const double curvature = inner(direction, image);
-    if (!(curvature > 0)) {
-      break;
+  x.zeros(arma::size(preconditioner));
+  // The whole cube is one system, and so one row. These matrices only look at the cubes' memory.
+  const auto as_row = [](const arma::cube& cube) {
+    return arma::mat(const_cast<double*>(cube.memptr()), 1, cube.n_elem, false, true);
+  };
+  const auto whole_rhs = [&] {
+    arma::mat rhs(1, x.n_elem, arma::fill::none);
+    for (std::size_t view = 0; view < x.n_slices; ++view) {
+      std::ranges::copy(slice_for(system.rhs, view), rhs.colptr(view * x.n_elem_slice));
     }
-    x += (agreement / curvature) * direction;
-    residual -= (agreement / curvature) * image;
-    const arma::cube preconditioned = preconditioner % residual;
-    const double previous = std::exchange(agreement, inner(residual, preconditioned));
-    direction = preconditioned + (agreement / previous) * direction;
-    context.progress("solving", ++iterations, 0);
-  }
+    return rhs;
+  };
+  std::size_t products = 0;
+  const auto apply = [&](const arma::mat& row) {
+    context.progress("solving", ++products, 0);
+    const arma::cube scores(const_cast<double*>(row.memptr()), x.n_rows, x.n_cols, x.n_slices,
+                            false, true);
+    arma::mat image(1, x.n_elem, arma::fill::none);
+    prefer_huge_pages(image.memptr(), image.n_elem * sizeof(double));
+    apply_system(system, scores, image.memptr(), context);
+    return image;
+  };
+  const auto precondition = [&](const arma::mat& row) {
+    arma::mat image(1, x.n_elem, arma::fill::none);
+    prefer_huge_pages(image.memptr(), image.n_elem * sizeof(double));
+    image = as_row(preconditioner) % row;
+    return image;
+  };
+  arma::mat solution = as_row(x);
+  const Convergence running =
+      conjugate_gradients(apply, whole_rhs(), solution, stop, context, precondition);
   // The running residual drifts from the true one, which is what we report.
-  residual = rhs - system.apply(x, context);
-  const double relative = length(residual) / scale;
-  return {relative <= stop.tolerance, iterations, relative};
+  const arma::mat rhs = whole_rhs();
+  const double scale = arma::accu(arma::square(rhs));
+  const double residual =
+      scale == 0 ? 0 : std::sqrt(arma::accu(arma::square(rhs - apply(solution))) / scale);
+  return {residual <= stop.tolerance, running.iterations, residual};
 }
 
 }  // namespace hgl

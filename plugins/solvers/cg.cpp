@@ -1,5 +1,6 @@
 // Conjugate gradients. Without cell weights the label matrix commutes with the rest, so rotating
-// by its eigenvectors leaves one system a label, and these differ only by a shift.
+// by its eigenvectors leaves one system a label, and these differ only by a shift. Where
+// there are too many labels for that, it iterates on the whole system.
 //
 //     solver: {type: cg, tolerance: 1e-9}
 #include <hgl/plugin.hpp>
@@ -14,6 +15,12 @@ struct Eigenbasis {
 };
 
 constexpr std::size_t instances_a_block = 512;
+
+/// Whether the eigenvectors are small beside the scores, and quicker to apply than the label terms.
+bool is_worth_rotating(const arma::cube& rhs) {
+  constexpr std::size_t most_labels = 1500;
+  return rhs.n_rows <= most_labels && 4 * rhs.n_rows <= rhs.n_cols;
+}
 
 /// In place, block by block, as the scores may be the largest thing in memory.
 void rotate_labels(const arma::mat& rotation, arma::cube& scores, const hgl::Context& context) {
@@ -81,6 +88,8 @@ class ConjugateGradients : public hgl::LinearSolver {
     return {"cg", "Batched, preconditioned conjugate gradients: the fast solver."};
   }
 
+  bool handles_sparse_labels() const override { return true; }
+
   hgl::Convergence solve_linear(const hgl::LinearSystem& system, arma::cube& x,
                                 const hgl::Stop& stop, const hgl::Context& context) const override {
     const hgl::Regularizer& q = system.regularizer;
@@ -88,14 +97,18 @@ class ConjugateGradients : public hgl::LinearSolver {
     if (!system.weights.empty() || shift <= 0) {
       return hgl::solve_whole(system, x, stop, context);
     }
-    if (q.labels.is_diagmat()) {
-      return hgl::solve_shifted(q.instances, q.views, q.labels.diag() + shift, system.rhs, x, stop,
-                                context);
+    const arma::vec own = q.sparse_labels ? q.sparse_labels->diagonal() : q.labels.diag();
+    if (q.sparse_labels ? own.is_zero() : q.labels.is_diagmat()) {
+      return hgl::solve_shifted(q.instances, q.views, own + shift, system.rhs, x, stop, context);
     }
+    if (q.sparse_labels && !is_worth_rotating(system.rhs)) {
+      return hgl::solve_whole(system, x, stop, context);
+    }
+    const arma::mat labels = q.sparse_labels ? q.sparse_labels->to_dense() : q.labels;
     const auto basis = context.cached<Eigenbasis>(
-        hgl::Fingerprint("label eigenbasis").add(q.labels), [&](const hgl::Context&) {
+        hgl::Fingerprint("label eigenbasis").add(labels), [&](const hgl::Context&) {
           Eigenbasis found;
-          if (!arma::eig_sym(found.values, found.vectors, q.labels)) {
+          if (!arma::eig_sym(found.values, found.vectors, labels)) {
             throw std::runtime_error("the label matrix has no eigendecomposition");
           }
           // Rounding can leave a zero eigenvalue just below 0.

@@ -1,44 +1,49 @@
-// Sixteen numbers, one for each system of a batch, with arithmetic on all at once.
+// A few numbers, one for each system of a batch, with arithmetic on all at once.
 #pragma once
 
+#include <armadillo>
 #include <cstddef>
+#include <cstring>
 #include <type_traits>
 
 namespace hgl::shifted {
 
 inline constexpr std::size_t lane_count = 16;
 
-/// In single precision, one cache line.
-template <class Real>
-struct alignas(64) Lanes {
+/// Sixteen in single precision fill a cache line.
+template <class Real, std::size_t Count = lane_count>
+struct alignas(std::min<std::size_t>(64, Count * sizeof(Real))) Lanes {
+  using Number = Real;
+  static constexpr std::size_t count = Count;
   using Vector [[gnu::vector_size(32)]] = Real;
   static constexpr std::size_t per_vector = sizeof(Vector) / sizeof(Real);
-  static constexpr std::size_t vectors = lane_count / per_vector;
+  static constexpr std::size_t vectors = Count / per_vector;
 
   Vector parts[vectors];
 
   const Real* data() const { return reinterpret_cast<const Real*>(parts); }
+  Real* data() { return reinterpret_cast<Real*>(parts); }
   Real operator[](std::size_t lane) const { return parts[lane / per_vector][lane % per_vector]; }
   void set(std::size_t lane, Real value) { parts[lane / per_vector][lane % per_vector] = value; }
 
   template <class Other>
-  Lanes<Other> as() const {
+  Lanes<Other, Count> as() const {
     if constexpr (std::is_same_v<Real, Other>) {
       return from([&](Vector& out, std::size_t p) { out = parts[p]; });
     } else {
-      return Lanes<Other>::from([&](auto& out, std::size_t p) {
-        constexpr std::size_t count = Lanes<Other>::per_vector;
-#pragma GCC unroll 8
-        for (std::size_t at = 0; at < count; ++at) {
-          out[at] = static_cast<Other>(data()[p * count + at]);
-        }
+      using Result = Lanes<Other, Count>;
+      using Part [[gnu::vector_size(Result::per_vector * sizeof(Real))]] = Real;
+      return Result::from([&](auto& out, std::size_t p) {
+        Part part;
+        std::memcpy(&part, data() + p * Result::per_vector, sizeof part);
+        out = __builtin_convertvector(part, typename Result::Vector);
       });
     }
   }
 
   Real sum() const {
     Real total = 0;
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    for (std::size_t lane = 0; lane < Count; ++lane) {
       total += (*this)[lane];
     }
     return total;
@@ -54,6 +59,14 @@ struct alignas(64) Lanes {
     }
     return result;
   }
+
+  static Lanes of(const arma::vec& values) {
+    Lanes result{};
+    std::copy_n(values.begin(), Count, result.data());
+    return result;
+  }
+
+  arma::vec to_vec() const { return {data(), Count}; }
 
   static Lanes all(Real value) { return Lanes{} + value; }
 

@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "problem/shifted/conjugate_gradients.hpp"
+#include "problem/shifted/batch_iteration.hpp"
 
 namespace hgl {
 namespace shifted {
@@ -52,7 +52,7 @@ class BatchSolver {
     goal_ = job_.stop.tolerance * job_.stop.tolerance * rhs_norm;
     if (!unfinished()) {
       store([](std::size_t) { return Lanes<double>{}; });
-    } else if (suits_single_precision()) {
+    } else if (is_well_conditioned()) {
       solve_in<float>();
     } else {
       solve_in<double>();
@@ -63,22 +63,21 @@ class BatchSolver {
  private:
   bool unfinished() const { return norms_.sum() > goal_ && iterations_ < job_.stop.max_iterations; }
 
-  bool suits_single_precision() const {
+  bool is_well_conditioned() const {
     const double* shifts = job_.shifts.memptr() + first_;
     const auto [least, most] = std::minmax_element(shifts, shifts + count_);
-    const bool in_range = *least > 1e-6 && *most < 1e6;
-    return in_range && system_.largest_diagonal < 300 * *least;
+    return suits_single_precision(*least, *most, system_.largest_diagonal);
   }
 
   template <class Real>
-  ConjugateGradients<Real>& iteration() {
-    auto& kept = std::get<std::optional<ConjugateGradients<Real>>>(kept_);
-    return kept ? *kept : kept.emplace(system_);
+  BatchIteration<Lanes<Real>>& iteration() {
+    auto& kept = std::get<std::optional<BatchIteration<Lanes<Real>>>>(kept_);
+    return kept ? *kept : kept.emplace(system_.size(), system_.most_hyperedges);
   }
 
   template <class Real>
   void solve_in() {
-    ConjugateGradients<Real>& inner = iteration<Real>();
+    BatchIteration<Lanes<Real>>& inner = iteration<Real>();
     const Lanes<double> lengths = current_lengths();
     const Lanes<double> scales = 1.0 / lengths;
     for_each_entry([&](std::size_t at) {
@@ -113,7 +112,7 @@ class BatchSolver {
 
   /// Runs rounds while they help. The residual must be in place, divided by `lengths`.
   template <class Real>
-  void refine(ConjugateGradients<Real>& inner, const Lanes<double>& first_lengths,
+  void refine(BatchIteration<Lanes<Real>>& inner, const Lanes<double>& first_lengths,
               Lanes<double>* sum) {
     Lanes<double> lengths = first_lengths;
     for (bool helps = true; helps && unfinished();) {
@@ -129,13 +128,13 @@ class BatchSolver {
   }
 
   template <class Real>
-  void run(ConjugateGradients<Real>& inner, const Lanes<double>& lengths) {
+  void run(BatchIteration<Lanes<Real>>& inner, const Lanes<double>& lengths) {
     // The most that one round can take off a squared norm.
     constexpr double reach = std::is_same_v<Real, float> ? 1e-13 : 1e-30;
     // A little under the goal, as the iteration's own residual drifts from the true one.
-    iterations_ +=
-        inner.run(shifts_, lengths * lengths, std::max(0.7 * goal_, reach * norms_.sum()),
-                  job_.stop.max_iterations - iterations_, context_);
+    iterations_ += inner.run(system_, shifts_.to_vec(), (lengths * lengths).to_vec(),
+                             std::max(0.7 * goal_, reach * norms_.sum()),
+                             job_.stop.max_iterations - iterations_, context_);
   }
 
   /// Writes the true residual divided by `lengths`, and returns its squared norms before that.
@@ -222,7 +221,8 @@ class BatchSolver {
   const Context& context_;
   Buffer<Lanes<double>> edge_sums_;
   /// Made when first needed, and kept for later batches.
-  std::tuple<std::optional<ConjugateGradients<float>>, std::optional<ConjugateGradients<double>>>
+  std::tuple<std::optional<BatchIteration<Lanes<float>>>,
+             std::optional<BatchIteration<Lanes<double>>>>
       kept_;
 
   // The batch in hand.
@@ -305,7 +305,10 @@ Convergence solve_shifted(const std::vector<Laplacian>& instances, const arma::m
   shifted::BatchResult total;
   if (!solution.is_empty()) {
     prefer_huge_pages(solution.memptr(), solution.n_elem * sizeof(double));
-    const shifted::System system(instances, views, context);
+    // From this many nodes, reordering saves more than it costs.
+    constexpr std::size_t worth_reordering = 1U << 16;
+    const shifted::System system(instances, views,
+                                 shifted::better_order(instances, worth_reordering), context);
     const shifted::Job job{system, shifts, rhs, solution, stop, shifted::unit_of(rhs, context)};
     for (const shifted::BatchResult& batch : shifted::solve_batches(job, context)) {
       total.iterations = std::max(total.iterations, batch.iterations);

@@ -6,7 +6,7 @@
 
 namespace hgl::shifted {
 
-std::vector<Index> local_order(const SparseRows& adjacency) {
+std::vector<Index> local_order(const CsrView& adjacency) {
   constexpr std::uint8_t most_links = 15;
   constexpr std::uint8_t placed = 255;
   // Nodes wait by their number of links to placed nodes. An entry is stale once that has grown.
@@ -31,7 +31,6 @@ std::vector<Index> local_order(const SparseRows& adjacency) {
     } while (links[node] != top);
     links[node] = placed;
     order.push_back(node);
-    __builtin_prefetch(adjacency.starts + node);
   };
   // Nodes are placed a handful at a time, so that their rows are fetched together.
   constexpr std::size_t handful = 16;
@@ -44,8 +43,8 @@ std::vector<Index> local_order(const SparseRows& adjacency) {
       prefetch(adjacency.columns + adjacency.starts[order[at]], 128);
     }
     for (; done < order.size(); ++done) {
-      for (std::size_t at = adjacency.starts[order[done]]; at < adjacency.starts[order[done] + 1];
-           ++at) {
+      const std::size_t end = adjacency.starts[order[done] + 1];
+      for (std::size_t at = adjacency.starts[order[done]]; at < end; ++at) {
         const Index other = adjacency.columns[at];
         if (links[other] < most_links) {
           waiting[++links[other]].push_back(other);
@@ -57,22 +56,24 @@ std::vector<Index> local_order(const SparseRows& adjacency) {
   return order;
 }
 
-ArrangedRows::ArrangedRows(const SparseRows& original, std::span<const Index> order,
+ArrangedRows::ArrangedRows(const CsrView& original, std::span<const Index> order,
                            std::span<const Index> place, const Context& context)
-    : original_(original),
-      order_(order),
-      starts_(original.rows + 1),
+    : original_values_(original.values),
+      sources_(original.entries() == 0 ? 0 : original.rows),
+      starts_(rows() + 1),
       columns_(original.entries() + ahead),
       values_(original.entries()) {
   for (std::size_t row = 0; row < rows(); ++row) {
-    starts_[row + 1] =
-        starts_[row] + (original.starts[source(row) + 1] - original.starts[source(row)]);
+    const std::size_t source = order.empty() ? row : order[row];
+    sources_[row] = original.starts[source];
+    starts_[row + 1] = starts_[row] + (original.starts[source + 1] - sources_[row]);
   }
   std::fill_n(&columns_[entries()], ahead, 0);
   context.parallel_blocks(rows(), 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) {
-      prefetch(original.columns + prefetch_original(row), 128);
-      std::size_t at = original.starts[source(row)];
+      prefetch(original.columns + coming_source(row), 128);
+      prefetch(original.values + coming_source(row), 192);
+      std::size_t at = sources_[row];
       for (std::size_t to = starts_[row]; to < starts_[row + 1]; ++to, ++at) {
         columns_[to] = place.empty() ? original.columns[at] : place[original.columns[at]];
         // What single precision cannot feel is left out, as subnormal numbers are slow.

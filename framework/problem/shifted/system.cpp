@@ -3,37 +3,20 @@
 #include <algorithm>
 #include <hgl/sampling.hpp>
 
-#include "graph/laplacian_parts.hpp"
-
 namespace hgl::shifted {
-namespace {
 
-SparseRows rows_of(const CsrGraph& graph) {
-  if (boost::num_edges(graph) == 0) {
-    return {};
-  }
-  const CsrView view(graph);
-  return {view.rows, view.starts, view.columns, view.values};
+std::vector<Index> better_order(std::span<const Laplacian> instances, std::size_t least_nodes) {
+  const auto arcs = [](const Laplacian& one) { return boost::num_edges(one.parts().adjacency); };
+  const CsrView fullest(std::ranges::max_element(instances, {}, arcs)->parts().adjacency);
+  return fullest.rows >= least_nodes && fullest.entries() > 0 ? local_order(fullest)
+                                                              : std::vector<Index>();
 }
 
-/// From this many nodes, reordering saves more than it costs.
-constexpr std::size_t nodes_worth_reordering = 1U << 16;
-
-/// Follows the view with the most edges. Empty if the nodes are better left as they are.
-std::vector<Index> better_order(const std::vector<Laplacian>& instances) {
-  SparseRows fullest;
-  for (const Laplacian& laplacian : instances) {
-    const SparseRows adjacency = rows_of(laplacian.parts().adjacency);
-    fullest = adjacency.entries() > fullest.entries() ? adjacency : fullest;
-  }
-  return fullest.rows >= nodes_worth_reordering ? local_order(fullest) : std::vector<Index>();
-}
-
-}  // namespace
-
-System::System(const std::vector<Laplacian>& instances, const arma::mat& view_matrix,
-               const Context& context)
-    : nodes(instances.front().nodes()), order(better_order(instances)), coupling(view_matrix) {
+System::System(std::span<const Laplacian> instances, arma::mat view_matrix,
+               std::vector<Index> node_order, const Context& context)
+    : nodes(instances.front().nodes()),
+      order(std::move(node_order)),
+      coupling(std::move(view_matrix)) {
   std::vector<Index> place(order.size());
   for (Index at = 0; at < order.size(); ++at) {
     place[order[at]] = at;
@@ -50,9 +33,9 @@ System::System(const std::vector<Laplacian>& instances, const arma::mat& view_ma
   for (const Laplacian& laplacian : instances) {
     const Laplacian::Parts& parts = laplacian.parts();
     ViewOperator view{in_order(parts.diagonal),
-                      {rows_of(parts.adjacency), order, place, context},
-                      {rows_of(parts.memberships), order, {}, context},
-                      {rows_of(parts.members), {}, place, context},
+                      {CsrView(parts.adjacency), order, place, context},
+                      {CsrView(parts.memberships), order, {}, context},
+                      {CsrView(parts.members), {}, place, context},
                       {}};
     if (view.members.rows() > 0) {
       view.whole_diagonal = in_order(laplacian.diagonal());

@@ -23,10 +23,18 @@ struct ViewOperator {
   }
 };
 
-/// The Laplacians and the view matrix must outlive it. A batch's vector holds view after view.
-/// Where those would not fit the cache, the nodes are reordered, and numbered by their places.
+/// A local_order() for the view with the most edges. Empty if there are fewer nodes than this.
+std::vector<Index> better_order(std::span<const Laplacian> instances, std::size_t least_nodes);
+
+/// Whether systems with shifts in this range are conditioned well enough.
+inline bool suits_single_precision(double least_shift, double most_shift, double largest_diagonal) {
+  return least_shift > 1e-6 && most_shift < 1e6 && largest_diagonal < 300 * least_shift;
+}
+
+/// The Laplacians must outlive it. A batch's vector holds view after view, with the nodes in the
+/// given order, if there is one, and numbered by their places.
 struct System {
-  System(const std::vector<Laplacian>& instances, const arma::mat& view_matrix,
+  System(std::span<const Laplacian> instances, arma::mat view_matrix, std::vector<Index> node_order,
          const Context& context);
 
   std::size_t size() const { return nodes * views.size(); }
@@ -48,19 +56,21 @@ struct System {
 
   /// Calls use(view, node, product) with each entry of (operator + shifts) x, and sums what it
   /// returns. `edge_sums` has room for `most_hyperedges`.
-  template <class Real, class Stored, class Use>
-  Lanes<double> apply(const Lanes<Real>& shifts, const Lanes<Stored>* x, Lanes<Real>* edge_sums,
-                      const Context& context, const Use& use) const {
-    Lanes<double> total{};
+  template <class Real, class Stored, std::size_t Count, class Use>
+  Lanes<double, Count> apply(const Lanes<Real, Count>& shifts, const Lanes<Stored, Count>* x,
+                             Lanes<Real, Count>* edge_sums, const Context& context,
+                             const Use& use) const {
+    Lanes<double, Count> total{};
     for (std::size_t v = 0; v < views.size(); ++v) {
       const ViewOperator& view = views[v];
-      const Lanes<Stored>* own = x + v * nodes;
+      const Lanes<Stored, Count>* own = x + v * nodes;
       sum_hyperedges(view.members, own, edge_sums, context);
       total =
-          total + sum_over_nodes<Lanes<double>>(context, [&](std::size_t begin, std::size_t end) {
-            Lanes<Real> sum{};
+          total +
+          sum_over_nodes<Lanes<double, Count>>(context, [&](std::size_t begin, std::size_t end) {
+            Lanes<Real, Count> sum{};
             for (std::size_t node = begin; node < end; ++node) {
-              Lanes<Real> product =
+              Lanes<Real, Count> product =
                   (shifts + static_cast<Real>(view.diagonal[node])) * own[node].template as<Real>();
               for (std::size_t u = 0; u < views.size(); ++u) {
                 product = product + static_cast<Real>(coupling.at(u, v)) *
@@ -84,15 +94,15 @@ struct System {
   /// For each place, the caller's number for its node.
   std::vector<Index> order;
   std::vector<ViewOperator> views;
-  const arma::mat& coupling;
+  arma::mat coupling;
   std::size_t most_hyperedges = 0;
   /// The greatest diagonal entry, shifts aside: about half the greatest eigenvalue, or more.
   double largest_diagonal = 0;
 
  private:
-  template <class Real, class Stored>
-  static void sum_hyperedges(const ArrangedRows& members, const Lanes<Stored>* x, Lanes<Real>* sums,
-                             const Context& context) {
+  template <class Real, class Stored, std::size_t Count>
+  static void sum_hyperedges(const ArrangedRows& members, const Lanes<Stored, Count>* x,
+                             Lanes<Real, Count>* sums, const Context& context) {
     if (members.rows() == 0) {
       return;
     }
