@@ -1,33 +1,12 @@
-#include <atomic>
 #include <csignal>
 #include <iostream>
 
 #include "cli/command_line.hpp"
 #include "cli/invocation.hpp"
+#include "cli/process_guards.hpp"
 
 namespace hgl::cli {
 namespace {
-
-/// The first signal lets the work end cleanly; a second one ends it at once.
-class CancelOnSignal {
- public:
-  explicit CancelOnSignal(const Session& session) {
-    session_ = &session;
-    handle(+[](int signal) {
-      session_.load()->cancel();
-      std::signal(signal, SIG_DFL);
-    });
-  }
-  ~CancelOnSignal() { handle(SIG_DFL); }
-
- private:
-  static void handle(void (*handler)(int)) {
-    std::signal(SIGINT, handler);
-    std::signal(SIGTERM, handler);
-  }
-
-  static inline std::atomic<const Session*> session_ = nullptr;
-};
 
 int dispatch(int argc, char** argv) {
   std::vector<std::unique_ptr<Command>> commands;
@@ -67,6 +46,7 @@ int main(int argc, char** argv) {
   // A file size limit then fails the write, which cleans up, instead of killing the program.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
+    hgl::cli::restart_without_blas_threads(argv);
     return hgl::cli::dispatch(argc, argv);
   } catch (const hgl::InputError& error) {
     return fail(error.what(), 2);

@@ -15,6 +15,7 @@ namespace hgl {
 namespace {
 
 constexpr double kibibyte = 1024;
+constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 /// The number after a word in a kernel file; with no word, its first number.
 std::optional<double> kernel_figure(const std::string& file, const std::string& word = {}) {
@@ -34,29 +35,62 @@ std::optional<double> room_under(int resource, const std::string& usage) {
          kernel_figure("/proc/self/status", usage).value_or(0) * kibibyte;
 }
 
-std::optional<double> room_in_cgroup() {
-  std::ifstream membership("/proc/self/cgroup");
-  std::string line;
-  while (std::getline(membership, line) && !line.starts_with("0::")) {
+/// Where one version of cgroups keeps its figures.
+struct CgroupFiles {
+  const char* mount;
+  const char* limit;
+  /// The entry of memory.stat that counts. Cached files do not, since the kernel gives them back.
+  const char* usage;
+};
+
+/// The least room in a group and in those above it. In a container, the groups on the path may not
+/// exist, and the top one is then its own.
+double room_in_groups(const std::string& root, const CgroupFiles& files, std::string group) {
+  double room = unlimited;
+  for (;; group.erase(group.rfind('/'))) {
+    const std::string folder = root + files.mount + group + "/";
+    if (const auto limit = kernel_figure(folder + files.limit)) {
+      room =
+          std::min(room, *limit - kernel_figure(folder + "memory.stat", files.usage).value_or(0));
+    }
+    if (group.find('/') == std::string::npos) {
+      return room;
+    }
   }
-  const std::string folder = "/sys/fs/cgroup" + (line.starts_with("0::") ? line.substr(3) : "");
-  const auto limit = kernel_figure(folder + "/memory.max");
-  if (!limit) {
-    return std::nullopt;
-  }
-  // Only anonymous pages count, since the kernel gives cached files back.
-  return *limit - kernel_figure(folder + "/memory.stat", "anon").value_or(0);
 }
 
 }  // namespace
 
+double room_in_cgroups(const std::string& root) {
+  double room = unlimited;
+  std::ifstream membership(root + "/proc/self/cgroup");
+  // Each line is NUMBER:CONTROLLERS:GROUP, with no controllers for version 2.
+  std::string number;
+  std::string controllers;
+  std::string group;
+  while (std::getline(membership, number, ':') && std::getline(membership, controllers, ':') &&
+         std::getline(membership, group)) {
+    if (controllers.empty()) {
+      room = std::min(room, room_in_groups(root, {"/sys/fs/cgroup", "memory.max", "anon"}, group));
+    } else if (("," + controllers + ",").find(",memory,") != std::string::npos) {
+      const CgroupFiles files{"/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"};
+      room = std::min(room, room_in_groups(root, files, group));
+    }
+  }
+  return room;
+}
+
+std::optional<double> address_space_left() {
+  const double room = std::min(room_under(RLIMIT_AS, "VmSize:").value_or(unlimited),
+                               room_under(RLIMIT_DATA, "VmData:").value_or(unlimited));
+  return room < unlimited ? std::optional(room) : std::nullopt;
+}
+
 double available_memory() {
-  constexpr double unlimited = std::numeric_limits<double>::infinity();
   const double free = kernel_figure("/proc/meminfo", "MemAvailable:").value_or(unlimited) +
                       kernel_figure("/proc/meminfo", "SwapFree:").value_or(0);
-  return std::max(0.0, std::min({free * kibibyte, room_in_cgroup().value_or(unlimited),
-                                 room_under(RLIMIT_AS, "VmSize:").value_or(unlimited),
-                                 room_under(RLIMIT_DATA, "VmData:").value_or(unlimited)}));
+  return std::max(0.0, std::min({free * kibibyte, room_in_cgroups(),
+                                 address_space_left().value_or(unlimited)}));
 }
 
 void require_memory(double bytes, const std::string& what) {

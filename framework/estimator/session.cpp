@@ -1,6 +1,7 @@
 #include <hgl/learn.hpp>
 #include <hgl/session.hpp>
 
+#include "base/blas_memory.hpp"
 #include "core/yaml.hpp"
 #include "plugin/plugin_registry.hpp"
 
@@ -8,7 +9,7 @@ namespace hgl {
 
 Session::Session(SessionOptions options)
     : registry_(plugin_registry(options.plugin_dirs, options.allow_code)),
-      root_(0, options.threads),
+      root_(0, threads_with_buffers(options.threads)),
       on_progress_(std::move(options.on_progress)) {}
 
 Context Session::context(std::uint64_t seed) const {

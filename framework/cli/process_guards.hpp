@@ -1,0 +1,22 @@
+// What keeps the program from hanging: under a limit on memory, and after a signal.
+#pragma once
+
+#include <hgl/session.hpp>
+
+namespace hgl::cli {
+
+/// OpenBLAS starts a thread a core as it loads, which hgl never uses. Each maps a large buffer, and
+/// spins for ever if a limit refuses it. Under a limit, this starts the program anew without them.
+void restart_without_blas_threads(char** arguments);
+
+/// While it exists, SIGINT and SIGTERM cancel the session's work, which can then end cleanly. If
+/// that takes over a second and a half, or the signal comes again, the program ends at once.
+class CancelOnSignal {
+ public:
+  explicit CancelOnSignal(const Session& session);
+  CancelOnSignal(const CancelOnSignal&) = delete;
+  CancelOnSignal& operator=(const CancelOnSignal&) = delete;
+  ~CancelOnSignal();
+};
+
+}  // namespace hgl::cli
