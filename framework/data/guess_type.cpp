@@ -47,6 +47,10 @@ bool is_meant_as_numbers(const Table& table, Index column) {
          (numbers > 2 && (numbers + 1 == levels.size() || std::ranges::all_of(levels, is_bound)));
 }
 
+bool spells_truth(const Column& column) {
+  return truth_spellings(column) && !std::ranges::all_of(column.levels, is_spelled_number);
+}
+
 }  // namespace
 
 std::optional<ColumnType> as_list(const std::vector<std::string>& cells) {
@@ -66,10 +70,6 @@ std::optional<ColumnType> as_list(const std::vector<std::string>& cells) {
     return std::nullopt;
   }
   return ColumnType{ColumnType::Kind::list, mark == usual_separator(cells) ? "" : mark};
-}
-
-bool spells_truth(const Column& column) {
-  return truth_spellings(column) && !std::ranges::all_of(column.levels, is_spelled_number);
 }
 
 bool looks_like_prose(const std::vector<std::string>& texts) {

@@ -21,9 +21,6 @@ void explain_guess(const Column& column, const GuessedType& guess, const Context
 /// The type under which these distinct cells would be lists of short items, if they look so.
 std::optional<ColumnType> as_list(const std::vector<std::string>& cells);
 
-/// Whether the column holds words, all of which mean true or false.
-bool spells_truth(const Column& column);
-
 /// Whether the texts are sentences more than names.
 bool looks_like_prose(const std::vector<std::string>& texts);
 

@@ -52,7 +52,7 @@ class Loader {
     if (model_ == nullptr || sources_.all.empty()) {
       add_given_edges(plan_, !sources_.all.empty(), context_, dataset_);
     }
-    if (row_columns.group) {
+    if (row_columns.group && (model_ == nullptr || plan_.split.type != SplitRule::Type::none)) {
       add_groups(*row_columns.group, uses_, context_, dataset_);
     }
     dataset_.split = split_rule(row_columns);

@@ -4,7 +4,6 @@
 
 #include "core/yaml.hpp"
 #include "data/columns.hpp"
-#include "data/guess_type.hpp"
 
 namespace hgl {
 namespace {
@@ -16,7 +15,7 @@ void require_sound_model(bool holds) {
 }
 
 ColumnType stored_type(const std::string& text) {
-  return ColumnType::read(parse_yaml(text, "model"));
+  return ColumnType::read(text.starts_with('{') ? parse_yaml(text, "model") : Value(text));
 }
 
 /// The values are not stored again, as the features' names hold them.
@@ -76,27 +75,23 @@ StoredView recall_view(const State& state) {
   return view;
 }
 
-/// Release 1.0 named a category's features "column=value", where either may hold a `=` itself, and
-/// did not tell numbers from flags.
+/// Release 1.0 named a category's features "column=value", where either may hold a `=` itself.
 std::vector<TypedColumn> columns_of_first_release(const StoredView& view, const Table& fresh) {
-  std::unordered_map<std::string, Index> places;
+  std::set<std::string> names;
   for (const Index column : visible_columns(fresh)) {
-    places.emplace(loose_name(fresh.columns[column].name), column);
+    names.insert(loose_name(fresh.columns[column].name));
   }
   std::vector<TypedColumn> columns;
   for (std::size_t dimension = 0; dimension < view.source.feature_names.size(); ++dimension) {
     const std::string& feature = view.source.feature_names[dimension];
     std::size_t equals = feature.find('=');
     if (!(*view.is_indicator)[dimension] || equals == std::string::npos) {
-      const auto place = places.find(loose_name(feature));
-      const bool is_flag = place != places.end() && spells_truth(fresh.columns[place->second]);
-      columns.push_back(
-          {feature, {is_flag ? ColumnType::Kind::flag : ColumnType::Kind::number}, {}, dimension});
+      columns.push_back({feature, {}, {}, dimension});
       continue;
     }
     std::size_t fitting = equals;
     while (fitting != std::string::npos &&
-           !places.contains(loose_name(feature.substr(0, fitting)))) {
+           !names.contains(loose_name(feature.substr(0, fitting)))) {
       fitting = feature.find('=', fitting + 1);
     }
     equals = fitting == std::string::npos ? equals : fitting;

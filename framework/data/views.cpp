@@ -14,26 +14,47 @@
 namespace hgl {
 namespace {
 
-/// Without `unseen` the column's values are learned here, and with it they are a model's.
-Encoding encode_column(const Table& table, Index column, TypedColumn& typed,
-                       std::vector<std::string>* unseen, const Context& context) {
+/// How a column of new rows compares with a model's.
+struct FreshColumn {
+  /// Whether the fitted numbers may have been 1 and 0, which another program saves as TRUE and
+  /// FALSE.
+  bool takes_truths = false;
+  std::vector<std::string> unseen = {};
+};
+
+std::vector<std::string> truths_as_numbers(std::vector<std::string> texts) {
+  for (std::string& text : texts) {
+    if (const std::optional<bool> truth = truth_of(text); truth && !parse_number(text)) {
+      text = *truth ? "1" : "0";
+    }
+  }
+  return texts;
+}
+
+/// Without `fresh`, the column's values are learned here.
+Encoding encode_column(const Table& table, Index column, TypedColumn& typed, FreshColumn* fresh,
+                       const Context& context) {
   Encoding encoding{column, typed.type.kind, static_cast<Index>(typed.first)};
-  std::optional<TextColumn> as_text;
+  std::vector<std::string> texts = table.columns[column].levels;
   if (table.columns[column].type == Column::Type::number) {
     if (encoding.kind == ColumnType::Kind::number || encoding.kind == ColumnType::Kind::flag) {
       return encoding;
     }
-    encoding.recoded = std::move(as_text.emplace(table, column).cells);
+    TextColumn as_text(table, column);
+    texts = std::move(as_text.levels);
+    encoding.recoded = std::move(as_text.cells);
+  } else if (encoding.kind == ColumnType::Kind::number && fresh != nullptr && fresh->takes_truths) {
+    texts = truths_as_numbers(std::move(texts));
   }
-  const Levels levels{table, column, as_text ? as_text->levels : table.columns[column].levels};
+  const Levels levels{table, column, texts};
   if (!typed.type.has_values()) {
-    for (const double number : numbers_of(levels, typed.type, unseen != nullptr, context)) {
+    for (const double number : numbers_of(levels, typed.type, fresh != nullptr, context)) {
       encoding.of_level.emplace_back(number != 0 ? 1 : 0, Encoding::Entry{encoding.first, number});
     }
     return encoding;
   }
-  for (const std::vector<Index>& values : unseen != nullptr
-                                              ? match_values(levels, typed, *unseen, context)
+  for (const std::vector<Index>& values : fresh != nullptr
+                                              ? match_values(levels, typed, fresh->unseen, context)
                                               : learn_values(levels, typed, context)) {
     std::vector<Encoding::Entry>& entries = encoding.of_level.emplace_back();
     for (const Index value : values) {
@@ -165,7 +186,8 @@ std::vector<Index> columns_in_order(const Table& table, std::vector<Index> colum
 
 /// Those of the stored columns that the source has; an error if it has only some.
 std::vector<Encoding> encode_stored_columns(const StoredView& stored, const Source& source,
-                                            const Value& choice, const Context& context) {
+                                            const Value& choice, const DeclaredTypes& types,
+                                            const Context& context) {
   const Table& table = *source.table;
   std::vector<TypedColumn> wanted = stored.columns(table);
   std::vector<std::string> names;
@@ -190,12 +212,20 @@ std::vector<Encoding> encode_stored_columns(const StoredView& stored, const Sour
     if (columns[at] == no_index) {
       continue;
     }
-    std::vector<std::string> values;
-    encodings.push_back(encode_column(table, columns[at], wanted[at], &values, context));
+    const ColumnType::Kind kind = wanted[at].type.kind;
+    if (const ColumnType* asked = types.find_by_name(names[at]);
+        asked != nullptr && asked->kind != kind) {
+      context.warn(fmt::format("column {} is read as the model's type, {}, whatever 'types' says",
+                               in_quotes(names[at]), wanted[at].type.name()));
+    }
+    const double mean = stored.defaults.means[wanted[at].first];
+    FreshColumn fresh{mean >= 0 && mean <= 1};
+    encodings.push_back(encode_column(table, columns[at], wanted[at], &fresh, context));
     // New words are to be expected in any text.
-    values.resize(wanted[at].type.kind == ColumnType::Kind::text ? 0 : values.size());
-    for (const std::string& value : values) {
-      unseen.push_back(names[at] + "=" + value);
+    if (kind != ColumnType::Kind::text) {
+      for (const std::string& value : fresh.unseen) {
+        unseen.push_back(names[at] + "=" + value);
+      }
     }
   }
   if (!unseen.empty()) {
@@ -266,7 +296,7 @@ void add_stored_views(const StoredTable& stored, const DataPlan& plan, const Sou
     ViewSource& about = dataset.sources.emplace_back(wanted.source);
     View& view = dataset.views.emplace_back(View{wanted.name});
     const std::vector<Encoding> encodings =
-        source != nullptr ? encode_stored_columns(wanted, *source, choice, context)
+        source != nullptr ? encode_stored_columns(wanted, *source, choice, plan.keys.types, context)
                           : std::vector<Encoding>();
     if (!encodings.empty()) {
       build_view(*source, encodings, &wanted.defaults, context, view, about);

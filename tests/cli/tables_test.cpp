@@ -55,6 +55,18 @@ TEST_CASE("a model's column types decide, whichever rows come together") {
              says("lacks 1 column of the model's view 'all': age"));
 }
 
+TEST_CASE("a column of 1 and 0 may come back as TRUE and FALSE, but other numbers may not") {
+  const Scratch scratch;
+  scratch.write("t.csv", "smokes,age,y\n1,50,1\n0,51,0\n1,52,1\n0,50,0\n");
+  succeed_in(scratch, "run ridge --data t.csv --labels y --set tune=null --save m.hgl");
+  scratch.write("new.csv", "smokes,age\nTRUE,51\nFALSE,51\n");
+  CHECK_THAT(succeed_in(scratch, "predict m.hgl --data new.csv --type age=category --out .").err,
+             says("column 'age' is read as the model's type, number"));
+  CHECK(scratch.read("predictions.csv") == "id,y\n0,1\n1,0\n");
+  scratch.write("new.csv", "smokes,age\n1,yes\n");
+  CHECK(shell("hgl predict m.hgl --data new.csv", scratch.path()).status == 2);
+}
+
 TEST_CASE("a saved model reads lists, text, dates and label lists as it did when fitted") {
   const Scratch scratch;
   const std::string header = "dx,note,day,case_id,tags\n";
