@@ -229,6 +229,7 @@ std::vector<Encoding> encode_stored_columns(const StoredView& stored, const Sour
     }
   }
   if (!unseen.empty()) {
+    std::ranges::sort(unseen);
     context.warn(fmt::format(
         "view {}: the model was fitted without {}; such a cell counts as none of its categories",
         in_quotes(stored.name), list_names(unseen, 5)));

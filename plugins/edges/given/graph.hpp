@@ -4,10 +4,11 @@
 //     W(a, b) = the sum of the weights of the edges between a and b
 //
 //     edges: [{type: graph, sets: [referrals]}]
-#include "given_sets.hpp"
+#pragma once
+
+#include "sets.hpp"
 
 namespace hgl::edges {
-namespace {
 
 class GivenGraph : public EdgeSource {
  public:
@@ -45,7 +46,4 @@ class GivenGraph : public EdgeSource {
   GivenSets sets_;
 };
 
-}  // namespace
 }  // namespace hgl::edges
-
-HGL_PLUGIN("graph", hgl::edges::GivenGraph)

@@ -5,10 +5,11 @@
 // A saved model keeps them, and a new row joins those that it names.
 //
 //     edges: [{type: hyperedges, sets: [authors]}]
-#include "given_sets.hpp"
+#pragma once
+
+#include "sets.hpp"
 
 namespace hgl::edges {
-namespace {
 
 class GivenHyperedges : public EdgeSource {
  public:
@@ -78,7 +79,4 @@ class GivenHyperedges : public EdgeSource {
   Expansion expansion_;
 };
 
-}  // namespace
 }  // namespace hgl::edges
-
-HGL_PLUGIN("hyperedges", hgl::edges::GivenHyperedges)
