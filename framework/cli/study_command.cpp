@@ -1,14 +1,18 @@
-// hgl study STUDY [--out DIR] [--shard I/N]
+// hgl study STUDY [--out DIR] [--shard I/N] [--keep-scores]
 #include <fmt/format.h>
 #include <unistd.h>
+
+#include <csignal>
+#include <iostream>
 
 #include "cli/invocation.hpp"
 #include "core/text.hpp"
 #include "core/timing.hpp"
 #include "core/yaml.hpp"
-#include "study/result_tables.hpp"
-#include "study/runner.hpp"
-#include "study/study_outputs.hpp"
+#include "study/cluster.hpp"
+#include "study/result_files.hpp"
+#include "study/store.hpp"
+#include "study/study.hpp"
 
 namespace hgl::cli {
 namespace {
@@ -16,27 +20,45 @@ namespace {
 /// The bar on a terminal; in a batch job's log, a line a minute.
 class StudyProgress {
  public:
-  explicit StudyProgress(const Invocation& invocation)
-      : context_(invocation.context()),
-        logs_(!invocation.options().quiet && isatty(STDERR_FILENO) == 0) {}
+  explicit StudyProgress(Invocation& invocation)
+      : invocation_(invocation), logs_(!invocation.options().quiet && isatty(STDERR_FILENO) == 0) {}
 
   void operator()(std::size_t done, std::size_t total) {
-    context_.progress("runs", done, total);
+    if (done == 0) {
+      invocation_.print_messages();
+      watch_ = Stopwatch();
+    }
+    invocation_.context().progress("runs", done, total);
     const double seconds = watch_.seconds();
     if (logs_ && done > 0 && done < total && seconds >= next_line_) {
       next_line_ = seconds + 60;
       const double left = seconds * static_cast<double>(total - done) / static_cast<double>(done);
-      fmt::print(stderr, "{} of {} runs done, about {:.0f} min left\n", done, total,
-                 std::ceil(left / 60));
+      std::cerr << fmt::format("{} of {} runs done, about {:.0f} min left\n", done, total,
+                               std::ceil(left / 60));
     }
   }
 
  private:
-  Context context_;
+  Invocation& invocation_;
   bool logs_;
   Stopwatch watch_;
   double next_line_ = 60;
 };
+
+/// For processes that cannot talk to each other, but may share a folder.
+Shard shard_of(const Launch& launch, const Context& context) {
+  if (!launch.rank) {
+    throw InputError(fmt::format(
+        "{} shows that this is one of several processes, but not which of how many, so each would "
+        "run the whole study; give each its own --shard I/N, or use Open MPI's mpirun",
+        launch.variable));
+  }
+  context.note(fmt::format(
+      "{0} shows that this is one of {2} processes, so it does shard {1}/{2}; to have it run the "
+      "whole study, add --shard 1/1",
+      launch.variable, *launch.rank, launch.size));
+  return {*launch.rank, launch.size};
+}
 
 class StudyCommand : public Command {
  public:
@@ -51,86 +73,75 @@ class StudyCommand : public Command {
     options.add("--out", "DIR", out_,
                 "Where runs and results go (default: NAME-results); finished runs there are kept");
     options.add("--shard", "I/N", shard_, "Do only the Ith of N parts, as in a job array");
+    options.flag("--keep-scores", keep_scores_, "Also write each run's scores, to DIR/scores");
   }
 
   int execute(Invocation& invocation) override {
+    // A reader that has gone must not end the work. Unlike SIG_IGN, a handler is not inherited.
+    std::signal(SIGPIPE, [](int /*signal*/) {});
     const Path file = find_study(study_);
     if (file.filename() == StudyStore::layout_name) {
-      const StudyStore store(file.has_parent_path() ? file.parent_path() : ".");
-      return report(invocation, store.collect(store.load_layout()),
-                    out_.empty() ? store.folder() : Path(out_));
+      const Path folder = file.has_parent_path() ? file.parent_path() : ".";
+      const Path out = out_.empty() ? folder : Path(out_);
+      return print_report(invocation, reopen_study(folder, out, invocation.context()), out);
     }
-    RunnerOptions options{shard_.empty() ? Shard() : Shard::parse(shard_)};
-    const Study study =
-        read_study(read_yaml(file), invocation.registry(), invocation.load_options());
-    const Schedule schedule = schedule_study(study, invocation.load_options(),
-                                             invocation.options().seed, invocation.context());
-    const std::optional<Cluster> cluster = Cluster::join();
-    if (cluster && cluster->rank() > 0) {
-      assist_study(schedule, *cluster, invocation.context());
-      cluster->leave();
-      return 0;
+    StudyOptions options{.out = out_.empty() ? file.stem().string() + "-results" : out_,
+                         .load = invocation.load_options(),
+                         .seed = invocation.options().seed,
+                         .keep_scores = keep_scores_,
+                         .shard = shard_.empty() ? Shard() : Shard::parse(shard_),
+                         .progress = StudyProgress(invocation)};
+    const std::optional<Launch> launch = Launch::detect();
+    const std::optional<Cluster> cluster = launch ? Cluster::join(*launch) : std::nullopt;
+    if (cluster) {
+      options.cluster = &*cluster;
+    } else if (launch && shard_.empty()) {
+      options.shard = shard_of(*launch, invocation.context());
     }
-    invocation.print_messages();
-
-    const StudyStore store(out_.empty() ? file.stem().string() + "-results" : out_);
-    store.begin(schedule.layout);
-    options.cluster = cluster ? &*cluster : nullptr;
-    options.progress = StudyProgress(invocation);
-    const RunCounts counts = run_study(schedule, store, options, invocation.context());
+    const StudyOutcome outcome =
+        conduct_study(read_yaml(file), invocation.registry(), options, invocation.context());
     if (cluster) {
       cluster->leave();
+      if (cluster->rank() > 0) {
+        return 0;
+      }
     }
-    invocation.print_messages();
+    const RunCounts& counts = outcome.counts;
     invocation.print(
         fmt::format("{} done, {} reused\n", counted(counts.ran, "run"), counts.reused));
-
-    const StudyResults results = store.collect(schedule.layout);
-    if (results.missing > 0 && options.shard.count > 1) {
+    if (outcome.overview.empty()) {
       invocation.print(
           fmt::format("Other shards have {} left; the last to end writes the report.\n",
-                      counted(results.missing, "run")));
-      return counts.failed > 0 ? print_failures(results) : 0;
+                      counted(outcome.results.missing, "run")));
+      return counts.failed > 0 ? print_failures(outcome.results) : 0;
     }
-    return report(invocation, results, store.folder());
+    return print_report(invocation, outcome, options.out);
   }
 
  private:
   static int print_failures(const StudyResults& results) {
     constexpr std::size_t most_causes = 5;
-    std::vector<FailedRuns> failures = failed_runs(results);
+    std::vector<RunsWithCause> failures = failed_runs(results);
     failures.resize(std::min(failures.size(), most_causes));
-    for (const FailedRuns& failure : failures) {
-      fmt::print(stderr, "error: {}{}: {}\n", printable(failure.example),
-                 failure.count > 1 ? " and " + counted(failure.count - 1, "other run") : "",
-                 printable(failure.error));
+    for (const RunsWithCause& failure : failures) {
+      std::cerr << fmt::format("error: {}: {}\n", printable(failure.where()),
+                               printable(failure.error));
     }
-    fmt::print(stderr, "error: {} failed; running the study again retries only those\n",
-               counted(results.failed, "run"));
+    std::cerr << fmt::format("error: {} failed; running the study again retries only those\n",
+                             counted(results.failed, "run"));
     return 1;
   }
 
-  static int report(Invocation& invocation, const StudyResults& results, const Path& folder) {
-    const std::string overview = write_study_outputs(results, folder, invocation.context());
-    const auto warned = std::count_if(results.records.begin(), results.records.end(),
-                                      [](const auto& run) { return !run.second.warnings.empty(); });
-    if (warned > 0) {
-      invocation.context().warn(fmt::format("{} gave warnings; the report lists them",
-                                            counted(static_cast<std::size_t>(warned), "run")));
-    }
-    if (results.missing > 0) {
-      invocation.context().warn(
-          fmt::format("the report lacks {}", counted(results.missing, "unfinished run")));
-    }
-    invocation.print_messages();
-    invocation.print(
-        fmt::format("\n{}\nReport: {}\n", overview, printable((folder / "report.html").string())));
-    return results.failed > 0 ? print_failures(results) : 0;
+  static int print_report(Invocation& invocation, const StudyOutcome& outcome, const Path& folder) {
+    invocation.print(fmt::format("\n{}Report: {}\n", outcome.overview,
+                                 printable((folder / "report.html").string())));
+    return outcome.results.failed > 0 ? print_failures(outcome.results) : 0;
   }
 
   std::string study_;
   std::string out_;
   std::string shard_;
+  bool keep_scores_ = false;
 };
 
 }  // namespace

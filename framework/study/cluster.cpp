@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <array>
 #include <cstdlib>
 #include <hgl/registry.hpp>
 
@@ -13,27 +14,49 @@
 namespace hgl {
 namespace {
 
-bool launched_with_others() {
-  // Open MPI's launcher sets the first, and MPICH's the second.
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (const char* size = std::getenv(name)) {
-      return parse_integer(size).value_or(1) > 1;
-    }
-  }
-  return false;
+std::optional<std::size_t> number_in(const char* variable) {
+  const char* text = std::getenv(variable);
+  const std::int64_t number = text == nullptr ? -1 : parse_integer(text).value_or(-1);
+  return number < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(number));
 }
 
 }  // namespace
 
-std::optional<Cluster> Cluster::join() {
-  if (!launched_with_others()) {
-    return std::nullopt;
+std::optional<Launch> Launch::detect() {
+  struct Launcher {
+    const char* size;
+    const char* rank;
+  };
+  // Open MPI, MVAPICH, MPICH and Intel MPI, then srun, inside which any of the others may run.
+  // SLURM_NTASKS would not do: a batch script has it too, and is one process.
+  static const std::array launchers = {Launcher{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
+                                       Launcher{"MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_RANK"},
+                                       Launcher{"PMI_SIZE", "PMI_RANK"},
+                                       Launcher{"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}};
+  for (const Launcher& launcher : launchers) {
+    const std::optional<std::size_t> size = number_in(launcher.size);
+    if (!size) {
+      continue;
+    }
+    if (*size <= 1) {
+      return std::nullopt;
+    }
+    const std::optional<std::size_t> rank = number_in(launcher.rank);
+    return Launch{launcher.size, rank && *rank < *size ? rank : std::nullopt, *size,
+                  &launcher == &launchers.front()};
   }
+  for (const char* rank : {"PMIX_RANK", "PMI_RANK", "PALS_RANKID", "ALPS_APP_PE", "SLURM_PROCID"}) {
+    if (number_in(rank).value_or(0) > 0) {
+      return Launch{rank};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Cluster> Cluster::join(const Launch& launch) {
   const Path file = installed_plugin_dir().parent_path() / "mpi.so";
-  if (!std::filesystem::exists(file)) {
-    throw InputError(
-        "this hgl was built without MPI; install Open MPI and build it again, or give each process "
-        "its own --shard I/N");
+  if (!launch.by_open_mpi || !std::filesystem::exists(file)) {
+    return std::nullopt;
   }
   // Open MPI's own components look for its symbols among the global ones.
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
@@ -45,6 +68,11 @@ std::optional<Cluster> Cluster::join() {
   }
   if (cluster.mpi_->start(&cluster.rank_, &cluster.size_) == 0) {
     throw std::runtime_error("this MPI cannot be used with threads; use --shard I/N instead");
+  }
+  if (static_cast<std::size_t>(cluster.size_) != launch.size) {
+    // The launcher is that of another installation, so each process found itself alone.
+    cluster.leave();
+    return std::nullopt;
   }
   return cluster;
 }

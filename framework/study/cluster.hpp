@@ -1,4 +1,4 @@
-// The processes that mpirun started, and messages between them.
+// The processes that a launcher started, and messages between them.
 #pragma once
 
 #include <memory>
@@ -9,6 +9,18 @@ struct HglMpi;
 
 namespace hgl {
 
+/// What the environment says of a launcher that started this process with others.
+struct Launch {
+  /// The environment variable that gave it away.
+  std::string variable;
+  /// Empty if the launcher does not say both which of how many processes this is.
+  std::optional<std::size_t> rank = {};
+  std::size_t size = 0;
+  bool by_open_mpi = false;
+
+  static std::optional<Launch> detect();
+};
+
 /// One thread at a time may use it.
 class Cluster {
  public:
@@ -17,8 +29,8 @@ class Cluster {
     std::string bytes;
   };
 
-  /// Empty unless this process is one of several MPI ranks.
-  static std::optional<Cluster> join();
+  /// Empty unless hgl was built with the MPI whose launcher this is.
+  static std::optional<Cluster> join(const Launch& launch);
 
   int rank() const { return rank_; }
   int size() const { return size_; }

@@ -1,6 +1,8 @@
 #include "study/content_key.hpp"
 
+#include <algorithm>
 #include <fstream>
+#include <hgl/explore.hpp>
 
 #include "core/files.hpp"
 
@@ -37,6 +39,8 @@ void add_named_files(Fingerprint& key, const Value& value) {
   }
 }
 
+}  // namespace
+
 bool mentions(const Value& value, const std::string& text) {
   if (value.is_list()) {
     return std::any_of(value.items().begin(), value.items().end(),
@@ -49,26 +53,32 @@ bool mentions(const Value& value, const std::string& text) {
   return value.is_scalar() && value.text() == text;
 }
 
-void add_outside_files(Fingerprint& key, const Value& value, const Registry& registry) {
+Fingerprint ContentKeys::outside(const Value& value) const {
+  Fingerprint key;
   add_named_files(key, value);
   const Path installed = installed_plugin_dir();
-  for (const Registry::Entry* entry : registry.entries()) {
+  for (const Registry::Entry* entry : registry_.entries()) {
     std::error_code ignored;
     if (mentions(value, entry->offer.declaration.name) &&
         !std::filesystem::equivalent(entry->file.parent_path(), installed, ignored)) {
-      add_content(key, entry->file);
+      add_content(key.add(entry->library), entry->file);
     }
   }
+  for (const auto& [name, text] : code_) {
+    if (mentions(value, name)) {
+      key.add(name).add(text);
+    }
+  }
+  return key;
 }
 
-}  // namespace
-
-Fingerprint content_key(const Spec& spec) {
+Fingerprint ContentKeys::of(const Spec& spec) const {
   Value content = spec.resolved();
   // The seed is part of a run's key already, and the tuning follows with its defaults.
   content.erase("seed");
   content.erase("tune");
   const Tuning tuning = spec.tuning();
+  content.set("tune", tuning.settings);
   for (const GridAxis& axis : tuning.grid) {
     content.set("grid " + axis.key, Value::list(axis.values));
     if (axis.key.starts_with("params")) {
@@ -76,17 +86,21 @@ Fingerprint content_key(const Spec& spec) {
       content.set("typed", spec.tree());
     }
   }
-  Fingerprint key("spec");
-  key.add(content.str()).add(tuning.metric).add(static_cast<int>(tuning.strategy));
-  key.add(tuning.folds).add(tuning.trials).add(tuning.passes);
-  add_outside_files(key, content, spec.registry());
+  return Fingerprint("spec").add(content.str()).add(outside(content));
+}
+
+Fingerprint ContentKeys::of(const Dataset& dataset) const {
+  Fingerprint key = dataset.fingerprint();
+  for (const ViewSource& source : dataset.sources) {
+    key.add(outside(Value::list(source.transforms)));
+  }
   return key;
 }
 
-Fingerprint content_key(const Dataset& dataset, const Registry& registry) {
-  Fingerprint key = dataset.fingerprint();
-  for (const ViewSource& source : dataset.sources) {
-    add_outside_files(key, Value::list(source.transforms), registry);
+Fingerprint ContentKeys::of(const Protocol& protocol) const {
+  Fingerprint key = protocol.fingerprint();
+  if (!protocol.picker.is_null()) {
+    key.add(outside(protocol.picker)).add(of(explore_spec(registry_)));
   }
   return key;
 }

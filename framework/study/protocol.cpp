@@ -5,72 +5,129 @@
 #include <algorithm>
 #include <cmath>
 #include <hgl/sampling.hpp>
+#include <map>
+#include <set>
 
+#include "core/checks.hpp"
+#include "core/text.hpp"
 #include "data/splits.hpp"
 
 namespace hgl {
 namespace {
 
-// Each row's luck is a hash of its number, so it does not depend on which other rows are there,
-// nor on the standard library's distributions.
-std::uint64_t luck(Fingerprint lottery, Index row) { return lottery.add(row).word(); }
-
 std::size_t share_of(double share, std::size_t count) {
   return static_cast<std::size_t>(std::llround(share * static_cast<double>(count)));
 }
 
-std::vector<Index> luckiest(const std::vector<Index>& rows, std::size_t count,
-                            const Fingerprint& lottery) {
-  std::vector<std::pair<std::uint64_t, Index>> tickets;
-  tickets.reserve(rows.size());
-  for (const Index row : rows) {
-    tickets.emplace_back(luck(lottery, row), row);
+std::vector<Index> rows_outside(const std::vector<Index>& rows, const std::vector<Index>& others) {
+  std::vector<Index> rest;
+  std::ranges::set_difference(rows, others, std::back_inserter(rest));
+  return rest;
+}
+
+/// A row's luck is a hash of its number, or of its group's. So it does not depend on which other
+/// rows are there, nor on the standard library's distributions.
+struct Lottery {
+  Fingerprint key;
+  std::span<const Index> groups;
+
+  Index holder(Index row) const { return groups.empty() ? row : groups[row]; }
+  std::uint64_t luck(Index row) const { return Fingerprint(key).add(holder(row)).word(); }
+  template <class Purpose>
+  Lottery about(const Purpose& purpose) const {
+    return {Fingerprint(key).add(purpose), groups};
   }
-  std::sort(tickets.begin(), tickets.end());
-  tickets.resize(std::min(count, tickets.size()));
-  std::vector<Index> chosen;
-  chosen.reserve(tickets.size());
-  for (const auto& ticket : tickets) {
-    chosen.push_back(ticket.second);
+};
+
+/// The highest of the `count` lowest tickets. All that tie with it win too, so no group is parted.
+std::uint64_t last_winner(std::vector<std::uint64_t> tickets, std::size_t count) {
+  const auto last = tickets.begin() + static_cast<long>(std::min(count, tickets.size())) - 1;
+  std::nth_element(tickets.begin(), last, tickets.end());
+  return *last;
+}
+
+std::vector<Index> luckiest(std::vector<Index> rows, std::size_t count, const Lottery& lottery) {
+  if (count == 0 || rows.empty()) {
+    return {};
   }
-  std::sort(chosen.begin(), chosen.end());
-  return chosen;
+  std::vector<std::uint64_t> tickets(rows.size());
+  std::ranges::transform(rows, tickets.begin(), [&](Index row) { return lottery.luck(row); });
+  const std::uint64_t last = last_winner(std::move(tickets), count);
+  std::erase_if(rows, [&](Index row) { return lottery.luck(row) > last; });
+  return rows;
 }
 
 /// Picks a share of the rows among those with at least `least` options, and one option of each.
+/// A group draws one option, which goes from all of its rows that have it.
 std::vector<std::pair<Index, Index>> pick_cells(
-    const std::vector<Index>& rows, double share, std::size_t least, const Fingerprint& lottery,
+    const std::vector<Index>& rows, double share, std::size_t least, const Lottery& lottery,
     const std::function<std::vector<Index>(Index)>& options_of) {
   std::vector<Index> eligible;
-  std::copy_if(rows.begin(), rows.end(), std::back_inserter(eligible),
-               [&](Index row) { return options_of(row).size() >= least; });
-  const Fingerprint choice = Fingerprint(lottery).add("which");
-  std::vector<std::pair<Index, Index>> cells;
-  for (const Index row : luckiest(eligible, share_of(share, rows.size()), lottery)) {
+  std::ranges::copy_if(rows, std::back_inserter(eligible),
+                       [&](Index row) { return options_of(row).size() >= least; });
+  const std::vector<Index> chosen = luckiest(eligible, share_of(share, rows.size()), lottery);
+  std::map<Index, std::set<Index>> of_holder;
+  for (const Index row : chosen) {
     const std::vector<Index> options = options_of(row);
-    cells.emplace_back(row, options[luck(choice, row) % options.size()]);
+    of_holder[lottery.holder(row)].insert(options.begin(), options.end());
+  }
+  const Lottery choice = lottery.about("which");
+  std::vector<std::pair<Index, Index>> cells;
+  for (const Index row : chosen) {
+    const std::set<Index>& options = of_holder[lottery.holder(row)];
+    const Index option =
+        *std::next(options.begin(), static_cast<long>(choice.luck(row) % options.size()));
+    if (std::ranges::count(options_of(row), option) > 0) {
+      cells.emplace_back(row, option);
+    }
   }
   return cells;
 }
 
-void mask_labels(Trial& trial, double share, const Fingerprint& lottery) {
+void mask_labels(Trial& trial, double share, const Lottery& lottery) {
   arma::mat& truth = trial.dataset.truth;
+  const bool multiclass = trial.dataset.multiclass;
   const auto positives = [&](Index row) {
     std::vector<Index> labels;
     for (Index label = 0; label < truth.n_rows; ++label) {
       if (truth(label, row) > 0) {
-        labels.push_back(label);
+        // A class is one option, whichever it is.
+        labels.push_back(multiclass ? 0 : label);
       }
     }
     return labels;
   };
   for (const auto& [row, label] : pick_cells(trial.split.train, share, 1, lottery, positives)) {
-    if (trial.dataset.multiclass) {
+    if (multiclass) {
       // The negatives would give the class away.
       truth.col(row).zeros();
     } else {
       truth(label, row) = 0;
     }
+  }
+}
+
+void mask_cells(Trial& trial, double share, const Lottery& lottery) {
+  if (trial.dataset.multiclass) {
+    // A row's class is its one cell.
+    mask_labels(trial, share, lottery);
+    return;
+  }
+  const auto each_known_cell = [&](const auto& visit) {
+    for (Index label = 0; label < trial.dataset.truth.n_rows; ++label) {
+      const Lottery of_label = lottery.about(label);
+      for (const Index row : trial.split.train) {
+        if (double& cell = trial.dataset.truth(label, row); cell != 0) {
+          visit(cell, of_label.luck(row));
+        }
+      }
+    }
+  };
+  std::vector<std::uint64_t> tickets;
+  each_known_cell([&](double /*cell*/, std::uint64_t luck) { tickets.push_back(luck); });
+  if (const std::size_t count = share_of(share, tickets.size()); count > 0) {
+    const std::uint64_t last = last_winner(std::move(tickets), count);
+    each_known_cell([&](double& cell, std::uint64_t luck) { cell = luck <= last ? 0 : cell; });
   }
 }
 
@@ -93,8 +150,8 @@ Features without_instances(const Features& features, const std::vector<Index>& i
                                old.n_cols));
 }
 
-void mask_views(Trial& trial, double share, const Fingerprint& lottery) {
-  std::vector<View>& views = trial.dataset.views;
+void mask_views(std::vector<View>& views, const std::vector<Index>& rows, double share,
+                const Lottery& lottery) {
   const auto present = [&](Index row) {
     std::vector<Index> found;
     for (Index view = 0; view < views.size(); ++view) {
@@ -105,7 +162,7 @@ void mask_views(Trial& trial, double share, const Fingerprint& lottery) {
     return found;
   };
   std::vector<std::vector<Index>> losers(views.size());
-  for (const auto& [row, view] : pick_cells(trial.split.train, share, 2, lottery, present)) {
+  for (const auto& [row, view] : pick_cells(rows, share, 2, lottery, present)) {
     losers[view].push_back(row);
   }
   for (std::size_t at = 0; at < views.size(); ++at) {
@@ -119,11 +176,11 @@ void mask_views(Trial& trial, double share, const Fingerprint& lottery) {
 }
 
 void drop_rows(Trial& trial, const std::vector<Index>& dropped) {
-  std::vector<Index> all = first_numbers(trial.dataset.rows());
-  std::vector<Index> kept;
-  std::set_difference(all.begin(), all.end(), dropped.begin(), dropped.end(),
-                      std::back_inserter(kept));
+  const std::vector<Index> kept = rows_outside(first_numbers(trial.dataset.rows()), dropped);
   trial.dataset = select_rows(trial.dataset, kept);
+  if (!trial.hidden.empty()) {
+    trial.hidden = columns_of(trial.hidden, kept);
+  }
   for (std::vector<Index>* rows : {&trial.split.train, &trial.split.test}) {
     for (Index& row : *rows) {
       row = static_cast<Index>(std::lower_bound(kept.begin(), kept.end(), row) - kept.begin());
@@ -131,55 +188,125 @@ void drop_rows(Trial& trial, const std::vector<Index>& dropped) {
   }
 }
 
+/// The sizes of the protocol's earlier samples, then that of its own.
+std::vector<std::size_t> sample_sizes(const Protocol& protocol, std::size_t pool) {
+  const bool by_count = protocol.train_count > 0;
+  std::vector<double> amounts = protocol.earlier_samples;
+  amounts.push_back(by_count ? static_cast<double>(protocol.train_count) : protocol.train_ratio);
+  std::vector<std::size_t> sizes;
+  sizes.reserve(amounts.size());
+  for (const double amount : amounts) {
+    sizes.push_back(std::max<std::size_t>(1, share_of(amount, by_count ? 1 : pool)));
+  }
+  return sizes;
+}
+
+double read_share(const std::string& key, const Value& value, bool may_be_zero) {
+  const double share = value.number();
+  if (share < 0 || share > 1 || (share == 0 && !may_be_zero)) {
+    throw InputError(value.location(),
+                     fmt::format("{} is {}, but must be {} 0 and at most 1", key, value.text(),
+                                 may_be_zero ? "at least" : "above"));
+  }
+  return share;
+}
+
 }  // namespace
 
+bool is_second_word(const std::string& key, const Value& value, const std::string& first,
+                    const std::string& second) {
+  if (value.text() != first && value.text() != second) {
+    throw InputError(value.location(), fmt::format("{} is {}, but must be '{}' or '{}'", key,
+                                                   in_quotes(value.text()), first, second));
+  }
+  return value.text() == second;
+}
+
 const std::vector<std::string>& Protocol::keys() {
-  static const std::vector<std::string> names = {"train_ratio", "mask_labels", "mask_views"};
+  static const std::vector<std::string> names = {"train_ratio", "train_count", "mask_labels",
+                                                 "mask_cells",  "mask_views",  "mask_rows",
+                                                 "score",       "left_out",    "picker"};
   return names;
 }
 
 bool Protocol::set(const std::string& key, const Value& value) {
-  if (std::find(keys().begin(), keys().end(), key) == keys().end()) {
+  if (key == "train_ratio") {
+    train_ratio = read_share(key, value, false);
+  } else if (key == "train_count") {
+    train_count = whole_number(value, key, 1, INT32_MAX);
+  } else if (key == "mask_labels") {
+    mask_labels = read_share(key, value, true);
+  } else if (key == "mask_cells") {
+    mask_cells = read_share(key, value, true);
+  } else if (key == "mask_views") {
+    mask_views = read_share(key, value, true);
+  } else if (key == "mask_rows") {
+    masks_all_rows = is_second_word(key, value, "train", "all");
+  } else if (key == "score") {
+    scores_masked = is_second_word(key, value, "test", "masked");
+  } else if (key == "left_out") {
+    keeps_left_out = is_second_word(key, value, "dropped", "unlabelled");
+  } else if (key == "picker") {
+    picker = value;
+  } else {
     return false;
   }
-  const bool is_ratio = key == "train_ratio";
-  const double share = value.number();
-  if (share < 0 || share > 1 || (is_ratio && share == 0)) {
-    throw InputError(value.location(), fmt::format("{} is {}, but must be {} 0 and at most 1", key,
-                                                   value.text(), is_ratio ? "above" : "at least"));
-  }
-  (is_ratio ? train_ratio : key == "mask_labels" ? mask_labels : mask_views) = share;
   return true;
 }
 
 Fingerprint Protocol::fingerprint() const {
-  return Fingerprint("protocol")
-      .add(train_ratio)
-      .add(mask_labels)
-      .add(mask_views)
-      .add(keeps_left_out && train_ratio < 1);
+  // This names every member, so a new one does not compile until it has its place in the key.
+  const auto& [ratio, count, labels, cells, views, all_rows, masked, keeps, picks, earlier] = *this;
+  Fingerprint key("protocol");
+  key.add(ratio).add(count).add(labels).add(cells).add(views).add(all_rows && views > 0);
+  key.add(masked).add(keeps && (ratio < 1 || count > 0)).add(picks.str());
+  for (const double amount : earlier) {
+    key.add(amount);
+  }
+  return key;
 }
 
 Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t draw,
-                 std::uint64_t seed) {
+                 std::uint64_t seed, const PickRows& pick) {
   const auto lottery = [&](std::string_view purpose) {
-    return Fingerprint(purpose).add(seed).add(static_cast<std::uint64_t>(draw));
+    return Lottery{Fingerprint(purpose).add(seed).add(static_cast<std::uint64_t>(draw)),
+                   dataset.groups};
   };
   Trial trial{dataset, choose_split(dataset, draw, seed)};
   const std::vector<Index> pool = trial.split.train;
-  const std::size_t size = std::max<std::size_t>(1, share_of(protocol.train_ratio, pool.size()));
-  trial.split.train = luckiest(pool, size, lottery("sample"));
+  if (protocol.train_count > pool.size()) {
+    trial.inapplicable = fmt::format("train_count is more than the data set's {}",
+                                     counted(pool.size(), "training row"));
+    return trial;
+  }
+  const std::vector<std::size_t> sizes = sample_sizes(protocol, pool.size());
+  const bool is_picked = !protocol.picker.is_null();
+  trial.split.train =
+      is_picked ? pick(pool, sizes) : luckiest(pool, sizes.back(), lottery("sample"));
   if (protocol.mask_labels > 0) {
     mask_labels(trial, protocol.mask_labels, lottery("mask labels"));
   }
-  if (protocol.mask_views > 0) {
-    mask_views(trial, protocol.mask_views, lottery("mask views"));
+  if (protocol.mask_cells > 0) {
+    mask_cells(trial, protocol.mask_cells, lottery("mask cells"));
   }
-  if (size < pool.size() && !protocol.keeps_left_out) {
-    std::vector<Index> left_out;
-    std::set_difference(pool.begin(), pool.end(), trial.split.train.begin(),
-                        trial.split.train.end(), std::back_inserter(left_out));
-    drop_rows(trial, left_out);
+  if (protocol.scores_masked) {
+    trial.hidden = dataset.truth - trial.dataset.truth;
+    trial.inapplicable = trial.hidden.is_zero() ? "no label cell is masked, so none is judged" : "";
+  }
+  if (protocol.mask_views > 0) {
+    std::vector<std::vector<Index>> parts = {trial.split.train};
+    if (protocol.masks_all_rows) {
+      // Part by part, so that the test rows lose the same views at every size of sample.
+      parts.push_back(trial.split.test);
+      parts.push_back(
+          rows_outside(rows_outside(first_numbers(dataset.rows()), parts[0]), parts[1]));
+    }
+    for (const std::vector<Index>& rows : parts) {
+      mask_views(trial.dataset.views, rows, protocol.mask_views, lottery("mask views"));
+    }
+  }
+  if (trial.split.train.size() < pool.size() && !protocol.keeps_left_out && !is_picked) {
+    drop_rows(trial, rows_outside(pool, trial.split.train));
   }
   return trial;
 }

@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "study/report_style.hpp"
+#include "study/result_files.hpp"
 #include "study/result_tables.hpp"
 
 namespace hgl {
@@ -14,6 +15,7 @@ namespace {
 
 /// Past this, tests.csv serves better than a page.
 constexpr std::size_t most_listed_rows = 400;
+constexpr std::size_t most_open_rows = 30;
 
 std::string element(const std::string& tag, const std::string& text) {
   return fmt::format("<{0}>{1}</{0}>\n", tag, escape_markup(text));
@@ -32,7 +34,8 @@ std::string boxed(const std::string& style, const std::string& html) {
 }
 
 std::string duration_text(double seconds) {
-  return seconds < 100    ? fmt::format("{:.2f} s", seconds)
+  return seconds < 1      ? fmt::format("{:.3f} s", seconds)
+         : seconds < 100  ? fmt::format("{:.2f} s", seconds)
          : seconds < 6000 ? fmt::format("{:.1f} min", seconds / 60)
                           : fmt::format("{:.1f} h", seconds / 3600);
 }
@@ -65,7 +68,8 @@ class PageWriter {
     for (const StudyLayout::Block& block : layout_.blocks) {
       for (const StudyLayout::Entry& entry : block.entries) {
         for (const std::string& key : entry.runs) {
-          if (const RunRecord* record = results.find(key)) {
+          const RunRecord* record = results.find(key);
+          if (record != nullptr && record->inapplicable.empty()) {
             by_method_[{entry.dataset, entry.method}].insert(record);
           }
         }
@@ -75,18 +79,11 @@ class PageWriter {
 
   std::string write(const std::vector<Section>& sections, const std::string& note) {
     add_header(note);
-    add_heading("Overview");
-    body_ += to_html(overview_table(sections, layout_));
-    body_ +=
-        "<p>Below, each number is a mean over repeats ± half its 95% interval, which the figures "
-        "shade. The best mean at a setting is in bold, and ↓ marks one that is significantly worse "
-        "(paired t-test corrected for overlapping samples, with Holm's correction; p &lt; 0.05). "
-        "The test is cautious where test rows outnumber training rows. "
-        "A dashed line is a method that lacks the varied key.</p>\n";
-    add_failures();
-    for (std::size_t number = 0; number < sections.size(); ++number) {
-      add_section(sections[number], layout_.blocks[number]);
+    add_causes("Failed runs", failed_runs(results_));
+    for (const Section& section : sections) {
+      add_section(section);
     }
+    add_causes("Where a method does not apply", inapplicable_runs(results_));
     add_costs();
     add_warnings();
     add_settings();
@@ -129,13 +126,13 @@ class PageWriter {
     body_ += note.empty() ? "" : alert_box(note);
   }
 
-  void add_failures() {
+  void add_causes(const std::string& heading, const std::vector<RunsWithCause>& causes) {
     ResultTable table{"", {"cause", "first in", "runs"}, {}, 2};
-    for (const FailedRuns& failure : failed_runs(results_)) {
-      table.rows.push_back({{failure.error}, {failure.example}, {std::to_string(failure.count)}});
+    for (const RunsWithCause& runs : causes) {
+      table.rows.push_back({{runs.error}, {runs.example}, {std::to_string(runs.count)}});
     }
     if (!table.rows.empty()) {
-      add_heading("Failed runs");
+      add_heading(heading);
       body_ += to_html(table);
     }
   }
@@ -150,45 +147,79 @@ class PageWriter {
                        inline_svg(*figure), name);
   }
 
-  void add_panel(const Panel& panel) {
-    std::string figures;
-    std::string means;
+  /// Each metric's main table, and the tests behind its marks.
+  void add_contest(const Section& section, const Contest& contest) {
+    std::string tables;
+    for (std::size_t metric = 0; metric < contest.tables.size(); ++metric) {
+      const ResultTable table = main_table(section, contest, metric, layout_);
+      const std::string file = "tables/" + contest.tables[metric] + ".tex";
+      tables += table.rows.size() > most_listed_rows ? element("p", table.caption + ": see " + file)
+                : table.rows.size() > most_open_rows ? folded(table.caption, to_html(table))
+                                                     : to_html(table);
+    }
     std::string tests;
     bool repeats_agree = true;
-    for (const Comparison& comparison : panel.comparisons) {
-      figures += figure_html(comparison.name);
-      means += to_html(means_table(panel, comparison, layout_));
-      const ResultTable table = tests_table(panel, comparison, layout_);
-      tests += table.rows.size() > most_listed_rows
-                   ? element("p", table.caption + ": see tests.csv")
-                   : to_html(table);
-      for (const std::vector<Standing>& standings : comparison.standings) {
-        for (const Standing& standing : standings) {
-          repeats_agree = repeats_agree && standing.estimate.margin == 0;
+    for (const Panel& panel : contest.panels) {
+      for (const Comparison& comparison : panel.comparisons) {
+        const ResultTable table = tests_table(panel, comparison);
+        tests += table.rows.size() > most_listed_rows
+                     ? element("p", table.caption + ": see tests.csv")
+                 : table.rows.empty() ? ""
+                                      : to_html(table);
+        for (const std::vector<Standing>& standings : comparison.standings) {
+          for (const Standing& standing : standings) {
+            repeats_agree = repeats_agree && standing.estimate.margin == 0;
+          }
         }
       }
     }
-    body_ += element("h3", panel.title) + boxed("figures", figures);
-    if (repeats_agree) {
+    if (repeats_agree && !tables.empty()) {
       body_ +=
           "<p>Every repeat gave the same result, as nothing here is drawn at random. That is one "
-          "effective sample: the intervals say nothing, and there are no p-values.</p>\n";
+          "effective sample, so there are no intervals and no p-values.</p>\n";
     }
-    body_ += boxed("tables", means);
-    if (panel.methods.size() > 1) {
-      body_ += folded("Paired tests", boxed("tables", tests));
+    body_ += boxed("tables", tables);
+    body_ += tests.empty() ? "" : folded("Paired tests", boxed("tables", tests));
+  }
+
+  void add_figures(const Section& section) {
+    std::map<std::size_t, std::string> maps;
+    for (const HeatMap& map : section.heat_maps) {
+      maps[map.dataset] += figure_html(map.name);
+    }
+    std::map<std::size_t, std::string> curves;
+    bool has_flat = false;
+    for (const Panel& panel : section.panels()) {
+      for (const Comparison& comparison : panel.comparisons) {
+        curves[panel.dataset] += figure_html(comparison.name);
+      }
+      curves[panel.dataset] += figure_html(panel.time_figure);
+      has_flat = has_flat || (!panel.axis.empty() && std::ranges::count(panel.flat, true) > 0);
+    }
+    if (has_flat) {
+      body_ += "<p>A dashed curve is a method that lacks the varied key.</p>\n";
+    }
+    for (const auto& [dataset, figures] : curves) {
+      if (figures.empty()) {
+        continue;
+      }
+      body_ += element("h3", layout_.datasets[dataset].name);
+      body_ += maps[dataset].empty() ? boxed("figures", figures)
+                                     : boxed("figures", maps[dataset]) +
+                                           folded("The same as curves", boxed("figures", figures));
     }
   }
 
-  void add_section(const Section& section, const StudyLayout::Block& block) {
+  void add_section(const Section& section) {
     add_heading(section.title);
-    if (block.tunes_once) {
+    if (section.contests.front().lineup.block.tunes_once) {
       body_ +=
           "<p>In each repeat, methods keep the values that tuning chose with nothing varied.</p>\n";
     }
-    for (const Panel& panel : section.panels) {
-      add_panel(panel);
+    for (const Contest& contest : section.contests) {
+      add_contest(section, contest);
     }
+    add_figures(section);
     if (section.rankings.empty()) {
       return;
     }
@@ -196,7 +227,7 @@ class PageWriter {
     std::string tables;
     for (const RankedMethods& ranked : section.rankings) {
       figures += figure_html(ranked.name);
-      tables += to_html(ranks_table(ranked, layout_));
+      tables += to_html(ranks_table(ranked));
     }
     body_ += fmt::format(
         "<h3>Across data sets</h3>\n<p>Each data set ranks the methods by their mean over the "
@@ -249,8 +280,15 @@ class PageWriter {
     }
     add_heading("Tuning and time");
     body_ += to_html(table) +
-             "<p>Times include tuning. Runs share transforms and neighbours, and the first to need "
-             "them pays, so these times are no benchmark.</p>\n";
+             "<p>A time includes tuning, and the full cost of all transforms and neighbours that "
+             "the run shared with others. In a figure of time, the dashed line is the best result "
+             "that a time can buy.</p>\n";
+    if (std::ranges::any_of(results_.records,
+                            [](const auto& run) { return !run.second.counts_shared_work; })) {
+      body_ +=
+          "<p>Some runs are from release 1.0, which charged shared work only to the first run that "
+          "needed it. Their times may be too low, and the figures leave them out.</p>\n";
+    }
   }
 
   void add_warnings() {
@@ -286,7 +324,7 @@ class PageWriter {
     add_heading("Settings");
     body_ += element("p", fmt::format("Run by hgl {} with seed {}, from {}:",
                                       list_names({releases.begin(), releases.end()}), layout_.seed,
-                                      layout_.file));
+                                      layout_.file.empty() ? "these settings" : layout_.file));
     body_ += element("pre", layout_.yaml);
     ResultTable table{"", {"data set", "views", "fingerprint", "rows", "labels", "repeats"}, {}, 3};
     std::string files;
@@ -298,7 +336,8 @@ class PageWriter {
                             {std::to_string(data.labels)},
                             {data.folds > 1 ? fmt::format("{} × {} folds", data.repeats, data.folds)
                                             : std::to_string(data.repeats)}});
-      files += folded("Data set " + data.name, element("pre", data.yaml));
+      files += folded("Data set " + data.name,
+                      element("pre", data.yaml.empty() ? "given in memory" : data.yaml));
     }
     for (const StudyLayout::Contender& method : layout_.methods) {
       files += folded("Method " + method.name, element("pre", method.yaml));

@@ -49,6 +49,9 @@ td.words { white-space: normal; }
 .best { font-weight: 700; background: var(--best); }
 td small { color: var(--soft); font-weight: 400; }
 td abbr { position: absolute; right: .25rem; color: var(--alert); text-decoration: none; }
+.sum td { background: var(--shade); }
+.sum td.best { background: var(--best); }
+p.legend { width: 0; min-width: 100%; font-size: .8rem; }
 details { margin: .5rem 0; }
 summary { cursor: pointer; color: var(--accent); }
 pre { margin: .5rem 0; padding: .8rem 1rem; overflow-x: auto; border-radius: 8px;

@@ -3,10 +3,14 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 namespace hgl {
+
+/// Every release reads all earlier formats. Within a format, fields are only ever added.
+inline constexpr int study_format = 2;
 
 /// What one run left behind.
 struct RunRecord {
@@ -14,12 +18,17 @@ struct RunRecord {
   /// Each tuned key's value, as YAML.
   std::map<std::string, std::string> tuned;
   std::vector<std::string> warnings;
+  /// How much was shown and how much judged: rows, or cells if masked cells are judged.
   std::size_t train_rows = 0;
   std::size_t test_rows = 0;
   double seconds = 0;
   /// Empty unless the run failed.
   std::string error;
   std::string release;
+  /// Whether `seconds` includes work that the run took over from others. Not so in release 1.0.
+  bool counts_shared_work = false;
+  /// Why the method or the setting cannot apply to the data set, if so. That is no failure.
+  std::string inapplicable = {};
 };
 
 /// Which runs a study has, and what each of them stands for.
@@ -60,6 +69,10 @@ struct StudyLayout {
     bool together = false;
     bool tunes_once = false;
     std::vector<Entry> entries;
+    /// The name of the method that the others are tested against. If empty, all pairs are tested.
+    std::string reference = {};
+    /// The values, by key, of the setting that the others are tested against.
+    std::map<std::string, std::string> reference_setting = {};
   };
 
   std::string title;
@@ -72,7 +85,20 @@ struct StudyLayout {
   std::vector<Data> datasets;
   std::vector<Contender> methods;
   std::vector<Block> blocks;
+  bool keeps_scores = false;
+  int format = study_format;
 };
+
+/// The keys of the layout's runs, each once.
+inline std::set<std::string> run_keys(const StudyLayout& layout) {
+  std::set<std::string> keys;
+  for (const StudyLayout::Block& block : layout.blocks) {
+    for (const StudyLayout::Entry& entry : block.entries) {
+      keys.insert(entry.runs.begin(), entry.runs.end());
+    }
+  }
+  return keys;
+}
 
 struct StudyResults {
   StudyLayout layout;

@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <atomic>
 #include <future>
 #include <mutex>
 #include <thread>
 
 #include "core/text.hpp"
-#include "core/timing.hpp"
-#include "core/yaml.hpp"
-#include "run/run.hpp"
+#include "study/cluster.hpp"
+#include "study/one_run.hpp"
 
 namespace hgl {
 namespace {
@@ -18,65 +18,14 @@ namespace {
 /// Runs that keep another run's tuned values wait for the second phase. Also the MPI tag.
 enum Phase { independent, dependent };
 
-/// A run with a record: on its way out that of the run which tunes it, on its way back its own.
+/// A run with a result: on its way out that of the run which tunes it, on its way back its own.
 struct Parcel {
   std::size_t run = 0;
-  RunRecord record;
+  RunResult result;
 };
 
 /// Hands in a finished run, if there is one, and takes the next, if there is one.
 using Exchange = std::function<std::optional<Parcel>(const std::optional<Parcel>&)>;
-
-Spec with_tuned_values(const Spec& spec, const RunRecord& tuner) {
-  if (!tuner.error.empty()) {
-    throw std::runtime_error("the run that tunes this one failed: " + tuner.error);
-  }
-  // The varied keys have left the grid, so they keep the values that the study gave them.
-  Spec tuned = spec;
-  for (const GridAxis& axis : spec.tuning().grid) {
-    const auto chosen = tuner.tuned.find(axis.key);
-    if (chosen != tuner.tuned.end()) {
-      tuned = tuned.with(axis.key, parse_yaml(chosen->second, axis.values.at(0).location().file));
-    }
-  }
-  return tuned;
-}
-
-RunRecord perform_run(const Schedule& schedule, const Parcel& order, const Context& shared) {
-  const PlannedRun& run = schedule.runs[order.run];
-  const Context context = shared.fork(run.seed);
-  const Stopwatch watch;
-  RunRecord record;
-  record.release = version();
-  try {
-    const Variant& variant = *run.variant;
-    const Spec spec = run.tuned_by ? with_tuned_values(variant.spec, order.record) : variant.spec;
-    const Trial trial = draw_trial(schedule.datasets[run.dataset], variant.protocol, run.draw,
-                                   schedule.layout.seed);
-    record.train_rows = trial.split.train.size();
-    record.test_rows = trial.split.test.size();
-    const Outcome outcome = run_spec(spec, trial.dataset, trial.split, {}, context);
-    if (!outcome.metrics) {
-      throw InputError("no test row has a known label");
-    }
-    record.metrics = outcome.metrics->values;
-    std::erase_if(record.metrics, [](const auto& metric) { return !std::isfinite(metric.second); });
-    if (outcome.tuned.is_map()) {
-      for (const auto& [key, value] : outcome.tuned.entries()) {
-        record.tuned.emplace(key, value.str());
-      }
-    }
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const std::exception& error) {
-    // Ctrl-C also reaches a program that the method started, which is no fault of the run.
-    context.check_cancelled();
-    record.error = *error.what() == '\0' ? "unknown error" : error.what();
-  }
-  record.warnings = context.warnings();
-  record.seconds = watch.seconds();
-  return record;
-}
 
 /// With one worker, each run has all the threads; with more, each has one.
 void work_through(const Schedule& schedule, const Exchange& exchange, std::size_t workers,
@@ -85,7 +34,8 @@ void work_through(const Schedule& schedule, const Exchange& exchange, std::size_
     std::optional<Parcel> parcel = exchange(std::nullopt);
     while (parcel) {
       context.check_cancelled();
-      parcel->record = perform_run(schedule, *parcel, context);
+      parcel->result =
+          perform_run(schedule, schedule.runs[parcel->run], parcel->result.record, context);
       parcel = exchange(parcel);
     }
   };
@@ -99,19 +49,28 @@ void work_through(const Schedule& schedule, const Exchange& exchange, std::size_
 /// The runs still to be done, and the only writer of their records.
 class RunQueue {
  public:
-  RunQueue(const Schedule& schedule, const StudyStore& store, const RunnerOptions& options)
-      : schedule_(schedule), store_(store), options_(options) {
+  RunQueue(const Schedule& schedule, const StudyStore& store, const StudyOptions& options,
+           const Context& context)
+      : schedule_(schedule), store_(store), options_(options), context_(context) {
+    std::size_t damaged = 0;
     for (std::size_t at = 0; at < schedule.runs.size(); ++at) {
       const PlannedRun& run = schedule.runs[at];
       if (run.lane % options.shard.count != options.shard.index) {
         continue;
       }
-      if (const auto stored = store.load(run.key); stored && stored->error.empty()) {
+      const std::optional<RunRecord> stored = store.load(run.key);
+      damaged += !stored && store.has_run(run.key) ? 1 : 0;
+      if (stored && stored->error.empty() &&
+          (!schedule.layout.keeps_scores || stored->metrics.empty() || store.has_scores(run.key))) {
         ++counts_.reused;
       } else {
         waiting_[run.tuned_by ? dependent : independent].push_back(at);
         ++total_;
       }
+    }
+    if (damaged > 0) {
+      context.note(counted(damaged, "stored run was", "stored runs were") +
+                   " damaged or changed, and will be done again");
     }
     report_progress();
   }
@@ -121,12 +80,12 @@ class RunQueue {
 
   std::optional<Parcel> exchange(Phase phase, const std::optional<Parcel>& finished) {
     if (finished) {
-      store_.save(schedule_.runs[finished->run].key, finished->record);
+      store_.save(schedule_.runs[finished->run].key, finished->result);
     }
     const std::lock_guard lock(mutex_);
     if (finished) {
       ++counts_.ran;
-      counts_.failed += finished->record.error.empty() ? 0 : 1;
+      counts_.failed += finished->result.record.error.empty() ? 0 : 1;
       report_progress();
     }
     if (taken_[phase] == waiting_[phase].size()) {
@@ -136,21 +95,27 @@ class RunQueue {
     if (const std::optional<std::size_t> tuner = schedule_.runs[next.run].tuned_by) {
       RunRecord lost;
       lost.error = "its record is gone";
-      next.record = store_.load(schedule_.runs[*tuner].key).value_or(lost);
+      next.result.record = store_.load(schedule_.runs[*tuner].key).value_or(lost);
     }
     return next;
   }
 
  private:
   void report_progress() const {
-    if (options_.progress && total_ > 0) {
+    if (total_ == 0) {
+      return;
+    }
+    if (options_.progress) {
       options_.progress(counts_.ran, total_);
+    } else {
+      context_.progress("runs", counts_.ran, total_);
     }
   }
 
   const Schedule& schedule_;
   const StudyStore& store_;
-  const RunnerOptions& options_;
+  const StudyOptions& options_;
+  const Context& context_;
   std::mutex mutex_;
   std::array<std::vector<std::size_t>, 2> waiting_;
   std::array<std::size_t, 2> taken_ = {};
@@ -158,29 +123,41 @@ class RunQueue {
   RunCounts counts_;
 };
 
-// Between ranks, a parcel is "POSITION KEY\nRECORD", and no parcel is the empty text.
+// Between ranks, a parcel is "POSITION SIZE\nRECORD\n", then SIZE bytes of scores, then the truth.
+// No parcel is the empty text.
 constexpr std::string_view end_of_phase = "done";
 constexpr std::chrono::milliseconds polling_pause{1};
 
 std::string pack(const std::optional<Parcel>& parcel, const Schedule& schedule) {
-  return parcel ? fmt::format("{} {}\n{}", parcel->run, schedule.runs[parcel->run].key,
-                              encode_record(parcel->record))
-                : "";
+  if (!parcel) {
+    return "";
+  }
+  const RunResult& result = parcel->result;
+  return fmt::format("{} {}\n{}{}{}", parcel->run, result.scores.size(),
+                     encode_record(schedule.runs[parcel->run].key, result.record), result.scores,
+                     result.truth);
 }
 
 std::optional<Parcel> unpack(const std::string& bytes, const Schedule& schedule) {
   if (bytes.empty()) {
     return std::nullopt;
   }
-  const std::size_t end = bytes.find('\n');
-  const std::vector<std::string> head = split_text(bytes.substr(0, end), ' ');
+  const std::size_t head_end = bytes.find('\n');
+  const std::size_t record_end = bytes.find('\n', head_end + 1) + 1;
+  const std::vector<std::string> head = split_text(bytes.substr(0, head_end), ' ');
   const auto run = static_cast<std::size_t>(parse_integer(head.at(0)).value_or(-1));
-  std::optional<RunRecord> record = decode_record(bytes.substr(end + 1), "another rank");
-  if (!record || run >= schedule.runs.size() || schedule.runs[run].key != head.at(1)) {
+  // The record's checksum covers its key.
+  std::optional<RunRecord> record;
+  if (run < schedule.runs.size()) {
+    record = decode_record(schedule.runs[run].key, bytes.substr(head_end, record_end - head_end));
+  }
+  if (!record) {
     throw InputError(
         "the MPI ranks see different studies; give them all the same files, options and release");
   }
-  return Parcel{run, std::move(*record)};
+  const auto size = static_cast<std::size_t>(parse_integer(head.at(1)).value_or(0));
+  return Parcel{
+      run, {std::move(*record), bytes.substr(record_end, size), bytes.substr(record_end + size)}};
 }
 
 void serve_ranks(const Schedule& schedule, const Cluster& cluster, Phase phase,
@@ -214,9 +191,9 @@ Shard Shard::parse(const std::string& text) {
   return {static_cast<std::size_t>(index % count), static_cast<std::size_t>(count)};
 }
 
-RunCounts run_study(const Schedule& schedule, const StudyStore& store, const RunnerOptions& options,
+RunCounts run_study(const Schedule& schedule, const StudyStore& store, const StudyOptions& options,
                     const Context& context) {
-  RunQueue queue(schedule, store, options);
+  RunQueue queue(schedule, store, options, context);
   for (const Phase phase : {independent, dependent}) {
     const Exchange exchange = [&](const std::optional<Parcel>& finished) {
       return queue.exchange(phase, finished);

@@ -7,23 +7,22 @@
 #include "core/text.hpp"
 #include "core/yaml.hpp"
 #include "data/splits.hpp"
-#include "study/content_key.hpp"
 
 namespace hgl {
 namespace {
 
 constexpr std::size_t most_runs = 2'000'000;
+/// Raised by a release that corrects results, so that no run stored before it passes as current.
+constexpr int results_edition = 2;
 
 StudyLayout::Data describe_data(const StudyDataset& source, const Dataset& dataset,
                                 const Study& study) {
-  if (choose_split(dataset, 0, 0).test.empty()) {
-    throw InputError(source.description.location(),
-                     fmt::format("{} has no test rows to compare methods on; give it 'train' and "
-                                 "'test', or a split such as 'split: {{test_fraction: 0.3}}'",
-                                 in_quotes(source.name)));
-  }
-  StudyLayout::Data data{source.name,    to_yaml(source.description), dataset.fingerprint().hex(),
-                         dataset.rows(), dataset.truth.n_rows,        {}};
+  StudyLayout::Data data{source.name,
+                         source.given != nullptr ? "" : to_yaml(source.description),
+                         dataset.fingerprint().hex(),
+                         dataset.rows(),
+                         dataset.truth.n_rows,
+                         {}};
   for (const View& view : dataset.views) {
     data.views.push_back(view.name);
   }
@@ -35,11 +34,18 @@ StudyLayout::Data describe_data(const StudyDataset& source, const Dataset& datas
 }
 
 StudyLayout::Block describe_block(const VaryBlock& block) {
-  StudyLayout::Block described{block.title, block.keys, {}, block.together, block.tunes_once, {}};
+  StudyLayout::Block described{block.title,
+                               block.keys,
+                               {},
+                               block.together,
+                               block.tunes_once,
+                               {},
+                               block.reference,
+                               block.reference_setting};
   for (const std::vector<Value>& point : block.points) {
     described.points.emplace_back();
     for (const Value& value : point) {
-      described.points.back().push_back(value.is_scalar() ? value.text() : value.str());
+      described.points.back().push_back(setting_text(value));
     }
   }
   return described;
@@ -47,10 +53,11 @@ StudyLayout::Block describe_block(const VaryBlock& block) {
 
 class Scheduler {
  public:
-  Scheduler(const Study& study, Schedule& schedule, bool seeds_all)
-      : study_(study), schedule_(schedule), seeds_all_(seeds_all) {
+  Scheduler(const Study& study, const ContentKeys& keys, Schedule& schedule, bool seeds_all)
+      : study_(study), content_(keys), schedule_(schedule), seeds_all_(seeds_all) {
     for (const Dataset& dataset : schedule.datasets) {
-      data_keys_.push_back(content_key(dataset, study.methods.front().spec.registry()));
+      data_keys_.push_back(keys.of(dataset));
+      has_test_rows_.push_back(!choose_split(dataset, 0, 0).test.empty());
     }
   }
 
@@ -92,30 +99,50 @@ class Scheduler {
   struct Keyed {
     std::shared_ptr<const Variant> variant;
     Fingerprint spec;
+    Fingerprint protocol;
   };
 
-  static Keyed keyed(Variant variant) {
-    const Fingerprint spec = content_key(variant.spec);
-    return {std::make_shared<const Variant>(std::move(variant)), spec};
+  Keyed keyed(Variant variant) const {
+    const Fingerprint spec = content_.of(variant.spec);
+    const Fingerprint protocol = content_.of(variant.protocol);
+    return {std::make_shared<const Variant>(std::move(variant)), spec, protocol};
+  }
+
+  /// What a block with `tune: once` tunes on, unless that is the variant itself.
+  std::optional<Keyed> tuner_of(const Variant& variant, std::size_t method) const {
+    // Tuning must never see the cells that are judged.
+    const Protocol base = variant.protocol.scores_masked ? variant.protocol : Protocol();
+    if (variant.spec.tuning().grid.empty() ||
+        (variant.changes.empty() && variant.protocol.fingerprint() == base.fingerprint())) {
+      return std::nullopt;
+    }
+    return keyed({base, {}, study_.methods[method].spec, {}});
+  }
+
+  void check_suits(const Protocol& protocol, std::size_t dataset) const {
+    const StudyLayout::Data& data = schedule_.layout.datasets[dataset];
+    if (!protocol.scores_masked && !has_test_rows_[dataset]) {
+      throw InputError(study_.datasets[dataset].description.location(),
+                       fmt::format("{} has no test rows to compare methods on; give it 'train' and "
+                                   "'test', or a split such as 'split: {{test_fraction: 0.3}}'",
+                                   in_quotes(data.name)));
+    }
+    if (protocol.mask_views > 0 && data.views.size() < 2) {
+      throw InputError(study_.file.at("vary").location(),
+                       fmt::format("mask_views needs two views or more, but {} has one; give "
+                                   "the block a 'datasets' list without it",
+                                   in_quotes(data.name)));
+    }
   }
 
   void add_entries(const VaryBlock& block, std::size_t point, std::size_t method,
                    std::vector<StudyLayout::Entry>& entries) {
     const Keyed varied = keyed(study_.variant(block, point, method));
-    const Protocol& protocol = varied.variant->protocol;
-    std::optional<Keyed> tuner;
-    if (block.tunes_once && !varied.variant->spec.tuning().grid.empty() &&
-        (!varied.variant->changes.empty() || protocol.fingerprint() != Protocol().fingerprint())) {
-      tuner = keyed({{}, {}, study_.methods[method].spec, {}});
-    }
+    const std::optional<Keyed> tuner =
+        block.tunes_once ? tuner_of(*varied.variant, method) : std::nullopt;
     for (const std::size_t dataset : block.datasets) {
+      check_suits(varied.variant->protocol, dataset);
       const StudyLayout::Data& data = schedule_.layout.datasets[dataset];
-      if (protocol.mask_views > 0 && data.views.size() < 2) {
-        throw InputError(study_.file.at("vary").location(),
-                         fmt::format("mask_views needs two views or more, but {} has one; give "
-                                     "the block a 'datasets' list without it",
-                                     in_quotes(data.name)));
-      }
       StudyLayout::Entry entry{dataset, method, point, varied.variant->applies, {}};
       for (std::size_t draw = 0; draw < data.repeats * data.folds; ++draw) {
         const std::string tuned_by = tuner ? add_run(*tuner, dataset, draw, "") : "";
@@ -134,13 +161,17 @@ class Scheduler {
     const std::uint64_t study_seed = schedule_.layout.seed;
     const std::uint64_t seed =
         (seeds_all_ ? study_seed : keyed.variant->spec.seed().value_or(study_seed)) + draw;
-    const Fingerprint protocol = keyed.variant->protocol.fingerprint();
     Fingerprint content("run");
-    content.add(data_keys_[dataset]).add(protocol).add(draw).add(study_seed);
+    content.add(results_edition)
+        .add(data_keys_[dataset])
+        .add(keyed.protocol)
+        .add(draw)
+        .add(study_seed);
     content.add(keyed.spec).add(seed).add(tuned_by);
     std::string key = content.hex();
     if (keys_.insert(key).second) {
-      trials_[{draw, dataset, protocol}].push_back({key, dataset, draw, seed, keyed.variant, {}});
+      trials_[{draw, dataset, keyed.protocol}].push_back(
+          {key, dataset, draw, seed, keyed.variant, {}});
       if (!tuned_by.empty()) {
         tuners_.emplace(key, tuned_by);
       }
@@ -149,9 +180,11 @@ class Scheduler {
   }
 
   const Study& study_;
+  const ContentKeys& content_;
   Schedule& schedule_;
   bool seeds_all_;
   std::vector<Fingerprint> data_keys_;
+  std::vector<bool> has_test_rows_;
   std::size_t count_ = 0;
   std::set<std::string> keys_;
   std::map<std::tuple<std::size_t, std::size_t, Fingerprint>, std::vector<PlannedRun>> trials_;
@@ -161,17 +194,20 @@ class Scheduler {
 
 }  // namespace
 
-Schedule schedule_study(const Study& study, const LoadOptions& options,
-                        std::optional<std::uint64_t> seed, const Context& context) {
+Schedule schedule_study(const Study& study, const StudyOptions& options, const ContentKeys& keys,
+                        const Context& context) {
   Schedule schedule;
   StudyLayout& layout = schedule.layout;
   layout.title = study.title;
   layout.file = Path(study.file.location().file).filename().string();
   layout.yaml = to_yaml(study.file);
-  layout.seed = seed.value_or(study.seed.value_or(0));
+  layout.seed = options.seed.value_or(study.seed.value_or(0));
+  layout.keeps_scores = options.keep_scores || study.keeps_scores;
   bool all_multiclass = true;
   for (const StudyDataset& source : study.datasets) {
-    schedule.datasets.push_back(load_dataset(source.description, options, context));
+    schedule.datasets.push_back(source.given != nullptr
+                                    ? *source.given
+                                    : load_dataset(source.description, options.load, context));
     layout.datasets.push_back(describe_data(source, schedule.datasets.back(), study));
     all_multiclass = all_multiclass && schedule.datasets.back().multiclass;
   }
@@ -188,7 +224,7 @@ Schedule schedule_study(const Study& study, const LoadOptions& options,
     }
     layout.methods.push_back({method.name, to_yaml(spec)});
   }
-  Scheduler scheduler(study, schedule, seed || study.seed);
+  Scheduler scheduler(study, keys, schedule, options.seed || study.seed);
   for (const VaryBlock& block : study.blocks) {
     scheduler.add_block(block);
   }

@@ -4,7 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "study/results.hpp"
+#include "study/content_key.hpp"
+#include "study/study.hpp"
 #include "study/study_file.hpp"
 
 namespace hgl {
@@ -30,8 +31,8 @@ struct Schedule {
   StudyLayout layout;
 };
 
-/// Reads the data. A `seed` replaces the study's own.
-Schedule schedule_study(const Study& study, const LoadOptions& options,
-                        std::optional<std::uint64_t> seed, const Context& context);
+/// Reads the data.
+Schedule schedule_study(const Study& study, const StudyOptions& options, const ContentKeys& keys,
+                        const Context& context);
 
 }  // namespace hgl

@@ -68,12 +68,19 @@ void find_groups(Ranking& ranking) {
 
 }  // namespace
 
-Estimate estimate_mean(const std::vector<double>& values) {
-  const Moments moments = moments_of(values);
-  Estimate estimate{static_cast<std::size_t>(moments.count), moments.mean};
-  if (estimate.count > 1) {
-    estimate.margin = quantile(Student(moments.count - 1), 1 - significance_level / 2) *
-                      std::sqrt(moments.variance / moments.count);
+Estimate estimate_mean(const std::vector<double>& values, std::size_t folds, double overlap) {
+  const Moments runs = moments_of(values);
+  std::vector<double> of_repeat;
+  for (auto first = values.begin(); first != values.end(); first += static_cast<long>(folds)) {
+    of_repeat.push_back(moments_of({first, first + static_cast<long>(folds)}).mean);
+  }
+  const Moments repeats = moments_of(of_repeat);
+  const Moments& samples = repeats.count > 1 ? repeats : runs;
+  Estimate estimate{static_cast<std::size_t>(runs.count), runs.mean};
+  if (samples.count > 1) {
+    estimate.margin =
+        quantile(Student(samples.count - 1), 1 - significance_level / 2) *
+        std::sqrt(samples.variance * (1 / samples.count + (repeats.count > 1 ? 0 : overlap)));
   }
   return estimate;
 }
@@ -127,6 +134,17 @@ double nemenyi_quantile(std::size_t k, double level) {
   return low / std::numbers::sqrt2;
 }
 
+std::vector<double> ranks_of(const std::vector<double>& scores, bool higher_is_better) {
+  std::vector<double> ranks(scores.size(), 0.5);
+  for (std::size_t at = 0; at < scores.size(); ++at) {
+    for (const double other : scores) {
+      const bool beaten = (other > scores[at]) == higher_is_better;
+      ranks[at] += same_result(other, scores[at]) ? 0.5 : beaten ? 1 : 0;
+    }
+  }
+  return ranks;
+}
+
 Ranking friedman_test(const std::vector<std::vector<double>>& scores, bool higher_is_better) {
   const std::size_t methods = scores.front().size();
   const auto n = static_cast<double>(scores.size());
@@ -136,14 +154,10 @@ Ranking friedman_test(const std::vector<std::vector<double>>& scores, bool highe
   ranking.mean_ranks.resize(methods);
   double spread = 0;
   for (const std::vector<double>& row : scores) {
+    const std::vector<double> ranks = ranks_of(row, higher_is_better);
     for (std::size_t method = 0; method < methods; ++method) {
-      double rank = 0.5;
-      for (const double other : row) {
-        const bool beaten = (other > row[method]) == higher_is_better;
-        rank += same_result(other, row[method]) ? 0.5 : beaten ? 1 : 0;
-      }
-      ranking.mean_ranks[method] += rank;
-      spread += (rank - middle) * (rank - middle);
+      ranking.mean_ranks[method] += ranks[method];
+      spread += (ranks[method] - middle) * (ranks[method] - middle);
     }
   }
   double between = 0;

@@ -14,11 +14,14 @@ struct Estimate {
   std::size_t count = 0;
   /// NaN with no values.
   double mean = NAN;
-  /// Half the width of Student's 95% interval; NaN with fewer than two values.
+  /// Half the width of the 95% interval; NaN with fewer than two values, and 0 if all agree.
   double margin = NAN;
 };
 
-Estimate estimate_mean(const std::vector<double>& values);
+/// With Student's interval over the repeats, each of which is the mean of `folds` values in a row.
+/// A lone repeat's interval is over its folds, widened for their `overlap` as in the test below.
+Estimate estimate_mean(const std::vector<double>& values, std::size_t folds = 1,
+                       double overlap = 0);
 
 struct PairedTest {
   enum class Kind {
@@ -47,6 +50,9 @@ std::vector<double> holm_adjusted(const std::vector<double>& p_values);
 
 /// The upper `level` quantile of the range of k standard normal values, over √2.
 double nemenyi_quantile(std::size_t k, double level);
+
+/// 1 for the best score; ties share their ranks.
+std::vector<double> ranks_of(const std::vector<double>& scores, bool higher_is_better);
 
 struct Ranking {
   /// One a method; 1 is best, and ties share their ranks.

@@ -3,46 +3,37 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <hgl/fingerprint.hpp>
 #include <nlohmann/json.hpp>
-#include <set>
 
 namespace hgl {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, metrics, tuned, warnings, train_rows, test_rows,
-                                   seconds, error, release)
+// With defaults, as format 1 lacks the later fields.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecord, metrics, tuned, warnings, train_rows,
+                                                test_rows, seconds, error, release,
+                                                counts_shared_work, inapplicable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Data, name, yaml, fingerprint, rows, labels, views,
                                    repeats, folds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Contender, name, yaml)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Entry, dataset, method, point, applies, runs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Block, title, keys, points, together, tunes_once,
-                                   entries)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout, title, file, yaml, seed, metrics, datasets, methods,
-                                   blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StudyLayout::Block, title, keys, points, together,
+                                                tunes_once, entries, reference, reference_setting)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StudyLayout, title, file, yaml, seed, metrics,
+                                                datasets, methods, blocks, keeps_scores, format)
 
 namespace {
 
 constexpr std::size_t most_stored_bytes = std::size_t{1} << 30;
 
-std::string with_format(nlohmann::json content) {
-  content["format"] = study_format;
+std::string one_line(const nlohmann::json& content) {
   return content.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
-template <class Stored>
-std::optional<Stored> decode_stored(const std::string& text, const std::string& source) {
-  try {
-    const nlohmann::json content = nlohmann::json::parse(text);
-    const int format = content.at("format").get<int>();
-    if (format > study_format) {
-      throw InputError({source}, fmt::format("this study is stored in format {}, but this release "
-                                             "reads up to {}; update hgl, or choose another --out",
-                                             format, study_format));
-    }
-    return content.get<Stored>();
-  } catch (const nlohmann::json::exception&) {
-    return std::nullopt;
-  }
+std::string record_checksum(const std::string& key, const nlohmann::json& content) {
+  return Fingerprint(key).add(one_line(content)).hex();
 }
+
+std::string truth_file(const std::string& key) { return "scores/" + key + "-truth.csv"; }
 
 bool is_consistent(const StudyLayout::Block& block, const StudyLayout& layout) {
   const auto is_key = [](const std::string& key) {
@@ -60,63 +51,109 @@ bool is_consistent(const StudyLayout::Block& block, const StudyLayout& layout) {
   const auto point_fits = [&](const std::vector<std::string>& point) {
     return point.size() == block.keys.size();
   };
-  return std::all_of(block.entries.begin(), block.entries.end(), entry_fits) &&
+  return !block.entries.empty() &&
+         std::all_of(block.entries.begin(), block.entries.end(), entry_fits) &&
          std::all_of(block.points.begin(), block.points.end(), point_fits);
 }
 
 }  // namespace
 
-std::string encode_record(const RunRecord& record) { return with_format(record); }
-
-std::optional<RunRecord> decode_record(const std::string& text, const std::string& source) {
-  return decode_stored<RunRecord>(text, source);
+std::string encode_record(const std::string& key, const RunRecord& record) {
+  nlohmann::json content = record;
+  content["format"] = study_format;
+  content["checksum"] = record_checksum(key, content);
+  return one_line(content);
 }
 
-void StudyStore::begin(const StudyLayout& layout) const {
-  const Path file = folder_ / layout_name;
-  if (std::filesystem::is_regular_file(file)) {
-    decode_stored<StudyLayout>(read_file(file, most_stored_bytes), file.string());
+std::optional<RunRecord> decode_record(const std::string& key, const std::string& text,
+                                       int format) {
+  try {
+    nlohmann::json content = nlohmann::json::parse(text);
+    const std::string checksum = content.value("checksum", "");
+    content.erase("checksum");
+    if (content.at("format") != format ||
+        (format > 1 && checksum != record_checksum(key, content))) {
+      return std::nullopt;
+    }
+    return content.get<RunRecord>();
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
   }
-  prepare_folder(folder_);
+}
+
+std::string scores_file(const std::string& key) { return "scores/" + key + ".csv"; }
+
+void StudyStore::save_layout(const StudyLayout& layout) const {
+  if (layout.keeps_scores) {
+    prepare_folder(folder_ / "scores");
+  }
   prepare_folder(folder_ / "runs");
-  write_file(file, with_format(layout));
+  write_file(folder_ / layout_name, one_line(layout));
 }
 
-StudyLayout StudyStore::load_layout() const {
+std::optional<StudyLayout> StudyStore::find_layout() const {
   const Path file = folder_ / layout_name;
-  const auto layout = decode_stored<StudyLayout>(read_file(file, most_stored_bytes), file.string());
-  const auto fits = [&](const StudyLayout::Block& block) { return is_consistent(block, *layout); };
-  if (!layout || layout->metrics.empty() ||
-      !std::all_of(layout->blocks.begin(), layout->blocks.end(), fits)) {
-    throw InputError({file.string()},
-                     "this is damaged, or no stored study; run the study's YAML file with this "
-                     "folder as --out, which keeps the finished runs");
-  }
-  return *layout;
-}
-
-void StudyStore::save(const std::string& key, const RunRecord& record) const {
-  write_file(folder_ / "runs" / (key + ".json"), encode_record(record));
-}
-
-std::optional<RunRecord> StudyStore::load(const std::string& key) const {
-  const Path file = folder_ / "runs" / (key + ".json");
   if (!std::filesystem::is_regular_file(file)) {
     return std::nullopt;
   }
-  return decode_record(read_file(file, most_stored_bytes), file.string());
+  try {
+    const nlohmann::json content = nlohmann::json::parse(read_file(file, most_stored_bytes));
+    if (const int format = content.at("format").get<int>(); format > study_format) {
+      throw InputError({file.string()},
+                       fmt::format("this study is stored in format {}, but this release reads up "
+                                   "to {}; update hgl, or choose another --out",
+                                   format, study_format));
+    }
+    auto layout = content.get<StudyLayout>();
+    const auto fits = [&](const StudyLayout::Block& block) { return is_consistent(block, layout); };
+    if (layout.metrics.empty() || layout.blocks.empty() ||
+        !std::ranges::all_of(layout.blocks, fits)) {
+      return std::nullopt;
+    }
+    return layout;
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+}
+
+StudyLayout StudyStore::load_layout() const {
+  std::optional<StudyLayout> layout = find_layout();
+  if (!layout) {
+    throw InputError({(folder_ / layout_name).string()},
+                     "this is damaged, or no stored study; run the study's YAML file with this "
+                     "folder as --out, which keeps the finished runs");
+  }
+  return std::move(*layout);
+}
+
+void StudyStore::save(const std::string& key, const RunResult& result) const {
+  if (!result.scores.empty()) {
+    write_file(folder_ / scores_file(key), result.scores);
+    write_file(folder_ / truth_file(key), result.truth);
+  }
+  write_file(run_file(key), encode_record(key, result.record));
+}
+
+std::optional<RunRecord> StudyStore::load(const std::string& key, int format) const {
+  if (!has_run(key)) {
+    return std::nullopt;
+  }
+  return decode_record(key, read_file(run_file(key), most_stored_bytes), format);
+}
+
+bool StudyStore::has_run(const std::string& key) const {
+  return std::filesystem::is_regular_file(run_file(key));
+}
+
+bool StudyStore::has_scores(const std::string& key) const {
+  return std::filesystem::is_regular_file(folder_ / scores_file(key)) &&
+         std::filesystem::is_regular_file(folder_ / truth_file(key));
 }
 
 StudyResults StudyStore::collect(StudyLayout layout) const {
   StudyResults results{std::move(layout), {}};
-  std::set<std::string> keys;
-  for (const StudyLayout::Block& block : results.layout.blocks) {
-    for (const StudyLayout::Entry& entry : block.entries) {
-      keys.insert(entry.runs.begin(), entry.runs.end());
-    }
-  }
-  for (const std::string& key : keys) {
-    if (std::optional<RunRecord> record = load(key)) {
+  for (const std::string& key : run_keys(results.layout)) {
+    if (std::optional<RunRecord> record = load(key, results.layout.format)) {
       results.failed += record->error.empty() ? 0 : 1;
       results.records.emplace(key, std::move(*record));
     } else {

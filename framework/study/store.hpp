@@ -1,4 +1,5 @@
-// A study's folder: study.json holds its layout, and runs/KEY.json each finished run.
+// A study's folder: study.json holds its layout, runs/KEY.json each finished run, and on request
+// scores/ each run's scores.
 #pragma once
 
 #include <optional>
@@ -9,12 +10,21 @@
 
 namespace hgl {
 
-/// Every release reads all earlier formats. Within a format, fields are only ever added.
-inline constexpr int study_format = 1;
+struct RunResult {
+  RunRecord record;
+  /// As CSV, if the study keeps scores: those of all rows, and the truth of the judged cells.
+  std::string scores = {};
+  std::string truth = {};
+};
 
-std::string encode_record(const RunRecord& record);
-/// Empty if the text is damaged. One from a newer release is an InputError that names `source`.
-std::optional<RunRecord> decode_record(const std::string& text, const std::string& source);
+/// One line, with a checksum that also covers the run's key.
+std::string encode_record(const std::string& key, const RunRecord& record);
+/// Empty if the text is damaged, or belongs to another run. Format 1 has no checksum.
+std::optional<RunRecord> decode_record(const std::string& key, const std::string& text,
+                                       int format = study_format);
+
+/// A run's scores, relative to the study's folder.
+std::string scores_file(const std::string& key);
 
 /// Each file is written whole or not at all, so threads and processes may share a folder.
 class StudyStore {
@@ -25,18 +35,23 @@ class StudyStore {
 
   const Path& folder() const { return folder_; }
 
-  /// Creates the folder if need be. Refuses one that a newer release wrote.
-  void begin(const StudyLayout& layout) const;
+  void save_layout(const StudyLayout& layout) const;
+  /// Empty if there is none, or it is damaged. One from a newer release is an InputError.
+  std::optional<StudyLayout> find_layout() const;
   StudyLayout load_layout() const;
 
-  void save(const std::string& key, const RunRecord& record) const;
+  void save(const std::string& key, const RunResult& result) const;
   /// Empty if the run is not stored, or its file is damaged.
-  std::optional<RunRecord> load(const std::string& key) const;
+  std::optional<RunRecord> load(const std::string& key, int format = study_format) const;
+  bool has_run(const std::string& key) const;
+  bool has_scores(const std::string& key) const;
 
   /// The layout with each of its runs that is stored.
   StudyResults collect(StudyLayout layout) const;
 
  private:
+  Path run_file(const std::string& key) const { return folder_ / "runs" / (key + ".json"); }
+
   Path folder_;
 };
 

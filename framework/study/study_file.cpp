@@ -3,18 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <hgl/metrics.hpp>
-#include <hgl/sampling.hpp>
 
 #include "core/checks.hpp"
 #include "core/overrides.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
+#include "study/comparison.hpp"
+#include "study/study.hpp"
+#include "study/vary_block.hpp"
 
 namespace hgl {
 namespace {
 
-constexpr std::size_t most_points = 10'000;
 constexpr std::size_t most_repeats = 10'000;
 
 std::vector<std::string> shipped_names(const std::string& folder) {
@@ -56,16 +56,6 @@ std::vector<Value::Entry> named_items(const Value& file, const std::string& key)
   return items;
 }
 
-template <class Named>
-std::vector<std::string> names_of(const std::vector<Named>& items) {
-  std::vector<std::string> names;
-  names.reserve(items.size());
-  for (const Named& item : items) {
-    names.push_back(item.name);
-  }
-  return names;
-}
-
 void require_new_name(const std::vector<std::string>& taken, const std::string& name,
                       const Value& item, const std::string& key) {
   if (name.empty() || std::find(taken.begin(), taken.end(), name) != taken.end()) {
@@ -77,13 +67,21 @@ void require_new_name(const std::vector<std::string>& taken, const std::string& 
   }
 }
 
-StudyDataset read_study_dataset(const Value::Entry& item, const LoadOptions& options) {
+StudyDataset read_study_dataset(const Value::Entry& item, const LoadOptions& options,
+                                std::span<const Dataset> in_memory) {
   StudyDataset dataset{item.first, item.second};
   std::string stem;
   if (!item.second.is_map()) {
     const std::string& name = item.second.text();
+    if (const auto given = std::ranges::find(in_memory, name, &Dataset::name);
+        given != in_memory.end()) {
+      return {item.first.empty() ? name : item.first, item.second, &*given};
+    }
     stem = Path(name).stem().string();
-    const std::optional<Path> shipped = shipped_file("datasets", name);
+    std::error_code ignored;
+    const bool is_beside = std::filesystem::is_regular_file(
+        Path(item.second.location().file).parent_path() / name, ignored);
+    const std::optional<Path> shipped = is_beside ? std::nullopt : shipped_file("datasets", name);
     dataset.description = read_yaml(
         shipped ? *shipped : find_file(name, item.second.location(), options.data_dir, stem));
     check_format_version(dataset.description);
@@ -98,6 +96,25 @@ StudyDataset read_study_dataset(const Value::Entry& item, const LoadOptions& opt
   return dataset;
 }
 
+std::vector<StudyDataset> read_datasets(const Value& file, const LoadOptions& options,
+                                        std::span<const Dataset> in_memory) {
+  std::vector<Value::Entry> items;
+  if (file.find("datasets") != nullptr || in_memory.empty()) {
+    items = named_items(file, "datasets");
+  } else {
+    for (const Dataset& given : in_memory) {
+      items.emplace_back("", given.name);
+    }
+  }
+  std::vector<StudyDataset> datasets;
+  for (const Value::Entry& item : items) {
+    StudyDataset dataset = read_study_dataset(item, options, in_memory);
+    require_new_name(names_of(datasets), dataset.name, item.second, "datasets");
+    datasets.push_back(std::move(dataset));
+  }
+  return datasets;
+}
+
 /// The study's `tune` for one method, which gets those keys of the grid that it has.
 Spec with_tuning(const Spec& spec, Value tune) {
   if (const Value* grid = tune.find("grid"); grid != nullptr && grid->is_map()) {
@@ -110,21 +127,6 @@ Spec with_tuning(const Spec& spec, Value tune) {
     tune.set("grid", own);
   }
   return spec.with("tune", tune);
-}
-
-[[noreturn]] void reject_key(const std::string& key, const Location& where,
-                             const std::vector<StudyMethod>& methods,
-                             std::vector<std::string> known) {
-  for (const StudyMethod& method : methods) {
-    const Value resolved = method.spec.resolved();
-    for (const auto& [name, value] : resolved.at("method").entries()) {
-      if (std::find(known.begin(), known.end(), "method." + name) == known.end()) {
-        known.push_back("method." + name);
-      }
-    }
-  }
-  throw InputError(
-      where, fmt::format("no method has the key {}; {}", in_quotes(key), suggest(key, known)));
 }
 
 std::vector<StudyMethod> read_methods(const Value& file, const Registry& registry) {
@@ -156,141 +158,7 @@ std::vector<StudyMethod> read_methods(const Value& file, const Registry& registr
   return methods;
 }
 
-/// The positions of the names that `choice` lists, or all positions without it.
-std::vector<std::size_t> chosen_among(const Value* choice, const std::vector<std::string>& names,
-                                      const std::string& what) {
-  std::vector<std::size_t> positions;
-  if (choice == nullptr) {
-    positions = first_numbers<std::size_t>(names.size());
-    return positions;
-  }
-  for (const Value& item : one_or_many(*choice)) {
-    const std::size_t at = std::find(names.begin(), names.end(), item.text()) - names.begin();
-    if (at == names.size()) {
-      throw InputError(item.location(),
-                       fmt::format("there is no {} called {}; {}", what, in_quotes(item.text()),
-                                   suggest(item.text(), names)));
-    }
-    if (std::find(positions.begin(), positions.end(), at) == positions.end()) {
-      positions.push_back(at);
-    }
-  }
-  if (positions.empty()) {
-    throw InputError(choice->location(), fmt::format("name at least one {}", what));
-  }
-  return positions;
-}
-
-/// Whether a key that takes one of two words has the second.
-bool is_second_word(const Value& map, const std::string& key, const std::string& first,
-                    const std::string& second) {
-  const Value* value = map.find(key);
-  if (value != nullptr && value->text() != first && value->text() != second) {
-    throw InputError(value->location(), fmt::format("{} is {}, but must be '{}' or '{}'", key,
-                                                    in_quotes(value->text()), first, second));
-  }
-  return value != nullptr && value->text() == second;
-}
-
-void add_varied_key(VaryBlock& block, const std::string& key, const Value& listed) {
-  const std::vector<Value> values = listed.is_scalar() ? std::vector{listed} : grid_values(listed);
-  if (values.empty()) {
-    throw InputError(listed.location(), fmt::format("{} has no values", in_quotes(key)));
-  }
-  const bool in_step = block.together && block.points.size() > 1 && values.size() > 1;
-  if (in_step && values.size() != block.points.size()) {
-    throw InputError(
-        listed.location(),
-        fmt::format("{} has {}, but the keys before it have {}; with 'together' they "
-                    "go in step, so give each as many",
-                    in_quotes(key), counted(values.size(), "value"), block.points.size()));
-  }
-  if (!in_step && values.size() * block.points.size() > most_points) {
-    throw InputError(listed.location(),
-                     fmt::format("this block has over {} combinations; split it into several, or "
-                                 "set 'together: true'",
-                                 most_points));
-  }
-  std::vector<std::vector<Value>> points;
-  for (std::size_t point = 0; point < block.points.size(); ++point) {
-    for (std::size_t at = 0; at < values.size(); ++at) {
-      if (!in_step || at == point) {
-        points.push_back(block.points[point]);
-        points.back().push_back(values[at]);
-      }
-    }
-  }
-  block.keys.push_back(key);
-  block.points = std::move(points);
-}
-
-void check_block(const VaryBlock& block, const Value& typed, const Study& study) {
-  std::vector<bool> used(block.keys.size());
-  for (std::size_t point = 0; point < block.points.size(); ++point) {
-    for (const std::size_t method : block.methods) {
-      const Variant variant = study.variant(block, point, method);
-      if (!variant.changes.empty()) {
-        variant.spec.plan();
-      }
-      for (std::size_t key = 0; key < used.size(); ++key) {
-        used[key] = used[key] || variant.applies[key];
-      }
-    }
-  }
-  for (std::size_t key = 0; key < used.size(); ++key) {
-    if (!used[key]) {
-      std::vector<std::string> known = Protocol::keys();
-      known.insert(known.end(), {"together", "title", "datasets", "methods", "tune", "decision"});
-      reject_key(block.keys[key], typed.at(block.keys[key]).location(), study.methods, known);
-    }
-  }
-}
-
-VaryBlock read_block(const Value& typed, const Study& study) {
-  VaryBlock block;
-  block.points.emplace_back();
-  block.datasets = chosen_among(typed.find("datasets"), names_of(study.datasets), "data set");
-  block.methods = chosen_among(typed.find("methods"), names_of(study.methods), "method");
-  block.tunes_once = is_second_word(typed, "tune", "each", "once");
-  if (const Value* together = typed.find("together")) {
-    block.together = together->flag();
-  }
-  for (const auto& [key, value] : typed.entries()) {
-    if (key == "title") {
-      block.title = value.text();
-    } else if (key != "datasets" && key != "methods" && key != "tune" && key != "together") {
-      add_varied_key(block, key, value);
-    }
-  }
-  check_block(block, typed, study);
-  return block;
-}
-
 }  // namespace
-
-Variant Study::variant(const VaryBlock& block, std::size_t point, std::size_t method) const {
-  Variant result{{}, {}, methods[method].spec, {}};
-  result.protocol.keeps_left_out = keeps_left_out;
-  for (std::size_t at = 0; at < block.keys.size(); ++at) {
-    const std::string& key = block.keys[at];
-    const Value& value = block.points[point][at];
-    if (result.protocol.set(key, value)) {
-      result.applies.push_back(true);
-      continue;
-    }
-    // Every method decides, even if its spec leaves the rule to the default.
-    result.applies.push_back(key == "decision" || result.spec.has(key));
-    if (result.applies.back()) {
-      if (key == "decision") {
-        result.changes.emplace_back(key, Value());
-        result.spec = result.spec.with(key, Value());
-      }
-      result.changes.emplace_back(key, value);
-      result.spec = result.spec.with(key, value);
-    }
-  }
-  return result;
-}
 
 Path find_study(const std::string& name) {
   std::error_code ignored;
@@ -304,34 +172,41 @@ Path find_study(const std::string& name) {
                                suggest(name, shipped_names("studies"))));
 }
 
-Study read_study(const Value& file, const Registry& registry, const LoadOptions& options) {
+Study read_study(const Value& file, const Registry& registry, const LoadOptions& options,
+                 std::span<const Dataset> in_memory) {
   check_format_version(file);
   check_keys(file,
              {"hgl", "title", "datasets", "methods", "vary", "repeats", "left_out", "metrics",
-              "decision", "tune", "seed"},
+              "decision", "tune", "seed", "reference", "score", "mask_rows", "keep_scores"},
              "a study");
   Study study;
   study.file = file;
   const Value* title = file.find("title");
   study.title = title != nullptr ? title->text() : Path(file.location().file).stem().string();
+  if (study.title.empty()) {
+    study.title = "Study";
+  }
   if (const Value* repeats = file.find("repeats")) {
     study.repeats = whole_number(*repeats, "repeats", 1, most_repeats);
   }
   if (const Value* seed = file.find("seed")) {
     study.seed = whole_number(*seed, "seed", 0, INT64_MAX);
   }
-  study.keeps_left_out = is_second_word(file, "left_out", "dropped", "unlabelled");
+  for (const char* key : {"left_out", "score", "mask_rows"}) {
+    if (const Value* value = file.find(key)) {
+      study.protocol.set(key, *value);
+    }
+  }
+  if (const Value* keep = file.find("keep_scores")) {
+    study.keeps_scores = keep->flag();
+  }
   if (const Value* metrics = file.find("metrics")) {
-    for (const std::size_t at : chosen_among(metrics, names_of(metric_infos()), "metric")) {
-      study.metrics.push_back(metric_infos()[at].name);
+    for (const std::size_t at : chosen_among(metrics, names_of(study_metrics()), "metric")) {
+      study.metrics.push_back(study_metrics()[at].name);
     }
   }
   study.methods = read_methods(file, registry);
-  for (const Value::Entry& item : named_items(file, "datasets")) {
-    StudyDataset dataset = read_study_dataset(item, options);
-    require_new_name(names_of(study.datasets), dataset.name, item.second, "datasets");
-    study.datasets.push_back(std::move(dataset));
-  }
+  study.datasets = read_datasets(file, options, in_memory);
   if (const Value* vary = file.find("vary"); vary != nullptr && !vary->is_null()) {
     for (const Value& block : one_or_many(*vary)) {
       study.blocks.push_back(read_block(block, study));

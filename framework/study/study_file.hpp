@@ -15,6 +15,8 @@ struct StudyDataset {
   std::string name;
   /// What its data set file says.
   Value description;
+  /// Set for data in memory, which has no file.
+  const Dataset* given = nullptr;
 };
 
 struct StudyMethod {
@@ -35,7 +37,15 @@ struct VaryBlock {
   /// Positions in the study's lists.
   std::vector<std::size_t> datasets;
   std::vector<std::size_t> methods;
+  /// As in StudyLayout::Block.
+  std::string reference = {};
+  std::map<std::string, std::string> reference_setting = {};
 };
+
+/// A varied value, as tables and figures show it.
+inline std::string setting_text(const Value& value) {
+  return value.is_scalar() ? value.text() : value.str();
+}
 
 /// One method at one point of a block.
 struct Variant {
@@ -58,16 +68,16 @@ struct Study {
   std::vector<std::string> metrics;
   std::optional<std::size_t> repeats;
   std::optional<std::uint64_t> seed;
-  bool keeps_left_out = false;
+  /// What the blocks start from.
+  Protocol protocol;
+  bool keeps_scores = false;
 
   Variant variant(const VaryBlock& block, std::size_t point, std::size_t method) const;
 };
 
-/// A study's file: `name` itself, or else the shipped study of that name.
-Path find_study(const std::string& name);
-
 /// Checks the study, every spec that it would run and its data set files, but reads no data.
-Study read_study(const Value& file, const Registry& registry, const LoadOptions& options);
+Study read_study(const Value& file, const Registry& registry, const LoadOptions& options,
+                 std::span<const Dataset> in_memory = {});
 
 /// Throws what read_study() throws.
 void check_study(const Value& file, const Registry& registry, const LoadOptions& options);

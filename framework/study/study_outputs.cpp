@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "study/figures.hpp"
 #include "study/report_page.hpp"
+#include "study/result_files.hpp"
 #include "study/result_tables.hpp"
 
 namespace hgl {
@@ -34,25 +35,43 @@ void replace_files(const Path& folder, const std::map<std::string, std::string>&
   write_file(list, names);
 }
 
-std::map<std::string, std::string> table_files(const std::vector<Section>& sections,
-                                               const StudyLayout& layout) {
+struct WrittenTables {
   std::map<std::string, std::string> files;
+  /// For a terminal: each block's main table of the first metric.
+  std::string overview;
+};
+
+WrittenTables write_tables(const std::vector<Section>& sections, const StudyLayout& layout) {
+  constexpr std::size_t most_printed_cells = 400;
+  WrittenTables tables;
   const auto add = [&](const std::string& name, const ResultTable& table) {
-    files[name + ".md"] = to_markdown(table);
-    files[name + ".tex"] = to_latex(table);
+    std::string& markdown = tables.files[name + ".md"];
+    markdown += (markdown.empty() ? "" : "\n") + to_markdown(table);
+    tables.files[name + ".tex"] += to_latex(table);
   };
-  add("overview", overview_table(sections, layout));
   for (const Section& section : sections) {
-    for (const Panel& panel : section.panels) {
+    for (const Contest& contest : section.contests) {
+      for (std::size_t metric = 0; metric < contest.tables.size(); ++metric) {
+        add(contest.tables[metric], main_table(section, contest, metric, layout));
+      }
+    }
+    const Contest& main = section.contests[section.contests[0].tables.empty() ? 1 : 0];
+    const ResultTable table = main_table(section, main, 0, layout);
+    add("overview", table);
+    tables.overview +=
+        table.rows.size() * table.header.size() <= most_printed_cells
+            ? to_plain_text(table) + "\n"
+            : printable(table.caption) + ": see tables/" + main.tables[0] + ".md\n\n";
+    for (const Panel& panel : section.panels()) {
       for (const Comparison& comparison : panel.comparisons) {
         add(comparison.name, means_table(panel, comparison, layout));
       }
     }
     for (const RankedMethods& ranked : section.rankings) {
-      add(ranked.name, ranks_table(ranked, layout));
+      add(ranked.name, ranks_table(ranked));
     }
   }
-  return files;
+  return tables;
 }
 
 }  // namespace
@@ -64,9 +83,10 @@ std::string write_study_outputs(const StudyResults& results, const Path& folder,
   prepare_folder(folder);
   write_file(folder / "results.csv", results_csv(results));
   write_file(folder / "tests.csv", tests_csv(sections, layout));
-  replace_files(folder / "tables", table_files(sections, layout));
+  const WrittenTables tables = write_tables(sections, layout);
+  replace_files(folder / "tables", tables.files);
 
-  std::vector<Figure> figures = study_figures(sections, layout);
+  std::vector<Figure> figures = study_figures(sections);
   const std::string note = figures.empty() ? "" : draw_figures(figures);
   context.check_cancelled();
   if (!note.empty()) {
@@ -80,7 +100,7 @@ std::string write_study_outputs(const StudyResults& results, const Path& folder,
   std::erase_if(files, [](const auto& file) { return file.second.empty(); });
   replace_files(folder / "figures", files);
   write_file(folder / "report.html", report_page(results, sections, figures, note));
-  return to_plain_text(overview_table(sections, layout));
+  return tables.overview;
 }
 
 }  // namespace hgl

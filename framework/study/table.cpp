@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <map>
+#include <algorithm>
 
 #include "core/text.hpp"
 
@@ -24,46 +24,6 @@ std::string escape_markdown(const std::string& text) {
   return escaped;
 }
 
-std::string escape_latex(const std::string& raw) {
-  // Beyond ASCII, the characters that names of methods and parameters often hold and pdfLaTeX
-  // lacks. After \\, a bare [ or * would be read as its argument.
-  static const std::map<std::string_view, std::string_view> commands = {
-      {"\\", "\\textbackslash{}"},
-      {"^", "\\textasciicircum{}"},
-      {"~", "\\textasciitilde{}"},
-      {"<", "\\textless{}"},
-      {">", "\\textgreater{}"},
-      {"|", "\\textbar{}"},
-      {"`", "\\textasciigrave{}"},
-      {"{", "\\{"},
-      {"}", "\\}"},
-      {"$", "\\$"},
-      {"&", "\\&"},
-      {"#", "\\#"},
-      {"_", "\\_"},
-      {"%", "\\%"},
-      {"[", "{[}"},
-      {"*", "{*}"},
-      {"²", "$^2$"},
-      {"α", "$\\alpha$"},
-      {"β", "$\\beta$"},
-      {"γ", "$\\gamma$"},
-      {"λ", "$\\lambda$"},
-      {"μ", "$\\mu$"},
-      {"σ", "$\\sigma$"},
-      {"ω", "$\\omega$"}};
-  const std::string text = printable(raw);
-  std::string escaped;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t length = (static_cast<unsigned char>(text[at]) & 0xE0) == 0xC0 ? 2 : 1;
-    const std::string_view character = std::string_view(text).substr(at, length);
-    const auto command = commands.find(character);
-    escaped += command == commands.end() ? character : command->second;
-    at += length;
-  }
-  return escaped;
-}
-
 /// How one language writes a cell.
 struct CellStyle {
   std::string (*escape)(const std::string&);
@@ -72,6 +32,7 @@ struct CellStyle {
   std::string_view margin_before;
   std::string_view margin_after;
   std::string_view worse;
+  std::string_view better;
 
   std::string operator()(const TableCell& cell) const {
     std::string text = escape(cell.text);
@@ -81,7 +42,7 @@ struct CellStyle {
     if (!cell.margin.empty()) {
       text += fmt::format("{}{}{}", margin_before, escape(cell.margin), margin_after);
     }
-    return cell.worse ? text.append(worse) : text;
+    return text.append(cell.worse ? worse : cell.better ? better : "");
   }
 };
 
@@ -109,14 +70,17 @@ std::string to_html(const ResultTable& table) {
                         "",
                         " <small>±&nbsp;",
                         "</small>",
-                        "<abbr title=\"significantly worse than the best\">↓</abbr>"};
+                        "<abbr title=\"significantly worse\">↓</abbr>",
+                        "<abbr title=\"significantly better\">↑</abbr>"};
   const auto lines = styled_cells(table, style);
   std::string html = "<div class=\"table\"><table>";
   if (!table.caption.empty()) {
     html += fmt::format("<caption>{}</caption>", escape_markup(table.caption));
   }
   for (std::size_t line = 0; line < lines.size(); ++line) {
-    html += line == 0 ? "\n<thead><tr>" : "<tr>";
+    html += line == 0                                  ? "\n<thead><tr>"
+            : line + table.footer_rows >= lines.size() ? "<tr class=\"sum\">"
+                                                       : "<tr>";
     for (std::size_t at = 0; at < lines[line].size(); ++at) {
       const bool best = line > 0 && table.rows[line - 1][at].best;
       html += fmt::format("<{0}{1}>{2}</{0}>", line == 0 ? "th" : "td",
@@ -127,11 +91,15 @@ std::string to_html(const ResultTable& table) {
     }
     html += line == 0 ? "</tr></thead><tbody>\n" : "</tr>\n";
   }
-  return html + "</tbody></table></div>\n";
+  html += "</tbody></table>";
+  if (!table.legend.empty()) {
+    html += fmt::format("<p class=\"legend\">{}</p>", escape_markup(table.legend));
+  }
+  return html + "</div>\n";
 }
 
 std::string to_markdown(const ResultTable& table) {
-  auto lines = styled_cells(table, {escape_markdown, "**", "**", " ± ", "", " ↓"});
+  auto lines = styled_cells(table, {escape_markdown, "**", "**", " ± ", "", " ↓", " ↑"});
   std::vector<std::string> rule(table.header.size(), "--:");
   std::fill_n(rule.begin(), std::min(table.left_columns, rule.size()), "---");
   lines.insert(lines.begin() + 1, rule);
@@ -142,33 +110,24 @@ std::string to_markdown(const ResultTable& table) {
     }
     markdown += "|\n";
   }
-  return markdown;
-}
-
-std::string to_latex(const ResultTable& table) {
-  const auto lines =
-      styled_cells(table, {escape_latex, "\\textbf{", "}", " $\\pm$ ", "", " $\\downarrow$"});
-  std::string columns(table.header.size(), 'r');
-  std::fill_n(columns.begin(), std::min(table.left_columns, columns.size()), 'l');
-  std::string latex = fmt::format(
-      "% Needs \\usepackage{{booktabs}}.\n\\begin{{table}}\n\\centering\n\\caption{{{}}}\n"
-      "\\begin{{tabular}}{{{}}}\n\\toprule\n",
-      escape_latex(table.caption), columns);
-  for (std::size_t line = 0; line < lines.size(); ++line) {
-    for (std::size_t at = 0; at < lines[line].size(); ++at) {
-      // After a rule, booktabs would read a leading parenthesis as an option.
-      latex += (at > 0 ? " & " : lines[line][at].starts_with('(') ? "{}" : "") + lines[line][at];
-    }
-    latex += line == 0 ? " \\\\\n\\midrule\n" : " \\\\\n";
-  }
-  return latex + "\\bottomrule\n\\end{tabular}\n\\end{table}\n";
+  return table.legend.empty() ? markdown : markdown + "\n" + escape_markdown(table.legend) + "\n";
 }
 
 std::string to_plain_text(const ResultTable& table) {
+  constexpr std::size_t widest_line = 120;
   const CellStyle style{
-      [](const std::string& text) { return printable(text); }, "*", "", " ± ", "", ""};
-  return printable(table.caption) + "\n" +
-         align_columns(styled_cells(table, style), table.left_columns);
+      [](const std::string& text) { return printable(text); }, "*", "", " ± ", "", " ↓", " ↑"};
+  std::string text = align_columns(styled_cells(table, style), table.left_columns);
+  if (text.find('\n') > widest_line) {
+    ResultTable bare = table;
+    for (std::vector<TableCell>& row : bare.rows) {
+      for (TableCell& cell : row) {
+        cell.margin.clear();
+      }
+    }
+    text = align_columns(styled_cells(bare, style), table.left_columns);
+  }
+  return printable(table.caption) + "\n" + text;
 }
 
 }  // namespace hgl

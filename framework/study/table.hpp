@@ -11,8 +11,9 @@ struct TableCell {
   /// Shown after "±".
   std::string margin = {};
   bool best = false;
-  /// Marked with a down arrow.
+  /// Marked with a down arrow, and with an up arrow.
   bool worse = false;
+  bool better = false;
 };
 
 struct ResultTable {
@@ -21,12 +22,17 @@ struct ResultTable {
   std::vector<std::vector<TableCell>> rows = {};
   /// The first columns hold words and are aligned left.
   std::size_t left_columns = 1;
+  /// Sentences that follow the caption and explain the marks.
+  std::string legend = {};
+  /// The last rows sum up the others.
+  std::size_t footer_rows = 0;
 };
 
 std::string to_html(const ResultTable& table);
 std::string to_markdown(const ResultTable& table);
-/// A `table` environment that needs the package booktabs.
+/// As many floats as it takes to fit the pages of a two-column paper. They need only booktabs.
 std::string to_latex(const ResultTable& table);
+/// Without the legend, and without the intervals if they make it too wide for a terminal.
 std::string to_plain_text(const ResultTable& table);
 
 }  // namespace hgl

@@ -21,6 +21,14 @@ TEST_CASE("the interval of a mean is Student's") {
   CHECK(estimate_mean(std::vector<double>(10, 0.1)).margin == 0);
 }
 
+TEST_CASE("folds are not independent repeats") {
+  // m = a.reshape(5, 2).mean(1); stats.t.ppf(0.975, 4) * stats.sem(m)
+  CHECK_THAT(estimate_mean(first_scores, 2, 1).margin, WithinRel(0.015458592112074095, 1e-10));
+  // stats.t.ppf(0.975, 9) * sqrt(a.var(ddof=1) * (1 / 10 + 1 / 9))
+  CHECK_THAT(estimate_mean(first_scores, 10, 1.0 / 9).margin,
+             WithinRel(0.02703744889046478, 1e-10));
+}
+
 TEST_CASE("with no overlap, the corrected test is the paired t-test") {
   // stats.ttest_rel(a, b)
   const PairedTest test = corrected_t_test(first_scores, second_scores, 0);

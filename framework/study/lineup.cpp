@@ -1,0 +1,193 @@
+#include "study/lineup.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "study/protocol.hpp"
+
+namespace hgl {
+namespace {
+
+using Keys = std::vector<std::size_t>;
+using Words = std::vector<std::string>;
+
+template <class Items>
+Items items_at(const Items& items, const Keys& positions) {
+  Items chosen;
+  for (const std::size_t at : positions) {
+    chosen.push_back(items[at]);
+  }
+  return chosen;
+}
+
+/// Makes a contender of each method with each combination of the `folded` keys' values. The
+/// reference is the first one with the values that the block asks for, if `may_lead` its method.
+Lineup fold_keys(const StudyLayout::Block& block, const Keys& folded,
+                 const std::function<std::string(std::size_t, const Words&)>& name_of,
+                 const std::function<bool(std::size_t)>& may_lead) {
+  Keys rest;
+  for (std::size_t key = 0; key < block.keys.size(); ++key) {
+    if (std::ranges::count(folded, key) == 0) {
+      rest.push_back(key);
+    }
+  }
+  Lineup lineup{{block.title,
+                 items_at(block.keys, rest),
+                 {},
+                 block.together,
+                 block.tunes_once,
+                 {},
+                 block.reference,
+                 block.reference_setting},
+                {}};
+  std::map<Words, std::size_t> points;
+  std::map<std::pair<std::size_t, Words>, std::size_t> contenders;
+  for (const StudyLayout::Entry& entry : block.entries) {
+    const Words& point = block.points[entry.point];
+    const auto [place, is_new_point] = points.emplace(items_at(point, rest), points.size());
+    if (is_new_point) {
+      lineup.block.points.push_back(place->first);
+    }
+    const auto [contender, is_new] =
+        contenders.emplace(std::pair(entry.method, items_at(point, folded)), contenders.size());
+    const auto is_wanted = [&](std::size_t key) {
+      const auto wanted = block.reference_setting.find(block.keys[key]);
+      return wanted == block.reference_setting.end() || wanted->second == point[key];
+    };
+    if (is_new) {
+      lineup.names.push_back(name_of(entry.method, contender->first.second));
+      if (!lineup.reference && may_lead(entry.method) && std::ranges::all_of(folded, is_wanted)) {
+        lineup.reference = contender->second;
+      }
+    }
+    lineup.block.entries.push_back({entry.dataset, contender->second, place->second,
+                                    items_at(entry.applies, rest), entry.runs});
+  }
+  return lineup;
+}
+
+/// The varying keys whose values are to be compared, in a block that holds one method's entries.
+Keys contending_keys(const StudyLayout::Block& own, bool is_alone) {
+  Keys applying = varying_keys(own);
+  std::erase_if(applying, [&](std::size_t key) { return !own.entries.front().applies[key]; });
+  Keys of_spec = applying;
+  std::erase_if(of_spec, [&](std::size_t key) {
+    return std::ranges::count(Protocol::keys(), own.keys[key]) > 0;
+  });
+  if (of_spec.empty()) {
+    // With no other method there, the samples or masks are all that can be compared.
+    return is_alone ? applying : Keys();
+  }
+  return own.together ? applying : of_spec;
+}
+
+/// One method's entries, without the keys that it lacks.
+StudyLayout::Block own_part(const StudyLayout::Block& block, std::size_t method) {
+  StudyLayout::Block own = block;
+  std::erase_if(own.entries,
+                [&](const StudyLayout::Entry& entry) { return entry.method != method; });
+  Keys lacking;
+  for (std::size_t key = 0; key < own.keys.size(); ++key) {
+    if (std::ranges::none_of(own.entries, [&](const auto& entry) { return entry.applies[key]; })) {
+      lacking.push_back(key);
+    }
+  }
+  // Their values become contenders with the same runs, of which one is enough.
+  own = fold_keys(
+            own, lacking, [](std::size_t, const Words&) { return ""; },
+            [](std::size_t) { return false; })
+            .block;
+  std::set<std::pair<std::size_t, std::size_t>> seen;
+  std::erase_if(own.entries, [&](const StudyLayout::Entry& entry) {
+    return !seen.emplace(entry.dataset, entry.point).second;
+  });
+  for (StudyLayout::Entry& entry : own.entries) {
+    entry.method = method;
+  }
+  return own;
+}
+
+std::set<std::size_t> methods_in(const StudyLayout::Block& block) {
+  std::set<std::size_t> methods;
+  for (const StudyLayout::Entry& entry : block.entries) {
+    methods.insert(entry.method);
+  }
+  return methods;
+}
+
+}  // namespace
+
+std::vector<std::size_t> varying_keys(const StudyLayout::Block& block) {
+  Keys keys;
+  for (std::size_t key = 0; key < block.keys.size(); ++key) {
+    if (std::ranges::any_of(
+            block.points, [&](const Words& point) { return point[key] != block.points[0][key]; })) {
+      keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
+std::string key_title(const std::string& key) {
+  static const std::map<std::string, std::string> titles = {{"train_ratio", "training ratio"},
+                                                            {"train_count", "labelled rows"},
+                                                            {"mask_labels", "masked labels"},
+                                                            {"mask_cells", "masked cells"},
+                                                            {"mask_views", "masked views"}};
+  const auto title = titles.find(key);
+  return title == titles.end() ? key : title->second;
+}
+
+Lineup method_lineup(const StudyLayout::Block& block, const StudyLayout& layout) {
+  Keys picker = varying_keys(block);
+  std::erase_if(picker, [&](std::size_t key) { return block.keys[key] != "picker"; });
+  if (picker.empty()) {
+    // The study's own numbers keep each method's colour from block to block.
+    Lineup lineup{block, {}};
+    for (const StudyLayout::Contender& method : layout.methods) {
+      if (method.name == block.reference) {
+        lineup.reference = lineup.names.size();
+      }
+      lineup.names.push_back(method.name);
+    }
+    return lineup;
+  }
+  const bool is_alone = methods_in(block).size() == 1;
+  return fold_keys(
+      block, picker,
+      [&](std::size_t method, const Words& values) {
+        return is_alone ? values[0] : layout.methods[method].name + ", " + values[0];
+      },
+      [&](std::size_t method) {
+        return block.reference.empty() ? block.reference_setting.contains("picker")
+                                       : layout.methods[method].name == block.reference;
+      });
+}
+
+std::vector<Lineup> setting_lineups(const Lineup& methods) {
+  std::vector<Lineup> lineups;
+  const std::set<std::size_t> present = methods_in(methods.block);
+  for (const std::size_t method : present) {
+    const StudyLayout::Block own = own_part(methods.block, method);
+    const Keys keys = contending_keys(own, present.size() == 1);
+    const auto name_of = [&](std::size_t /*method*/, const Words& values) {
+      std::string name;
+      for (std::size_t at = 0; at < keys.size(); ++at) {
+        const std::string title = key_title(own.keys[keys[at]]);
+        name.append(at == 0 ? "" : ", ")
+            .append(title.starts_with("method.") ? title.substr(title.find('.') + 1) : title)
+            .append(" = " + values[at]);
+      }
+      return name;
+    };
+    if (!keys.empty()) {
+      lineups.push_back(fold_keys(own, keys, name_of, [](std::size_t) { return true; }));
+      lineups.back().subject = methods.names[method];
+      // Values that go in step may never meet. All pairs of many settings would be too many.
+      lineups.back().reference = lineups.back().reference.value_or(0);
+    }
+  }
+  return lineups;
+}
+
+}  // namespace hgl

@@ -1,0 +1,206 @@
+#include "study/one_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <hgl/explore.hpp>
+#include <hgl/sampling.hpp>
+
+#include "core/text.hpp"
+#include "core/timing.hpp"
+#include "core/yaml.hpp"
+#include "run/run.hpp"
+
+namespace hgl {
+namespace {
+
+Spec with_tuned_values(const Spec& spec, const RunRecord& tuner) {
+  if (!tuner.error.empty()) {
+    throw std::runtime_error("the run that tunes this one failed: " + tuner.error);
+  }
+  // The varied keys have left the grid, so they keep the values that the study gave them.
+  Spec tuned = spec;
+  for (const GridAxis& axis : spec.tuning().grid) {
+    const auto chosen = tuner.tuned.find(axis.key);
+    if (chosen != tuner.tuned.end()) {
+      tuned = tuned.with(axis.key, parse_yaml(chosen->second, axis.values.at(0).location().file));
+    }
+  }
+  return tuned;
+}
+
+/// The picker sees the whole graph, but the labels of its own picks alone. Each batch is cached,
+/// as all methods and all larger samples need it again.
+std::vector<Index> picked_rows(const Dataset& dataset, const Variant& variant,
+                               const std::vector<Index>& pool,
+                               const std::vector<std::size_t>& sizes, const Context& context) {
+  const Registry& registry = variant.spec.registry();
+  Fingerprint key("picked rows");
+  key.add(dataset.fingerprint()).add(variant.protocol.picker.str()).add(context.seed());
+  key.add_bytes(pool.data(), pool.size() * sizeof(Index));
+  struct Batch {
+    std::vector<Pick> picks;
+    std::size_t bytes() const { return picks.size() * sizeof(Pick); }
+  };
+  std::vector<Index> rows;
+  for (const std::size_t size : sizes) {
+    if (size == rows.size()) {
+      continue;
+    }
+    const auto batch = context.cached<Batch>(key.add(size), [&](const Context& inner) {
+      SuggestOptions options{variant.protocol.picker, std::vector<Index>()};
+      std::ranges::set_difference(pool, rows, std::back_inserter(*options.among));
+      return Batch{suggest_rows(explore_spec(registry),
+                                prepare_task(dataset, {rows, {}}, registry, inner),
+                                size - rows.size(), options, inner)};
+    });
+    for (const Pick& pick : batch->picks) {
+      rows.push_back(pick.instance);
+    }
+    std::ranges::sort(rows);
+  }
+  return rows;
+}
+
+/// Whether a description holds a component of this type that is not marked `optional`.
+bool insists_on(const Value& value, const std::string& type) {
+  const auto inner = [&](const Value& part) { return insists_on(part, type); };
+  if (!value.is_map()) {
+    return value.is_list() && std::ranges::any_of(value.items(), inner);
+  }
+  const Value* own = value.find("type");
+  const Value* optional = value.find("optional");
+  return (own != nullptr && own->str() == type && optional != nullptr && !optional->flag()) ||
+         std::ranges::any_of(value.entries(), inner, &Value::Entry::second);
+}
+
+/// What the spec needs and the data set lacks, or the empty text.
+std::string lacking_edges(const Spec& spec, const Dataset& dataset) {
+  const Value method = spec.resolved().at("method");
+  if (dataset.hyperedges.empty() && insists_on(method, "hyperedges")) {
+    return "the method needs hyperedges, and the data set has none";
+  }
+  if (dataset.graphs.empty() && insists_on(method, "graph")) {
+    return "the method needs a graph, and the data set has none";
+  }
+  return "";
+}
+
+/// No plugin declares that it needs features. Without them, such a one tells no two rows apart.
+bool needed_features(const Dataset& dataset, const arma::mat& scores,
+                     const std::vector<Index>& rows) {
+  const auto is_empty = [](const View& view) { return view.features.dimensions() == 0; };
+  const auto is_like_first = [&](Index row) {
+    return arma::approx_equal(scores.col(row), scores.col(rows.front()), "absdiff", 1e-9);
+  };
+  return rows.size() > 1 && std::ranges::all_of(dataset.views, is_empty) &&
+         std::ranges::all_of(rows, is_like_first);
+}
+
+/// Laid out like the scores.csv of `hgl run`.
+std::string cells_csv(const Dataset& dataset, const arma::mat& cells,
+                      const std::vector<Index>& rows, std::string (*text_of)(double)) {
+  std::string csv = "id";
+  for (const std::string& name : dataset.label_names) {
+    csv.append(",").append(csv_cell(name));
+  }
+  for (const Index row : rows) {
+    csv.append("\n").append(csv_cell(dataset.id(row)));
+    for (Index label = 0; label < cells.n_rows; ++label) {
+      csv.append(",").append(text_of(cells(label, row)));
+    }
+  }
+  return csv + "\n";
+}
+
+std::size_t known_cells(const arma::mat& truth, const std::vector<Index>& rows) {
+  std::size_t count = 0;
+  for (const Index row : rows) {
+    count += static_cast<std::size_t>(
+        std::count_if(truth.begin_col(row), truth.end_col(row), [](double v) { return v != 0; }));
+  }
+  return count;
+}
+
+void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunResult& result,
+                   const Context& context) {
+  RunRecord& record = result.record;
+  const bool masked = !trial.hidden.empty();
+  const arma::mat& truth = masked ? trial.hidden : trial.dataset.truth;
+  std::vector<Index> rows = masked ? trial.split.train : trial.split.test;
+  std::erase_if(rows, [&](Index row) { return truth.col(row).is_zero(); });
+  if (rows.empty()) {
+    throw InputError("no test row has a known label");
+  }
+  record.train_rows =
+      masked ? known_cells(trial.dataset.truth, trial.split.train) : trial.split.train.size();
+  record.test_rows = masked ? known_cells(truth, rows) : trial.split.test.size();
+
+  const Stopwatch watch;
+  const Outcome outcome = run_spec(spec, trial.dataset, {trial.split.train, {}}, {}, context);
+  record.seconds = watch.seconds() + context.reused_seconds();
+  if (needed_features(trial.dataset, outcome.scores.values, rows)) {
+    record.inapplicable = "the data set has no features, and the method gave all rows one score";
+    return;
+  }
+  record.metrics = evaluate(outcome.against(truth), rows, context).values;
+  std::erase_if(record.metrics, [](const auto& metric) { return !std::isfinite(metric.second); });
+  record.warnings = context.warnings();
+  if (outcome.tuned.is_map()) {
+    for (const auto& [key, value] : outcome.tuned.entries()) {
+      record.tuned.emplace(key, value.str());
+    }
+  }
+  if (keeps_scores) {
+    result.scores = cells_csv(trial.dataset, outcome.scores.values,
+                              first_numbers(trial.dataset.rows()), format_number);
+    result.truth = cells_csv(trial.dataset, truth, rows, [](double cell) -> std::string {
+      return cell > 0 ? "1" : cell < 0 ? "0" : "";
+    });
+  }
+}
+
+}  // namespace
+
+RunResult perform_run(const Schedule& schedule, const PlannedRun& run, const RunRecord& tuner,
+                      const Context& shared) {
+  const Context context = shared.fork(run.seed);
+  // Picking belongs to the draw: it has one seed for all methods, and is no part of their time.
+  const Context picking = shared.fork(schedule.layout.seed + run.draw);
+  RunResult result;
+  RunRecord& record = result.record;
+  record.release = version();
+  record.counts_shared_work = true;
+  try {
+    const Variant& variant = *run.variant;
+    const Dataset& dataset = schedule.datasets[run.dataset];
+    const Spec spec = run.tuned_by ? with_tuned_values(variant.spec, tuner) : variant.spec;
+    const Trial trial =
+        draw_trial(dataset, variant.protocol, run.draw, schedule.layout.seed,
+                   [&](const std::vector<Index>& pool, const std::vector<std::size_t>& sizes) {
+                     return picked_rows(dataset, variant, pool, sizes, picking);
+                   });
+    for (const std::string& warning : picking.warnings()) {
+      context.warn(warning);
+    }
+    record.inapplicable = trial.inapplicable;
+    if (record.inapplicable.empty()) {
+      fit_and_judge(spec, trial, schedule.layout.keeps_scores, result, context);
+    }
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::exception& error) {
+    // Ctrl-C also reaches a program that the method started, which is no fault of the run.
+    context.check_cancelled();
+    if (dynamic_cast<const InputError*>(&error) != nullptr) {
+      record.inapplicable = lacking_edges(run.variant->spec, schedule.datasets[run.dataset]);
+    }
+    if (record.inapplicable.empty()) {
+      record.error = *error.what() == '\0' ? "unknown error" : error.what();
+      record.warnings = context.warnings();
+    }
+  }
+  return result;
+}
+
+}  // namespace hgl

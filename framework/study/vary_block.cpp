@@ -1,0 +1,243 @@
+#include "study/vary_block.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <hgl/sampling.hpp>
+
+#include "core/checks.hpp"
+#include "core/overrides.hpp"
+#include "core/text.hpp"
+
+namespace hgl {
+namespace {
+
+constexpr std::size_t most_points = 10'000;
+
+/// The keys that say how a block runs, and vary nothing.
+const std::vector<std::string> block_options = {"title", "datasets", "methods",
+                                                "tune",  "together", "reference"};
+
+void add_varied_key(VaryBlock& block, const std::string& key, const Value& listed) {
+  const std::vector<Value> values = listed.is_scalar() ? std::vector{listed} : grid_values(listed);
+  if (values.empty()) {
+    throw InputError(listed.location(), fmt::format("{} has no values", in_quotes(key)));
+  }
+  const bool in_step = block.together && block.points.size() > 1 && values.size() > 1;
+  if (in_step && values.size() != block.points.size()) {
+    throw InputError(
+        listed.location(),
+        fmt::format("{} has {}, but the keys before it have {}; with 'together' they "
+                    "go in step, so give each as many",
+                    in_quotes(key), counted(values.size(), "value"), block.points.size()));
+  }
+  if (!in_step && values.size() * block.points.size() > most_points) {
+    throw InputError(listed.location(),
+                     fmt::format("this block has over {} combinations; split it into several, or "
+                                 "set 'together: true'",
+                                 most_points));
+  }
+  std::vector<std::vector<Value>> points;
+  for (std::size_t point = 0; point < block.points.size(); ++point) {
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      if (!in_step || at == point) {
+        points.push_back(block.points[point]);
+        points.back().push_back(values[at]);
+      }
+    }
+  }
+  block.keys.push_back(key);
+  block.points = std::move(points);
+}
+
+/// The sizes of sample that the block has below a protocol's own, in rising order.
+std::vector<double> smaller_samples(const VaryBlock& block, const Protocol& protocol) {
+  const bool by_count = protocol.train_count > 0;
+  const std::size_t key =
+      std::ranges::find(block.keys, by_count ? "train_count" : "train_ratio") - block.keys.begin();
+  const double own = by_count ? static_cast<double>(protocol.train_count) : protocol.train_ratio;
+  std::set<double> sizes;
+  for (const std::vector<Value>& point : block.points) {
+    if (key < point.size() && point[key].number() < own) {
+      sizes.insert(point[key].number());
+    }
+  }
+  return {sizes.begin(), sizes.end()};
+}
+
+void check_samples(const Value& typed) {
+  const bool has_ratio = typed.find("train_ratio") != nullptr;
+  const Value* count = typed.find("train_count");
+  if (has_ratio && count != nullptr) {
+    throw InputError(count->location(), "give a block train_ratio or train_count, but not both");
+  }
+  if (const Value* picker = typed.find("picker"); picker && !has_ratio && count == nullptr) {
+    throw InputError(picker->location(),
+                     "a picker needs to know how many rows to pick; add, for example, "
+                     "'train_count: [10, 20, 40]' to this block");
+  }
+}
+
+void check_block(const VaryBlock& block, const Value& typed, const Study& study) {
+  std::vector<bool> used(block.keys.size());
+  bool judges_any = false;
+  for (std::size_t point = 0; point < block.points.size(); ++point) {
+    for (const std::size_t method : block.methods) {
+      const Variant variant = study.variant(block, point, method);
+      if (!variant.changes.empty()) {
+        variant.spec.plan();
+      }
+      const Protocol& protocol = variant.protocol;
+      judges_any = judges_any || !protocol.scores_masked || protocol.mask_cells > 0 ||
+                   protocol.mask_labels > 0;
+      for (std::size_t key = 0; key < used.size(); ++key) {
+        used[key] = used[key] || variant.applies[key];
+      }
+    }
+  }
+  for (std::size_t key = 0; key < used.size(); ++key) {
+    if (!used[key]) {
+      std::vector<std::string> known = Protocol::keys();
+      known.insert(known.end(), block_options.begin(), block_options.end());
+      known.emplace_back("decision");
+      reject_key(block.keys[key], typed.at(block.keys[key]).location(), study.methods, known);
+    }
+  }
+  if (!judges_any) {
+    throw InputError((typed.find("score") != nullptr ? typed : study.file).at("score").location(),
+                     "'score: masked' judges hidden label cells, but a block hides none; give it, "
+                     "for example, 'mask_cells: 0.3', or 'score: test'");
+  }
+}
+
+/// As the block spells it, so that 1.0 finds 1.
+std::string listed_value(const VaryBlock& block, const std::string& key, const Value& wanted) {
+  const std::size_t at =
+      chosen_among(&Value(key).locate(wanted.location()), block.keys, "varied key")[0];
+  const std::string text = setting_text(wanted);
+  for (const std::vector<Value>& point : block.points) {
+    std::string listed = setting_text(point[at]);
+    if (listed == text || (parse_number(text) && parse_number(listed) == parse_number(text))) {
+      return listed;
+    }
+  }
+  throw InputError(wanted.location(), fmt::format("the reference has {} = {}, which is not among "
+                                                  "the block's values",
+                                                  printable(key), printable(text)));
+}
+
+void read_reference(VaryBlock& block, const Value& typed, const Study& study) {
+  const Value* own = typed.find("reference");
+  const bool names_setting = own != nullptr && own->is_map();
+  if (names_setting) {
+    for (const auto& [key, value] : own->entries()) {
+      block.reference_setting[key] = listed_value(block, key, value);
+    }
+  }
+  const Value* name = own != nullptr && !names_setting ? own : study.file.find("reference");
+  if (name == nullptr || name->is_null()) {
+    return;
+  }
+  const std::string& text = name->text();
+  const std::size_t method = chosen_among(name, names_of(study.methods), "method").front();
+  if (std::ranges::count(block.methods, method) > 0) {
+    block.reference = text;
+  } else if (name == own) {
+    throw InputError(name->location(), fmt::format("the reference {} is not among this block's "
+                                                   "methods",
+                                                   in_quotes(text)));
+  }
+}
+
+}  // namespace
+
+std::vector<std::size_t> chosen_among(const Value* choice, const std::vector<std::string>& names,
+                                      const std::string& what) {
+  std::vector<std::size_t> positions;
+  if (choice == nullptr) {
+    return first_numbers<std::size_t>(names.size());
+  }
+  for (const Value& item : one_or_many(*choice)) {
+    const std::size_t at = std::find(names.begin(), names.end(), item.text()) - names.begin();
+    if (at == names.size()) {
+      throw InputError(item.location(),
+                       fmt::format("there is no {} called {}; {}", what, in_quotes(item.text()),
+                                   suggest(item.text(), names)));
+    }
+    if (std::find(positions.begin(), positions.end(), at) == positions.end()) {
+      positions.push_back(at);
+    }
+  }
+  if (positions.empty()) {
+    throw InputError(choice->location(), fmt::format("name at least one {}", what));
+  }
+  return positions;
+}
+
+void reject_key(const std::string& key, const Location& where,
+                const std::vector<StudyMethod>& methods, std::vector<std::string> known) {
+  for (const StudyMethod& method : methods) {
+    const Value resolved = method.spec.resolved();
+    for (const auto& [name, value] : resolved.at("method").entries()) {
+      if (std::find(known.begin(), known.end(), "method." + name) == known.end()) {
+        known.push_back("method." + name);
+      }
+    }
+  }
+  throw InputError(
+      where, fmt::format("no method has the key {}; {}", in_quotes(key), suggest(key, known)));
+}
+
+VaryBlock read_block(const Value& typed, const Study& study) {
+  VaryBlock block;
+  block.points.emplace_back();
+  block.datasets = chosen_among(typed.find("datasets"), names_of(study.datasets), "data set");
+  block.methods = chosen_among(typed.find("methods"), names_of(study.methods), "method");
+  if (const Value* tune = typed.find("tune")) {
+    block.tunes_once = is_second_word("tune", *tune, "each", "once");
+  }
+  if (const Value* together = typed.find("together")) {
+    block.together = together->flag();
+  }
+  if (const Value* title = typed.find("title")) {
+    block.title = title->text();
+  }
+  for (const auto& [key, value] : typed.entries()) {
+    if (std::ranges::count(block_options, key) == 0) {
+      add_varied_key(block, key, value);
+    }
+  }
+  check_samples(typed);
+  check_block(block, typed, study);
+  read_reference(block, typed, study);
+  return block;
+}
+
+Variant Study::variant(const VaryBlock& block, std::size_t point, std::size_t method) const {
+  Variant result{protocol, {}, methods[method].spec, {}};
+  for (std::size_t at = 0; at < block.keys.size(); ++at) {
+    const std::string& key = block.keys[at];
+    const Value& value = block.points[point][at];
+    if (result.protocol.set(key, value)) {
+      result.applies.push_back(true);
+      continue;
+    }
+    // Every method decides, even if its spec leaves the rule to the default.
+    result.applies.push_back(key == "decision" || result.spec.has(key));
+    if (result.applies.back()) {
+      if (key == "decision") {
+        result.changes.emplace_back(key, Value());
+        result.spec = result.spec.with(key, Value());
+      }
+      result.changes.emplace_back(key, value);
+      result.spec = result.spec.with(key, value);
+    }
+  }
+  if (Value& picker = result.protocol.picker; !picker.is_null()) {
+    picker = result.spec.registry().resolve(Kind::picker, picker);
+    result.protocol.earlier_samples = smaller_samples(block, result.protocol);
+  }
+  return result;
+}
+
+}  // namespace hgl
