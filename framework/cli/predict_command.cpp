@@ -13,6 +13,9 @@ class PredictCommand : public Command {
     options.required("model", "MODEL", model_, "A file from `hgl run --save`");
     data_.declare(options);
     options.add("--out", "DIR", out_, "Where to write the scores, predictions, report and spec");
+    options.add("--top", "K", top_, "Write only each row's K best labels, to top.csv");
+    options.flag("--known-labels", shows_labels_,
+                 "Let the model see the labels that the rows already have");
     options.flag("--explain", explain_,
                  "Also write neighbours.csv: the labelled neighbours and views behind each row");
   }
@@ -21,6 +24,9 @@ class PredictCommand : public Command {
     const Stopwatch watch;
     if (explain_ && out_.empty()) {
       throw InputError("--explain writes a file, so it needs --out");
+    }
+    if (top_ && (*top_ == 0 || out_.empty())) {
+      throw InputError("--top needs a count of at least 1, and --out for the file that it writes");
     }
     const Path file = find_file(model_, {});
     const Model model =
@@ -36,7 +42,7 @@ class PredictCommand : public Command {
       prepare_folder(out_);
     }
 
-    const Outcome outcome = predict_table(model, dataset, context);
+    const Outcome outcome = predict_table(model, dataset, context, shows_labels_);
     if (explain_ && outcome.scores.evidence.empty()) {
       context.warn("this model links no new row to a labelled one, so neighbours.csv is empty");
     }
@@ -46,7 +52,7 @@ class PredictCommand : public Command {
       write_evidence(report, model, files.add(Path(out_) / "neighbours.csv"));
     }
     if (!out_.empty()) {
-      write_results(report, watch, out_, files);
+      write_results(report, watch, out_, files, top_);
     }
     files.commit();
     invocation.print(report_summary(report, watch.seconds()));
@@ -57,6 +63,8 @@ class PredictCommand : public Command {
   std::string model_;
   DataOptions data_;
   std::string out_;
+  std::optional<std::size_t> top_;
+  bool shows_labels_ = false;
   bool explain_ = false;
 };
 

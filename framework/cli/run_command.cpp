@@ -15,6 +15,7 @@ class RunCommand : public Command {
                      "A spec file, or the name of a shipped spec such as auto or l2f");
     data_.declare(options);
     options.add("--out", "DIR", out_, "Where to write the scores, predictions, report and spec");
+    options.add("--top", "K", top_, "Write only each row's K best labels, to top.csv");
     options.add("--set", "KEY=VALUE", changes_,
                 "Change a key of the spec, such as method.alpha=0.5");
     options.add("--validate", "FOLDS", folds_, "Also measure each label by hiding known cells");
@@ -27,6 +28,9 @@ class RunCommand : public Command {
     const Context& context = invocation.context();
     if (folds_ && *folds_ < 2) {
       throw InputError("--validate needs at least 2 folds");
+    }
+    if (top_ && (*top_ == 0 || out_.empty())) {
+      throw InputError("--top needs a count of at least 1, and --out for the file that it writes");
     }
     if (!model_.empty()) {
       check_can_be_saved(spec);
@@ -57,7 +61,7 @@ class RunCommand : public Command {
       model->write(outcome.model->bytes());
     }
     if (!out_.empty()) {
-      write_results(report, watch, out_, files);
+      write_results(report, watch, out_, files, top_);
     }
     files.commit();
     invocation.print(report_summary(report, watch.seconds()));
@@ -68,6 +72,7 @@ class RunCommand : public Command {
   std::string spec_;
   DataOptions data_;
   std::string out_;
+  std::optional<std::size_t> top_;
   std::vector<std::string> changes_;
   std::optional<std::size_t> folds_;
   std::string model_;

@@ -2,6 +2,8 @@
 #include <hgl/context.hpp>
 #include <hgl/metrics.hpp>
 
+#include "estimator/pooled_metrics.hpp"
+
 namespace hgl {
 namespace {
 
@@ -94,14 +96,14 @@ struct Classes {
   }
 };
 
-constexpr std::array ranking_names{"ranking_loss", "one_error", "coverage", "average_precision"};
+constexpr std::array ranking_names{"ranking_loss",      "one_error",      "coverage",
+                                   "average_precision", "precision_at_1", "precision_at_3",
+                                   "precision_at_5"};
+constexpr std::array<double, 3> precision_depths{1, 3, 5};
 using RankingMeans = std::array<Mean, ranking_names.size()>;
 
-/// A tie counts against the positive label.
+/// The positives are in falling order. A tie counts against the positive label.
 void add_row_ranking(const Classes& row, RankingMeans& means) {
-  if (row.positives.empty()) {
-    return;
-  }
   const auto at_least = [](const std::vector<double>& scores, double bar) {
     return static_cast<double>(std::ranges::count_if(scores, [bar](double s) { return s >= bar; }));
   };
@@ -109,6 +111,8 @@ void add_row_ranking(const Classes& row, RankingMeans& means) {
   double precision = 0;
   double deepest = 0;
   double fewest_above = arma::datum::inf;
+  std::array<double, precision_depths.size()> hits{};
+  double place = 0;
   for (const double score : row.positives) {
     const double negatives = at_least(row.negatives, score);
     const double positives = at_least(row.positives, score);
@@ -116,6 +120,18 @@ void add_row_ranking(const Classes& row, RankingMeans& means) {
     precision += positives / (positives + negatives);
     deepest = std::max(deepest, positives + negatives);
     fewest_above = std::min(fewest_above, negatives);
+    place += 1;
+    for (std::size_t k = 0; k < hits.size(); ++k) {
+      hits[k] += place + negatives <= precision_depths[k] ? 1 : 0;
+    }
+  }
+  for (std::size_t k = 0; k < hits.size(); ++k) {
+    if (static_cast<double>(row.positives.size() + row.negatives.size()) >= precision_depths[k]) {
+      means[4 + k].add(hits[k] / precision_depths[k]);
+    }
+  }
+  if (row.positives.empty()) {
+    return;
   }
   if (!row.negatives.empty()) {
     means[0].add(misordered / static_cast<double>(row.positives.size() * row.negatives.size()));
@@ -137,6 +153,7 @@ void add_ranking_metrics(const Judged& judged, std::span<const Index> rows, Metr
       for (std::size_t label = 0; label < judged.truth.n_rows; ++label) {
         classes.add(judged.truth.at(label, row), judged.scores.at(label, row));
       }
+      std::ranges::sort(classes.positives, std::greater<>());
       add_row_ranking(classes, of_block[begin / block]);
     }
   });
@@ -156,32 +173,14 @@ double area_under_curve(Classes& label) {
     return arma::datum::nan;
   }
   std::ranges::sort(positives);
-  // Bisections without branches, several in step, so that none waits for another.
-  constexpr std::size_t together = 8;
-  const std::size_t count = label.negatives.size();
   double wins = 0;
-  for (std::size_t first = 0; first < count; first += together) {
-    std::array<double, together> scores{};
-    std::array<std::size_t, together> below{};
-    const std::size_t used = std::min(together, count - first);
-    std::copy_n(&label.negatives[first], used, scores.begin());
-    for (std::size_t length = positives.size(); length > 1; length -= length / 2) {
-      for (std::size_t s = 0; s < together; ++s) {
-        below[s] += static_cast<std::size_t>(positives[below[s] + length / 2 - 1] < scores[s]) *
-                    (length / 2);
-      }
-    }
-    for (std::size_t s = 0; s < used; ++s) {
-      const auto tied =
-          positives.begin() +
-          static_cast<std::ptrdiff_t>(below[s] + (positives[below[s]] < scores[s] ? 1 : 0));
-      const auto above = tied != positives.end() && *tied == scores[s]
-                             ? std::upper_bound(tied, positives.end(), scores[s])
-                             : tied;
-      wins +=
-          static_cast<double>(positives.end() - above) + 0.5 * static_cast<double>(above - tied);
-    }
-  }
+  count_lower(positives, label.negatives, [&](double score, std::size_t lower) {
+    const auto tied = positives.begin() + static_cast<std::ptrdiff_t>(lower);
+    const auto above = tied != positives.end() && *tied == score
+                           ? std::upper_bound(tied, positives.end(), score)
+                           : tied;
+    wins += static_cast<double>(positives.end() - above) + 0.5 * static_cast<double>(above - tied);
+  });
   return wins / static_cast<double>(positives.size() * label.negatives.size());
 }
 
@@ -226,6 +225,13 @@ const std::vector<MetricInfo>& metric_infos() {
       {"average_precision", "average precision"},
       {"macro_auc", "macro AUC"},
       {"no_label", "rows with no label", false},
+      {"precision_at_1", "precision at 1"},
+      {"precision_at_3", "precision at 3"},
+      {"precision_at_5", "precision at 5"},
+      {"micro_aupr", "micro AUPR"},
+      {"log_loss", "log loss", false},
+      {"brier", "Brier score", false},
+      {"calibration_error", "calibration error", false},
   };
   return infos;
 }
@@ -235,6 +241,8 @@ Metrics evaluate(const Judged& judged, std::span<const Index> rows, const Contex
   add_set_metrics(judged, rows, metrics);
   add_ranking_metrics(judged, rows, metrics, context);
   add_macro_auc(judged, rows, metrics, context);
+  add_pooled_precision(judged, rows, metrics, context);
+  add_probability_metrics(judged, rows, metrics);
   return metrics;
 }
 
@@ -246,6 +254,10 @@ double evaluate(const std::string& metric, const Judged& judged, std::span<const
     add_macro_auc(judged, rows, metrics, context);
   } else if (std::ranges::count(ranking_names, metric) > 0) {
     add_ranking_metrics(judged, rows, metrics, context);
+  } else if (metric == "micro_aupr") {
+    add_pooled_precision(judged, rows, metrics, context);
+  } else if (!metrics.values.contains(metric)) {
+    add_probability_metrics(judged, rows, metrics);
   }
   const auto found = metrics.values.find(metric);
   return found == metrics.values.end() ? arma::datum::nan : found->second;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <hgl/sampling.hpp>
 
 #include "core/text.hpp"
 #include "core/yaml.hpp"
@@ -11,37 +12,76 @@ namespace hgl {
 namespace {
 
 /// Formatting dominates on large data, so the threads format a block each, wave by wave.
-template <class Cell>
-void write_table(const Dataset& dataset, const arma::Mat<Cell>& cells, OutputFile& file,
-                 const Context& context) {
-  std::string header = "id";
-  for (const std::string& name : dataset.label_names) {
-    header.append(",").append(csv_cell(name));
-  }
-  file.write(header + "\n");
-
-  constexpr std::size_t widest_cell = 26;
-  const std::size_t block = 1 + 32768 / (cells.n_rows + 1);
+/// append(item, text) adds the lines of one item, which has about `width` numbers.
+template <class Append>
+void write_items(std::size_t count, std::size_t width, OutputFile& file, const Context& context,
+                 const Append& append) {
+  const std::size_t block = 1 + 32768 / (width + 1);
   std::vector<std::string> texts(4 * context.threads());
-  for (std::size_t first = 0; first < cells.n_cols; first += block * texts.size()) {
+  for (std::size_t first = 0; first < count; first += block * texts.size()) {
     context.parallel_for(texts.size(), [&](std::size_t part) {
-      std::string line(cells.n_rows * widest_cell + 1, '\0');
       texts[part].clear();
-      const std::size_t end = std::min<std::size_t>(first + (part + 1) * block, cells.n_cols);
-      for (std::size_t row = first + part * block; row < end; ++row) {
-        char* at = line.data();
-        for (const Cell cell : std::span(cells.colptr(row), cells.n_rows)) {
-          *at++ = ',';
-          at = std::to_chars(at, at + widest_cell - 1, cell).ptr;
-        }
-        *at++ = '\n';
-        texts[part].append(csv_cell(dataset.id(row))).append(line.data(), at - line.data());
+      const std::size_t end = std::min(first + (part + 1) * block, count);
+      for (std::size_t item = first + part * block; item < end; ++item) {
+        append(item, texts[part]);
       }
     });
     for (const std::string& text : texts) {
       file.write(text);
     }
   }
+}
+
+/// Each behind a comma, and then the end of the line.
+template <class Cell>
+void append_cells(std::span<const Cell> cells, std::string& text) {
+  constexpr std::size_t widest_cell = sizeof(Cell) == 1 ? 5 : 26;
+  const std::size_t start = text.size();
+  text.resize(start + cells.size() * widest_cell + 1);
+  char* at = text.data() + start;
+  for (const Cell cell : cells) {
+    *at++ = ',';
+    at = std::to_chars(at, at + widest_cell - 1, cell).ptr;
+  }
+  *at++ = '\n';
+  text.resize(at - text.data());
+}
+
+std::string header_of(std::string first, const Dataset& dataset) {
+  for (const std::string& name : dataset.label_names) {
+    first.append(",").append(csv_cell(name));
+  }
+  return first + "\n";
+}
+
+template <class Cell>
+void write_table(const Dataset& dataset, const arma::Mat<Cell>& cells, OutputFile& file,
+                 const Context& context) {
+  file.write(header_of("id", dataset));
+  write_items(cells.n_cols, cells.n_rows, file, context, [&](std::size_t row, std::string& text) {
+    text += csv_cell(dataset.id(row));
+    append_cells(std::span(cells.colptr(row), cells.n_rows), text);
+  });
+}
+
+void write_held_out(const Dataset& dataset, const Validation& validation, OutputFile& file,
+                    const Context& context) {
+  const arma::mat& scores = validation.held_out.scores.values;
+  file.write(header_of("id,fold", dataset));
+  write_items(scores.n_cols, scores.n_rows, file, context, [&](std::size_t at, std::string& text) {
+    text +=
+        fmt::format("{},{}", csv_cell(dataset.id(validation.rows[at])), validation.folds[at] + 1);
+    append_cells(std::span(scores.colptr(at), scores.n_rows), text);
+  });
+}
+
+/// Gives the file to write, or nothing. An earlier run's file would then pass for this run's.
+OutputFile* output_if(bool is_wanted, const Path& path, OutputSet& files, const Context& context) {
+  if (std::error_code ignored; !is_wanted && std::filesystem::exists(path, ignored)) {
+    context.warn(fmt::format("{} is not from this run, which writes no such file",
+                             printable(path.string())));
+  }
+  return is_wanted ? &files.add(path) : nullptr;
 }
 
 }  // namespace
@@ -55,15 +95,63 @@ void OutputSet::commit() {
   }
 }
 
+TopLabels top_labels(const arma::mat& scores, std::size_t count, const Context& context) {
+  count = std::min<std::size_t>(count, scores.n_rows);
+  TopLabels top{arma::Mat<Index>(count, scores.n_cols), arma::mat(count, scores.n_cols)};
+  const std::vector<Index> all = first_numbers(scores.n_rows);
+  context.parallel_blocks(scores.n_cols, 1024, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      const double* own = scores.colptr(row);
+      const std::span best(top.labels.colptr(row), count);
+      std::partial_sort_copy(
+          all.begin(), all.end(), best.begin(), best.end(),
+          [&](Index a, Index b) { return std::tie(own[b], a) < std::tie(own[a], b); });
+      std::ranges::transform(best, top.scores.colptr(row), [&](Index label) { return own[label]; });
+    }
+  });
+  return top;
+}
+
+void write_top(const Dataset& dataset, const TopLabels& top, OutputFile& file,
+               const Context& context) {
+  std::vector<std::string> names;
+  std::ranges::transform(dataset.label_names, std::back_inserter(names), csv_cell);
+  file.write("id,rank,label,score\n");
+  write_items(top.labels.n_cols, top.labels.n_rows, file, context,
+              [&](std::size_t row, std::string& text) {
+                const std::string id = csv_cell(dataset.id(row));
+                for (std::size_t rank = 0; rank < top.labels.n_rows; ++rank) {
+                  fmt::format_to(std::back_inserter(text), "{},{},{}", id, rank + 1,
+                                 names[top.labels.at(rank, row)]);
+                  append_cells(std::span(&top.scores.at(rank, row), 1), text);
+                }
+              });
+}
+
 void write_results(const Report& report, const Stopwatch& watch, const Path& folder,
-                   OutputSet& files) {
-  const Outcome& outcome = report.outcome;
+                   OutputSet& files, std::optional<std::size_t> top) {
+  const auto& [dataset, labelled, outcome, context] = report;
   {
-    const StageTimer timer(report.context, "write");
-    write_table(report.dataset, outcome.scores.values, files.add(folder / "scores.csv"),
-                report.context);
-    write_table(report.dataset, outcome.predictions, files.add(folder / "predictions.csv"),
-                report.context);
+    const StageTimer timer(context, "write");
+    const Scores& scores = outcome.scores;
+    if (OutputFile* file = output_if(!top, folder / "scores.csv", files, context)) {
+      write_table(dataset, scores.values, *file, context);
+    }
+    if (OutputFile* file = output_if(!top, folder / "predictions.csv", files, context)) {
+      write_table(dataset, outcome.predictions, *file, context);
+    }
+    const bool has_probabilities = !top && !scores.probabilities.empty();
+    if (OutputFile* file =
+            output_if(has_probabilities, folder / "probabilities.csv", files, context)) {
+      write_table(dataset, scores.probabilities, *file, context);
+    }
+    if (OutputFile* file = output_if(top.has_value(), folder / "top.csv", files, context)) {
+      write_top(dataset, top_labels(scores.values, *top, context), *file, context);
+    }
+    if (OutputFile* file =
+            output_if(outcome.validation.has_value(), folder / "held_out.csv", files, context)) {
+      write_held_out(dataset, *outcome.validation, *file, context);
+    }
     files.add(folder / "spec.yaml").write(to_yaml(outcome.spec));
   }
   files.add(folder / "report.json").write(report_json(report, watch.seconds()));

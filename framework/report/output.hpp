@@ -20,9 +20,21 @@ class OutputSet {
   std::list<OutputFile> files_;
 };
 
-/// scores.csv, predictions.csv, spec.yaml and report.json. `watch` has run since the start.
+/// Each row's best labels, best first. Both are ranks × rows.
+struct TopLabels {
+  arma::Mat<Index> labels;
+  arma::mat scores;
+};
+
+/// At most `count` a row. Ties go to the earlier label.
+TopLabels top_labels(const arma::mat& scores, std::size_t count, const Context& context);
+void write_top(const Dataset& dataset, const TopLabels& top, OutputFile& file,
+               const Context& context);
+
+/// scores.csv, predictions.csv and any probabilities.csv, or with `top` just top.csv; then any
+/// held_out.csv, spec.yaml and report.json. `watch` has run since the start.
 void write_results(const Report& report, const Stopwatch& watch, const Path& folder,
-                   OutputSet& files);
+                   OutputSet& files, std::optional<std::size_t> top = {});
 
 /// For each new row, its strongest labelled neighbours and the views that link them.
 void write_evidence(const Report& report, const Model& model, OutputFile& file);

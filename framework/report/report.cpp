@@ -6,11 +6,14 @@
 
 #include "core/checks.hpp"
 #include "core/text.hpp"
+#include "report/results_text.hpp"
 
 namespace hgl {
 namespace {
 
 using ReportJson = nlohmann::ordered_json;
+
+constexpr std::array closing_keys{"seconds", "warnings", "notes", "versions"};
 
 ReportJson json_of(const Value& value) {
   if (value.is_scalar()) {
@@ -24,6 +27,7 @@ ReportJson json_of(const Value& value) {
       json.push_back(json_of(item));
     }
   } else if (value.is_map()) {
+    json = ReportJson::object();
     for (const auto& [key, entry] : value.entries()) {
       json[key] = json_of(entry);
     }
@@ -138,6 +142,12 @@ std::string report_json(const Report& report, double total_seconds) {
                       {"residual", convergence->residual},
                       {"objective", outcome.objective.value_or(arma::datum::nan)}};
   }
+  if (outcome.results.is_map()) {
+    for (const auto& [name, result] : outcome.results.entries()) {
+      const bool is_taken = json.contains(name) || std::ranges::count(closing_keys, name) > 0;
+      json[is_taken ? "method " + name : name] = json_of(result);
+    }
+  }
   for (const char* stage :
        {"read", "transform", "tune", "prior", "graph", "solve", "validate", "write"}) {
     json["seconds"][stage] = report.context.seconds(stage);
@@ -169,6 +179,11 @@ std::string report_summary(const Report& report, double total_seconds) {
                         counted(convergence->iterations, "iteration"), convergence->residual);
   }
   text += fmt::format("Time    {:.2f} s\n", total_seconds);
+  Value results = outcome.results;
+  if (results.is_map()) {
+    results.erase("decision");  // thresholds are for report.json
+  }
+  text += results_text(results);
   if (outcome.metrics) {
     text += fmt::format("\nOn {}:\n{}", counted(outcome.metrics->rows, "test row"),
                         metrics_table(*outcome.metrics));

@@ -59,10 +59,13 @@ Dataset load_for_model(const Model& model, const Value& description, LoadOptions
   return dataset;
 }
 
-Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context) {
-  Outcome outcome{model.predict(visible_task(aligned, {}), context), model.report()};
+Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context,
+                      bool shows_labels) {
   const Split split = choose_split(aligned, 0, context.seed());
-  outcome.judge(aligned.truth, split.test.empty() ? split.train : split.test, context);
+  Outcome outcome{model.predict(visible_task(aligned, shows_labels ? split : Split()), context),
+                  model.report()};
+  outcome.judge(aligned.truth, split.test.empty() && !shows_labels ? split.train : split.test,
+                context);
   if (outcome.view_dimensions.empty()) {
     for (const View& view : aligned.views) {
       outcome.view_dimensions.push_back(view.features.dimensions());

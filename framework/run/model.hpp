@@ -18,8 +18,10 @@ Dataset load_for_model(const Model& model, const Value& description, LoadOptions
                        const Context& context);
 
 /// Scores every row of such data, without seeing its labels. They give the metrics, over the
-/// test rows if the data has a split, and else over all.
-Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context);
+/// test rows if the data has a split, and else over all. With `shows_labels`, it sees those of all
+/// but the test rows, and only test rows are judged.
+Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context,
+                      bool shows_labels = false);
 
 /// The id and the positive labels of a stored row.
 std::string stored_id(const Model& model, std::size_t row);

@@ -7,7 +7,8 @@
 // one feature at a time reaches the same minimum, at the cost of one pass over the data a step.
 //
 //     method: {type: csfs, mu: 1}
-#include "training.hpp"
+#include <hgl/plugin.hpp>
+#include <hgl/training.hpp>
 
 namespace hgl::baselines {
 namespace {

@@ -6,7 +6,8 @@
 // in closed form, along the principal axes of X, where XᵀX is diagonal.
 //
 //     method: {type: lsml, alpha: 0.1, beta: 0.01}
-#include "training.hpp"
+#include <hgl/plugin.hpp>
+#include <hgl/training.hpp>
 
 namespace hgl::baselines {
 namespace {

@@ -3,7 +3,8 @@
 // such neighbours. All counts are smoothed by s.
 //
 //     method: {type: mlknn, k: 10, smoothing: 1}
-#include "training.hpp"
+#include <hgl/plugin.hpp>
+#include <hgl/training.hpp>
 
 namespace hgl::baselines {
 namespace {

@@ -6,8 +6,9 @@
 // A row's round(count) labels of largest composition score above 0.
 //
 //     method: {type: tram, k: 10}
-#include "cholesky.hpp"
-#include "training.hpp"
+#include <hgl/least_squares.hpp>
+#include <hgl/plugin.hpp>
+#include <hgl/training.hpp>
 
 namespace hgl::baselines {
 namespace {

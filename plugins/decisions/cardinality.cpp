@@ -4,8 +4,8 @@
 //     decision: cardinality
 #include <algorithm>
 #include <array>
-
-#include "choose.hpp"
+#include <hgl/choose.hpp>
+#include <hgl/plugin.hpp>
 
 namespace hgl::decisions {
 namespace {
@@ -78,7 +78,11 @@ class Cardinality : public Decision {
 
   arma::uchar_mat apply(const State& state, const arma::mat& scores,
                         const arma::mat& labels) const override {
-    return choose(scores, labels, state.number("threshold"), 0);
+    return choose_labels(scores, labels, state.number("threshold"), 0);
+  }
+
+  Value results(const State& state, const std::vector<std::string>& /*names*/) const override {
+    return Value::map({{"threshold", state.number("threshold")}});
   }
 };
 

@@ -1,7 +1,8 @@
 // Takes the labels with score > 0.
 //
 //     decision: sign
-#include "choose.hpp"
+#include <hgl/choose.hpp>
+#include <hgl/plugin.hpp>
 
 namespace hgl::decisions {
 namespace {
@@ -12,7 +13,7 @@ class Sign : public Decision {
 
   arma::uchar_mat apply(const State& /*state*/, const arma::mat& scores,
                         const arma::mat& labels) const override {
-    return choose(scores, labels, 0.0, 0);
+    return choose_labels(scores, labels, 0.0, 0);
   }
 };
 

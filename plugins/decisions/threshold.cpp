@@ -1,7 +1,8 @@
 // Takes the labels with score > value, then the best others until the row has `at_least`.
 //
 //     decision: {type: threshold, value: -0.2, at_least: 1}
-#include "choose.hpp"
+#include <hgl/choose.hpp>
+#include <hgl/plugin.hpp>
 
 namespace hgl::decisions {
 namespace {
@@ -21,7 +22,11 @@ class Threshold : public Decision {
 
   arma::uchar_mat apply(const State& /*state*/, const arma::mat& scores,
                         const arma::mat& labels) const override {
-    return choose(scores, labels, value_, at_least_);
+    return choose_labels(scores, labels, value_, at_least_);
+  }
+
+  Value results(const State& /*state*/, const std::vector<std::string>& /*names*/) const override {
+    return Value::map({{"threshold", value_}, {"at_least", at_least_}});
   }
 
  private:

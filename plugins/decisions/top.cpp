@@ -1,7 +1,8 @@
 // Takes the label with the highest score, unless the row is already known to have one.
 //
 //     decision: top
-#include "choose.hpp"
+#include <hgl/choose.hpp>
+#include <hgl/plugin.hpp>
 
 namespace hgl::decisions {
 namespace {
@@ -12,7 +13,7 @@ class Top : public Decision {
 
   arma::uchar_mat apply(const State& /*state*/, const arma::mat& scores,
                         const arma::mat& labels) const override {
-    return choose(scores, labels, arma::datum::inf, 1);
+    return choose_labels(scores, labels, arma::datum::inf, 1);
   }
 };
 

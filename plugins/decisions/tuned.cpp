@@ -9,8 +9,8 @@
 //     decision: {type: tuned, metric: macro_f1, per_label: true}
 #include <algorithm>
 #include <array>
-
-#include "choose.hpp"
+#include <hgl/choose.hpp>
+#include <hgl/plugin.hpp>
 
 namespace hgl::decisions {
 namespace {
@@ -143,6 +143,7 @@ class RuleSearch {
  public:
   RuleSearch(const DecisionData& data, Goal goal, double slope)
       : truth_(data.held_out_labels), empty_(goal, truth_), best_(truth_.n_cols), slope_(slope) {
+    others_.reserve(truth_.n_elem);
     for (Index row = 0; row < truth_.n_cols; ++row) {
       const double* scores = data.held_out_scores.colptr(row);
       const auto top =
@@ -188,6 +189,7 @@ class RuleSearch {
                        [](const KeyedCell& a, const KeyedCell& b) { return a.key > b.key; });
       const double lowest = cut->key;
       std::erase_if(cells, [&](const KeyedCell& cell) { return cell.key < lowest; });
+      cells.shrink_to_fit();
     }
     return cells;
   }
@@ -303,8 +305,13 @@ class Tuned : public Decision {
       best = {0, below_all, arma::vec(label_count, arma::fill::value(above_all))};
     } else if (!data.held_out_labels.is_empty()) {
       std::vector<Rule> rules(slopes_.size());
-      context.parallel_for(rules.size(), [&](std::size_t i) {
-        rules[i] = RuleSearch(data, goal_, slopes_[i]).search(per_label_);
+      // A search holds every cell, so large ones take turns.
+      const std::size_t together = data.held_out_labels.n_elem > 4'000'000 ? rules.size() : 1;
+      context.parallel_blocks(rules.size(), together, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+          context.check_cancelled();
+          rules[i] = RuleSearch(data, goal_, slopes_[i]).search(per_label_);
+        }
       });
       best = *std::max_element(rules.begin(), rules.end(),
                                [](const Rule& a, const Rule& b) { return a.value < b.value; });
@@ -320,7 +327,7 @@ class Tuned : public Decision {
     const arma::rowvec best = arma::max(scores, 0);
     arma::mat relative = scores;
     relative.each_row() -= state.number("slope") * best;
-    arma::uchar_mat chosen = choose(relative, labels, state.matrix("thresholds"), 0);
+    arma::uchar_mat chosen = choose_labels(relative, labels, state.matrix("thresholds"), 0);
     const double floor = state.number("floor");
     for (arma::uword row = 0; row < scores.n_cols; ++row) {
       if (best[row] <= floor) {
@@ -330,6 +337,26 @@ class Tuned : public Decision {
       }
     }
     return chosen;
+  }
+
+  Value results(const State& state, const std::vector<std::string>& names) const override {
+    const arma::mat& thresholds = state.matrix("thresholds");
+    Value rule = Value::map();
+    if (thresholds.min() == above_all) {
+      rule.set("rule", "top");
+    } else if (thresholds.min() == thresholds.max()) {
+      rule = Value::map({{"threshold", thresholds.min()}, {"slope", state.number("slope")}});
+    } else {
+      std::vector<Value::Entry> by_label;
+      for (std::size_t label = 0; label < names.size(); ++label) {
+        by_label.emplace_back(names[label], thresholds(label));
+      }
+      rule = Value::map({{"thresholds", Value::map(by_label)}, {"slope", state.number("slope")}});
+    }
+    if (state.number("floor") > below_all) {
+      rule.set("floor", state.number("floor"));
+    }
+    return rule;
   }
 
  private:

@@ -48,12 +48,18 @@ TEST_CASE("auto follows given hyperedges from one labelled row a class, with no 
   }
 }
 
-TEST_CASE("auto can be saved") {
-  const Dataset dataset = random_dataset(5);
-  CHECK(run_spec(Spec::load("auto", registry()), dataset, choose_split(dataset, 0, 0),
-                 {.keep_model = true}, Context())
-            .model->bytes()
-            .starts_with("HGLMODEL"));
+TEST_CASE("A saved auto scores new rows as it did before it was saved, and well") {
+  const Dataset dataset = random_dataset(5, {.instances = 160, .labelled = 120});
+  const Task all = visible_task(dataset, choose_split(dataset, 0, 0));
+  std::vector<Index> test(40);
+  std::iota(test.begin(), test.end(), 120);
+  const Model model =
+      fit(Spec::load("auto", registry()), all.select(all.labelled()), {}, Context());
+  const Prediction loaded =
+      Model::load(model.bytes(), registry()).predict(all.select(test), Context());
+  CHECK(largest_difference(loaded.scores.values,
+                           model.predict(all.select(test), Context()).scores.values) == 0);
+  CHECK(arma::accu((loaded.predictions == 1) == (dataset.truth.tail_cols(40) > 0)) >= 0.8 * 120);
 }
 
 TEST_CASE("A tuned key leaves the spec's own value only for a gain past the margin") {
@@ -102,11 +108,19 @@ TEST_CASE("The baselines reach their known figures", "[public]") {
   }
 }
 
-TEST_CASE("auto beats tuned classifiers", "[public]") {
-  CHECK(f1_of("auto", public_dataset("medical")) >= 0.81);
+TEST_CASE("auto beats a linear SVM that tunes its cost and its thresholds", "[public]") {
+  const auto [name, least] =
+      GENERATE(std::pair("medical", 0.81), std::pair("emotions", 0.69), std::pair("yeast", 0.66));
+  const Dataset dataset = public_dataset(name);
+  const double of_auto = f1_of("auto", dataset);
+  CAPTURE(name);
+  CHECK(of_auto >= least);
+  CHECK(of_auto >
+        f1_of("{extends: linear_svm, method: {transform: [autoscale]}, decision: tuned}", dataset));
+}
+
+TEST_CASE("auto all but solves Genbase", "[public]") {
   CHECK(f1_of("auto", public_dataset("genbase")) >= 0.99);
-  CHECK(f1_of("auto", public_dataset("emotions")) >= 0.69);
-  CHECK(f1_of("auto", public_dataset("yeast")) >= 0.66);
 }
 
 TEST_CASE("A saved auto scores new rows as well as it does rows in its graph", "[public]") {

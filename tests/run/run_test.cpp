@@ -28,8 +28,11 @@ TEST_CASE("the metrics of a case worked by hand") {
                                                {"coverage", (2. + 1 + 0) / 3},
                                                {"average_precision", (5. / 6 + 0.5 + 1) / 3},
                                                {"macro_auc", (0.75 + 0.875) / 2},
-                                               {"no_label", 0.25}};
-  REQUIRE(metrics.values.size() == metric_infos().size());
+                                               {"no_label", 0.25},
+                                               {"precision_at_1", 0.5},
+                                               {"precision_at_3", 1. / 3},
+                                               {"micro_aupr", (1 + 2. / 3 + 3. / 4 + 4. / 8) / 4}};
+  REQUIRE(metrics.values.size() == expected.size());
   for (const auto& [name, value] : expected) {
     CAPTURE(name);
     CHECK_THAT(metrics.values.at(name), WithinAbs(value, 1e-12));

@@ -3,18 +3,21 @@
 // distances to them. Platt's sigmoid turns its margin into a probability p; the score is 2p − 1.
 //
 //     method: {type: lift, ratio: 0.1, c: 1}
-#include <hgl/kmeans.hpp>
+#pragma once
 
-#include "svm.hpp"
-#include "training.hpp"
+#include <hgl/kmeans.hpp>
+#include <hgl/plugin.hpp>
+#include <hgl/training.hpp>
+
+#include "liblinear.hpp"
 
 namespace hgl::baselines {
-namespace {
 
-constexpr std::size_t most_kmeans_steps = 30;
+inline constexpr std::size_t most_kmeans_steps = 30;
 
 // centres × instances.
-arma::mat distances_to(const arma::mat& centres, const Features& rows, const Context& context) {
+inline arma::mat distances_to(const arma::mat& centres, const Features& rows,
+                              const Context& context) {
   if (!rows.is_sparse()) {
     return arma::sqrt(
         arma::clamp(squared_distances(Features(centres), rows, context), 0, HUGE_VAL));
@@ -32,11 +35,11 @@ arma::mat distances_to(const arma::mat& centres, const Features& rows, const Con
   return distances;
 }
 
-// By k-means from randomly chosen rows.
-arma::mat centres_of(const Features& rows, std::size_t count, const std::mt19937_64& random,
-                     const Context& context) {
-  const Features start = rows.select(shuffled_start(rows.instances(), count, random));
-  return kmeans_from(rows, start.to_dense(), most_kmeans_steps, context).centres;
+// Lloyd's algorithm from randomly chosen rows.
+inline arma::mat cluster_centres(const Features& rows, std::size_t count,
+                                 const std::mt19937_64& random, const Context& context) {
+  const Features starts = rows.select(shuffled_start(rows.instances(), count, random));
+  return kmeans_from(rows, starts.to_dense(), most_kmeans_steps, context).centres;
 }
 
 struct Sigmoid {
@@ -45,7 +48,7 @@ struct Sigmoid {
 };
 
 // Platt (1999): logistic regression of the margins on softened targets, by damped Newton steps.
-Sigmoid fit_sigmoid(const arma::vec& margins, const arma::vec& signs) {
+inline Sigmoid fit_sigmoid(const arma::vec& margins, const arma::vec& signs) {
   const auto positives = static_cast<double>(std::count(signs.begin(), signs.end(), 1.0));
   const double negatives = static_cast<double>(signs.n_elem) - positives;
   struct Local {
@@ -162,9 +165,9 @@ class Lift : public Classifier {
     key.add(rows.fingerprint()).add(signs).add(count).add(label).add(context.seed());
     const auto centres = context.cached<arma::mat>(key, [&](const Context& inner) {
       const std::mt19937_64 random = context.random("lift", label);
-      const arma::mat first = centres_of(rows.select(positives), count, random, inner);
+      const arma::mat first = cluster_centres(rows.select(positives), count, random, inner);
       return arma::mat(
-          arma::join_rows(first, centres_of(rows.select(negatives), count, random, inner)));
+          arma::join_rows(first, cluster_centres(rows.select(negatives), count, random, inner)));
     });
 
     // LIBLINEAR penalises the bias, which centring keeps small.
@@ -183,7 +186,4 @@ class Lift : public Classifier {
   double cost_;
 };
 
-}  // namespace
 }  // namespace hgl::baselines
-
-HGL_PLUGIN("lift", hgl::baselines::Lift)

@@ -2,11 +2,14 @@
 // labelled rows, with the bias as the weight of a constant feature.
 //
 //     method: {type: linear_svm, c: 1}
-#include "svm.hpp"
-#include "training.hpp"
+#pragma once
+
+#include <hgl/plugin.hpp>
+#include <hgl/training.hpp>
+
+#include "liblinear.hpp"
 
 namespace hgl::baselines {
-namespace {
 
 class LinearSvm : public Classifier {
  public:
@@ -38,7 +41,4 @@ class LinearSvm : public Classifier {
   double cost_;
 };
 
-}  // namespace
 }  // namespace hgl::baselines
-
-HGL_PLUGIN("linear_svm", hgl::baselines::LinearSvm)

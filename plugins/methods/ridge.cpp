@@ -2,9 +2,11 @@
 // It factorises the smaller of the two Gram matrices, and iterates when both are large.
 //
 //     method: {type: ridge, ridge: 1}
-#include "least_squares.hpp"
+#include <hgl/least_squares.hpp>
+#include <hgl/plugin.hpp>
+#include <hgl/training.hpp>
 
-namespace hgl::baselines {
+namespace hgl::methods {
 namespace {
 
 constexpr std::size_t largest_gram = 3000;
@@ -18,6 +20,8 @@ class Ridge : public Classifier {
   }
 
   explicit Ridge(const Settings& settings) : ridge_(settings.number("ridge")) {}
+
+  bool separates_labels() const override { return true; }
 
   State train(const Features& features, const Task& task, const Context& context) const override {
     const Training training(features, task);
@@ -71,6 +75,6 @@ class Ridge : public Classifier {
 };
 
 }  // namespace
-}  // namespace hgl::baselines
+}  // namespace hgl::methods
 
-HGL_PLUGIN("ridge", hgl::baselines::Ridge)
+HGL_PLUGIN("ridge", hgl::methods::Ridge)

@@ -5,9 +5,20 @@
 // and still fitted to all (Nyström's method). Memory then follows rank², whatever the rows.
 //
 //     method: {type: kernel_ridge, width: 1, ridge: 0.3}
-#include "least_squares.hpp"
+//
+// With `auto` for the width or the ridge, with `scalings` or with `abstain`, it works by
+// closed-form leave-one-out: it chooses what was left open on at most 800 rows, and gives held-out
+// scores with no folds. Unknown cells then count as the label's mean, and `rank: auto` is all rows
+// up to 5,000, and beyond that at most 4,200 and at least 500.
+//
+//     method: {type: kernel_ridge, width: auto, ridge: auto, scalings: [autoscale, roots]}
+#include <hgl/least_squares.hpp>
+#include <hgl/plugin.hpp>
+#include <hgl/training.hpp>
 
-namespace hgl::baselines {
+#include "self_tuned.hpp"
+
+namespace hgl::kernels {
 namespace {
 
 constexpr std::size_t most_exact_rows = 6000;
@@ -71,23 +82,9 @@ Features sample_rows(const Features& rows, std::size_t count, const Context& con
   return rows.select(order);
 }
 
-class KernelRidge : public Classifier {
+class FixedKernelRidge : public Classifier {
  public:
-  static Declaration declare() {
-    return {
-        "kernel_ridge",
-        "Least squares with a Gaussian kernel on each label's known cells.",
-        {Parameter::number("width", 1, "The kernel's denominator, in mean squared distances.")
-             .above(0),
-         Parameter::number("ridge", 0.3, "The penalty on the function's norm.").above(0),
-         Parameter::integer("rank", "auto",
-                            "The most rows to build the function on; auto takes all up to 6,000, "
-                            "and from 4,500 down to 1,000 as the rows grow beyond.")
-             .at_least(1)
-             .or_auto()}};
-  }
-
-  explicit KernelRidge(const Settings& settings)
+  explicit FixedKernelRidge(const Settings& settings)
       : width_(settings.number("width")),
         ridge_(settings.number("ridge")),
         rank_(settings.number_or_auto("rank")) {}
@@ -175,7 +172,57 @@ class KernelRidge : public Classifier {
   std::optional<double> rank_;
 };
 
-}  // namespace
-}  // namespace hgl::baselines
+class KernelRidge : public Method {
+ public:
+  static Declaration declare() {
+    return {
+        "kernel_ridge",
+        "Least squares with a Gaussian kernel on each label's known cells.",
+        {Parameter::number("width", 1, "The kernel's denominator, in mean squared distances.")
+             .above(0)
+             .or_auto(),
+         Parameter::number("ridge", 0.3, "The penalty on the function's norm.").above(0).or_auto(),
+         Parameter::integer("rank", "auto",
+                            "The most rows to build the function on; auto takes all up to some "
+                            "thousands, and fewer as the rows grow beyond.")
+             .at_least(1)
+             .or_auto(),
+         scalings_parameter(),
+         Parameter::flag("abstain", {},
+                         "Say nothing of a row that lacks a view, and learn nothing from it.")}};
+  }
 
-HGL_PLUGIN("kernel_ridge", hgl::baselines::KernelRidge)
+  explicit KernelRidge(const Settings& settings)
+      : leaves_one_out_(!settings.number_or_auto("width") || !settings.number_or_auto("ridge") ||
+                        settings.has("scalings") ||
+                        (settings.has("abstain") && settings.flag("abstain"))) {
+    if (leaves_one_out_) {
+      inner_ = std::make_unique<SelfTuned>(settings);
+    } else {
+      inner_ = std::make_unique<FixedKernelRidge>(settings);
+    }
+  }
+
+  bool holds_out() const override { return leaves_one_out_; }
+  std::optional<std::string> cannot_predict() const override { return std::nullopt; }
+
+  Fit fit(const Task& task, bool keep_state, const Context& context) const override {
+    if (task.labels.is_zero()) {
+      throw InputError("the method 'kernel_ridge' needs at least one labelled row");
+    }
+    return inner_->fit(task, keep_state, context);
+  }
+
+  Scores predict(const State& state, const Task& fresh, const Context& context) const override {
+    return inner_->predict(state, fresh, context);
+  }
+
+ private:
+  bool leaves_one_out_;
+  std::unique_ptr<const Method> inner_;
+};
+
+}  // namespace
+}  // namespace hgl::kernels
+
+HGL_PLUGIN("kernel_ridge", hgl::kernels::KernelRidge, hgl::kernels::Merit)

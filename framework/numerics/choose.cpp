@@ -1,14 +1,8 @@
-// The step that every shipped decision ends with.
-#pragma once
+#include <hgl/choose.hpp>
 
-#include <hgl/plugin.hpp>
+namespace hgl {
 
-namespace hgl::decisions {
-
-/// Chooses the known positives, the unknown cells above their label's threshold, and then each
-/// instance's best other unknown cells until it has `at_least` labels. Ties go to the earlier
-/// label.
-inline arma::uchar_mat choose(const arma::mat& scores, const arma::mat& labels,
+arma::uchar_mat choose_labels(const arma::mat& scores, const arma::mat& labels,
                               const arma::mat& thresholds, std::size_t at_least) {
   const arma::uword label_count = scores.n_rows;
   arma::uchar_mat chosen(label_count, scores.n_cols);
@@ -37,11 +31,10 @@ inline arma::uchar_mat choose(const arma::mat& scores, const arma::mat& labels,
   return chosen;
 }
 
-/// The same, with one threshold for all labels.
-inline arma::uchar_mat choose(const arma::mat& scores, const arma::mat& labels, double threshold,
+arma::uchar_mat choose_labels(const arma::mat& scores, const arma::mat& labels, double threshold,
                               std::size_t at_least) {
-  return choose(scores, labels, arma::mat(scores.n_rows, 1, arma::fill::value(threshold)),
-                at_least);
+  return choose_labels(scores, labels, arma::mat(scores.n_rows, 1, arma::fill::value(threshold)),
+                       at_least);
 }
 
-}  // namespace hgl::decisions
+}  // namespace hgl

@@ -1,16 +1,14 @@
-// Dense positive definite systems on the context's threads. The tiles do not depend on the thread
-// count, so neither do the bits.
-#pragma once
+#include <hgl/least_squares.hpp>
 
-#include <hgl/plugin.hpp>
+namespace hgl {
+namespace {
 
-namespace hgl::baselines {
+constexpr arma::uword tile_size = 256;
 
-inline constexpr arma::uword tile_size = 256;
+}  // namespace
 
-/// Adds sign × AᵀA to the upper triangle of the square of `sum` that starts at (first, first).
-inline void add_cross_product(arma::mat& sum, arma::uword first, const arma::mat& a, double sign,
-                              const Context& context) {
+void add_cross_product(arma::mat& sum, arma::uword first, const arma::mat& a, double sign,
+                       const Context& context) {
   const std::size_t tiles = (a.n_cols + tile_size - 1) / tile_size;
   context.parallel_for(tiles, [&](std::size_t turn) {
     const arma::uword begin = (tiles - 1 - turn) * tile_size;  // the largest first
@@ -20,9 +18,9 @@ inline void add_cross_product(arma::mat& sum, arma::uword first, const arma::mat
   });
 }
 
-/// The upper triangular R with RᵀR = A, from the upper triangle of A, stored with each diagonal
-/// tile inverted so that solving takes only matrix products.
-inline arma::mat cholesky(arma::mat a, const Context& context) {
+// The upper triangular R with RᵀR = A, stored with each diagonal tile inverted so that solving
+// takes only matrix products.
+arma::mat cholesky(arma::mat a, const Context& context) {
   for (arma::uword begin = 0; begin < a.n_cols; begin += tile_size) {
     context.check_cancelled();
     const arma::uword end = std::min(begin + tile_size, a.n_cols);
@@ -44,8 +42,7 @@ inline arma::mat cholesky(arma::mat a, const Context& context) {
   return a;
 }
 
-/// b A⁻¹, for the result of cholesky(A).
-inline arma::mat solve_factored(const arma::mat& factor, arma::mat b, const Context& context) {
+arma::mat solve_factored(const arma::mat& factor, arma::mat b, const Context& context) {
   constexpr std::size_t rows_at_once = 96;
   const arma::uword size = factor.n_cols;
   context.parallel_blocks(
@@ -71,4 +68,40 @@ inline arma::mat solve_factored(const arma::mat& factor, arma::mat b, const Cont
   return b;
 }
 
-}  // namespace hgl::baselines
+arma::mat solve_rows(const RowOperator& apply, arma::mat rhs, const Context& context) {
+  arma::mat x;
+  if (!conjugate_gradients(apply, std::move(rhs), x, {1e-6, 500}, context).converged) {
+    context.warn("a ridge regression did not converge; raise `ridge`, or scale the features");
+  }
+  return x;
+}
+
+arma::vec known_means(const arma::mat& values, const arma::mat& labels) {
+  const arma::vec counts = arma::sum(arma::abs(labels), 1);
+  arma::vec means = arma::sum(values % arma::abs(labels), 1);
+  for (arma::uword label = 0; label < means.n_elem; ++label) {
+    means[label] = counts[label] > 0 ? means[label] / counts[label] : -1;
+  }
+  return means;
+}
+
+arma::mat centre_known(arma::mat values, const arma::mat& labels) {
+  values.each_col() -= known_means(values, labels);
+  return values % arma::abs(labels);
+}
+
+arma::mat complete_targets(const arma::mat& labels, const RowOperator& residuals,
+                           const Context& context) {
+  arma::mat targets = centre_known(labels, labels);
+  const arma::mat unknown = 1 - arma::abs(labels);
+  const arma::uvec partial = arma::find(arma::sum(unknown, 1));
+  if (!partial.is_empty()) {
+    const arma::mat open = unknown.rows(partial);
+    const auto at_open_cells = [&](const arma::mat& x) -> arma::mat { return residuals(x) % open; };
+    targets.rows(partial) -=
+        solve_rows(at_open_cells, at_open_cells(targets.rows(partial)), context);
+  }
+  return targets;
+}
+
+}  // namespace hgl

@@ -1,0 +1,168 @@
+// One graph for all views, from a source that gives each view its own. Both run that source only on
+// rows that have the views in question, so missing views cost nothing.
+//
+// `joined_views` runs it on the views side by side, and gives no edges if most rows lack a view.
+// `pooled_views` adds up the edges of every view, each times its weight, which joins rows that have
+// no view in common through those that have both. A single view leaves it nothing to pool.
+//
+//     edges: [{type: pooled_views, edges: {type: knn, k: 15}}]
+#include <hgl/plugin.hpp>
+#include <hgl/sampling.hpp>
+
+namespace hgl::edges {
+namespace {
+
+/// Some of the views, on the rows that have them all.
+struct Excerpt {
+  std::vector<Index> rows;
+  Task task;
+};
+
+std::vector<Index> rows_having(const Task& task, const std::vector<Index>& views) {
+  std::vector<Index> rows = first_numbers(task.instances());
+  for (const Index view : views) {
+    std::erase_if(rows, [&](Index row) { return !task.views[view].has(row); });
+  }
+  return rows;
+}
+
+class AcrossViews : public EdgeSource {
+ public:
+  static Parameter source_parameter() {
+    return Parameter::component("edges", Kind::edges, "knn", "The source of edges between rows.");
+  }
+
+  explicit AcrossViews(const Settings& settings)
+      : source_(settings.component<EdgeSource>("edges")) {
+    if (!source_->per_view()) {
+      settings.reject("edges", source_->type() + " does not make its edges from a view");
+    }
+  }
+
+  bool uses_labels() const override { return source_->uses_labels(); }
+  bool can_connect() const override { return source_->can_connect(); }
+
+  EdgeSet build(const Task& task, std::size_t /*view*/, const Context& context) const override {
+    std::optional<EdgeSet> all;
+    for (const Share& share : shares(task)) {
+      const Excerpt part = excerpt(task, share.views);
+      const EdgeSet edges = source_->build(part.task, 0, context);
+      if (!all) {
+        all.emplace(edges.expansion());
+      }
+      for (const Edge& edge : edges.edges()) {
+        all->add_edge(part.rows[edge.a], part.rows[edge.b], share.weight * edge.weight);
+      }
+      for (std::size_t e = 0; e < edges.hyperedge_count(); ++e) {
+        std::vector<Index> members;
+        std::ranges::transform(edges.members(e), std::back_inserter(members),
+                               [&](Index member) { return part.rows[member]; });
+        if (edges.member_weights(e).empty()) {
+          all->add_hyperedge(members, share.weight * edges.weight(e));
+        } else {
+          all->add_weighted_hyperedge(members, edges.member_weights(e),
+                                      share.weight * edges.weight(e));
+        }
+      }
+    }
+    return all ? std::move(*all) : EdgeSet();
+  }
+
+  State remember(const Task& task, std::size_t /*view*/, const Context& context) const override {
+    State state;
+    for (const Share& share : shares(task)) {
+      state.put(std::to_string(share.views.front()),
+                source_->remember(excerpt(task, share.views).task, 0, context));
+    }
+    return state;
+  }
+
+  std::vector<Edge> connect(const State& state, const Task& stored, const Task& fresh,
+                            std::size_t /*view*/, const Context& context) const override {
+    std::vector<Edge> all;
+    for (const Share& share : shares(stored)) {
+      if (rows_having(fresh, share.views).empty()) {
+        continue;
+      }
+      const Excerpt from = excerpt(fresh, share.views);
+      const Excerpt to = excerpt(stored, share.views);
+      for (const Edge& edge : source_->connect(state.nested(std::to_string(share.views.front())),
+                                               to.task, from.task, 0, context)) {
+        all.push_back({from.rows[edge.a], to.rows[edge.b], share.weight * edge.weight});
+      }
+    }
+    return all;
+  }
+
+ protected:
+  /// Views that get one graph together, and its weight.
+  struct Share {
+    std::vector<Index> views;
+    double weight = 1;
+  };
+
+  virtual std::vector<Share> shares(const Task& task) const = 0;
+
+ private:
+  Excerpt excerpt(const Task& task, const std::vector<Index>& chosen) const {
+    const std::vector<Index> rows = rows_having(task, chosen);
+    std::vector<View> views;
+    for (const Index number : chosen) {
+      const View& view = task.views[number];
+      views.push_back(
+          {view.name, view.features.select(rows), {}, chosen.size() > 1 ? view.weight : 1});
+    }
+    return {rows,
+            {{{chosen.size() > 1 ? "joined" : views[0].name, join_views(views, {})}},
+             uses_labels() ? columns_of(task.labels, rows) : arma::mat(0, rows.size())}};
+  }
+
+  std::shared_ptr<const EdgeSource> source_;
+};
+
+class JoinedViews : public AcrossViews {
+ public:
+  static Declaration declare() {
+    return {"joined_views",
+            "Another source's edges in the joined views, among the rows that have them all.",
+            {source_parameter()}};
+  }
+
+  using AcrossViews::AcrossViews;
+
+ private:
+  std::vector<Share> shares(const Task& task) const override {
+    const std::vector<Index> all = first_numbers(task.views.size());
+    if (2 * rows_having(task, all).size() < task.instances()) {
+      return {};
+    }
+    return {Share{all}};
+  }
+};
+
+class PooledViews : public AcrossViews {
+ public:
+  static Declaration declare() {
+    return {"pooled_views",
+            "The sum of another source's edges in each of several views, by the views' weights.",
+            {source_parameter()}};
+  }
+
+  using AcrossViews::AcrossViews;
+
+ private:
+  std::vector<Share> shares(const Task& task) const override {
+    std::vector<Share> each;
+    for (Index view = 0; view < task.views.size() && task.views.size() > 1; ++view) {
+      if (task.views[view].weight > 0 && task.views[view].missing.size() + 1 < task.instances()) {
+        each.push_back({{view}, task.views[view].weight});
+      }
+    }
+    return each;
+  }
+};
+
+}  // namespace
+}  // namespace hgl::edges
+
+HGL_PLUGIN("across_views", hgl::edges::JoinedViews, hgl::edges::PooledViews)

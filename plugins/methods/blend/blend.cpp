@@ -1,0 +1,372 @@
+// Lets each member score the rows on its own, and learns one weight a member from the scores that
+// labelled rows got while they were held out. A member that knows nothing of a row adds nothing.
+// The result is a probability p, and the score is 2p − 1. A labelled row keeps its held-out scores.
+//
+//     method:
+//       type: blend
+//       each_view: {linear: ridge}
+//       members: {graph: l2f}
+#include <hgl/held_out.hpp>
+#include <hgl/sampling.hpp>
+#include <hgl/targets.hpp>
+
+#include "importance.hpp"
+#include "labels_round.hpp"
+#include "neighbours_round.hpp"
+
+namespace hgl::blending {
+namespace {
+
+constexpr std::size_t most_weight_cells = 300'000;
+constexpr std::size_t most_importance_cells = 50'000;
+// Past this many cells, a member keeps the threads busy by itself and needs the memory.
+constexpr std::size_t large_task = 300'000;
+// The neighbours round does not fit a member again for less than this share of the top weight.
+constexpr double least_refitted_share = 0.1;
+
+/// The members that have something to say.
+struct Panel {
+  std::vector<Member> members;
+  std::vector<Opinion> opinions;
+  std::vector<State> states;
+};
+
+/// Calls body(i) for each member, at once if the task is small.
+void for_members(std::size_t count, const Task& task, const Context& context,
+                 const std::function<void(std::size_t)>& body) {
+  const bool is_large = task.labels.n_elem > large_task || task.instances() > large_task / 20;
+  context.parallel_blocks(count, is_large ? count : 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      context.check_cancelled();
+      body(i);
+    }
+  });
+}
+
+Panel convene(const std::vector<Member>& members, const Task& task, bool keep_state,
+              const Context& context) {
+  std::vector<Consulted> answers(members.size());
+  // Contexts of their own keep the members' messages in one order.
+  std::vector<Context> contexts;
+  std::generate_n(std::back_inserter(contexts), members.size(),
+                  [&] { return context.fork(context.seed()); });
+  for_members(members.size(), task, context, [&](std::size_t i) {
+    context.progress("members", i, members.size());
+    answers[i] = consult(members[i], task, keep_state, contexts[i]);
+    if (answers[i].opinion.deviation == 0) {
+      answers[i] = {};
+    }
+  });
+  Panel panel;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    std::ranges::for_each(contexts[i].warnings(), [&](const auto& text) { context.warn(text); });
+    std::ranges::for_each(contexts[i].notes(), [&](const auto& text) { context.note(text); });
+    for (const char* phase : {"transform", "prior", "graph", "solve"}) {
+      context.add_seconds(phase, contexts[i].seconds(phase));
+    }
+    if (answers[i].opinion.deviation > 0) {
+      panel.members.push_back(members[i]);
+      panel.opinions.push_back(std::move(answers[i].opinion));
+      panel.states.push_back(std::move(answers[i].state));
+    }
+  }
+  return panel;
+}
+
+/// The first round's margins, with the weights as they are, once more labels are hidden.
+arma::mat refitted_margins(const Panel& panel, const Stack& stack, const Task& task,
+                           const Context& context) {
+  const arma::vec shares = arma::normalise(stack.influences(), 1);
+  std::vector<arma::fmat> opinions(panel.members.size());
+  for_members(opinions.size(), task, context, [&](std::size_t i) {
+    if (shares[i] >= least_refitted_share * shares.max()) {
+      const Member& member = panel.members[i];
+      const Fit fit = member.on(task, [&](const Task& seen) {
+        return member.method->fit(seen, false, context.fork(context.seed()));
+      });
+      Opinion opinion = opinion_of(fit.scores, {}, task.multiclass);
+      // Its settings may have come out differently, and with them the size of its scores.
+      const double ratio =
+          opinion.deviation > 0 ? panel.opinions[i].deviation / opinion.deviation : 0;
+      opinions[i] = opinion.scores * static_cast<float>(ratio);
+    }
+  });
+  arma::mat margins = stack.blank_margins(task.instances());
+  for (std::size_t i = 0; i < opinions.size(); ++i) {
+    if (!opinions[i].empty()) {
+      stack.add(i, opinions[i], margins, context);
+    }
+  }
+  return margins;
+}
+
+/// Counts, over the members, those that know nothing of a row.
+class Silence {
+ public:
+  explicit Silence(std::size_t rows) : counts_(rows) {}
+
+  void add(const Opinion& opinion) {
+    ++members_;
+    for (const Index row : opinion.unreached) {
+      ++counts_[row];
+    }
+  }
+
+  void warn(const arma::mat& labels, const Context& context) const {
+    std::size_t rows = 0;
+    for (std::size_t row = 0; row < counts_.size(); ++row) {
+      rows += counts_[row] == members_ && labels.col(row).is_zero() ? 1 : 0;
+    }
+    if (rows > 0) {
+      context.warn("no view or edge says anything about " + std::to_string(rows) +
+                   " of the rows to predict, so they get the labels' usual rates");
+    }
+  }
+
+ private:
+  std::vector<std::size_t> counts_;
+  std::size_t members_ = 0;
+};
+
+/// For each label, +1 or −1 if all its known cells are that, and else 0. With none known, −1.
+arma::mat constant_signs(const arma::mat& labels) {
+  arma::mat signs = arma::max(labels, 1);
+  const arma::vec lowest = arma::min(labels, 1);
+  for (std::size_t label = 0; label < signs.n_elem; ++label) {
+    signs[label] = signs[label] > 0 ? std::min(lowest[label], 0.0) + 1 : -1;
+  }
+  return signs;
+}
+
+/// A label that was always true ranks first in every row, and one that never was ranks last.
+void rank_constants(const arma::mat& signs, const arma::mat& usual, arma::mat& margins) {
+  const arma::uvec constant = arma::find(signs);
+  const arma::uvec varying = arma::find(signs == 0);
+  for (std::size_t row = 0; row < margins.n_cols && !constant.empty(); ++row) {
+    arma::vec own = margins.unsafe_col(row);
+    own.clamp(-29, 29);  // within what probabilities tell apart
+    const double highest = varying.empty() ? -1 : own(varying).max();
+    const double lowest = varying.empty() ? 1 : own(varying).min();
+    for (const arma::uword label : constant) {
+      own(label) = signs[label] > 0 ? std::max(usual(label), highest + 0.5)
+                                    : std::min(usual(label), lowest - 0.5);
+    }
+  }
+}
+
+Scores scores_from(arma::mat margins, const State& constants, bool multiclass) {
+  if (!multiclass) {
+    rank_constants(constants.matrix("signs"), constants.matrix("usual"), margins);
+  }
+  Scores scores;
+  scores.probabilities = probabilities_of(std::move(margins), multiclass);
+  scores.values = 2 * scores.probabilities - 1;
+  return scores;
+}
+
+Value weights_table(const Panel& panel, const Stack& stack, const NeighboursRound::Result& round) {
+  std::vector<std::pair<std::string, double>> rows;
+  for (std::size_t i = 0; i < panel.members.size(); ++i) {
+    rows.emplace_back(panel.members[i].name(), round.first_weight * stack.influences()[i]);
+  }
+  rows.insert(rows.end(), round.influences.begin(), round.influences.end());
+  std::ranges::stable_sort(rows, std::greater<>(), &std::pair<std::string, double>::second);
+  double total = 0;
+  for (const auto& row : rows) {
+    total += row.second;
+  }
+  Value table = Value::map();
+  for (auto& [name, influence] : rows) {
+    while (table.find(name) != nullptr) {
+      name += "'";
+    }
+    table.set(name, total > 0 ? influence / total : 0);
+  }
+  return table;
+}
+
+class Blend : public Method {
+ public:
+  static Declaration declare() {
+    std::vector<Parameter> parameters = Roster::parameters();
+    parameters.insert(
+        parameters.begin(),
+        Parameter::components("prepare", Kind::stage,
+                              "Stages that run once, on all labels, before the members. "
+                              "They should choose little, as they are not held out."));
+    parameters.push_back(Parameter::term_map("neighbours",
+                                             "For one class a row: graphs in which the neighbours' "
+                                             "beliefs get a say, in a second round."));
+    parameters.push_back(Parameter::flag("known_labels", true,
+                                         "For several labels a row: a row's known labels get a say "
+                                         "in its others, in a second round."));
+    return {"blend", "Weights other methods by their held-out scores, and gives probabilities.",
+            parameters};
+  }
+
+  explicit Blend(const Settings& settings)
+      : roster_(settings),
+        neighbours_(RowGraph::bind(settings, "neighbours")),
+        uses_known_labels_(settings.flag("known_labels")) {
+    if (settings.has("prepare")) {
+      for (const Value& description : settings["prepare"].items()) {
+        stages_.push_back(settings.create<Stage>(description));
+      }
+    }
+  }
+
+  bool holds_out() const override { return true; }
+
+  Fit fit(const Task& given, bool keep_state, const Context& context) const override {
+    Fit fit;
+    const Task task = prepared(given, keep_state, fit.state, context);
+    Panel panel = convene(roster_.members_for(task), task, keep_state, context);
+    const arma::vec rates = label_rates(task.labels, task.multiclass);
+    const Stack stack = weigh(panel, task, rates, fit.results, context);
+
+    arma::mat margins = stack.blank_margins(task.instances());
+    Silence silence(task.instances());
+    for (std::size_t i = 0; i < panel.members.size(); ++i) {
+      stack.add(i, panel.opinions[i].scores, margins, context);
+      silence.add(panel.opinions[i]);
+      panel.opinions[i].scores.reset();
+    }
+    silence.warn(task.labels, context);
+    const State constants = State()
+                                .put("signs", constant_signs(task.labels))
+                                .put("usual", arma::mat(margins_of(rates, false)));
+    NeighboursRound::Result round;
+    if (task.multiclass && !panel.members.empty()) {
+      const auto refit = [&](const Task& fold) {
+        return refitted_margins(panel, stack, fold, context);
+      };
+      round = neighbours_.fit(task, refit, keep_state, margins, context);
+    }
+    fit.held_out = scores_from(columns_of(margins, task.labelled()), constants, task.multiclass);
+    State labels_round;
+    if (!task.multiclass && uses_known_labels_ &&
+        (keep_state || has_partly_labelled_rows(task.labels))) {
+      labels_round = fit_labels_round(task, margins, context);
+      apply_labels_round(labels_round, task.labels, margins, context);
+    }
+    fit.scores = scores_from(std::move(margins), constants, task.multiclass);
+    fit.results.set("weights", weights_table(panel, stack, round));
+    if (keep_state) {
+      fit.state.put("members", remember_members(panel, stack))
+          .put("stack", stack.to_state())
+          .put("constants", constants)
+          .put("neighbours", std::move(round.state))
+          .put("labels", std::move(labels_round));
+    }
+    return fit;
+  }
+
+  std::optional<std::string> cannot_predict() const override {
+    for (const auto& stage : stages_) {
+      if (std::optional<std::string> cause = stage->cannot_apply()) {
+        return cause;
+      }
+    }
+    const std::optional<std::string> cause = roster_.cannot_predict();
+    return cause ? cause : neighbours_.cannot_predict();
+  }
+
+  Scores predict(const State& state, const Task& fresh, const Context& context) const override {
+    Task task = fresh;
+    task.labels.zeros();  // the weights are those of members that saw none of a row's labels
+    for (std::size_t i = 0; i < stages_.size(); ++i) {
+      task =
+          stages_[i]->apply(state.nested("stage " + std::to_string(i)), std::move(task), context);
+    }
+    const Stack stack(state.nested("stack"), task.multiclass);
+    arma::mat margins = stack.blank_margins(task.instances());
+    Silence silence(task.instances());
+    std::vector<Evidence> evidence;
+    double explaining = -1;
+    const State& members = state.nested("members");
+    for (std::size_t i = 0; i < members.items().size(); ++i) {
+      const State& own = members.nested(std::to_string(i));
+      const Member member = roster_.recall(own);
+      Scores scores = member.on(task, [&](const Task& seen) {
+        return member.method->predict(own.nested("state"), seen, context);
+      });
+      const Opinion opinion =
+          opinion_of(scores, arma::vectorise(own.matrix("centre")), task.multiclass);
+      stack.add(i, opinion.scores, margins, context);
+      silence.add(opinion);
+      if (!scores.evidence.empty() && own.number("influence") > explaining) {
+        explaining = own.number("influence");
+        evidence = std::move(scores.evidence);
+      }
+    }
+    silence.warn(fresh.labels, context);
+    neighbours_.apply(state.nested("neighbours"), task, margins, context);
+    apply_labels_round(state.nested("labels"), fresh.labels, margins, context);
+    Scores scores = scores_from(std::move(margins), state.nested("constants"), task.multiclass);
+    scores.evidence = std::move(evidence);
+    return scores;
+  }
+
+ private:
+  Task prepared(Task task, bool keep_state, State& state, const Context& context) const {
+    if (std::optional<arma::mat> completed = presumed_negatives(task.labels)) {
+      task.labels = std::move(*completed);
+    }
+    const std::vector<Index> labelled = task.labelled();
+    if (std::ranges::all_of(labelled, [&](Index row) {
+          return task.groups.empty() ? row == labelled[0]
+                                     : task.groups[row] == task.groups[labelled[0]];
+        })) {
+      throw InputError(
+          std::string(
+              "blend learns its weights by holding labels out, so it needs at least 2 labelled ") +
+          (task.groups.empty() ? "rows" : "groups"));
+    }
+    for (std::size_t i = 0; i < stages_.size(); ++i) {
+      Staged staged = stages_[i]->fit(std::move(task), keep_state, context);
+      task = std::move(staged.task);
+      state.put("stage " + std::to_string(i), keep_state ? std::move(staged.state) : State());
+    }
+    return task;
+  }
+
+  static Stack weigh(const Panel& panel, const Task& task, const arma::vec& rates, Value& results,
+                     const Context& context) {
+    const arma::mat labels = instructive_labels(task);
+    const auto cells = [&](std::size_t most) {
+      return cells_for_weights(labels, task.multiclass, panel.opinions, rates, most, context);
+    };
+    if (const Value table = importance_table(panel.members, panel.opinions,
+                                             cells(most_importance_cells), rates, context);
+        !table.is_null()) {
+      results.set("importance", table);
+    }
+    return {panel.members,
+            panel.opinions,
+            first_numbers(panel.members.size()),
+            cells(most_weight_cells),
+            rates,
+            context};
+  }
+
+  static State remember_members(const Panel& panel, const Stack& stack) {
+    State members;
+    for (std::size_t i = 0; i < panel.members.size(); ++i) {
+      members.put(std::to_string(i), Roster::remember(panel.members[i])
+                                         .put("state", panel.states[i])
+                                         .put("centre", arma::mat(panel.opinions[i].centre))
+                                         .put("influence", stack.influences()[i]));
+    }
+    return members;
+  }
+
+  std::vector<std::shared_ptr<const Stage>> stages_;
+  Roster roster_;
+  NeighboursRound neighbours_;
+  bool uses_known_labels_;
+};
+
+}  // namespace
+}  // namespace hgl::blending
+
+HGL_PLUGIN("blend", hgl::blending::Blend)

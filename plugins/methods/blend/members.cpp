@@ -1,0 +1,252 @@
+#include "members.hpp"
+
+#include <hgl/held_out.hpp>
+#include <hgl/sampling.hpp>
+
+namespace hgl::blending {
+namespace {
+
+// Past this many known cells, three folds lose nothing against five.
+constexpr std::size_t many_cells = 500'000;
+
+std::vector<Index> rows_lacking_any(const std::vector<View>& views) {
+  std::vector<Index> rows;
+  for (const View& view : views) {
+    rows.insert(rows.end(), view.missing.begin(), view.missing.end());
+  }
+  std::ranges::sort(rows);
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+  return rows;
+}
+
+View joined_view(const Task& task) {
+  std::size_t dimensions = 0;
+  for (const View& view : task.views) {
+    dimensions += view.features.dimensions();
+  }
+  return {"joined", join_views(task.views, arma::vec(dimensions, arma::fill::zeros)),
+          rows_lacking_any(task.views)};
+}
+
+/// Puts column at[i] of `hidden`, and whether it is unreached, in the place of rows[i].
+void put_held_out(const Scores& hidden, const std::vector<Index>& at,
+                  const std::vector<Index>& rows, arma::mat& values,
+                  std::vector<bool>& is_unreached) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    values.col(rows[i]) = hidden.values.col(at[i]);
+    is_unreached[rows[i]] = std::ranges::binary_search(hidden.unreached, at[i]);
+  }
+}
+
+Fit fit_with_held_out_rows(const Method& method, const Task& task, bool keep_state,
+                           const Context& context) {
+  Fit fit = method.fit(task, keep_state, context);
+  std::vector<bool> is_unreached(task.instances());
+  for (const Index row : fit.scores.unreached) {
+    is_unreached[row] = true;
+  }
+  const std::vector<Index> labelled = task.labelled();
+  if (method.holds_out() && fit.held_out) {
+    put_held_out(*fit.held_out, first_numbers(labelled.size()), labelled, fit.scores.values,
+                 is_unreached);
+  } else if (fit.scores.unreached.size() < task.instances()) {
+    // One fold at a time and past the cache, which would keep every fold's scores.
+    const Folds folds(task, labelled.size() * task.labels.n_rows > many_cells ? 3 : 5, context);
+    for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+      std::vector<Index> rows = folds.hidden(fold);
+      std::ranges::transform(rows, rows.begin(), [&](Index place) { return labelled[place]; });
+      const Fit part = method.fit(folds.task_without(fold), false, context.fork(context.seed()));
+      put_held_out(part.scores, rows, rows, fit.scores.values, is_unreached);
+    }
+  }
+  fit.held_out.reset();
+  fit.scores.unreached = first_numbers(task.instances());
+  std::erase_if(fit.scores.unreached, [&](Index row) { return !is_unreached[row]; });
+  return fit;
+}
+
+}  // namespace
+
+std::string Member::name() const {
+  switch (scope) {
+    case Scope::everything:
+      return key;
+    case Scope::joined_views:
+      return key + " of all views";
+    case Scope::all_edges:
+      return key + " of all edges";
+    default:
+      return key + " of " + source;
+  }
+}
+
+Task Member::part_of(const Task& task) const {
+  Task part{{{"none", Features(arma::mat(0, task.instances()))}},
+            task.labels,
+            task.label_names,
+            task.multiclass};
+  part.groups = task.groups;
+  const auto keep = [&](const NamedEdgeSets& sets, Scope kind) {
+    NamedEdgeSets kept = sets;
+    std::erase_if(kept, [&](const auto& set) {
+      return scope != Scope::all_edges && (scope != kind || set.first != source);
+    });
+    return kept;
+  };
+  part.hyperedges = keep(task.hyperedges, Scope::hyperedges);
+  part.graphs = keep(task.graphs, Scope::graph);
+  if (scope == Scope::view) {
+    part.views = {task.views[task.view_index(source)]};
+    part.views[0].weight = 1;
+  } else if (scope == Scope::joined_views) {
+    part.views = {joined_view(task)};
+  }
+  return part;
+}
+
+std::vector<Parameter> Roster::parameters() {
+  return {Parameter::component_map("each_view", Kind::method,
+                                   "Members that see one view, and no edges. Several views are "
+                                   "also joined, if most rows have them all."),
+          Parameter::component_map("each_edge_set", Kind::method,
+                                   "Members that see one of the data's edge sets, and no views. "
+                                   "Several sets are also taken together."),
+          Parameter::component_map("members", Kind::method, "Members that see everything."),
+          Parameter::weights("start",
+                             "By member, 1 if left out: the proportions that the weights shrink "
+                             "to, and keep if few rows are labelled.")};
+}
+
+Roster::Roster(const Settings& settings)
+    : starts_(settings.has("start") ? settings["start"] : Value::map()) {
+  std::vector<std::string> keys;
+  for (const auto& [parameter, named] : {std::pair("each_view", &each_view_),
+                                         {"each_edge_set", &each_edge_set_},
+                                         {"members", &others_}}) {
+    const Value written = settings.has(parameter) ? settings[parameter] : Value::map();
+    for (const auto& [key, description] : written.entries()) {
+      if (std::ranges::count(keys, key) > 0) {
+        settings.reject(parameter, "another member is called '" + key + "' already");
+      }
+      keys.push_back(key);
+      named->emplace_back(key, settings.create<Method>(description));
+    }
+  }
+  if (keys.empty()) {
+    settings.reject("members",
+                    "a blend needs some, such as `members: {linear: ridge, graph: l2f}`");
+  }
+}
+
+const Roster::Named& Roster::written_for(Scope scope) const {
+  if (scope == Scope::everything) {
+    return others_;
+  }
+  return scope == Scope::view || scope == Scope::joined_views ? each_view_ : each_edge_set_;
+}
+
+void Roster::add(Scope scope, const std::string& source, double share,
+                 std::vector<Member>& members) const {
+  for (const auto& [key, method] : written_for(scope)) {
+    const Value* start = starts_.find(key);
+    members.push_back(
+        {key, scope, source, method, share * (start != nullptr ? start->number() : 1)});
+  }
+}
+
+std::vector<Member> Roster::members_for(const Task& task) const {
+  std::vector<View> views = task.views;
+  std::erase_if(
+      views, [](const View& view) { return view.features.dimensions() == 0 || view.weight == 0; });
+  double total = 0;
+  for (const View& view : views) {
+    total += view.weight * static_cast<double>(task.instances() - view.missing.size());
+  }
+  std::vector<Member> members;
+  for (const View& view : views) {
+    // The shares of the views that a row has add up to about 1.
+    const double share =
+        view.weight * static_cast<double>(task.instances()) / std::max(total, 1e-300);
+    add(Scope::view, view.name, std::min(share, 1.0), members);
+  }
+  if (views.size() > 1 && 2 * rows_lacking_any(task.views).size() <= task.instances()) {
+    add(Scope::joined_views, "", 1, members);
+  }
+  const auto sets = static_cast<double>(task.hyperedges.size() + task.graphs.size());
+  for (const auto& set : task.hyperedges) {
+    add(Scope::hyperedges, set.first, 1 / sets, members);
+  }
+  for (const auto& set : task.graphs) {
+    add(Scope::graph, set.first, 1 / sets, members);
+  }
+  if (sets > 1) {
+    add(Scope::all_edges, "", 1, members);
+  }
+  add(Scope::everything, "", 1, members);
+  return members;
+}
+
+std::optional<std::string> Roster::cannot_predict() const {
+  for (const Named* named : {&each_view_, &each_edge_set_, &others_}) {
+    for (const auto& [key, method] : *named) {
+      if (const std::optional<std::string> cause = method->cannot_predict()) {
+        return "in the member '" + key + "', " + *cause;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+State Roster::remember(const Member& member) {
+  return State()
+      .put("names", std::vector{member.key, member.source})
+      .put_indices("scope", std::vector{static_cast<Index>(member.scope)});
+}
+
+Member Roster::recall(const State& state) const {
+  const std::vector<std::string>& names = state.texts("names");
+  const auto scope =
+      static_cast<Scope>(state.indices("scope", static_cast<Index>(Scope::all_edges) + 1).at(0));
+  for (const auto& [key, method] : written_for(scope)) {
+    if (key == names.at(0)) {
+      return {key, scope, names.at(1), method};
+    }
+  }
+  throw InputError("the parts of the model do not fit together");
+}
+
+Opinion opinion_of(const Scores& scores, arma::vec centre, bool multiclass) {
+  const arma::mat& values = scores.values;
+  std::vector<Index> reached;
+  std::ranges::set_difference(first_numbers(values.n_cols), scores.unreached,
+                              std::back_inserter(reached));
+  const double count = std::max<double>(static_cast<double>(reached.size()), 1);
+  if (centre.empty()) {
+    centre.zeros(values.n_rows);
+    for (const Index row : reached) {
+      centre += values.col(row) / count;
+    }
+  }
+  Opinion opinion{arma::fmat(arma::size(values), arma::fill::zeros), centre, 0, scores.unreached};
+  double squares = 0;
+  arma::vec own;
+  for (const Index row : reached) {
+    own = (values.col(row) - centre) / 2;
+    own -= multiclass ? arma::mean(own) : 0;
+    squares += arma::dot(own, own);
+    std::ranges::copy(own, opinion.scores.colptr(row));
+  }
+  // Constant scores leave only rounding noise.
+  const double deviation = std::sqrt(squares / count / static_cast<double>(values.n_rows));
+  opinion.deviation = deviation > 1e-9 * arma::abs(centre).max() + 1e-30 ? deviation : 0;
+  return opinion;
+}
+
+Consulted consult(const Member& member, const Task& task, bool keep_state, const Context& context) {
+  Fit fit = member.on(task, [&](const Task& seen) {
+    return fit_with_held_out_rows(*member.method, seen, keep_state, context);
+  });
+  return {opinion_of(fit.scores, {}, task.multiclass), std::move(fit.state)};
+}
+
+}  // namespace hgl::blending

@@ -1,0 +1,77 @@
+// The members of a blend: which there are on a task, what each sees, and what each says.
+#pragma once
+
+#include <hgl/plugin.hpp>
+
+namespace hgl::blending {
+
+/// What a member sees of the task.
+enum class Scope { everything, view, joined_views, hyperedges, graph, all_edges };
+
+struct Member {
+  /// Its key in the spec.
+  std::string key;
+  Scope scope = Scope::everything;
+  /// The one view or edge set that it sees, if any.
+  std::string source;
+  std::shared_ptr<const Method> method;
+  /// Its weight before any label has been seen, against those of the others.
+  double start = 1;
+
+  std::string name() const;
+  /// Calls work(task) with what it sees.
+  template <class Work>
+  auto on(const Task& task, const Work& work) const {
+    return scope == Scope::everything ? work(task) : work(part_of(task));
+  }
+
+ private:
+  Task part_of(const Task& task) const;
+};
+
+/// The members as the spec writes them.
+class Roster {
+ public:
+  static std::vector<Parameter> parameters();
+  explicit Roster(const Settings& settings);
+
+  std::vector<Member> members_for(const Task& task) const;
+  std::optional<std::string> cannot_predict() const;
+
+  static State remember(const Member& member);
+  Member recall(const State& state) const;
+
+ private:
+  using Named = std::vector<std::pair<std::string, std::shared_ptr<const Method>>>;
+  const Named& written_for(Scope scope) const;
+  void add(Scope scope, const std::string& source, double share,
+           std::vector<Member>& members) const;
+
+  Named each_view_;
+  Named each_edge_set_;
+  Named others_;
+  Value starts_;
+};
+
+/// A member's scores on the scale of probabilities, less their means, and 0 where it abstains.
+struct Opinion {
+  arma::fmat scores;
+  /// The means that were taken off the member's own scores.
+  arma::vec centre;
+  /// The root mean square where it does not abstain; 0 if it says nothing at all.
+  double deviation = 0;
+  std::vector<Index> unreached;
+};
+
+/// With an empty `centre`, the scores' own means. For one class a row, each row then sums to 0.
+Opinion opinion_of(const Scores& scores, arma::vec centre, bool multiclass);
+
+struct Consulted {
+  /// A labelled row's scores are those that it got while it was held out.
+  Opinion opinion;
+  State state;
+};
+
+Consulted consult(const Member& member, const Task& task, bool keep_state, const Context& context);
+
+}  // namespace hgl::blending

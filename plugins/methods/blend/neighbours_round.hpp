@@ -1,0 +1,42 @@
+// The second round for one class a row. In each graph, what the first round believes of a row's
+// neighbours becomes evidence twice: as their mean, and smoothed further.
+//
+// Those beliefs lean on the row's own label, so the round's weights are fitted on folds: the
+// members are fitted again with a fold hidden, until enough rows have been.
+#pragma once
+
+#include <hgl/row_graph.hpp>
+
+#include "stack.hpp"
+
+namespace hgl::blending {
+
+class NeighboursRound {
+ public:
+  /// The first round's margins for a task in which more labels are hidden.
+  using Refit = std::function<arma::mat(const Task&)>;
+
+  struct Result {
+    State state;
+    /// The weight of the first round, and how far each kind of
+    /// evidence moves the margins.
+    double first_weight = 1;
+    std::vector<std::pair<std::string, double>> influences;
+  };
+
+  /// Each term is one graph.
+  explicit NeighboursRound(std::vector<BoundTerm> terms) : terms_(std::move(terms)) {}
+
+  std::optional<std::string> cannot_predict() const { return RowGraph::cannot_extend(terms_); }
+
+  /// Changes the first round's margins, in which labelled rows are held out and stay so.
+  Result fit(const Task& task, const Refit& refit, bool keep_state, arma::mat& margins,
+             const Context& context) const;
+  void apply(const State& state, const Task& fresh, arma::mat& margins,
+             const Context& context) const;
+
+ private:
+  std::vector<BoundTerm> terms_;
+};
+
+}  // namespace hgl::blending
