@@ -91,7 +91,13 @@ TermSummary summarise_terms(const GraphModel& model, const Dataset& dataset,
     context.progress("terms", summary.graphs.size(), graphs.size());
     summary.graphs.push_back(summarise_graph(graph, labelled, context));
   }
-  for (const Index row : unreached_rows({model.assembly.regularizer, model.task.labels})) {
+  Problem problem{model.assembly.regularizer, model.task.labels};
+  for (const BuiltTerm& built : model.assembly.terms) {
+    if (built.term.penalty) {
+      problem.penalties.push_back({built.term.penalty, 1, {}, built.unions});
+    }
+  }
+  for (const Index row : unreached_rows(problem)) {
     summary.unreached_ids.push_back(dataset.id(row));
   }
   summary.bytes = run_bytes(model, dataset);

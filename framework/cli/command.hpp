@@ -30,6 +30,9 @@ class Options {
            const std::string& help);
   void add(const std::string& name, const std::string& placeholder,
            std::optional<std::size_t>& target, const std::string& help);
+  /// Its value may be left out, and is then empty.
+  void flag_or_value(const std::string& name, const std::string& placeholder,
+                     std::optional<std::string>& target, const std::string& help);
 
  private:
   CLI::App& app_;
@@ -58,6 +61,9 @@ std::unique_ptr<Command> make_study_command();
 std::unique_ptr<Command> make_bound_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_draw_command();
+std::unique_ptr<Command> make_cluster_command();
+std::unique_ptr<Command> make_embed_command();
+std::unique_ptr<Command> make_suggest_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_plugins_command();
 

@@ -1,5 +1,6 @@
 #include "analysis/drawing/drawing.hpp"
-#include "cli/invocation.hpp"
+#include "analysis/drawing/network.hpp"
+#include "cli/explore_options.hpp"
 #include "core/text.hpp"
 
 namespace hgl::cli {
@@ -24,7 +25,7 @@ std::vector<std::string> names_to_draw(const std::vector<std::string>& values,
 class DrawCommand : public Command {
  public:
   std::string name() const override { return "draw"; }
-  std::string summary() const override { return "Draw a data set's labels as a hypergraph"; }
+  std::string summary() const override { return "Draw a data set's labels, or its own hyperedges"; }
 
   void declare(Options& options) override {
     data_.declare(options);
@@ -32,7 +33,14 @@ class DrawCommand : public Command {
     options.add("--show", "LABEL,...", labels_, "The labels to draw (default: the most frequent)");
     options.add("--features", "FEATURE,...", features_,
                 "The columns of the table (default: the most telling)");
-    options.add("--rows", "N", rows_, "Draw a sample of at most this many rows (default 400)");
+    options.add("--rows", "N", rows_,
+                "Draw at most this many rows (default 400; with --edges, 1000)");
+    options.flag_or_value("--edges", "[NAME]", edges_,
+                          "Draw the data's own hyperedges and graphs, or those of this name");
+    options.add("--colour,--color", "class|cluster", colour_,
+                "With --edges: what colours the rows (default: their class, if they have one)");
+    options.add("--clusters", "K", clusters_, "With --edges: colour by this many clusters");
+    options.add("--names", "N", names_, "With --edges: name at most this many rows");
   }
 
   int execute(Invocation& invocation) override {
@@ -40,7 +48,31 @@ class DrawCommand : public Command {
     if (lowercase(file.extension().string()) != ".svg") {
       throw InputError("the picture is SVG, so --out must end in .svg, not " + in_quotes(out_));
     }
-    const Dataset dataset = invocation.load_data(data_);
+    if (edges_ && !(labels_.empty() && features_.empty())) {
+      throw InputError("--show and --features are for the picture of labels, not for --edges");
+    }
+    if (!edges_ && (!colour_.empty() || clusters_ || names_)) {
+      throw InputError("--colour, --clusters and --names need --edges");
+    }
+    if (!colour_.empty() && colour_ != "class" && colour_ != "cluster") {
+      throw InputError("--colour takes class or cluster, not " + in_quotes(colour_));
+    }
+    const Dataset dataset = invocation.load_data(data_, ExploreOptions::any_data(invocation));
+    const Picture picture =
+        edges_ ? of_edges(dataset, invocation) : of_labels(dataset, invocation.context());
+    prepare_folder(file.parent_path());
+    write_file(file, picture.svg);
+    invocation.print("Drew " + picture.content + " in " + printable(out_) + "\n");
+    return 0;
+  }
+
+ private:
+  struct Picture {
+    std::string svg;
+    std::string content;
+  };
+
+  Picture of_labels(const Dataset& dataset, const Context& context) const {
     std::vector<std::string> feature_names;
     for (const ViewSource& source : dataset.sources) {
       feature_names.insert(feature_names.end(), source.feature_names.begin(),
@@ -49,22 +81,37 @@ class DrawCommand : public Command {
     drawing::Options options{names_to_draw(labels_, dataset.label_names),
                              names_to_draw(features_, feature_names)};
     options.rows = rows_.value_or(options.rows);
-
-    const drawing::Drawing picture = drawing::draw(dataset, options, invocation.context());
-    prepare_folder(file.parent_path());
-    write_file(file, drawing::to_svg(picture, dataset));
-
-    invocation.print("Drew " + counted(picture.drawn_rows(), "row") + " and " +
-                     counted(picture.labels.size(), "label") + " in " + printable(out_) + "\n");
-    return 0;
+    const drawing::Drawing picture = drawing::draw(dataset, options, context);
+    if (!dataset.hyperedges.empty() || !dataset.graphs.empty()) {
+      context.note("this is a picture of the labels; --edges draws the data's own edges");
+    }
+    return {drawing::to_svg(picture, dataset), counted(picture.drawn_rows(), "row") + " and " +
+                                                   counted(picture.labels.size(), "label")};
   }
 
- private:
+  Picture of_edges(const Dataset& dataset, const Invocation& invocation) const {
+    drawing::NetworkOptions options{
+        .set = edges_.value_or(""), .clusters = clusters_, .names = names_};
+    options.rows = rows_.value_or(options.rows);
+    if (!colour_.empty()) {
+      options.colouring =
+          colour_ == "class" ? drawing::Colouring::classes : drawing::Colouring::clusters;
+    }
+    const drawing::Network network =
+        drawing::draw_network(dataset, options, invocation.registry(), invocation.context());
+    return {drawing::to_svg(network, dataset), counted(network.nodes.size(), "row") + " and " +
+                                                   counted(network.drawn_edges, network.edge_noun)};
+  }
+
   DataOptions data_;
   std::string out_;
   std::vector<std::string> labels_;
   std::vector<std::string> features_;
   std::optional<std::size_t> rows_;
+  std::optional<std::string> edges_;
+  std::string colour_;
+  std::optional<std::size_t> clusters_;
+  std::optional<std::size_t> names_;
 };
 
 }  // namespace

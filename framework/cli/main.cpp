@@ -12,7 +12,8 @@ int dispatch(int argc, char** argv) {
   std::vector<std::unique_ptr<Command>> commands;
   for (const auto make :
        {make_run_command, make_predict_command, make_study_command, make_bound_command,
-        make_inspect_command, make_draw_command, make_check_command, make_plugins_command}) {
+        make_inspect_command, make_draw_command, make_cluster_command, make_embed_command,
+        make_suggest_command, make_check_command, make_plugins_command}) {
     commands.push_back(make());
   }
   CommonOptions common;

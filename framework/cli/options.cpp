@@ -45,6 +45,15 @@ void Options::add(const std::string& name, const std::string& placeholder,
   app_.add_option_function<std::string>(name, read, help)->type_name(placeholder);
 }
 
+void Options::flag_or_value(const std::string& name, const std::string& placeholder,
+                            std::optional<std::string>& target, const std::string& help) {
+  const auto read = [&target](const CLI::results_t& values) {
+    target = values.empty() ? "" : values.front();
+    return true;
+  };
+  app_.add_option(name, read, help)->type_name(placeholder)->expected(0, 1);
+}
+
 Command* parse_command_line(int argc, char** argv,
                             const std::vector<std::unique_ptr<Command>>& commands,
                             const std::function<void(Options&)>& declare_common) {

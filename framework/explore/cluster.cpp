@@ -11,6 +11,8 @@ namespace {
 using RowLists = std::vector<std::vector<Index>>;
 
 constexpr std::size_t most_proposed = 20;
+/// What a component's size is judged by while the count is open.
+constexpr std::size_t usual_count = 10;
 
 /// How many components, largest first, are worth a cluster: a stray row or pair costs nothing to
 /// cut off, so it would take one from the rest.
@@ -21,7 +23,7 @@ std::size_t large_components(const RowLists& components, std::size_t rows,
   if (components.size() == count && size(components.back()) >= std::max(2.0, all / 100)) {
     return components.size();
   }
-  const double mean_cluster = all / static_cast<double>(count.value_or(most_proposed));
+  const double mean_cluster = all / static_cast<double>(count.value_or(usual_count));
   const double least = std::max(2.0, std::min(size(components.front()) / 10, mean_cluster / 4));
   std::size_t large = 0;
   std::size_t held = 0;
@@ -34,14 +36,22 @@ std::size_t large_components(const RowLists& components, std::size_t rows,
 }
 
 /// The count after which the roots of the eigenvalues jump most. Roots, since on data that fill a
-/// line the eigenvalues themselves part ever more. `values` starts with one 0 a component.
-std::size_t proposed_count(const arma::vec& values, std::size_t components) {
-  std::size_t best = components;
+/// line the eigenvalues themselves part ever more. A jump counts by the share of pairs of rows that
+/// the clusters would part, or cutting one corner off would mostly win. `values` starts with one 0
+/// a component.
+std::size_t proposed_count(const arma::vec& values, const RowLists& components, std::size_t rows) {
+  double parted_by_components = 1;
+  for (const std::vector<Index>& component : components) {
+    parted_by_components -=
+        std::pow(static_cast<double>(component.size()) / static_cast<double>(rows), 2);
+  }
+  std::size_t best = components.size();
   double widest = 0;
-  for (std::size_t count = std::max<std::size_t>(components, 2); count < values.n_elem; ++count) {
-    // Components need no cut at all, so they count double.
-    const double gap =
-        (std::sqrt(values[count]) - std::sqrt(values[count - 1])) * (count == components ? 2 : 1);
+  for (std::size_t count = components.size(); count < values.n_elem; ++count) {
+    // Components need no cut at all, so they count threefold.
+    const double weight =
+        count == components.size() ? 3 * parted_by_components : 1 - 1 / static_cast<double>(count);
+    const double gap = weight * (std::sqrt(values[count]) - std::sqrt(values[count - 1]));
     if (gap > widest + 1e-6) {
       widest = gap;
       best = count;
@@ -93,7 +103,7 @@ RowLists divide(const explore::InstanceGraph& whole, const RowLists& components,
   const Eigenpairs pairs =
       explore::leading_pairs(laplacian, (count ? vectors_for(*count) : most + 1) - zeros, context);
   eigenvalues = arma::join_cols(arma::vec(zeros, arma::fill::zeros), pairs.values);
-  const std::size_t wanted = count ? *count : proposed_count(eigenvalues, zeros);
+  const std::size_t wanted = count ? *count : proposed_count(eigenvalues, components, rows.size());
   if (wanted <= zeros) {
     return components;
   }

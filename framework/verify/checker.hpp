@@ -52,5 +52,6 @@ void check_stage(Checker& checker);
 void check_method(Checker& checker);
 void check_calibration(Checker& checker);
 void check_decision(Checker& checker);
+void check_picker(Checker& checker);
 
 }  // namespace hgl::verify

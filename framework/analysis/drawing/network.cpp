@@ -174,6 +174,10 @@ void set_groups(Network& network, Partition partition) {
   std::ranges::stable_sort(order, std::greater{}, [&](Index at) {
     return std::pair(!partition.groups[at].is_grey, partition.groups[at].rows);
   });
+  // Those keep the data's order.
+  const auto coloured =
+      std::ranges::count_if(order, [&](Index at) { return !partition.groups[at].is_grey; });
+  std::sort(order.begin(), order.begin() + std::min<std::ptrdiff_t>(coloured, style_count));
   std::vector<std::size_t> place(partition.groups.size());
   for (const Index at : order) {
     if (network.groups.size() <= style_count) {
@@ -190,6 +194,17 @@ void set_groups(Network& network, Partition partition) {
   }
 }
 
+/// Unless a count is asked for, no more than there are colours.
+Clustering clusters_to_draw(const Task& task, std::optional<std::size_t> count,
+                            const Registry& registry, const Context& context) {
+  // The legend says all that its notes would.
+  const Context quiet = context.fork(context.seed());
+  const Spec spec = explore_spec(registry);
+  const Clustering found = cluster(spec, task, count, quiet);
+  const std::size_t most = style_count + (found.has_rest ? 1 : 0);
+  return count || found.count <= most ? found : cluster(spec, task, most, quiet);
+}
+
 Colouring choose_colouring(const Dataset& dataset, const NetworkOptions& options) {
   const bool has_labels = !dataset.truth.is_empty() && dataset.truth.max() > 0;
   if (options.colouring == Colouring::classes && !has_labels) {
@@ -204,6 +219,14 @@ Colouring choose_colouring(const Dataset& dataset, const NetworkOptions& options
 }
 
 }  // namespace
+
+double Network::crowding() const {
+  std::size_t corners = 0;
+  for (const Link& link : links) {
+    corners += link.members.size();
+  }
+  return static_cast<double>(corners) / static_cast<double>(nodes.size());
+}
 
 std::vector<std::vector<Index>> node_components(const LinkGraph& graph, std::size_t nodes) {
   std::vector<std::size_t> of_vertex(boost::num_vertices(graph));
@@ -232,15 +255,14 @@ Network draw_network(const Dataset& dataset, const NetworkOptions& options,
   network.most_names = options.names;
 
   // The layout uses the clusters too. It never sees the classes, so it cannot flatter them.
-  const bool shows_clusters = network.colouring == Colouring::clusters;
-  const Clustering clustering = cluster(explore_spec(registry), task, options.clusters,
-                                        shows_clusters ? context : context.fork(context.seed()));
+  const Clustering clustering = clusters_to_draw(task, options.clusters, registry, context);
   const std::vector<Index> rows = rows_to_draw(dataset.rows(), links, options.rows);
   for (const Index row : rows) {
     network.nodes.push_back({.row = row, .cluster = clustering.of_instance[row]});
   }
   set_links(network, links, rows, context);
-  set_groups(network, shows_clusters ? by_cluster(clustering) : by_class(dataset));
+  set_groups(network,
+             network.colouring == Colouring::clusters ? by_cluster(clustering) : by_class(dataset));
   lay_out(network, context);
   return network;
 }

@@ -65,6 +65,9 @@ struct Network {
   std::size_t all_edges = 0;
   std::size_t drawn_edges = 0;
   std::optional<std::size_t> most_names = {};
+
+  /// The mean number of links at a node.
+  double crowding() const;
 };
 
 /// Throws InputError.

@@ -14,26 +14,24 @@ using Places = std::vector<Point>;
 
 /// Lengths are in units of an edge between two rows that have no other.
 constexpr double component_gap = 1.1;
-/// How much longer an arm is that leaves its link's cluster.
-constexpr double cluster_stretch = 2.5;
 
-/// Crowded rows and large links get longer arms, so that there is room around them.
+/// Crowded rows and large links get longer arms, so that there is room around them. So do links
+/// between clusters, the more so where there are so many that all rows are near each other.
 LinkGraph measured_graph(const Network& network) {
   std::vector<double> company(network.nodes.size());
-  std::vector<double> mixed;
+  const double stretch = std::clamp(1.3 + network.crowding() / 40, 1.0, 2.5);
+  std::vector<double> factors;
   for (const Link& link : network.links) {
-    std::map<Index, std::size_t> by_cluster;
-    std::size_t most = 0;
+    bool is_mixed = false;
     for (const Index member : link.members) {
       company[member] += static_cast<double>(link.members.size() - 1);
-      most = std::max(most, ++by_cluster[network.nodes[member].cluster]);
+      is_mixed |= network.nodes[member].cluster != network.nodes[link.members.front()].cluster;
     }
-    mixed.push_back(by_cluster.size() > 1 ? 1 : 0);
+    factors.push_back(std::pow(static_cast<double>(link.members.size()) / 2, 0.15) *
+                      (is_mixed ? stretch : 1));
   }
   return link_graph(network.nodes.size(), network.links, [&](std::size_t link, Index member) {
-    const auto size = static_cast<double>(network.links[link].members.size());
-    return 0.5 * std::pow(size / 2, 0.25) * std::pow(std::min(company[member], 50.0), 0.2) *
-           std::lerp(1.0, cluster_stretch, mixed[link]);
+    return 0.5 * factors[link] * std::pow(std::min(company[member], 50.0), 0.2);
   });
 }
 
@@ -135,25 +133,30 @@ Places lay_out_component(const LinkGraph& graph, const std::vector<Index>& nodes
 /// Fills centred shelves of a width, from the top. Returns the height.
 double shelve(std::vector<Places>& pieces, double width) {
   double top = 0;
+  double bottom = 0;
   for (std::size_t first = 0, end = 0; first < pieces.size(); first = end) {
-    Point used{-component_gap, 0};
+    // Lone rows, which come last, need little room.
+    const double gap = pieces[first].size() == 1 ? component_gap / 2 : component_gap;
+    Point used{-gap, 0};
     for (; end < pieces.size(); ++end) {
       const Point size = box_around(pieces[end]).size();
-      if (end > first && used.x + component_gap + size.x > width) {
+      const bool starts_lone_rows = pieces[end].size() == 1 && pieces[first].size() > 1;
+      if (end > first && (used.x + gap + size.x > width || starts_lone_rows)) {
         break;
       }
-      used = {used.x + component_gap + size.x, std::max(used.y, size.y)};
+      used = {used.x + gap + size.x, std::max(used.y, size.y)};
     }
     double left = -used.x / 2;
     for (std::size_t at = first; at < end; ++at) {
       const Box box = box_around(pieces[at]);
       const Point move{left - box.low.x, top + used.y / 2 - box.middle().y};
       std::ranges::for_each(pieces[at], [&](Point& p) { p = p + move; });
-      left += box.size().x + component_gap;
+      left += box.size().x + gap;
     }
-    top += used.y + component_gap;
+    bottom = top + used.y;
+    top = bottom + gap;
   }
-  return top - component_gap;
+  return bottom;
 }
 
 /// Shelves the pieces so that they come out largest on the page, and returns their scale there.
@@ -211,7 +214,7 @@ void lay_out(Network& network, const Context& context) {
 
   const auto busiest = static_cast<double>(std::ranges::max(network.nodes, {}, &Node::edges).edges);
   const double smallest =
-      std::clamp(42 / std::sqrt(static_cast<double>(network.nodes.size())), 1.5, 5.0);
+      std::clamp(56 / std::sqrt(static_cast<double>(network.nodes.size())), 1.5, 5.0);
   for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
     for (std::size_t at = 0; at < pieces[piece].size(); ++at) {
       Node& node = network.nodes[components[piece][at]];

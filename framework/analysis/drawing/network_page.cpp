@@ -16,7 +16,10 @@ const LabelStyle& group_style(const Network& network, std::size_t group) {
   return network.groups[group].is_grey ? grey_style : style_of(group);
 }
 
-std::string row_name(const Dataset& dataset, Index row) { return printable(dataset.id(row)); }
+std::string row_name(const Dataset& dataset, Index row) {
+  const bool has_title = !dataset.titles.empty() && !dataset.titles[row].empty();
+  return printable(has_title ? dataset.titles[row] : dataset.id(row));
+}
 
 /// That of the group which holds most of its members, if one does.
 const char* link_colour(const Network& network, const Link& link) {
@@ -27,7 +30,7 @@ const char* link_colour(const Network& network, const Link& link) {
       return group_style(network, group).colour;
     }
   }
-  return "#8c8c8c";
+  return grey_style.ink;
 }
 
 /// A shape with a corner at each member, and sides that bow inwards. A hull would take in rows
@@ -47,7 +50,10 @@ std::string link_path(const Network& network, const Link& link) {
   Point from = corners.back();
   std::string path = "M" + coordinates(from);
   for (const Point to : corners) {
-    path += "Q" + coordinates(0.25 * (from + to) + 0.5 * middle) + " " + coordinates(to);
+    const Point side = 0.5 * (from + to);
+    const double bow =
+        std::min(0.5, 0.3 * length(to - from) / std::max(length(middle - side), 1.0));
+    path += "Q" + coordinates(side + bow * (middle - side)) + " " + coordinates(to);
     from = to;
   }
   return path + "Z";
@@ -55,21 +61,21 @@ std::string link_path(const Network& network, const Link& link) {
 
 void add_links(Element parent, const Network& network, const Dataset& dataset) {
   // The more links meet at a node, the fainter and finer each is.
-  double corners = 0;
+  const double crowding = std::max(1.0, network.crowding() / 5);
   std::vector<double> weights;
   for (const Link& link : network.links) {
-    corners += static_cast<double>(link.members.size());
     weights.push_back(link.weight);
   }
-  const double crowding = std::max(1.0, corners / static_cast<double>(network.nodes.size()) / 5);
   const double usual = weights.empty() ? 1 : arma::median(arma::vec(weights));
   const double width =
       std::min(1.2, 0.45 + 7 / std::sqrt(static_cast<double>(network.nodes.size())));
+  // The layer's own opacity keeps even a pile of links paler than the nodes on it.
   const Element layer =
       parent.add("g", {{"id", "edges"},
+                       {"opacity", 0.62},
                        {"stroke-linecap", "round"},
                        {"fill-opacity", std::max(0.02, 0.2 / crowding)},
-                       {"stroke-opacity", std::max(0.06, 0.65 / std::pow(crowding, 0.7))}});
+                       {"stroke-opacity", std::max(0.08, std::pow(crowding, -0.7))}});
   std::vector<Index> order = first_numbers(network.links.size());
   std::ranges::stable_sort(order, std::greater{},
                            [&](Index at) { return network.links[at].members.size(); });
@@ -166,7 +172,7 @@ double add_legend(Element parent, const Network& network, double top) {
   constexpr double beside_text = 30;
   std::vector<std::string> texts;
   for (const Group& group : network.groups) {
-    texts.push_back(fmt::format("{} ({})", cut_to_width(group.name, size, 220), group.rows));
+    texts.push_back(cut_to_width(group.name, size, 220) + " (" + counted(group.rows, "row") + ")");
   }
   double all = 0;
   for (const std::string& text : texts) {
