@@ -48,6 +48,12 @@ arma::mat divided_by_strength(arma::mat sums, const arma::mat& strengths) {
 
 }  // namespace
 
+Parameter RowGraph::terms_parameter() {
+  Parameter terms = Parameter::term_map("terms", "The edges, as terms on the rows.");
+  terms.fallback = Value::map({{"near", Value::map({{"edges", Value::list({Value("knn")})}})}});
+  return terms;
+}
+
 std::vector<BoundTerm> RowGraph::bind(const Settings& settings, const std::string& name) {
   std::vector<BoundTerm> terms = bind_terms(settings, name);
   for (const BoundTerm& term : terms) {

@@ -51,7 +51,8 @@ class AcrossViews : public EdgeSource {
         all.emplace(edges.expansion());
       }
       for (const Edge& edge : edges.edges()) {
-        all->add_edge(part.rows[edge.a], part.rows[edge.b], share.weight * edge.weight);
+        const auto [a, b] = std::minmax(part.rows[edge.a], part.rows[edge.b]);
+        all->add_edge(a, b, share.weight * edge.weight);
       }
       for (std::size_t e = 0; e < edges.hyperedge_count(); ++e) {
         std::vector<Index> members;

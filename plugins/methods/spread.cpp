@@ -158,7 +158,7 @@ class Spread : public Method {
   static Declaration declare() {
     return {"spread",
             "Spreads the labels along edges, and gives held-out scores at little extra cost.",
-            {Parameter::term_map("terms", "The edges, as terms on the rows.").required(),
+            {RowGraph::terms_parameter(),
              Parameter::number("pull", "auto",
                                "The lower, the further labels spread; auto is half the labelled "
                                "share of the rows, and at least 0.02.")

@@ -51,7 +51,7 @@ class Propagate : public Stage {
   static Declaration declare() {
     return {"propagate",
             "Makes a view of the features, smoothed over edges.",
-            {Parameter::term_map("terms", "The edges, as terms on the rows.").required(),
+            {RowGraph::terms_parameter(),
              Parameter::integer("steps", 3, "How far features travel.").at_least(1).at_most(1000),
              Parameter::number("pull", 0.3,
                                "The share of its own features that a row keeps at each step.")

@@ -53,19 +53,92 @@ arma::vec excess_correlations(const View& view, const arma::mat& labels, std::ve
 }
 
 /// The features whose factor is not 0, multiplied by it.
-View narrowed_view(const View& view, const arma::vec& factors) {
-  const arma::uvec kept = arma::find(factors);
-  if (!view.features.is_sparse()) {
-    arma::mat x = view.features.dense().rows(kept);
-    x.each_col() %= arma::vec(factors(kept));
-    return {view.name, Features(std::move(x)), view.missing};
+class Narrowing {
+ public:
+  Narrowing(const Task& task, const arma::mat& factors) : views_(task.views), factors_(factors) {
+    for (const double factor : factors) {
+      places_.push_back(count_);
+      count_ += factor != 0 ? 1 : 0;
+    }
+    std::size_t dimensions = 0;
+    for (const View& view : views_) {
+      offsets_.push_back(dimensions);
+      dimensions += view.features.dimensions();
+    }
+    offsets_.push_back(dimensions);
+    if (dimensions != factors.n_elem) {
+      throw InputError("the parts of the model do not fit together");
+    }
   }
-  arma::sp_mat chooser(kept.n_elem, factors.n_elem);
-  for (std::size_t i = 0; i < kept.n_elem; ++i) {
-    chooser(i, kept[i]) = factors[kept[i]];
+
+  /// `fill` stands for a missing view.
+  View joined(const arma::mat& fill, bool is_sparse) const {
+    const std::size_t rows = views_[0].features.instances();
+    arma::mat dense(is_sparse ? 0 : count_, rows, arma::fill::zeros);
+    std::vector<arma::uword> features;
+    std::vector<double> values;
+    arma::uvec starts(rows + 1, arma::fill::zeros);
+    std::vector<Index> missing;
+    for (Index row = 0; row < rows; ++row) {
+      const bool has_any = visit_row(row, fill, [&](std::size_t place, double value) {
+        if (is_sparse) {
+          features.push_back(place);
+          values.push_back(value);
+        } else {
+          dense.at(place, row) = value;
+        }
+      });
+      starts[row + 1] = values.size();
+      if (!has_any) {
+        missing.push_back(row);
+      }
+    }
+    return {"relevant",
+            is_sparse ? Features(arma::sp_mat(arma::uvec(features), starts, arma::vec(values),
+                                              count_, rows))
+                      : Features(std::move(dense)),
+            std::move(missing)};
   }
-  return {view.name, Features(arma::sp_mat(chooser * view.features.sparse())), view.missing};
-}
+
+ private:
+  bool keeps_any(std::size_t view) const {
+    const auto place = [&](std::size_t feature) {
+      return feature < places_.size() ? places_[feature] : count_;
+    };
+    return place(offsets_[view + 1]) > place(offsets_[view]);
+  }
+
+  /// Calls visit(place, value) for each kept value. A row with none of them is not filled.
+  template <class Visit>
+  bool visit_row(Index row, const arma::mat& fill, const Visit& visit) const {
+    bool has_any = false;
+    for (std::size_t view = 0; view < views_.size(); ++view) {
+      has_any = has_any || (keeps_any(view) && views_[view].has(row));
+    }
+    for (std::size_t view = 0; has_any && view < views_.size(); ++view) {
+      const auto offer = [&, offset = offsets_[view]](std::size_t feature, double value) {
+        if (const double scaled = factors_[offset + feature] * value; scaled != 0) {
+          visit(places_[offset + feature], scaled);
+        }
+      };
+      if (views_[view].has(row)) {
+        views_[view].features.for_each(row, offer);
+      } else if (!views_[view].features.is_sparse()) {
+        for (std::size_t feature = 0; feature < views_[view].features.dimensions(); ++feature) {
+          offer(feature, fill(offsets_[view] + feature));
+        }
+      }
+    }
+    return has_any;
+  }
+
+  const std::vector<View>& views_;
+  const arma::mat& factors_;
+  /// Where each view's features begin, and how many kept features precede each feature.
+  std::vector<std::size_t> offsets_;
+  std::vector<std::size_t> places_;
+  std::size_t count_ = 0;
+};
 
 class Relevant : public Stage {
  public:
@@ -96,46 +169,23 @@ class Relevant : public Stage {
       const arma::uvec order = arma::stable_sort_index(factors, "descend");
       factors(order.tail(factors.n_elem - most_)).zeros();
     }
-    std::vector<View> views = narrowed_views(task, factors);
-    // A sparse view is filled with zeros, and so stays sparse.
-    arma::vec fill;
-    for (const View& view : views) {
-      const double share = view.features.is_sparse() ? 0 : 1;
-      fill = arma::join_cols(fill, arma::vec(share * view_means({view})));
-    }
+    // A missing sparse view is filled with zeros, and so stays sparse.
+    const bool is_sparse =
+        std::ranges::any_of(task.views, [](const View& view) { return view.features.is_sparse(); });
     State state;
-    state.put("factors", arma::mat(factors)).put("fill", arma::mat(fill));
-    return {with_joined(std::move(task), views, fill), std::move(state)};
+    state.put("factors", arma::mat(factors))
+        .put("fill", arma::mat(view_means(task.views)))
+        .put("sparse", is_sparse ? 1.0 : 0.0);
+    return {apply(state, std::move(task), context), state};
   }
 
   Task apply(const State& state, Task fresh, const Context& /*context*/) const override {
-    const std::vector<View> views = narrowed_views(fresh, arma::vectorise(state.matrix("factors")));
-    return with_joined(std::move(fresh), views, arma::vectorise(state.matrix("fill")));
+    fresh.views = {Narrowing(fresh, state.matrix("factors"))
+                       .joined(state.matrix("fill"), state.number("sparse") != 0)};
+    return fresh;
   }
 
  private:
-  static std::vector<View> narrowed_views(const Task& task, const arma::vec& factors) {
-    std::vector<View> views;
-    std::size_t offset = 0;
-    for (const View& view : task.views) {
-      const std::size_t count = view.features.dimensions();
-      views.push_back(count == 0 ? view
-                                 : narrowed_view(view, factors.subvec(offset, offset + count - 1)));
-      offset += count;
-    }
-    return views;
-  }
-
-  static Task with_joined(Task task, const std::vector<View>& views, const arma::vec& fill) {
-    std::vector<Index> missing = first_numbers(task.instances());
-    for (const View& view : views) {
-      std::erase_if(missing,
-                    [&](Index row) { return view.features.dimensions() > 0 && view.has(row); });
-    }
-    task.views = {{"relevant", join_views(views, fill), std::move(missing)}};
-    return task;
-  }
-
   std::size_t most_;
 };
 

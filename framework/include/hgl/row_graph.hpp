@@ -11,6 +11,8 @@ namespace hgl {
 /// All matrices have one column an instance. The task must outlive it.
 class HGL_API RowGraph {
  public:
+  /// The parameter `terms`, which is the graph of nearest neighbours if left out.
+  static Parameter terms_parameter();
   /// The terms of a Parameter::term_map(), refusing any that is not a quadratic term on instances.
   static std::vector<BoundTerm> bind(const Settings& settings, const std::string& name);
   /// Why NewRowGraph cannot work with these terms, or nothing if it can.

@@ -12,10 +12,13 @@ namespace hgl::trees {
 namespace {
 
 constexpr std::size_t rows_a_block = 256;
+// A leaf of many rows that no cut can part speaks through this many; they differ from tree to tree.
+constexpr Index most_voters = 16;
 
 void add_leaf(const Tree& tree, const Node& leaf, const arma::fmat& targets, float* sums) {
-  const float share = 1 / static_cast<float>(leaf.end - leaf.first);
-  for (Index at = leaf.first; at < leaf.end; ++at) {
+  const Index end = std::min(leaf.end, leaf.first + most_voters);
+  const float share = 1 / static_cast<float>(end - leaf.first);
+  for (Index at = leaf.first; at < end; ++at) {
     const float* values = targets.colptr(tree.members[at]);
     for (std::size_t label = 0; label < targets.n_rows; ++label) {
       sums[label] += share * values[label];
@@ -33,11 +36,18 @@ arma::fmat mean_of_trees(const std::vector<Tree>& trees, const arma::fmat& targe
   context.parallel_blocks(rows.size(), rows_a_block, [&](std::size_t begin, std::size_t end) {
     std::vector<float> votes(end - begin);
     for (std::size_t t = 0; t < trees.size(); ++t) {
+      std::vector<std::size_t> places;
+      std::vector<Index> asked;
       for (std::size_t i = begin; i < end; ++i) {
         if (counts(t, i)) {
-          add_leaf(trees[t], trees[t].leaf_of(cells, rows[i]), targets, sums.colptr(i));
-          votes[i - begin] += 1;
+          places.push_back(i);
+          asked.push_back(rows[i]);
         }
+      }
+      const std::vector<Index> leaves = trees[t].leaves_of(cells, asked);
+      for (std::size_t at = 0; at < leaves.size(); ++at) {
+        add_leaf(trees[t], trees[t].nodes[leaves[at]], targets, sums.colptr(places[at]));
+        votes[places[at] - begin] += 1;
       }
     }
     for (std::size_t i = begin; i < end; ++i) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <hgl/sampling.hpp>
+#include <utility>
 
 namespace hgl::trees {
 namespace {
@@ -118,27 +119,33 @@ class Grower {
 
   void tally(std::span<const Sample> part) {
     for (Index view = 0; view < views_.size(); ++view) {
-      const Features& features = views_[view].features;
       own_.clear();
       for (Cut& cut : cuts_) {
         if (cut.view == view) {
           own_.push_back(&cut);
         }
       }
-      const unsigned char* slots = slots_[view].data();
-      for (const Sample& sample : own_.empty() ? part.first(0) : part) {
-        if (features.is_sparse()) {
-          features.for_each(sample.row, [&](std::size_t feature, double value) {
-            if (slots[feature] != 0) {
-              cuts_[slots[feature] - 1].offer(value, sample.targets);
-            }
-          });
-          continue;
-        }
-        const double* values = features.dense().colptr(sample.row);
-        for (Cut* cut : own_) {
-          cut->offer(values[cut->feature], sample.targets);
-        }
+      if (!own_.empty()) {
+        tally_view(view, views_[view].features, part);
+      }
+    }
+  }
+
+  void tally_view(Index view, const Features& features, std::span<const Sample> part) {
+    const unsigned char* slots = slots_[view].data();
+    const arma::uword* starts = features.is_sparse() ? features.sparse().col_ptrs : nullptr;
+    for (const Sample& sample : part) {
+      // A short sparse row is quicker read whole than searched for each cut.
+      if (starts != nullptr && starts[sample.row + 1] - starts[sample.row] < 8 * own_.size()) {
+        features.for_each(sample.row, [&](std::size_t feature, double value) {
+          if (slots[feature] != 0) {
+            cuts_[slots[feature] - 1].offer(value, sample.targets);
+          }
+        });
+        continue;
+      }
+      for (Cut* cut : own_) {
+        cut->offer(cells_.at(view, cut->feature, sample.row), sample.targets);
       }
     }
   }
@@ -197,13 +204,20 @@ class Grower {
 
 }  // namespace
 
-const Node& Tree::leaf_of(const ViewCells& cells, std::size_t row) const {
-  const Node* node = nodes.data();
-  while (node->view != Node::leaf) {
-    const bool is_high = cells.at(node->view, node->feature, row) > node->threshold;
-    node = &nodes[node->first + (is_high ? 1 : 0)];
+std::vector<Index> Tree::leaves_of(const ViewCells& cells, const std::vector<Index>& rows) const {
+  // All rows go down a level together, so that none waits for its own last step.
+  std::vector<Index> places(rows.size(), 0);
+  std::vector<Index> moving = first_numbers(nodes[0].view == Node::leaf ? 0 : rows.size());
+  for (std::size_t left = moving.size(), kept = 0; left > 0; left = std::exchange(kept, 0)) {
+    for (const Index i : std::span(moving).first(left)) {
+      const Node& node = nodes[places[i]];
+      places[i] = node.first +
+                  static_cast<Index>(cells.at(node.view, node.feature, rows[i]) > node.threshold);
+      moving[kept] = i;
+      kept += static_cast<std::size_t>(nodes[places[i]].view != Node::leaf);
+    }
   }
-  return *node;
+  return places;
 }
 
 State Tree::to_state() const {

@@ -53,7 +53,8 @@ struct Tree {
   /// Columns of the targets.
   std::vector<Index> members;
 
-  const Node& leaf_of(const ViewCells& cells, std::size_t row) const;
+  /// For each of `rows`, the place of its leaf in `nodes`.
+  std::vector<Index> leaves_of(const ViewCells& cells, const std::vector<Index>& rows) const;
 
   State to_state() const;
   /// Refuses a tree that does not fit these views and this many targets.

@@ -46,11 +46,13 @@ void to_kernel(arma::fmat& distances, double width) {
 }
 
 Centres::Centres(Features features, double unit) : features_(std::move(features)), unit_(unit) {
-  if (!features_.is_sparse()) {
+  const std::size_t cells = features_.dimensions() * features_.instances();
+  if (!features_.is_sparse() || features_.sparse().n_nonzero > cells / 8) {
     // Around a median, since rows far from the origin would lose their digits.
-    const arma::mat& all = features_.dense();
-    origin_ = arma::median(all.head_cols(std::min<std::size_t>(all.n_cols, 9)), 1);
-    around_ = narrowed(features_, first_numbers(all.n_cols)).t();
+    const std::size_t count = features_.instances();
+    origin_ = arma::median(
+        features_.select(first_numbers(std::min<std::size_t>(count, 9))).to_dense(), 1);
+    around_ = narrowed(features_, first_numbers(count)).t();
     norms_ = arma::sum(arma::square(around_), 1);
   }
 }
@@ -58,8 +60,9 @@ Centres::Centres(Features features, double unit) : features_(std::move(features)
 arma::fmat Centres::narrowed(const Features& rows, std::span<const Index> chosen) const {
   const double scale = 1 / std::sqrt(unit_);
   arma::fmat block(rows.dimensions(), chosen.size(), arma::fill::none);
+  const arma::mat spelt_out = rows.is_sparse() ? rows.select(chosen).to_dense() : arma::mat();
   for (std::size_t i = 0; i < chosen.size(); ++i) {
-    const double* values = rows.dense().colptr(chosen[i]);
+    const double* values = rows.is_sparse() ? spelt_out.colptr(i) : rows.dense().colptr(chosen[i]);
     float* narrow = block.colptr(i);
     for (std::size_t d = 0; d < block.n_rows; ++d) {
       narrow[d] =
@@ -75,7 +78,7 @@ arma::fmat Centres::distances(const Features& rows, std::span<const Index> chose
   context.parallel_blocks(chosen.size(), rows_a_block, [&](std::size_t begin, std::size_t end) {
     const std::span<const Index> some = chosen.subspan(begin, end - begin);
     arma::fmat part(result.colptr(begin), result.n_rows, some.size(), false, true);
-    if (features_.is_sparse() || rows.is_sparse()) {
+    if (around_.empty()) {
       const arma::mat exact = squared_distances(features_, rows.select(some), context);
       std::transform(exact.begin(), exact.end(), part.begin(), [rate = 1 / unit_](double squared) {
         return static_cast<float>(std::min(squared * rate, farthest));

@@ -34,7 +34,8 @@ class Centres {
 
   Features features_;
   double unit_;
-  /// Of dense centres: a point among them, then themselves as rows around it, and their norms.
+  /// Unless the centres are mostly zeros: a point among them, then themselves as rows around it,
+  /// and their norms.
   arma::vec origin_;
   arma::fmat around_;
   arma::fvec norms_;
