@@ -86,15 +86,28 @@ std::string lacking_edges(const Spec& spec, const Dataset& dataset) {
   return "";
 }
 
-/// No plugin declares that it needs features. Without them, such a one tells no two rows apart.
-bool needed_features(const Dataset& dataset, const arma::mat& scores,
-                     const std::vector<Index>& rows) {
+/// No plugin declares that it needs features. On data with none, such a one gives most rows the
+/// same scores, and does no differently once the data's edges are gone.
+bool needed_features(const Spec& spec, const Trial& trial, const arma::mat& scores,
+                     const std::vector<Index>& rows, const Context& context) {
   const auto is_empty = [](const View& view) { return view.features.dimensions() == 0; };
-  const auto is_like_first = [&](Index row) {
-    return arma::approx_equal(scores.col(row), scores.col(rows.front()), "absdiff", 1e-9);
+  const auto is_like_last = [&](Index row) {
+    return arma::approx_equal(scores.col(row), scores.col(rows.back()), "absdiff", 1e-9);
   };
-  return rows.size() > 1 && std::ranges::all_of(dataset.views, is_empty) &&
-         std::ranges::all_of(rows, is_like_first);
+  if (!std::ranges::all_of(trial.dataset.views, is_empty) ||
+      2 * std::ranges::count_if(rows, is_like_last) <= std::ssize(rows)) {
+    return false;
+  }
+  Dataset bare = trial.dataset;
+  bare.hyperedges.clear();
+  bare.graphs.clear();
+  try {
+    const Outcome without =
+        run_spec(spec, bare, {trial.split.train, {}}, {}, context.fork(context.seed()));
+    return arma::approx_equal(without.scores.values, scores, "absdiff", 1e-9);
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 /// Laid out like the scores.csv of `hgl run`.
@@ -139,8 +152,8 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   const Stopwatch watch;
   const Outcome outcome = run_spec(spec, trial.dataset, {trial.split.train, {}}, {}, context);
   record.seconds = watch.seconds() + context.reused_seconds();
-  if (needed_features(trial.dataset, outcome.scores.values, rows)) {
-    record.inapplicable = "the data set has no features, and the method gave all rows one score";
+  if (needed_features(spec, trial, outcome.scores.values, rows, context)) {
+    record.inapplicable = "the data set has no features, and the method does not use its edges";
     return;
   }
   record.metrics = evaluate(outcome.against(truth), rows, context).values;

@@ -163,11 +163,14 @@ std::optional<Figure> heat_figure(const HeatMap& map) {
       if (has_room) {
         const bool is_dark = std::abs(mean - best) + spare < 0.4 * (high - low + 2 * spare);
         labels += fmt::format(
-            "set label '{:.{}f}' at {},{} center front font 'Helvetica{},{}' "
-            "textcolor rgb '{}'\n",
-            mean, decimal_places(mean, map.metric), column, row,
-            same_result(mean, best) ? ":Bold" : "", map.columns.size() > 7 ? 10 : 12,
+            "set label '{:.{}f}' at {},{} center front font 'Helvetica,{}' textcolor rgb '{}'\n",
+            mean, decimal_places(mean, map.metric), column, row, map.columns.size() > 7 ? 10 : 12,
             is_dark ? "#ffffff" : "#1c2430");
+      }
+      if (same_result(mean, best) && high > low) {
+        labels += fmt::format(
+            "set object rect center {},{} size 1,1 front fs empty border rgb '#e69f00' lw 2.5\n",
+            column, row);
       }
     }
   }

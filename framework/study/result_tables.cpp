@@ -71,7 +71,7 @@ class Legend {
            when(tested && reference_.empty(), " ↓: significantly worse than the best" + test) +
            when(tested && !reference_.empty(),
                 " ↓ and ↑: significantly worse and better than " + reference_ + test) +
-           when(kinds_.contains(PairedTest::Kind::one_sample),
+           when(kinds_.contains(PairedTest::Kind::one_sample) && (has_margin_ || has_constant_),
                 " A difference that never varied cannot be tested, and has no mark.") +
            when(has_dash_, " A dash: the method does not apply there, or gave no result.");
   }

@@ -158,6 +158,10 @@ Section summarize_block(const StudyResults& results, const StudyLayout::Block& b
   if (section.title.empty()) {
     const std::string& axis = section.panels().front().axis;
     section.title = axis.empty() ? "Comparison" : "By " + axis;
+    const std::vector<std::size_t> keys = varying_keys(methods.block);
+    for (std::size_t at = axis_keys(methods.block).size(); at < keys.size(); ++at) {
+      section.title += " and " + key_title(methods.block.keys[keys[at]]);
+    }
   }
   return section;
 }
