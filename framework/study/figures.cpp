@@ -28,7 +28,9 @@ std::optional<std::string> value_range(const Comparison& comparison) {
   if (low > high) {
     return std::nullopt;
   }
-  const double padding = std::max(0.06 * (high - low), 0.005);
+  // No metric is negative, though an interval may reach below 0.
+  low = std::max(low, 0.0);
+  const double padding = std::max(0.06 * (high - low), std::min(0.005, high > 0 ? high / 10 : 1));
   return fmt::format("[{}:{}]", low - padding, high + padding);
 }
 

@@ -31,7 +31,7 @@ p { max-width: 50rem; margin: .5rem 0; color: var(--soft); }
 .alert { max-width: none; margin: 1rem 0; padding: .6rem .9rem; color: var(--ink);
   background: var(--shade); border-left: 4px solid var(--alert); }
 .figures { display: grid; gap: 1rem; margin: .8rem 0;
-  grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%), 1fr)); }
+  grid-template-columns: repeat(auto-fill, minmax(min(21rem, 100%), 1fr)); }
 figure { margin: 0; break-inside: avoid; }
 figure svg { display: block; width: 100%; height: auto; background: #fff;
   border: 1px solid var(--line); border-radius: 8px; }
@@ -49,7 +49,11 @@ td.words { white-space: normal; }
 .best { font-weight: 700; background: var(--best); }
 td small { color: var(--soft); font-weight: 400; }
 td abbr { position: absolute; right: .25rem; color: var(--alert); text-decoration: none; }
-.sum td { background: var(--shade); }
+td abbr.up { color: var(--accent); }
+.wide td small { display: block; line-height: 1.1; }
+.wide td abbr { top: .3rem; }
+.wide td { vertical-align: top; }
+.sum td { background: var(--shade); white-space: nowrap; }
 .sum td.best { background: var(--best); }
 p.legend { width: 0; min-width: 100%; font-size: .8rem; }
 details { margin: .5rem 0; }

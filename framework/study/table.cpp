@@ -71,9 +71,11 @@ std::string to_html(const ResultTable& table) {
                         " <small>±&nbsp;",
                         "</small>",
                         "<abbr title=\"significantly worse\">↓</abbr>",
-                        "<abbr title=\"significantly better\">↑</abbr>"};
+                        "<abbr class=\"up\" title=\"significantly better\">↑</abbr>"};
   const auto lines = styled_cells(table, style);
-  std::string html = "<div class=\"table\"><table>";
+  // In a wide table, each interval goes under its mean.
+  std::string html =
+      fmt::format("<div class=\"table{}\"><table>", table.header.size() > 7 ? " wide" : "");
   if (!table.caption.empty()) {
     html += fmt::format("<caption>{}</caption>", escape_markup(table.caption));
   }
