@@ -1,5 +1,5 @@
 # L²F with α = β = 1, with a grid for them, and with learned weights.
-# The data is in folders under --data-dir; docs/choosing.md says where it comes from.
+# The data is in folders under --data-dir; docs/weights.md says where it comes from.
 hgl: 1
 title: Learned weights of terms and views
 datasets:

@@ -1,5 +1,5 @@
 # The quadratic form, learned hyperedge weights and total variation, in the `hypergraph` spec.
-# The data is in folders under --data-dir; docs/choosing.md says where it comes from.
+# The data is in folders under --data-dir; docs/weights.md says where it comes from.
 hgl: 1
 title: Penalties on hyperedges
 datasets:
