@@ -12,8 +12,8 @@ namespace hgl::trees {
 namespace {
 
 constexpr std::size_t rows_a_block = 256;
-// A leaf of many rows that no cut can part speaks through this many; they differ from tree to tree.
-constexpr Index most_voters = 16;
+// A leaf of many rows speaks through this many; they differ from tree to tree.
+constexpr Index most_voters = 32;
 
 void add_leaf(const Tree& tree, const Node& leaf, const arma::fmat& targets, float* sums) {
   const Index end = std::min(leaf.end, leaf.first + most_voters);
@@ -72,14 +72,19 @@ class Forest : public Method {
     return {
         "forest",
         "Extremely randomised trees, with held-out scores from those that never saw a row.",
-        {Parameter::integer("trees", 100, "How many to grow.").at_least(1).at_most(10000),
+        {Parameter::integer("trees", "auto",
+                            "How many to grow; auto is 100, or down to 20 for long sparse rows, "
+                            "which are slow to cut.")
+             .at_least(1)
+             .at_most(10000)
+             .or_auto(),
          Parameter::integer("leaf", 2, "A node with no more rows than this is not cut.")
              .at_least(1),
          Parameter::integer("rows", 2000, "The most rows that one tree learns from.").at_least(1)}};
   }
 
   explicit Forest(const Settings& settings)
-      : tree_count_(settings.integer("trees")),
+      : tree_count_(settings.number_or_auto("trees")),
         leaf_size_(settings.integer("leaf")),
         most_rows_(settings.integer("rows")) {}
 
@@ -96,9 +101,9 @@ class Forest : public Method {
       fit.held_out = nothing_known(task.labels.n_rows, labelled.size());
       return fit;
     }
-    std::vector<Tree> trees(tree_count_);
-    std::vector<std::vector<bool>> is_unseen(tree_count_);
-    context.parallel_for(tree_count_, [&](std::size_t t) {
+    std::vector<Tree> trees(trees_for(task, labelled.size()));
+    std::vector<std::vector<bool>> is_unseen(trees.size());
+    context.parallel_for(trees.size(), [&](std::size_t t) {
       std::mt19937_64 random = context.random("forest", t);
       trees[t] = grow_tree(task.views, labels.rows, labels.targets,
                            draw_bag(labels, is_unseen[t], random), leaf_size_, random);
@@ -133,7 +138,7 @@ class Forest : public Method {
     }
     const arma::fmat targets = arma::conv_to<arma::fmat>::from(state.matrix("targets"));
     std::vector<Tree> trees;
-    for (std::size_t t = 0; t < tree_count_; ++t) {
+    for (std::size_t t = 0; state.has(std::to_string(t)); ++t) {
       trees.push_back(
           Tree::from_state(state.nested(std::to_string(t)), fresh.views, targets.n_cols));
     }
@@ -141,6 +146,19 @@ class Forest : public Method {
   }
 
  private:
+  std::size_t trees_for(const Task& task, std::size_t labelled) const {
+    constexpr double values_for_all_trees = 2e7;
+    double stored = 0;
+    for (const View& view : task.views) {
+      stored +=
+          view.features.is_sparse() ? static_cast<double>(view.features.sparse().n_nonzero) : 0;
+    }
+    stored *=
+        static_cast<double>(std::min(labelled, most_rows_)) / static_cast<double>(task.instances());
+    return static_cast<std::size_t>(
+        tree_count_.value_or(std::clamp(values_for_all_trees / (stored + 1), 20.0, 100.0)));
+  }
+
   /// Places in the labels' rows. `is_unseen` marks the rows of the groups that were not drawn.
   std::vector<Index> draw_bag(const CentredLabels& labels, std::vector<bool>& is_unseen,
                               std::mt19937_64& random) const {
@@ -159,7 +177,7 @@ class Forest : public Method {
     return bag;
   }
 
-  std::size_t tree_count_;
+  std::optional<double> tree_count_;
   std::size_t leaf_size_;
   std::size_t most_rows_;
 };

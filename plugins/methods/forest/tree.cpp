@@ -9,7 +9,9 @@ namespace {
 
 constexpr std::size_t most_cuts = 48;
 // A larger node judges its cuts on this many of its rows.
-constexpr std::size_t most_judges = 160;
+constexpr std::size_t most_judges = 128;
+// Deeper levels of a tree on sparse features only peel off a row or two each.
+constexpr std::size_t most_levels = 64;
 // More labels than this are judged by random sums of them (Joly, Geurts and Wehenkel 2014).
 constexpr std::size_t lanes = 16;
 using Sums = std::array<float, lanes>;
@@ -62,7 +64,8 @@ class Grower {
 
   Tree grow(std::size_t leaf_size) {
     Tree tree{{Node{.end = static_cast<Index>(samples_.size())}}};
-    for (std::size_t at = 0; at < tree.nodes.size(); ++at) {
+    std::vector<std::size_t> levels{0};
+    for (std::size_t at = 0; at < tree.nodes.size() && levels[at] < most_levels; ++at) {
       const Node node = tree.nodes[at];
       const std::span<Sample> part = std::span(samples_).subspan(node.first, node.end - node.first);
       const Cut* cut = part.size() > leaf_size ? best_cut(part) : nullptr;
@@ -77,6 +80,7 @@ class Grower {
                         static_cast<Index>(tree.nodes.size())};
       tree.nodes.push_back({.first = node.first, .end = middle});
       tree.nodes.push_back({.first = middle, .end = node.end});
+      levels.resize(tree.nodes.size(), levels[at] + 1);
     }
     for (const Sample& sample : samples_) {
       tree.members.push_back(sample.place);
@@ -136,7 +140,7 @@ class Grower {
     const arma::uword* starts = features.is_sparse() ? features.sparse().col_ptrs : nullptr;
     for (const Sample& sample : part) {
       // A short sparse row is quicker read whole than searched for each cut.
-      if (starts != nullptr && starts[sample.row + 1] - starts[sample.row] < 8 * own_.size()) {
+      if (starts != nullptr && starts[sample.row + 1] - starts[sample.row] < 24 * own_.size()) {
         features.for_each(sample.row, [&](std::size_t feature, double value) {
           if (slots[feature] != 0) {
             cuts_[slots[feature] - 1].offer(value, sample.targets);
