@@ -14,6 +14,23 @@ arma::mat gaussian_cloud(std::size_t dimensions) {
   return drawn(dimensions, many, [&](std::size_t, std::size_t) { return normal(random); });
 }
 
+/// Word counts of 5,000 texts, each on one or two of 40 topics. The first few are empty.
+arma::sp_mat topical_texts(bool unit_length) {
+  constexpr std::size_t texts = 5000;
+  constexpr std::size_t length = 40;
+  std::mt19937_64 random(6);
+  arma::umat places(2, texts * length);
+  for (std::size_t text = 0; text < texts; ++text) {
+    const std::array topics{random() % 40, random() % 40};
+    for (std::size_t at = text * length; at < (text + 1) * length; ++at) {
+      places(0, at) = 50 * topics[random() % 4 / 3] + random() % (1 + random() % 80);
+      places(1, at) = std::max<std::size_t>(text, 3);
+    }
+  }
+  const arma::sp_mat counts(true, places, arma::vec(places.n_cols, arma::fill::ones), 2100, texts);
+  return unit_length ? arma::sp_mat(arma::normalise(counts)) : counts;
+}
+
 /// Checks that the picks are sound, and returns the share that are as near as true neighbours.
 double recall_of(const Neighbours& found, const Features& x) {
   const std::size_t k = found.index.n_rows;
@@ -71,6 +88,35 @@ TEST_CASE("approximate search copes with copies") {
 
 TEST_CASE("the search turns exact where descent does poorly") {
   const Features x(gaussian_cloud(64));
+  const Context context;
+  CHECK(recall_of(*nearest_neighbours(x, 10, Search::approximate, context), x) == 1);
+  CHECK(noted_recall(context) == 1);
+}
+
+TEST_CASE("approximate search among sparse rows finds most neighbours and notes its recall") {
+  const Features x(arma::sp_mat(GENERATE(1.0, -1e100) * topical_texts(GENERATE(false, true))));
+  const Context context;
+  const double recall = recall_of(*nearest_neighbours(x, 10, Search::approximate, context), x);
+  CHECK(recall > 0.9);
+  CHECK(recall < 1);
+  CHECK_THAT(noted_recall(context), WithinAbs(recall, 0.03));
+}
+
+TEST_CASE("approximate search among sparse rows is the same on any threads and vector unit") {
+  const Features x(topical_texts(true));
+  const auto first = nearest_neighbours(x, 10, Search::approximate, Context(1, 1));
+  force_portable_code(true);
+  const auto second = nearest_neighbours(x, 10, Search::approximate, Context(1, 3));
+  force_portable_code(false);
+  CHECK(identical(*first, *second));
+}
+
+TEST_CASE("the sparse search turns exact where rows form no clusters") {
+  std::mt19937_64 random(7);
+  const std::size_t one_in = GENERATE(20U, 100000U);
+  const Features x(arma::sp_mat(drawn(200, 4200, [&](std::size_t, std::size_t) {
+    return random() % one_in == 0 ? 1 + random() % 1000 : 0;
+  })));
   const Context context;
   CHECK(recall_of(*nearest_neighbours(x, 10, Search::approximate, context), x) == 1);
   CHECK(noted_recall(context) == 1);

@@ -9,7 +9,6 @@
 namespace hgl::search {
 namespace {
 
-constexpr std::size_t sample_size = 256;
 /// An attempt stops at the first recall, and its result is good enough at the second.
 constexpr double ample_recall = 0.97;
 constexpr double fair_recall = 0.96;
@@ -92,13 +91,9 @@ class ApproximateSearch {
   }
 
  private:
-  /// One point from each stretch of the instances, with the true distance of its k-th neighbour.
+  /// Some points, each with the true distance of its k-th neighbour.
   void draw_sample() {
-    std::mt19937_64 random = context_.random("neighbour sample");
-    const std::size_t stretch = points_.size() / sample_size;
-    for (std::size_t s = 0; s < sample_size; ++s) {
-      sample_.push_back(s * points_.size() / sample_size + random() % stretch);
-    }
+    sample_ = recall_sample(points_.size(), context_);
     const Features queries = request_.stored.select(sample_);
     // One more, as each finds itself.
     const Neighbours truth = exact_dense({request_.stored, queries, request_.k + 1, false}, frame_,
@@ -166,16 +161,28 @@ std::optional<Neighbours> approximate_dense(const Request& request, const Contex
     }
     recall = search.run(attempt);
   }
-  const std::string finding = fmt::format(
-      "approximate neighbour search: recall {:.3f} on a sample of {} rows", recall, sample_size);
-  context.note(finding);
+  note_recall(recall, context);
+  return search.result();
+}
+
+std::vector<Index> recall_sample(std::size_t instances, const Context& context) {
+  std::mt19937_64 random = context.random("neighbour sample");
+  std::vector<Index> sample(sample_size);
+  for (std::size_t s = 0; s < sample_size; ++s) {
+    sample[s] = s * instances / sample_size + random() % (instances / sample_size);
+  }
+  return sample;
+}
+
+void note_recall(double recall, const Context& context) {
+  context.note(fmt::format("approximate neighbour search: recall {:.3f} on a sample of {} rows",
+                           recall, sample_size));
   if (recall < 0.9) {
     context.warn(
         fmt::format("the approximate search missed about {:.0f}% of the nearest neighbours; "
                     "`search: exact` finds them all, but takes longer",
                     100 * (1 - recall)));
   }
-  return search.result();
 }
 
 }  // namespace hgl::search

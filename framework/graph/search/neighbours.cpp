@@ -40,8 +40,10 @@ Neighbours search_exactly(const search::Request& request, const Context& context
 
 Neighbours search_approximately(const search::Request& request, bool asked_for,
                                 const Context& context) {
-  if (request.k > 0 && request.stored.dimensions() > 0 && !request.stored.is_sparse()) {
-    if (std::optional<Neighbours> found = search::approximate_dense(request, context)) {
+  if (request.k > 0 && request.stored.dimensions() > 0) {
+    const auto approximate =
+        request.stored.is_sparse() ? search::approximate_sparse : search::approximate_dense;
+    if (std::optional<Neighbours> found = approximate(request, context)) {
       return std::move(*found);
     }
   }
@@ -57,8 +59,7 @@ Neighbours search_approximately(const search::Request& request, bool asked_for,
 std::shared_ptr<const Neighbours> nearest_neighbours(const Features& features, std::size_t k,
                                                      Search search, const Context& context) {
   constexpr std::size_t always_exact = 20000;
-  if (search == Search::automatic &&
-      (features.instances() <= always_exact || features.is_sparse())) {
+  if (search == Search::automatic && features.instances() <= always_exact) {
     search = Search::exact;
   }
   k = std::min(k, std::max<std::size_t>(features.instances(), 1) - 1);
