@@ -1,22 +1,14 @@
-"""Times hgl beside its peers, on the same data and threads, and prints medians and ratios.
-
-Every measurement is a process of its own. This one stays small, since a child's peak memory starts
-at its parent's.
-"""
+"""Times hgl beside its peers and release 1.0, on the same data and threads."""
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-HERE = Path(__file__).parent
+from harness import Bench, Measured, MissingData, judge, median, public, show, stages
+
 PEER_TITLES = {
     "scikit_learn": "scikit-learn, brute force",
     "faiss_flat": "Faiss, flat",
@@ -24,116 +16,8 @@ PEER_TITLES = {
     "pynndescent": "PyNNDescent",
 }
 CG = "method.solver=cg"
-UNIT_WEIGHTS = ("method.alpha=1", "method.beta=1", "method.gamma=1")
-
-
-class MissingData(Exception):
-    """A case needs public data that is not at hand."""
-
-
-@dataclass(frozen=True)
-class Measured:
-    seconds: float
-    peak_bytes: int
-    figures: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Bench:
-    build: Path
-    work: Path
-    scratch: Path
-    threads: int
-    repeats: int
-
-    def spawn(self, *command: object) -> tuple[str, float, int]:
-        """A command's output, wall time and peak memory."""
-        pools = ("OMP", "OPENBLAS", "MKL", "NUMBA")
-        environment = os.environ | {f"{pool}_NUM_THREADS": str(self.threads) for pool in pools}
-        words = [str(word) for word in command]
-        start = time.perf_counter()
-        log = self.scratch / "stderr"
-        with (
-            log.open("w") as errors,
-            subprocess.Popen(
-                words, stdout=subprocess.PIPE, stderr=errors, text=True, env=environment
-            ) as child,
-        ):
-            output = child.stdout.read() if child.stdout else ""
-            _, status, usage = os.wait4(child.pid, 0)
-        if status != 0:
-            sys.exit(f"{log.read_text()}bench: failed: {' '.join(words)}")
-        return output, time.perf_counter() - start, usage.ru_maxrss * 1024
-
-    def synthetic(self, *shape: object) -> Path:
-        return Path(
-            self.spawn(sys.executable, "-B", HERE / "synthetic.py", self.work, *shape)[0].strip()
-        )
-
-    def mulan(self, stem: str) -> Path:
-        """A data set file, in JSON, which is YAML too."""
-        files = {"train": "-train.arff", "test": "-test.arff", "labels": ".xml"}
-        paths = {key: str(public(stem + end)) for key, end in files.items()}
-        description = self.scratch / "mulan.yaml"
-        description.write_text(json.dumps({"hgl": 1, **paths}))
-        return description
-
-    def stage(self, program: list[object], data: Path, repeats: int | None) -> Measured:
-        picks = self.scratch / "picks"
-        output, _, peak = self.spawn(*program, data, self.threads, repeats or self.repeats, picks)
-        figures = json.loads(output)
-        return Measured(figures.get("seconds", 0), peak, figures)
-
-    def ours(self, stage: str, data: Path, repeats: int | None = None) -> Measured:
-        return self.stage([self.build / "tests/benchmarks/hgl_benchmark", stage], data, repeats)
-
-    def peer(self, name: str, data: Path) -> Measured:
-        return self.stage([sys.executable, "-B", HERE / "peers.py", name], data, None)
-
-    def recall(self, data: Path) -> float:
-        """Of the latest search."""
-        return float(self.peer("recall", data).figures["recall"])
-
-    def run(self, data: Path, *changes: str, spec: str = "l2f", stage: str = "") -> Measured:
-        """The median `hgl run`, by the time of one stage or else of the whole process."""
-        out = self.scratch / "out"
-        command = [self.build / "bin/hgl", "run", spec, "--data", data, "--out", out, "--quiet"]
-        options = ["--threads", self.threads, *(w for change in changes for w in ("--set", change))]
-        runs = []
-        for _ in range(self.repeats):
-            _, seconds, peak = self.spawn(*command, *options)
-            report = json.loads((out / "report.json").read_text())
-            runs.append(Measured(report["seconds"][stage] if stage else seconds, peak, report))
-            for file in out.iterdir():
-                file.unlink()
-        return median(runs)
-
-
-def median(runs: list[Measured]) -> Measured:
-    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
-
-
-def public(name: str) -> Path:
-    path = Path(os.environ.get("HGL_DATA", "")) / name
-    if not path.exists():
-        raise MissingData(f"it needs {name} under $HGL_DATA")
-    return path.resolve()
-
-
-def show(title: str, measured: Measured, detail: str = "", against: Measured | None = None) -> None:
-    ratio = f"{measured.seconds / against.seconds:.1f}x" if against else ""
-    memory = f"{measured.peak_bytes / 1e6:.0f} MB"
-    print(f"  {title:<28}{measured.seconds:7.2f} s{ratio:>8}{memory:>10}  {detail}", flush=True)
-
-
-def judge(target: str, met: bool) -> None:
-    print(f"  target: {target}: {'met' if met else 'MISSED'}")
-
-
-def stages(run: Measured) -> str:
-    named = {name: time for name, time in run.figures["seconds"].items() if name != "total"}
-    named["other"] = run.seconds - sum(named.values())
-    return ", ".join(f"{name} {time:.2f}" for name, time in named.items() if time >= 0.005)
+SHIPPED_WEIGHTS = {"alpha": 0.0625, "beta": 1, "gamma": 8}
+UNIT_WEIGHTS: dict[str, float] = {"alpha": 1, "beta": 1, "gamma": 1}
 
 
 def race(bench: Bench, search: str, data: Path, peers: list[str], factor: float) -> None:
@@ -168,27 +52,48 @@ def sparse(bench: Bench) -> None:
     race(bench, "exact", bench.mulan("tmc2007/tmc2007-500"), ["scikit_learn"], 3)
 
 
+def text(bench: Bench) -> None:
+    """Approximate 10-NN graph of sparse text, 30,000 and 300,000 rows"""
+    runs: list[Measured] = []
+    met = True
+    for rows in (30_000, 300_000):
+        data = bench.synthetic("text", rows)
+        runs.append(bench.ours("approximate", data))
+        recall = bench.recall(data)
+        show(f"hgl, {rows:,} rows", runs[-1], f"recall {recall:.3f}", runs[0])
+        theirs = bench.once().peer("pynndescent", data)
+        show("  PyNNDescent", theirs, f"recall {bench.recall(data):.3f}", runs[-1])
+        met = met and recall >= 0.9 and runs[-1].seconds < theirs.seconds
+    judge("faster than PyNNDescent, at recall 0.9", met)
+    judge("at most 20x the time", runs[1].seconds <= 20 * runs[0].seconds)
+
+
+def solve_alone(bench: Bench, data: Path, solver: str, weights: dict[str, float]) -> Measured:
+    return bench.ours(json.dumps({"type": "l2f", "solver": solver, **weights}), data)
+
+
 def solve(bench: Bench) -> None:
     """L2F solve, 200,000 rows, 2 views, 32 labels, residual 1e-6"""
     data = bench.synthetic("labels", 200_000, 2)
-    ours = bench.run(data, CG, *UNIT_WEIGHTS, stage="solve")
-    bench.ours("picks", data, repeats=1)
+    ours = solve_alone(bench, data, "cg", UNIT_WEIGHTS)
+    bench.once().ours("picks", data)
     theirs = bench.peer("scipy_cg", data)
     summary = "{iterations} iterations, objective {objective:.1f}"
-    show("hgl, cg", ours, summary.format(**ours.figures["solver"]))
+    show("hgl, cg", ours, summary.format(**ours.figures))
     show("SciPy, the same algorithm", theirs, summary.format(**theirs.figures), ours)
-    agree = abs(theirs.figures["objective"] / ours.figures["solver"]["objective"] - 1) < 1e-5
-    judge("10x SciPy, at the same objective", agree and theirs.seconds >= 10 * ours.seconds)
+    agree = abs(theirs.figures["objective"] / ours.figures["objective"] - 1) < 1e-5
+    judge("12x SciPy, at the same objective", agree and theirs.seconds >= 12 * ours.seconds)
 
 
 def solvers(bench: Bench) -> None:
     """bcd beside cg, 30,000 rows, 2 views, 32 labels, residual 1e-6"""
     data = bench.synthetic("labels", 30_000, 2)
-    for title, weights in (("shipped weights", ()), ("weights of 1", UNIT_WEIGHTS)):
-        cg = bench.run(data, CG, *weights, stage="solve")
-        show(f"cg, {title}", cg, f"{cg.figures['solver']['iterations']} iterations")
-        bcd = bench.run(data, *weights, stage="solve")
-        show(f"bcd, {title}", bcd, f"{bcd.figures['solver']['iterations']} sweeps", cg)
+    for title, weights in (("shipped weights", SHIPPED_WEIGHTS), ("weights of 1", UNIT_WEIGHTS)):
+        cg = solve_alone(bench, data, "cg", weights)
+        show(f"cg, {title}", cg, f"{cg.figures['iterations']} iterations")
+        bcd = solve_alone(bench, data, "bcd", weights)
+        show(f"bcd, {title}", bcd, f"{bcd.figures['iterations']} sweeps", cg)
+        judge("bcd within 8x", bcd.seconds <= 8 * cg.seconds)
 
 
 def whole(bench: Bench) -> None:
@@ -210,31 +115,87 @@ def million(bench: Bench) -> None:
     """Whole run with cg, 2 views x 64, 32 labels"""
     few, many = (bench.synthetic("labels", rows, 2) for rows in (100_000, 1_000_000))
     # In turn, since a shared machine's speed drifts over the minutes that this takes.
-    once = replace(bench, repeats=1)
-    pairs = [(bench.run(few, CG), once.run(many, CG)) for _ in range(bench.repeats)]
+    pairs = [(bench.run(few, CG), bench.once().run(many, CG)) for _ in range(bench.repeats)]
     small, large = (median(list(runs)) for runs in zip(*pairs))
     show("100,000 rows", small, stages(small))
     show("1,000,000 rows", large, stages(large), small)
     print("  pair by pair: " + ", ".join(f"{b.seconds / a.seconds:.1f}x" for a, b in pairs))
-    judge("at most 15x the time", large.seconds <= 15 * small.seconds)
-    judge("at most 4 GB", large.peak_bytes <= 4e9)
+    before = bench.release().once().run(many, CG)
+    show("  release 1.0", before, stages(before), large)
+    judge("at most 13x the time", large.seconds <= 13 * small.seconds)
+    judge("at most 2.2 GB", large.peak_bytes <= 2.2e9)
 
 
-def bandwidth(bench: Bench) -> None:
-    """The solver's sparse product, 1,000,000 rows, 16 labels"""
-    product = bench.ours("product", bench.synthetic("labels", 1_000_000, 2))
-    least, gathered = (
-        product.figures[f"{kind}_bytes"] / product.seconds for kind in ("least", "gathered")
+def blend(bench: Bench) -> None:
+    """Whole run of blend, 2 views x 64, 32 labels"""
+    runs: list[Measured] = []
+    for rows in (30_000, 300_000, 1_000_000):
+        runs.append(bench.once().run(bench.synthetic("labels", rows, 2), spec="blend"))
+        show(f"{rows:,} rows", runs[-1], f"F1 {runs[-1].figures['metrics']['f1']:.3f}", runs[0])
+    judge("at most 15x for ten times the rows", runs[1].seconds <= 15 * runs[0].seconds)
+    judge("the million in 5 minutes and 8 GB", runs[2].seconds <= 300 and runs[2].peak_bytes <= 8e9)
+
+
+def labels(bench: Bench) -> None:
+    """Whole run of l2f, 1,000 rows, 1,000 and 10,000 labels"""
+    few, many = (bench.synthetic("tags", 1000, count) for count in (1000, 10_000))
+    for solver in ("bcd", "cg"):
+        small, large = (bench.run(data, f"method.solver={solver}") for data in (few, many))
+        show(f"{solver}, 1,000 labels", small, stages(small))
+        show("  release 1.0", bench.release().run(few, f"method.solver={solver}"), "", small)
+        show(f"{solver}, 10,000 labels", large, stages(large), small)
+        judge("at most 15x the time", large.seconds <= 15 * small.seconds)
+
+
+def mathoverflow(bench: Bench) -> None:
+    """hypergraph on MathOverflow, 73,851 rows, over 1,400 tags"""
+    tags = public("benson/orig-node-labels-mathoverflow-answers.txt").read_text().split()
+    table = bench.scratch / "tags.csv"
+    table.write_text("id,tags\n" + "".join(f'{n},"{row}"\n' for n, row in enumerate(tags)))
+    # Release 1.0 needs nodes that count from 0.
+    lines = public("benson/hyperedges-mathoverflow-answers.txt").read_text().split()
+    answers = bench.scratch / "answers.txt"
+    answers.write_text("\n".join(" ".join(str(int(n) - 1) for n in e.split(",")) for e in lines))
+    data = bench.describe(
+        "mathoverflow",
+        data=table,
+        id="id",
+        labels="tags",
+        hyperedges={"answers": answers},
+        split={"test_fraction": 0.5},
     )
-    triad = product.figures["bandwidth"]
-    print(f"  one product takes {1e3 * product.seconds:.1f} ms")
-    print(
-        f"  it must move {least / 1e9:.1f} GB/s: {least / triad:.0%} of a triad's {triad / 1e9:.1f}"
-    )
-    print(f"  it gathers {gathered / 1e9:.1f} GB/s of scores, through the caches")
+    ours = bench.once().run(data, spec="hypergraph", top=5)
+    before = bench.release().once().run(data, spec="hypergraph")
+    error, error_before = (run.figures["metrics"]["one_error"] for run in (ours, before))
+    show("hgl, --top 5", ours, f"one-error {error:.4f}")
+    show("release 1.0", before, f"one-error {error_before:.4f}", ours)
+    judge("1 GB, at that accuracy", ours.peak_bytes <= 1e9 and error <= error_before + 0.001)
 
 
-def with_each_solver(bench: Bench, data: Path, *changes: str, spec: str = "l2f") -> None:
+def extreme(bench: Bench) -> None:
+    """blend beside Omikuji on Bibtex (159 labels) and Delicious (983)"""
+    precisions = "P@1 {precision_at_1:.3f}, P@3 {precision_at_3:.3f}, P@5 {precision_at_5:.3f}"
+    for name in ("bibtex", "delicious"):
+        data = bench.mulan(f"{name}/{name}")
+        ours, theirs = bench.once().run(data, spec="blend"), bench.once().peer("omikuji", data)
+        metrics = ours.figures["metrics"]
+        show(f"blend, {name}", ours, f"{precisions.format(**metrics)}, F1 {metrics['f1']:.3f}")
+        show("  Omikuji", theirs, precisions.format(**theirs.figures), ours)
+    fits = ours.seconds <= 60 and ours.peak_bytes <= 2e9
+    judge("Delicious in 60 s and 2 GB, at F1 0.39", fits and metrics["f1"] >= 0.39)
+
+
+def estimate(bench: Bench) -> None:
+    """The memory that inspect expects of auto, 1,000 rows, 1,000 labels"""
+    data = bench.synthetic("tags", 1000, 1000)
+    command = ["inspect", "--spec", "auto", "--data", data, "--threads", bench.threads, "--json"]
+    expected = json.loads(bench.spawn(bench.build / "bin/hgl", *command)[0])["memory_bytes"]
+    run = bench.once().run(data, spec="auto")
+    show("hgl run auto", run, f"expected {expected / 1e6:.0f} MB")
+    judge("within 2x", 0.5 <= expected / run.peak_bytes <= 2)
+
+
+def with_each_solver(bench: Bench, data: Path, *changes: str, spec: object = "l2f") -> None:
     for solver in ("cg", "bcd"):
         run = bench.run(data, f"method.solver={solver}", *changes, spec=spec)
         show(solver, run, stages(run))
@@ -245,12 +206,14 @@ def delicious(bench: Bench) -> None:
     with_each_solver(bench, bench.mulan("delicious/delicious"))
 
 
+def hyperedge_spec(bench: Bench) -> Path:
+    terms = {"groups": {"weight": 10, "edges": ["hyperedges"]}}
+    return bench.describe("hyperedges", method={"type": "composed", "terms": terms})
+
+
 def dblp(bench: Bench) -> None:
     """Whole run on DBLP, hyperedges only"""
-    spec = bench.scratch / "hyperedges.yaml"
-    terms = {"groups": {"weight": 10, "edges": ["hyperedges"]}}
-    spec.write_text(json.dumps({"hgl": 1, "method": {"type": "composed", "terms": terms}}))
-    with_each_solver(bench, public("dblp/dblp.yaml"), spec=str(spec))
+    with_each_solver(bench, public("dblp/dblp.yaml"), spec=hyperedge_spec(bench))
 
 
 def forum(bench: Bench) -> None:
@@ -258,21 +221,46 @@ def forum(bench: Bench) -> None:
     with_each_solver(bench, bench.synthetic("forum"))
 
 
+def whole_search(search: str, data: Path, bench: Bench) -> Measured:
+    command = [bench.driver(), search, data, bench.threads, 1, bench.scratch / "picks"]
+    return Measured(*bench.spawn(*command)[1:], {})
+
+
+def release(bench: Bench) -> None:
+    """The searches and runs above beside release 1.0, as whole processes, in turn"""
+    classes, rows = bench.synthetic("classes", 30_000, 1), bench.synthetic("labels", 200_000, 2)
+    slowest = 0.0
+
+    def compare(title: str, work: Callable[[Bench], Measured]) -> None:
+        nonlocal slowest
+        pairs = [(work(bench.once()), work(bench.release().once())) for _ in range(bench.repeats)]
+        ours, before = (median(list(runs)) for runs in zip(*pairs))
+        show(title, ours, f"was {before.seconds:.2f} s, {before.peak_bytes / 1e6:.0f} MB", before)
+        slowest = max(slowest, ours.seconds / before.seconds)
+
+    def compare_runs(title: str, data: Path, spec: object = "l2f") -> None:
+        for solver in ("cg", "bcd"):
+            change = f"method.solver={solver}"
+            compare(f"{title}, {solver}", lambda build: build.run(data, change, spec=spec))
+
+    compare("exact", partial(whole_search, "exact", classes))
+    compare("approximate", partial(whole_search, "approximate", rows))
+    compare("200,000 rows, cg", lambda build: build.run(rows, CG))
+    compare_runs("whole", classes)
+    compare_runs("forum", bench.synthetic("forum"))
+    compare("sparse", partial(whole_search, "exact", bench.mulan("tmc2007/tmc2007-500")))
+    compare_runs("delicious", bench.mulan("delicious/delicious"))
+    compare_runs("dblp", public("dblp/dblp.yaml"), hyperedge_spec(bench))
+    judge("none more than a tenth slower", slowest <= 1.1)
+
+
 CASES: dict[str, Callable[[Bench], None]] = {
     case.__name__: case
-    for case in (
-        exact,
-        approximate,
-        sparse,
-        solve,
-        solvers,
-        whole,
-        million,
-        bandwidth,
-        delicious,
-        dblp,
-        forum,
+    for group in (
+        (exact, approximate, sparse, text, solve, solvers, whole, million, blend),
+        (labels, mathoverflow, extreme, estimate, delicious, dblp, forum, release),
     )
+    for case in group
 }
 
 
@@ -292,6 +280,13 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", metavar="CASE", help="default: all")
     parser.add_argument("--threads", type=positive, default=2, help="default: 2")
     parser.add_argument("--repeats", type=positive, default=3, help="default: 3")
+    parser.add_argument(
+        "--clock",
+        choices=["wall", "processor"],
+        default="wall",
+        help="processor time, summed over threads, suits a busy machine; default: wall",
+    )
+    parser.add_argument("--release", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--work", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -299,9 +294,11 @@ def main() -> None:
         parser.error(f"no case is called {unknown[0]}; known: {', '.join(CASES)}")
 
     options.work.mkdir(parents=True, exist_ok=True)
-    print(f"{options.threads} threads, medians of {options.repeats}: time, ratio, peak memory")
+    print(f"{options.threads} threads, medians of {options.repeats}:", end=" ")
+    print(f"{options.clock} time, ratio, peak memory")
     with tempfile.TemporaryDirectory(dir=options.work) as scratch:
-        bench = Bench(options.build, options.work, Path(scratch), options.threads, options.repeats)
+        folders = (options.build, options.release, options.work, Path(scratch))
+        bench = Bench(*folders, options.threads, options.repeats, options.clock)
         for name in options.cases or CASES:
             print(f"\n{CASES[name].__doc__}", flush=True)
             try:

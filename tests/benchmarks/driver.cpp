@@ -2,17 +2,20 @@
 //
 //     hgl_benchmark exact|approximate DATA THREADS REPEATS PICKS   neighbours of the first view
 //     hgl_benchmark picks DATA THREADS 1 PICKS                     of every view, untimed
-//     hgl_benchmark product DATA THREADS REPEATS -                 the solver's sparse product
+//     hgl_benchmark {METHOD} DATA THREADS REPEATS -                a graph method's solve alone
 //
 // PICKS receives ten 32-bit row numbers for each row, view after view.
 #include <fmt/format.h>
 
+#include <ctime>
+#include <hgl/graph_method.hpp>
 #include <hgl/neighbours.hpp>
+#include <hgl/session.hpp>
 
 #include "core/timing.hpp"
 #include "core/yaml.hpp"
 #include "data/load.hpp"
-#include "problem/shifted/system.hpp"
+#include "data/splits.hpp"
 
 namespace hgl {
 namespace {
@@ -25,87 +28,56 @@ struct Options {
   Path picks;
 };
 
+/// The median times on both clocks, as entries of a JSON object.
 template <class Work>
-double median_seconds(std::size_t repeats, const Work& work) {
-  std::vector<double> seconds;
+std::string median_times(std::size_t repeats, const Work& work) {
+  arma::vec wall(repeats);
+  arma::vec processor(repeats);
   for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
     const Stopwatch watch;
+    const std::clock_t start = std::clock();
     work();
-    seconds.push_back(watch.seconds());
+    processor[repeat] = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    wall[repeat] = watch.seconds();
   }
-  std::sort(seconds.begin(), seconds.end());
-  return (seconds[(repeats - 1) / 2] + seconds[repeats / 2]) / 2;
+  return fmt::format(R"("wall": {}, "processor": {})", arma::median(wall), arma::median(processor));
 }
 
 void time_search(std::span<const View> views, Search search, const Options& options) {
-  OutputFile file(options.picks);
-  double seconds = 0;
-  for (const View& view : views) {
-    std::shared_ptr<const Neighbours> found;
-    seconds += median_seconds(options.repeats, [&] {
+  std::vector<std::shared_ptr<const Neighbours>> found(views.size());
+  const std::string times = median_times(options.repeats, [&] {
+    for (std::size_t view = 0; view < views.size(); ++view) {
       // A new context each time, for an empty cache.
-      found = nearest_neighbours(view.features, picks_a_row, search, Context(0, options.threads));
-    });
-    file.write({reinterpret_cast<const char*>(found->index.memptr()),
-                found->index.n_elem * sizeof(Index)});
+      found[view] = nearest_neighbours(views[view].features, picks_a_row, search,
+                                       Context(0, options.threads));
+    }
+  });
+  OutputFile file(options.picks);
+  for (const auto& picks : found) {
+    file.write({reinterpret_cast<const char*>(picks->index.memptr()),
+                picks->index.n_elem * sizeof(Index)});
   }
   file.commit();
-  fmt::print("{{\"seconds\": {}}}\n", seconds);
+  fmt::print("{{{}}}\n", times);
 }
 
-Laplacian neighbour_laplacian(const Features& features, const Context& context) {
-  const auto found = nearest_neighbours(features, picks_a_row, Search::automatic, context);
-  auto edges = std::make_shared<EdgeSet>();
-  for (std::size_t at = 0; at < found->index.n_elem; ++at) {
-    edges->add_edge(at / picks_a_row, found->index[at]);
+void time_solve(const std::string& method, const Dataset& data, const Options& options) {
+  const Session session({options.threads});
+  const Context context = session.context();
+  const Plan plan = session.spec("method: " + method).plan();
+  const GraphMethod* graph = graph_method_of(*plan.method);
+  if (graph == nullptr) {
+    throw InputError("the method has no solve");
   }
-  return {features.instances(), {{edges, 1}}, Normalization::normalized};
-}
-
-/// Bytes a second of STREAM's triad, a = b + 3c, on arrays far larger than any cache. Writing a
-/// line fetches it first, so a counts twice.
-double memory_bandwidth(std::size_t repeats, const Context& context) {
-  constexpr std::size_t count = 1U << 25;
-  Buffer<double> arrays(3 * count);
-  double* a = arrays.data();
-  std::fill_n(a, 3 * count, 1.0);
-  const double seconds = median_seconds(repeats, [&] {
-    context.parallel_blocks(count, 1U << 18, [=](std::size_t begin, std::size_t end) {
-      vectorized([=] {
-        for (std::size_t at = begin; at < end; ++at) {
-          a[at] = a[count + at] + 3 * a[2 * count + at];
-        }
-      });
-    });
+  const Task task = visible_task(data, choose_split(data, 0, 0));
+  const Problem problem = graph->pose(task, graph->assemble(task, context), context);
+  Solution solution;
+  const std::string times = median_times(options.repeats, [&] {
+    solution.scores.reset();
+    solution = graph->solve(problem, context);
   });
-  return 4 * count * sizeof(double) / seconds;
-}
-
-void time_product(const View& view, const Options& options) {
-  using Batch = shifted::Lanes<float>;
-  const Context context(0, options.threads);
-  const std::vector<Laplacian> laplacians{neighbour_laplacian(view.features, context)};
-  const arma::mat no_coupling(1, 1);
-  const shifted::System system(laplacians, no_coupling, context);
-  Buffer<Batch> vectors(2 * system.nodes);
-  Batch* x = vectors.data();
-  Batch* y = x + system.nodes;
-  std::fill_n(x, 2 * system.nodes, Batch::all(1));
-  const double seconds = median_seconds(5 * options.repeats, [&] {
-    system.apply<float>(Batch::all(1), x, nullptr, context,
-                        [=](std::size_t, std::size_t node, const Batch& product) {
-                          y[node] = product;
-                          return product * x[node];
-                        });
-  });
-  // The least that must cross the bus: the matrix and x once, and y both ways.
-  const std::size_t entries = system.views.front().adjacency.entries();
-  const std::size_t least =
-      entries * (sizeof(Index) + sizeof(float)) +
-      system.nodes * (sizeof(std::size_t) + sizeof(double) + 3 * sizeof(Batch));
-  fmt::print(
-      "{{\"seconds\": {}, \"least_bytes\": {}, \"gathered_bytes\": {}, \"bandwidth\": {}}}\n",
-      seconds, least, entries * sizeof(Batch), memory_bandwidth(5 * options.repeats, context));
+  fmt::print("{{{}, \"iterations\": {}, \"objective\": {}}}\n", times,
+             solution.convergence.iterations, problem.objective(solution.scores, context));
 }
 
 void run_benchmark(const std::vector<std::string>& arguments) {
@@ -121,8 +93,8 @@ void run_benchmark(const std::vector<std::string>& arguments) {
                 options);
   } else if (stage == "picks") {
     time_search(data.views, Search::automatic, options);
-  } else if (stage == "product") {
-    time_product(data.views.front(), options);
+  } else if (stage.starts_with("{")) {
+    time_solve(stage, data, options);
   } else {
     throw InputError("no stage is called " + stage);
   }

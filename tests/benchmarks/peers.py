@@ -38,42 +38,49 @@ class Job:
     def read_picks(self) -> Array:
         return np.fromfile(self.picks, dtype=np.uint32).reshape(-1, K)
 
-    def timed(self, work: Callable[[], Any]) -> tuple[float, Any]:
-        """The median time, and the last result."""
-        seconds = []
+    def timed(self, work: Callable[[], Any]) -> tuple[Figures, Any]:
+        """The median times on both clocks, and the last result."""
+        wall, processor = [], []
         for _ in range(self.repeats):
-            start = time.perf_counter()
+            start = time.perf_counter(), time.process_time()
             result = work()
-            seconds.append(time.perf_counter() - start)
-        return statistics.median(seconds), result
+            wall.append(time.perf_counter() - start[0])
+            processor.append(time.process_time() - start[1])
+        return {"wall": statistics.median(wall), "processor": statistics.median(processor)}, result
 
     def timed_search(self, search: Callable[[], Any]) -> Figures:
         """For a search that returns more than K picks a row, the row itself perhaps among them."""
-        seconds, found = self.timed(search)
+        times, found = self.timed(search)
         own_last = np.argsort(found == np.arange(len(found))[:, None], axis=1, kind="stable")
         np.take_along_axis(found, own_last[:, :K], axis=1).astype(np.uint32).tofile(self.picks)
-        return {"seconds": seconds}
+        return times
 
 
-def read_sparse_arff(description: Path) -> Any:
-    """The features of the Mulan tables that a data set file of bench.py names; labels come last."""
+def read_sparse_arff(description: Path, parts: tuple[str, ...]) -> tuple[Any, Any]:
+    """The features and labels, which come last, of Mulan tables that a data set file names."""
     named = json.loads(description.read_text())
     labels = Path(named["labels"]).read_text().count("<label ")
     rows: list[list[list[str]]] = []
-    for table in (named["train"], named["test"]):
-        lines = Path(table).read_text().splitlines()
+    for part in parts:
+        lines = Path(named[part]).read_text().splitlines()
         columns = sum(line.lower().startswith("@attribute") for line in lines)
         rows += [
-            [c.split() for c in line.strip("{} ").split(",")] for line in lines if "{" in line[:1]
+            [cell.split() for cell in line.strip("{} ").split(",") if cell]
+            for line in lines
+            if line.startswith("{")
         ]
     cells = np.array([(i, int(j), float(value)) for i, row in enumerate(rows) for j, value in row])
     places = cells[:, :2].T.astype(np.int32)
     table = import_module("scipy.sparse").csr_matrix((cells[:, 2], places), (len(rows), columns))
-    return table[:, : columns - labels]
+    return table[:, :-labels], table[:, -labels:]
 
 
 def load_features(job: Job) -> Any:
-    return read_sparse_arff(job.data) if job.data.stem == "mulan" else job.load("view0")
+    if job.data.stem == "mulan":
+        return read_sparse_arff(job.data, ("train", "test"))[0]
+    if job.data.stem == "text":
+        return import_module("scipy.io").loadmat(job.data.with_suffix(".mat"))["words"].tocsr()
+    return job.load("view0")
 
 
 def scikit_learn(job: Job) -> Figures:
@@ -112,7 +119,7 @@ def faiss_hnsw(job: Job) -> Figures:
 
 def pynndescent(job: Job) -> Figures:
     descent = import_module("pynndescent").NNDescent
-    x = job.load("view0").astype(np.float32)
+    x = load_features(job).astype(np.float32)
 
     def search(rows: Array) -> Any:
         index = descent(rows, n_neighbors=K + 1, n_jobs=job.threads, random_state=0)
@@ -125,13 +132,14 @@ def pynndescent(job: Job) -> Figures:
 def recall(job: Job) -> Figures:
     """The share of picks that are as near as a true neighbour, on 1,000 rows."""
     x = load_features(job)
-    x = x if isinstance(x, np.ndarray) else x.toarray()
+    dense = isinstance(x, np.ndarray)
     picks = job.read_picks()
-    norms = np.einsum("ij,ij->i", x, x)
-    sample = np.random.default_rng(3).choice(len(x), size=1000, replace=False)
+    norms = np.asarray((x * x if dense else x.multiply(x)).sum(axis=1)).ravel()
+    sample = np.random.default_rng(3).choice(len(norms), size=1000, replace=False)
     right = 0
     for rows in sample.reshape(-1, 50):
-        squared = norms[rows, None] + norms - 2 * x[rows] @ x.T
+        queries = x[rows] if dense else x[rows].toarray()
+        squared = norms[rows, None] + norms - 2 * (x @ queries.T).T
         radius = np.partition(squared, K, axis=1)[:, K : K + 1]
         right += (np.take_along_axis(squared, picks[rows], axis=1) <= radius + 1e-9).sum()
     return {"recall": float(right / (K * len(sample)))}
@@ -143,8 +151,8 @@ def label_spreading(job: Job) -> Figures:
     known = labelled_rows(len(x))
     given = np.where(np.arange(len(x)) < known, classes, -1)
     model = spreading(kernel="knn", n_neighbors=K, n_jobs=job.threads)
-    seconds, found = job.timed(lambda: model.fit(x, given).transduction_)
-    return {"seconds": seconds, "accuracy": float(np.mean(found[known:] == classes[known:]))}
+    times, found = job.timed(lambda: model.fit(x, given).transduction_)
+    return times | {"accuracy": float(np.mean(found[known:] == classes[known:]))}
 
 
 def normalized_affinity(x: Array, picks: Array) -> Any:
@@ -213,12 +221,35 @@ def scipy_cg(job: Job) -> Figures:
         rotated, iterations = batched_cg(affinities, values + 1, targets @ vectors)
         return rotated @ vectors.T, iterations
 
-    seconds, (scores, iterations) = job.timed(solve)
+    times, (scores, iterations) = job.timed(solve)
     at_minimum = float(np.sum(targets * (targets - scores)))
-    return {"seconds": seconds, "iterations": iterations, "objective": at_minimum}
+    return times | {"iterations": iterations, "objective": at_minimum}
 
 
-PEERS = [scikit_learn, faiss_flat, faiss_hnsw, pynndescent, recall, label_spreading, scipy_cg]
+def omikuji(job: Job) -> Figures:
+    """Label trees with the default settings, on TF-IDF rows. It reads its own training file."""
+    library = import_module("omikuji")
+    (x, y), (fresh, truth) = (read_sparse_arff(job.data, (part,)) for part in ("train", "test"))
+    weigh = import_module("sklearn.feature_extraction.text").TfidfTransformer().fit(x).transform
+    file = job.picks.with_name("omikuji.txt")
+    with file.open("w") as lines:
+        print(*x.shape, y.shape[1], file=lines)
+        for row, labels in zip(weigh(x), y):
+            cells = (f"{j}:{value:.6f}" for j, value in zip(row.indices, row.data))
+            print(",".join(map(str, labels.indices)), *cells, file=lines)
+    queries = [list(zip(row.indices.tolist(), row.data.tolist())) for row in weigh(fresh)]
+
+    def rank() -> Array:
+        model = library.Model.train_on_data(str(file), n_threads=job.threads)
+        return np.array([[label for label, _ in model.predict(row, top_k=5)] for row in queries])
+
+    times, best = job.timed(rank)
+    hits = np.take_along_axis(truth.toarray(), best, axis=1)[truth.getnnz(axis=1) > 0]
+    return times | {f"precision_at_{k}": float(hits[:, :k].mean()) for k in (1, 3, 5)}
+
+
+SEARCHES = [scikit_learn, faiss_flat, faiss_hnsw, pynndescent]
+PEERS = [*SEARCHES, recall, label_spreading, scipy_cg, omikuji]
 
 
 def main(peer: str, data: str, threads: str, repeats: str, picks: str) -> None:

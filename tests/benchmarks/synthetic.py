@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,9 @@ LATENT = 12
 FEATURES = 64
 LABELS = 32
 LABELLED_SHARE = 0.1
+WORDS = 9_064
+TOPICS = 100
+POST_LENGTH = 120
 
 
 @dataclass(frozen=True)
@@ -67,22 +71,28 @@ def write_training_rows(folder: Path, rows: int) -> None:
     (folder / "train.txt").write_text("".join(f"{row}\n" for row in range(labelled_rows(rows))))
 
 
+def draw_topics(random: np.random.Generator) -> NDArray[Any]:
+    """For each topic, the probability of each word."""
+    zipf = 1 / np.arange(10, WORDS + 10)
+    vocabulary: NDArray[Any] = zipf * random.gamma(0.1, size=(TOPICS, WORDS))
+    vocabulary /= vocabulary.sum(axis=1, keepdims=True)
+    return vocabulary
+
+
 def write_forum_posts(parent: Path) -> Path:
     """Word counts in the shape of the paper's Tudiabetes data: 10,521 posts over 9,064 words. A
     post mixes a few of 100 topics, and is labelled with the groups of its main ones."""
-    posts, words, topics, groups, length = 10_521, 9_064, 100, 21, 120
+    posts, groups = 10_521, 21
     description = parent / "forum" / "data.yaml"
     if description.exists():
         return description
     description.parent.mkdir(parents=True, exist_ok=True)
 
     random = np.random.default_rng(2)
-    zipf = 1 / np.arange(10, words + 10)
-    vocabulary = zipf * random.gamma(0.1, size=(topics, words))
-    vocabulary /= vocabulary.sum(axis=1, keepdims=True)
+    vocabulary = draw_topics(random)
     lines = []
-    for mixture in random.dirichlet(np.full(topics, 0.03), size=posts):
-        counts = random.multinomial(1 + random.poisson(length), mixture @ vocabulary)
+    for mixture in random.dirichlet(np.full(TOPICS, 0.03), size=posts):
+        counts = random.multinomial(1 + random.poisson(POST_LENGTH), mixture @ vocabulary)
         main_topics = np.flatnonzero(mixture >= 0.5 * mixture.max())
         labels = ",".join(str(group) for group in np.unique(main_topics % groups))
         cells = " ".join(f"{word + 1}:{counts[word]}" for word in np.flatnonzero(counts))
@@ -96,12 +106,63 @@ def write_forum_posts(parent: Path) -> Path:
     return description
 
 
-def main(folder: str, kind: str, *sizes: str) -> None:
-    """FOLDER forum, or FOLDER labels|classes ROWS VIEWS. Prints the data set file."""
+def write_text(parent: Path, posts: int) -> Path:
+    """Any number of such posts, as TF-IDF rows of length 1 in text.mat."""
+    description = parent / f"text-{posts}" / "text.yaml"
+    if description.exists():
+        return description
+    description.parent.mkdir(parents=True, exist_ok=True)
+
+    random = np.random.default_rng(2)
+    vocabulary = draw_topics(random)
+    mixtures = random.dirichlet(np.full(TOPICS, 0.03), size=posts)
+    uses = random.multinomial(1 + random.poisson(POST_LENGTH, size=posts), mixtures).T
+    rows = np.concatenate([np.repeat(np.arange(posts), of_topic) for of_topic in uses])
+    words = np.concatenate([random.choice(WORDS, n.sum(), p=p) for n, p in zip(uses, vocabulary)])
+    sparse = import_module("scipy.sparse")
+    counts = sparse.csr_matrix((np.ones(len(rows)), (rows, words)), (posts, WORDS))
+    weighted = import_module("sklearn.feature_extraction.text").TfidfTransformer()
+    matrices = {"words": weighted.fit_transform(counts)}
+    import_module("scipy.io").savemat(description.with_suffix(".mat"), matrices)
+    np.save(description.parent / "labels.npy", mixtures.argmax(axis=1) % 2)
+    description.write_text("hgl: 1\nclass: {file: labels.npy}\nviews: {words: {file: text.mat}}\n")
+    return description
+
+
+def write_tags(parent: Path, rows: int, labels: int) -> Path:
+    """One view, in which each row has the hundredth of the labels that lie most in its direction.
+    Half of the rows are labelled."""
+    description = parent / f"tags-{rows}-{labels}" / "data.yaml"
+    if description.exists():
+        return description
+    description.parent.mkdir(parents=True, exist_ok=True)
+
+    random = np.random.default_rng(4)
+    latent = random.standard_normal((rows, LATENT))
+    np.save(description.parent / "view0.npy", latent @ random.standard_normal((LATENT, FEATURES)))
+    directions = random.standard_normal((LATENT, labels))
+    affinity = latent @ (directions / np.linalg.norm(directions, axis=0))
+    chosen = affinity > np.quantile(affinity, 0.99, axis=1, keepdims=True)
+    np.save(description.parent / "labels.npy", chosen.astype(np.int8))
+    description.write_text(
+        "hgl: 1\nlabels: {file: labels.npy}\nsplit: {test_fraction: 0.5}\n"
+        "views: {view0: {file: view0.npy}}\n"
+    )
+    return description
+
+
+def main(folder: str, kind: str, *words: str) -> None:
+    """FOLDER, then forum, text ROWS, tags ROWS LABELS, or labels|classes ROWS VIEWS. Prints the
+    data set file."""
+    sizes = [int(word) for word in words]
     if kind == "forum":
         print(write_forum_posts(Path(folder)))
+    elif kind == "text":
+        print(write_text(Path(folder), *sizes))
+    elif kind == "tags":
+        print(write_tags(Path(folder), *sizes))
     else:
-        print(Clusters(int(sizes[0]), int(sizes[1]), kind == "classes").write(Path(folder)))
+        print(Clusters(sizes[0], sizes[1], kind == "classes").write(Path(folder)))
 
 
 if __name__ == "__main__":
