@@ -4,6 +4,7 @@
 
 #include <hgl/components.hpp>
 #include <hgl/eigenpairs.hpp>
+#include <hgl/memory.hpp>
 
 #include "analysis/matrix_market.hpp"
 #include "analysis/reports.hpp"
@@ -177,6 +178,9 @@ Inspection inspect(const Dataset& dataset, const Split& split, const std::option
   if (spec && has_terms(*spec)) {
     inspection.model = build_graph_model(*spec, dataset, split, Tune::no, context);
     inspection.terms = summarise_terms(*inspection.model, dataset, context);
+    const GraphModel& model = *inspection.model;
+    inspection.terms->bytes +=
+        tuning_memory(*spec, model.task, model.method->memory_needed(model.task), context);
   } else if (spec) {
     context.note("the spec's method has no terms, so only the data are described");
   }

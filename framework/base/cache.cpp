@@ -1,6 +1,22 @@
 #include "base/cache.hpp"
 
+#include "core/memory.hpp"
+
 namespace hgl {
+namespace {
+
+thread_local std::size_t passing_here = 0;
+
+}  // namespace
+
+std::size_t cache_budget() {
+  constexpr double most = 1e9;
+  return static_cast<std::size_t>(std::min(most, available_memory() / 4));
+}
+
+PassingResults::PassingResults() { ++passing_here; }
+
+PassingResults::~PassingResults() { --passing_here; }
 
 Cache::Item Cache::get(const Fingerprint& key, const std::function<Item()>& compute) {
   const std::shared_ptr<Slot> slot = touch(key);
@@ -31,8 +47,9 @@ void Cache::charge(const std::shared_ptr<Slot>& slot) {
   if (found == places_.end() || *found->second != slot) {
     return;  // Evicted while it was computed.
   }
-  if (slot->item.bytes > budget_ / 2) {
-    evict(found->second);  // It would push out everything else.
+  // One that large would push out everything else.
+  if (passing_here > 0 || slot->item.bytes > budget_ / 2) {
+    evict(found->second);
     return;
   }
   slot->charged = slot->item.bytes + bookkeeping;

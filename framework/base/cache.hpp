@@ -12,6 +12,18 @@
 
 namespace hgl {
 
+/// The bytes that a session's cache may keep.
+std::size_t cache_budget();
+
+/// While one exists, what this thread computes is not kept. What was kept before is still found.
+class PassingResults {
+ public:
+  PassingResults();
+  PassingResults(const PassingResults&) = delete;
+  PassingResults& operator=(const PassingResults&) = delete;
+  ~PassingResults();
+};
+
 class Cache {
  public:
   struct Item {

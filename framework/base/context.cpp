@@ -6,16 +6,10 @@
 
 #include "base/cache.hpp"
 #include "base/threads.hpp"
-#include "core/memory.hpp"
 #include "core/timing.hpp"
 
 namespace hgl {
 namespace {
-
-std::size_t cache_budget() {
-  constexpr double most = 1e9;
-  return static_cast<std::size_t>(std::min(most, available_memory() / 4));
-}
 
 void add_once(std::vector<std::string>& messages, const std::string& message) {
   if (std::ranges::find(messages, message) == messages.end()) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <hgl/label_blocks.hpp>
 #include <hgl/sampling.hpp>
 #include <map>
 #include <set>
@@ -8,7 +9,8 @@ namespace {
 
 /// The positive cells of some rows in random order, both by row and by label.
 struct Positives {
-  Positives(const arma::mat& truth, std::span<const Index> given, std::mt19937_64& random)
+  template <class Labels>
+  Positives(const Labels& truth, std::span<const Index> given, std::mt19937_64& random)
       : rows(shuffled({given.begin(), given.end()}, random)), by_label(truth.n_rows) {
     for (std::size_t at = 0; at < rows.size(); ++at) {
       for (Index label = 0; label < truth.n_rows; ++label) {
@@ -61,7 +63,8 @@ std::size_t neediest_part(const double* wanted, const std::vector<std::size_t>& 
   return best;
 }
 
-std::vector<std::vector<Index>> stratify_rows(const arma::mat& labels, std::span<const Index> rows,
+template <class Labels>
+std::vector<std::vector<Index>> stratify_rows(const Labels& labels, std::span<const Index> rows,
                                               const std::vector<double>& shares,
                                               std::mt19937_64& random) {
   const Positives positives(labels, rows, random);
@@ -114,8 +117,8 @@ std::vector<std::vector<Index>> stratify_rows(const arma::mat& labels, std::span
 
 /// The largest groups first, each to the part that it leaves least filled, label by label and in
 /// its number of rows.
-std::vector<std::vector<Index>> stratify_groups(const arma::mat& labels,
-                                                std::span<const Index> rows,
+template <class Labels>
+std::vector<std::vector<Index>> stratify_groups(const Labels& labels, std::span<const Index> rows,
                                                 const std::vector<double>& shares,
                                                 std::mt19937_64& random,
                                                 std::span<const Index> groups) {
@@ -172,6 +175,13 @@ std::vector<std::vector<Index>> stratify(const arma::mat& labels, std::span<cons
                                          std::span<const Index> groups) {
   return groups.empty() ? stratify_rows(labels, rows, shares, random)
                         : stratify_groups(labels, rows, shares, random, groups);
+}
+
+std::vector<std::vector<Index>> stratify(const arma::sp_mat& positives, std::span<const Index> rows,
+                                         const std::vector<double>& shares, std::mt19937_64& random,
+                                         std::span<const Index> groups) {
+  return groups.empty() ? stratify_rows(positives, rows, shares, random)
+                        : stratify_groups(positives, rows, shares, random, groups);
 }
 
 arma::mat columns_of(const arma::mat& matrix, std::span<const Index> columns) {

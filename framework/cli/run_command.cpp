@@ -1,6 +1,8 @@
 #include "cli/invocation.hpp"
+#include "data/listed_labels.hpp"
 #include "data/splits.hpp"
 #include "report/output.hpp"
+#include "run/top_run.hpp"
 
 namespace hgl::cli {
 namespace {
@@ -35,8 +37,10 @@ class RunCommand : public Command {
     if (!model_.empty()) {
       check_can_be_saved(spec);
     }
-    const Dataset dataset = invocation.load_data(data_);
-    const Split split = choose_split(dataset, 0, context.seed());
+    std::optional<SparseLabels> listed;
+    const Dataset dataset = load(invocation, spec, listed);
+    const Split split = listed ? choose_split(dataset, *listed, context.seed())
+                               : choose_split(dataset, 0, context.seed());
     OutputSet files;
     if (!out_.empty()) {
       prepare_folder(out_);
@@ -47,8 +51,10 @@ class RunCommand : public Command {
       model = &files.add(model_);
     }
 
+    TopLabels ranked;
     const Outcome outcome =
-        run_spec(spec, dataset, split, {model != nullptr, folds_.value_or(0)}, context);
+        listed ? run_for_top(spec, dataset, *listed, split, *top_, ranked, context)
+               : run_spec(spec, dataset, split, {model != nullptr, folds_.value_or(0)}, context);
     if (!outcome.metrics && !outcome.validation) {
       context.note(
           "no test row has a known label, so there are no metrics; --validate 5 measures "
@@ -61,7 +67,7 @@ class RunCommand : public Command {
       model->write(outcome.model->bytes());
     }
     if (!out_.empty()) {
-      write_results(report, watch, out_, files, top_);
+      write_results(report, watch, out_, files, top_, listed ? &ranked : nullptr);
     }
     files.commit();
     invocation.print(report_summary(report, watch.seconds()));
@@ -69,6 +75,24 @@ class RunCommand : public Command {
   }
 
  private:
+  /// Leaves many labels in `listed` if only the best of them are wanted, and the spec allows it.
+  Dataset load(Invocation& invocation, const Spec& spec,
+               std::optional<SparseLabels>& listed) const {
+    if (!top_ || folds_ || !model_.empty() || !separates_labels(spec, {})) {
+      return invocation.load_data(data_);
+    }
+    const StageTimer timer(invocation.context(), "read");
+    const LoadOptions options = invocation.load_options();
+    Dataset dataset =
+        load_dataset(data_.description(options.data_dir), options, listed, invocation.context());
+    invocation.print_messages();
+    if (listed && !separates_labels(spec, fit_options(dataset))) {
+      dataset.truth = listed->dense(0, dataset.label_names.size());
+      listed.reset();
+    }
+    return dataset;
+  }
+
   std::string spec_;
   DataOptions data_;
   std::string out_;

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "data/cells/lists.hpp"
 #include "data/columns.hpp"
+#include "data/listed_labels.hpp"
 #include "data/spelling.hpp"
 #include "data/typed_cells.hpp"
 
@@ -210,23 +211,49 @@ void name_labels(const Table& table, Index column, LevelValues& values, const Co
   }
 }
 
+/// Whether the labels go to `reading.listed`. Rows with several classes are left to be refused.
+bool stays_listed(const LabelCells& cells, const LevelValues& values, const LabelReading& reading,
+                  const Dataset& dataset) {
+  return reading.listed != nullptr &&
+         dataset.label_names.size() * cells.of_row.size() >= cells_worth_listing &&
+         (!dataset.multiclass || std::ranges::all_of(cells.of_row, [&](Index level) {
+           return level == no_index || values.of_level[level].size() == 1;
+         }));
+}
+
 void fill_named_truth(const LabelCells& cells, const LevelValues& values,
                       const LabelReading& reading, Dataset& dataset) {
   const std::optional<bool>& blank_is_negative = reading.plan.blank_is_negative;
   const std::size_t labels = dataset.label_names.size();
-  allocate_truth(dataset, cells.of_row.size());
+  const bool is_listed = stays_listed(cells, values, reading, dataset);
+  if (is_listed) {
+    dataset.truth.zeros(1, cells.of_row.size());
+  } else {
+    allocate_truth(dataset, cells.of_row.size());
+  }
+  std::vector<arma::uword> places;
   std::size_t blanks = 0;
   for (std::size_t row = 0; row < dataset.rows(); ++row) {
     double* truth = column_start(dataset.truth, row);
     if (const Index level = cells.of_row[row]; level != no_index) {
-      std::fill_n(truth, labels, -1);
+      std::fill_n(truth, dataset.truth.n_rows, -1);
       for (const Index label : values.of_level[level]) {
-        truth[label] = 1;
+        truth[is_listed ? 0 : label] = 1;
+        if (is_listed) {
+          places.insert(places.end(), {label, row});
+        }
       }
     } else if (!dataset.multiclass && cells.blank[row]) {
-      std::fill_n(truth, labels, blank_is_negative.value_or(false) ? -1 : 0);
+      std::fill_n(truth, dataset.truth.n_rows, blank_is_negative.value_or(false) ? -1 : 0);
       ++blanks;
     }
+  }
+  if (is_listed) {
+    const std::size_t count = places.size() / 2;
+    const arma::sp_mat counts(true, arma::umat(places.data(), 2, count), arma::vec(count).ones(),
+                              labels, dataset.rows());
+    *reading.listed = {arma::spones(counts),
+                       arma::conv_to<std::vector<Index>>::from(arma::find(dataset.truth))};
   }
   if (blanks > 0 && !blank_is_negative && labels > 0) {
     reading.context.note(

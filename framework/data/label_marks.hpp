@@ -1,6 +1,8 @@
 // Label cells that say yes, no or nothing.
 #pragma once
 
+#include <hgl/label_blocks.hpp>
+
 #include "data/stored_columns.hpp"
 
 namespace hgl {
@@ -13,6 +15,8 @@ struct LabelReading {
   /// Null unless the rows are for a model.
   const StoredTable* model;
   const Context& context;
+  /// If not null, it takes the labels where data/listed_labels.hpp says so.
+  std::optional<SparseLabels>* listed = nullptr;
 };
 
 /// What a label cell says. The meaning of `blank`, `zero` and `minus_one` depends on other cells.

@@ -14,6 +14,7 @@
 #include "data/join.hpp"
 #include "data/label_names.hpp"
 #include "data/labels.hpp"
+#include "data/listed_labels.hpp"
 #include "data/views.hpp"
 
 namespace hgl {
@@ -29,8 +30,10 @@ bool holds_only_text(const ViewSource& view) {
 
 class Loader {
  public:
-  Loader(const Value& description, const LoadOptions& options, const Context& context)
+  Loader(const Value& description, const LoadOptions& options, std::optional<SparseLabels>* listed,
+         const Context& context)
       : options_(options),
+        listed_(listed),
         model_(options.model),
         context_(context),
         plan_(
@@ -107,10 +110,11 @@ class Loader {
       return false;
     }
     const Source& source = *sources_.labels;
-    const ColumnType type = read_truth(
-        columns,
-        {source, plan_, sources_.train_rows.value_or(source.rows.size()), model_, context_},
-        dataset_);
+    const ColumnType type =
+        read_truth(columns,
+                   {source, plan_, sources_.train_rows.value_or(source.rows.size()), model_,
+                    context_, listed_},
+                   dataset_);
     name_numbered_labels(plan_.labels.value_or(TablePart()), context_, dataset_);
     if (needs_labels() &&
         std::ranges::all_of(dataset_.truth, [](double cell) { return cell == 0; })) {
@@ -209,6 +213,7 @@ class Loader {
   }
 
   const LoadOptions& options_;
+  std::optional<SparseLabels>* listed_;
   const StoredTable* model_;
   const Context& context_;
   const DataPlan plan_;
@@ -220,7 +225,12 @@ class Loader {
 }  // namespace
 
 Dataset load_dataset(const Value& description, const LoadOptions& options, const Context& context) {
-  return Loader(description, options, context).load();
+  return Loader(description, options, nullptr, context).load();
+}
+
+Dataset load_dataset(const Value& description, const LoadOptions& options,
+                     std::optional<SparseLabels>& listed, const Context& context) {
+  return Loader(description, options, &listed, context).load();
 }
 
 }  // namespace hgl

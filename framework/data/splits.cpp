@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "data/listed_labels.hpp"
 #include "data/table.hpp"
 
 namespace hgl {
@@ -32,7 +33,8 @@ Split split_from(std::vector<Index> train, const std::vector<Index>& rows) {
 }
 
 /// Rows until each label has `count` positives, rare labels first.
-std::vector<Index> rows_per_class(const arma::mat& truth, const std::vector<Index>& candidates,
+template <class Truth>
+std::vector<Index> rows_per_class(const Truth& truth, const std::vector<Index>& candidates,
                                   std::size_t count) {
   std::vector<std::vector<Index>> by_label(truth.n_rows);
   for (const Index row : candidates) {
@@ -69,18 +71,9 @@ std::set<Index> groups_of_rows(const std::vector<Index>& rows, const std::vector
   return found;
 }
 
-}  // namespace
-
-std::vector<Index> without_groups_of(std::vector<Index> rows, const std::vector<Index>& others,
-                                     const std::vector<Index>& groups) {
-  if (!groups.empty()) {
-    const std::set<Index> taken = groups_of_rows(others, groups);
-    std::erase_if(rows, [&](Index row) { return taken.contains(groups[row]); });
-  }
-  return rows;
-}
-
-Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t seed) {
+template <class Truth>
+Split split_by_labels(const Dataset& dataset, const Truth& truth, std::size_t repeat,
+                      std::uint64_t seed) {
   using Type = SplitRule::Type;
   const SplitRule& rule = dataset.split;
   if (!rule.test_rows.empty()) {
@@ -105,7 +98,7 @@ Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t see
   std::mt19937_64 random =
       Context(seed, 1).random("split", rule.type == Type::folds ? repeat / count : repeat);
   if (rule.type == Type::per_class) {
-    Split split = split_from(rows_per_class(dataset.truth, shuffled(rows, random), count), rows);
+    Split split = split_from(rows_per_class(truth, shuffled(rows, random), count), rows);
     split.test = without_groups_of(split.test, split.train, groups);
     return split;
   }
@@ -117,9 +110,28 @@ Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t see
     const double tested = std::clamp(std::round(rule.amount * rows.size()), 1.0, rows.size() - 1.0);
     shares = {tested, rows.size() - tested};
   }
-  Split split = split_from(stratify(dataset.truth, rows, shares, random, groups)[held_out], rows);
+  Split split = split_from(stratify(truth, rows, shares, random, groups)[held_out], rows);
   std::swap(split.train, split.test);
   return split;
+}
+
+}  // namespace
+
+std::vector<Index> without_groups_of(std::vector<Index> rows, const std::vector<Index>& others,
+                                     const std::vector<Index>& groups) {
+  if (!groups.empty()) {
+    const std::set<Index> taken = groups_of_rows(others, groups);
+    std::erase_if(rows, [&](Index row) { return taken.contains(groups[row]); });
+  }
+  return rows;
+}
+
+Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t seed) {
+  return split_by_labels(dataset, dataset.truth, repeat, seed);
+}
+
+Split choose_split(const Dataset& dataset, const SparseLabels& listed, std::uint64_t seed) {
+  return split_by_labels(dataset, listed.positives, 0, seed);
 }
 
 }  // namespace hgl

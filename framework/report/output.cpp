@@ -129,7 +129,7 @@ void write_top(const Dataset& dataset, const TopLabels& top, OutputFile& file,
 }
 
 void write_results(const Report& report, const Stopwatch& watch, const Path& folder,
-                   OutputSet& files, std::optional<std::size_t> top) {
+                   OutputSet& files, std::optional<std::size_t> top, const TopLabels* ranked) {
   const auto& [dataset, labelled, outcome, context] = report;
   {
     const StageTimer timer(context, "write");
@@ -146,7 +146,8 @@ void write_results(const Report& report, const Stopwatch& watch, const Path& fol
       write_table(dataset, scores.probabilities, *file, context);
     }
     if (OutputFile* file = output_if(top.has_value(), folder / "top.csv", files, context)) {
-      write_top(dataset, top_labels(scores.values, *top, context), *file, context);
+      write_top(dataset, ranked != nullptr ? *ranked : top_labels(scores.values, *top, context),
+                *file, context);
     }
     if (OutputFile* file =
             output_if(outcome.validation.has_value(), folder / "held_out.csv", files, context)) {

@@ -32,9 +32,11 @@ void write_top(const Dataset& dataset, const TopLabels& top, OutputFile& file,
                const Context& context);
 
 /// scores.csv, predictions.csv and any probabilities.csv, or with `top` just top.csv; then any
-/// held_out.csv, spec.yaml and report.json. `watch` has run since the start.
+/// held_out.csv, spec.yaml and report.json. `watch` has run since the start. `ranked` is for an
+/// outcome with no scores.
 void write_results(const Report& report, const Stopwatch& watch, const Path& folder,
-                   OutputSet& files, std::optional<std::size_t> top = {});
+                   OutputSet& files, std::optional<std::size_t> top = {},
+                   const TopLabels* ranked = nullptr);
 
 /// For each new row, its strongest labelled neighbours and the views that link them.
 void write_evidence(const Report& report, const Model& model, OutputFile& file);

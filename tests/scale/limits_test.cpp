@@ -55,6 +55,22 @@ TEST_CASE("under a limit on address space, a small run finishes or is refused") 
 }
 #endif
 
+TEST_CASE("the OpenMP build of OpenBLAS leaves hgl its threads") {
+  const Scratch scratch;
+  if (!available(shell("ls /usr/lib/*/openblas-openmp", scratch.path()).status == 0,
+                 "Debian's libopenblas0-openmp")) {
+    return;
+  }
+  const Exit exit =
+      shell(fmt::format("LD_LIBRARY_PATH=$(echo /usr/lib/*/openblas-openmp) OMP_NUM_THREADS=3 "
+                        "OMP_DISPLAY_AFFINITY=true OMP_AFFINITY_FORMAT='team of %N' "
+                        "hgl run l2f --data '{}' 2>&1",
+                        (source_dir() / "examples/demo/patients.yaml").string()),
+            scratch.path());
+  CHECK(exit.status == 0);
+  CHECK_THAT(exit.out, says("team of 3"));
+}
+
 TEST_CASE("a signal ends work that never looks at the cancellation") {
   const Scratch scratch;
   // The spec never comes. Opening the pipe to write waits until hgl has opened it to read.

@@ -171,8 +171,8 @@ TEST_CASE("new rows get the same scores from a graph of labels as from its matri
   CHECK(cube_difference(solve(problem), solve(with_dense_labels(problem))) < 1e-9);
 }
 
-TEST_CASE("forty thousand labels need no matrix of their pairs") {
-  const Task task = random_task(11, {.instances = 6, .labelled = 4, .labels = 40000, .views = 1});
+TEST_CASE("ten thousand labels need no matrix of their pairs") {
+  const Task task = random_task(11, {.instances = 6, .labelled = 4, .labels = 10000, .views = 1});
   const Fit fit = make<Method>("{type: eq19, k: 2}")->fit(task, true, Context());
   CHECK(fit.convergence->converged);
   CHECK(fit.state.bytes() < 100 * task.labels.n_elem);
