@@ -22,7 +22,8 @@ endfunction()
 
 hgl_add_layer(hgl_core STATIC core)
 target_link_libraries(hgl_core PUBLIC $<LINK_ONLY:fmt::fmt>
-  PRIVATE ${YAML_LIBRARY} ICU::uc ICU::i18n ${LibArchive_LIBRARIES} $<LINK_ONLY:Boost::filesystem>)
+  PRIVATE ${YAML_LIBRARY} ICU::uc ICU::i18n ${LibArchive_LIBRARIES} ZLIB::ZLIB
+          $<LINK_ONLY:Boost::filesystem>)
 
 hgl_add_layer(hgl SHARED
   base exchange numerics graph component problem method plugin spec estimator explore)
@@ -46,7 +47,7 @@ set_source_files_properties(plugin/installation.cpp PROPERTIES COMPILE_DEFINITIO
 hgl_add_layer(hgl_tools STATIC data run report analysis study verify reference)
 target_include_directories(hgl_tools INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hgl_tools PUBLIC hgl_core hgl nlohmann_json::nlohmann_json
-  PRIVATE pugixml::pugixml ZLIB::ZLIB ${MATIO_LIBRARY} ${CMAKE_DL_LIBS})
+  PRIVATE pugixml::pugixml ${MATIO_LIBRARY} ${CMAKE_DL_LIBS})
 
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(hgl_program ${program_sources})

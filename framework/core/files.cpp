@@ -2,11 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <system_error>
@@ -23,6 +25,46 @@ constexpr std::size_t output_buffer_bytes = std::size_t{1} << 20;
 
 [[noreturn]] void fail_to_write(const Path& file) {
   throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
+}
+
+constexpr std::string_view part_prefix = ".hgl-";
+
+/// Tries hidden names beside the target until `create` makes a file under one.
+template <class Create>
+Path create_part(const Path& target, const Create& create) {
+  static std::atomic<unsigned> serial = 0;
+  while (true) {
+    Path part = target.parent_path() / fmt::format("{}{}-{}.part", part_prefix, getpid(), serial++);
+    if (create(part)) {
+      return part;
+    }
+    if (errno != EEXIST) {
+      fail_to_write(target);
+    }
+  }
+}
+
+/// A part is abandoned if its process is gone and, as that may be on another machine, nothing
+/// holds its lock.
+void remove_abandoned_parts(const Path& folder) {
+  std::error_code unlisted;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, unlisted)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with(part_prefix) || !name.ends_with(".part")) {
+      continue;
+    }
+    const auto writer = parse_integer(split_text(name, '-')[1]);
+    if (!writer || kill(static_cast<pid_t>(*writer), 0) == 0 || errno != ESRCH) {
+      continue;
+    }
+    const int part = open(entry.path().c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (part >= 0) {
+      if (flock(part, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
+        unlink(entry.path().c_str());
+      }
+      close(part);
+    }
+  }
 }
 
 }  // namespace
@@ -83,6 +125,7 @@ void prepare_folder(const Path& folder) {
   try {
     const Path place = folder.empty() ? "." : folder;
     std::filesystem::create_directories(place);
+    remove_abandoned_parts(place);
     OutputFile probe(place / "probe");
     probe.write("probe");
     probe.close();
@@ -92,20 +135,25 @@ void prepare_folder(const Path& folder) {
 }
 
 OutputFile::OutputFile(Path target) : target_(std::move(target)) {
-  static std::atomic<unsigned> serial = 0;
   std::error_code ignored;
   // Renaming would replace a device or a pipe, or fail on a folder after other files had moved.
   if (std::filesystem::exists(target_, ignored) &&
       !std::filesystem::is_regular_file(target_, ignored)) {
     throw InputError({target_.string()}, "cannot write here: it is not an ordinary file");
   }
-  do {
-    temporary_ = target_.parent_path() / fmt::format(".hgl-{}-{}.part", getpid(), serial++);
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  } while (descriptor_ < 0 && errno == EEXIST);
-  if (descriptor_ < 0) {
-    fail_to_write(target_);
+  // A file with no name vanishes however the process ends. Some file systems, such as NFS, have
+  // none.
+  if (access("/proc/self/fd", X_OK) == 0) {
+    descriptor_ =
+        open((target_.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
   }
+  if (descriptor_ < 0) {
+    temporary_ = create_part(target_, [&](const Path& part) {
+      descriptor_ = open(part.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      return descriptor_ >= 0;
+    });
+  }
+  flock(descriptor_, LOCK_EX | LOCK_NB);
 }
 
 OutputFile::~OutputFile() {
@@ -142,18 +190,26 @@ void OutputFile::close() {
   if (descriptor_ < 0) {
     return;
   }
-  write_through(buffer_);
-  if (::close(std::exchange(descriptor_, -1)) != 0) {
+  write_through(std::exchange(buffer_, {}));
+  // Closing a copy reports late errors, and keeps the file and its lock until commit().
+  if (::close(fcntl(descriptor_, F_DUPFD_CLOEXEC, 0)) != 0) {
     fail_to_write(target_);
   }
 }
 
 void OutputFile::commit() {
   close();
+  if (temporary_.empty()) {
+    const std::string unnamed = fmt::format("/proc/self/fd/{}", descriptor_);
+    temporary_ = create_part(target_, [&](const Path& part) {
+      return linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, part.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    });
+  }
   if (rename(temporary_.c_str(), target_.c_str()) != 0) {
     fail_to_write(target_);
   }
   temporary_.clear();
+  ::close(std::exchange(descriptor_, -1));
 }
 
 void write_file(const Path& target, std::string_view bytes) {

@@ -12,6 +12,8 @@
 #include <sstream>
 #include <utility>
 
+#include "core/checks.hpp"
+#include "core/encoding.hpp"
 #include "core/text.hpp"
 
 namespace hgl {
@@ -28,6 +30,7 @@ class TreeBuilder : public YAML::EventHandler {
   explicit TreeBuilder(std::string source) : source_(std::move(source)) {}
 
   Value take() { return std::move(root_); }
+  const YAML::Mark& last_scalar() const { return last_scalar_; }
   Location at(const YAML::Mark& mark) const {
     if (mark.is_null()) {
       return {source_};
@@ -48,6 +51,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& text) override {
+    last_scalar_ = mark;
     add({Value(text).locate(at(mark)), bytes_a_value + text.size()}, anchor);
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -102,14 +106,16 @@ class TreeBuilder : public YAML::EventHandler {
                                      in_quotes(key.text()), earlier->second));
       }
       if (key.text() == "<<") {
-        inherited = children[i + 1].entries();
+        for (const Value& merged : one_or_many(children[i + 1])) {
+          inherited.insert(inherited.end(), merged.entries().begin(), merged.entries().end());
+        }
       } else {
         // An error about a nested map should point at the line of its key.
         entries.emplace_back(key.text(), std::move(children[i + 1].locate(key.location())));
       }
     }
     for (Value::Entry& entry : inherited) {
-      if (!lines.contains(entry.first)) {
+      if (lines.emplace(entry.first, 0).second) {
         entries.push_back(std::move(entry));
       }
     }
@@ -159,6 +165,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   std::string source_;
   bool started_ = false;
+  YAML::Mark last_scalar_ = YAML::Mark::null_mark();
   std::size_t spent_ = 0;
   std::vector<Collection> open_;
   std::map<YAML::anchor_t, Node> anchors_;
@@ -178,6 +185,30 @@ std::string likely_cause(const std::string& text) {
     return "; save it with LF or CRLF line ends";
   }
   return has("```") ? "; remove the lines of backticks around it" : "";
+}
+
+void send_events(const std::string& text, TreeBuilder& builder) {
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  while (parser.HandleNextDocument(builder)) {
+  }
+}
+
+/// yaml-cpp sees an open quote only if the last line is not blank, so a comment is put there.
+std::string with_last_line_filled(const std::string& text) {
+  const std::size_t last = text.find_last_not_of(" \t");
+  return last != std::string::npos && text[last] == '\n' ? text.substr(0, last + 1) + "#" : text;
+}
+
+/// With a blank last line, the open quote passes as the last value.
+Location open_quote(const std::string& text, const std::string& source) {
+  TreeBuilder builder(source);
+  try {
+    send_events(text + "\n", builder);
+  } catch (const YAML::Exception&) {
+    return builder.at(builder.last_scalar());  // It swallowed a closing bracket.
+  }
+  return builder.at(builder.last_scalar());
 }
 
 /// Appends what follows a key's colon or a list's dash.
@@ -208,12 +239,12 @@ void write_block(const Value& value, const std::string& indent, std::string& out
 
 Value parse_yaml(const std::string& text, const std::string& source) {
   TreeBuilder builder(source);
-  std::istringstream stream(text);
   try {
-    YAML::Parser parser(stream);
-    while (parser.HandleNextDocument(builder)) {
-    }
+    send_events(with_last_line_filled(text), builder);
   } catch (const YAML::Exception& error) {
+    if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
+      throw InputError(open_quote(text, source), "a quote is opened here and never closed");
+    }
     throw InputError(builder.at(error.mark),
                      "this is not valid YAML: " + printable(error.msg) + likely_cause(text));
   }
@@ -225,7 +256,7 @@ Value parse_yaml(const std::string& text, const std::string& source) {
 }
 
 Value read_yaml(const Path& file) {
-  return parse_yaml(read_file(file, most_yaml_bytes), file.string());
+  return parse_yaml(to_utf8(read_file(file, most_yaml_bytes), file.string()), file.string());
 }
 
 std::string to_yaml(const Value& value) {

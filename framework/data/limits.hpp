@@ -1,15 +1,13 @@
-// What the readers refuse, set well above real use. docs/data.md states the same figures.
+// What a data set may not pass, beyond the limits on any file. docs/formats.md states them too.
 #pragma once
 
-#include <cstddef>
+#include "core/limits.hpp"
 
 namespace hgl::limits {
 
-inline constexpr std::size_t file_bytes = 32'000'000'000;
-inline constexpr std::size_t decompressed_bytes = 8'000'000'000;
-inline constexpr std::size_t line_bytes = 256'000'000;
 inline constexpr std::size_t rows = 200'000'000;
-inline constexpr std::size_t columns = 20'000'000;
+inline constexpr std::size_t hyperedges = 200'000'000;
+inline constexpr std::size_t hierarchy_labels = 100'000;
 inline constexpr std::size_t nesting = 100;
 
 }  // namespace hgl::limits

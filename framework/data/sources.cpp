@@ -9,6 +9,7 @@
 #include <sstream>
 #include <variant>
 
+#include "core/archive.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "data/formats/readers.hpp"
@@ -30,7 +31,7 @@ struct Opened {
 
 Matrix read_npy_file(const Path& file) {
   if (lowercase(file.extension().string()) == ".gz") {
-    std::string bytes = gunzip(read_file(file, limits::file_bytes), file.string());
+    std::string bytes = unpack(read_file(file, limits::file_bytes), file.string());
     const std::size_t size = bytes.size();
     std::istringstream stream(std::move(bytes));
     return parse_npy(stream, size, file.string());

@@ -1,13 +1,8 @@
 #include "study/gnuplot.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
-#include <cerrno>
+#include <hgl/exchange.hpp>
 
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -25,31 +20,6 @@ std::string octal_string(const std::string& text) {
     quoted += plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
   }
   return quoted + '"';
-}
-
-/// Whether it succeeded, or nothing if there is no such program.
-std::optional<bool> run_gnuplot(const Path& script, const Path& log) {
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
-                                   0600);
-  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-  std::array<std::string, 3> words = {"gnuplot", "--default-settings", script.string()};
-  const std::array<char*, 4> arguments = {words[0].data(), words[1].data(), words[2].data()};
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, "gnuplot", &files, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) {
-    return std::nullopt;
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) {
-      return false;
-    }
-  }
-  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
 std::string terminal_for(const Figure& figure, bool pdf) {
@@ -84,15 +54,14 @@ std::string draw_figures(std::vector<Figure>& figures) {
                             figure.commands);
     }
     write_file(place / "script", script);
-    const std::optional<bool> drawn = run_gnuplot(place / "script", place / "log");
-    if (!drawn) {
+    const ProgramEnd end = run_program({"gnuplot", "--default-settings", place / "script"});
+    if (end.cause == ProgramEnd::Cause::not_started) {
       return "There are no figures, as gnuplot was not found. Install it and run the same command "
              "again; the finished runs are kept.";
     }
-    if (!*drawn) {
-      const std::string log(trim(read_file(place / "log", most_figure_bytes)));
+    if (end.code != 0) {
       return fmt::format("There are no {}figures, as gnuplot failed: {}", pdf ? "PDF " : "",
-                         printable(log.substr(log.rfind('\n') + 1)));
+                         end.output.substr(end.output.rfind('\n') + 1));
     }
     for (Figure& figure : figures) {
       (pdf ? figure.pdf : figure.svg) = read_file(place / figure.name, most_figure_bytes);

@@ -5,49 +5,11 @@
 //     W(i, j) = the sum of the weights of the lines that name i and j
 //
 //     edges: [{type: label_graph, file: related_treatments.csv}]
-#include <algorithm>
-#include <fstream>
+#include <hgl/exchange.hpp>
 #include <hgl/plugin.hpp>
 
 namespace hgl::edges {
 namespace {
-
-std::string without_margins(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \r");
-  return first == std::string::npos ? ""
-                                    : text.substr(first, text.find_last_not_of(" \r") - first + 1);
-}
-
-/// The cells of a line; within double quotes, "" is one quote.
-std::vector<std::string> cells_of(const std::string& line, char separator, const Location& where) {
-  std::vector<std::string> cells(1);
-  bool quoted = false;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    if (quoted && line.compare(at, 2, "\"\"") == 0) {
-      cells.back() += line[at++];
-    } else if (line[at] == '"') {
-      quoted = !quoted;
-    } else if (line[at] == separator && !quoted) {
-      cells.emplace_back();
-    } else {
-      cells.back() += line[at];
-    }
-  }
-  if (quoted) {
-    throw InputError(where, "a quote is not closed");
-  }
-  std::transform(cells.begin(), cells.end(), cells.begin(), without_margins);
-  return cells;
-}
-
-char separator_of(const std::string& line, const Location& where) {
-  for (const char separator : {'\t', ';'}) {
-    if (cells_of(line, separator, where).size() > 1) {
-      return separator;
-    }
-  }
-  return ',';
-}
 
 class LabelGraph : public EdgeSource {
  public:
@@ -59,22 +21,9 @@ class LabelGraph : public EdgeSource {
   }
 
   explicit LabelGraph(const Settings& settings) {
-    Location where{settings.text("file")};
-    std::ifstream file(where.file);
-    char separator = 0;
-    for (std::string line; std::getline(file, line);) {
-      if (++where.line == 1 && line.starts_with("\xEF\xBB\xBF")) {
-        line.erase(0, 3);
-      }
-      line = without_margins(line);
-      if (!line.empty() && line.front() != '#') {
-        separator = separator != 0 ? separator : separator_of(line, where);
-        add_link(cells_of(line, separator, where), where);
-      }
-    }
-    if (!file.eof()) {
-      settings.reject("file", "cannot read " + where.file);
-    }
+    read_records(settings.text("file"), [&](auto cells, const Location& where) {
+      add_link({cells.begin(), cells.end()}, where);
+    });
   }
 
   Axis axis() const override { return Axis::labels; }

@@ -1,6 +1,7 @@
 // NumPy, MATLAB and Matrix Market files, and the limits on all files.
 #include <matio.h>
 
+#include "core/archive.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/hif.hpp"
 #include "data/loading.hpp"
@@ -139,8 +140,8 @@ TEST_CASE("sizes, lines, nesting and unpacking past the limits are refused") {
   CHECK_THROWS_WITH(read_hif(files / "h.json", Context()), says("deeper than the limit of 100"));
 
   const std::string packed = gzipped(std::string(300000, '0'));
-  CHECK(gunzip(packed, "t.gz", 300000).size() == 300000);
-  CHECK_THROWS_WITH(gunzip(packed, "t.gz", 299999), says("unpacks to more than the limit"));
+  CHECK(unpack(packed, "t.gz", 300000).size() == 300000);
+  CHECK_THROWS_WITH(unpack(packed, "t.gz", 299999), says("unpacks to more than the limit"));
   std::string long_line(limits::line_bytes + 3, '1');
   long_line[1] = '\n';
   CHECK_THROWS_WITH(decode_text(std::move(long_line), "t.csv"),

@@ -1,22 +1,13 @@
-// Text files, whatever their compression, encoding and line ends.
+// Telling a file's format by its name, and stepping through its lines and words.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-#include "core/files.hpp"
+#include "core/read_text.hpp"
 #include "data/limits.hpp"
 
 namespace hgl {
-
-/// The bytes that gzip data holds, refused past `most_bytes`.
-std::string gunzip(std::string_view bytes, const std::string& source,
-                   std::size_t most_bytes = limits::decompressed_bytes);
-
-/// UTF-8 with \n line ends, from UTF-8, UTF-16 or Windows-1252, gzipped or not.
-std::string decode_text(std::string bytes, const std::string& source);
-
-std::string read_text(const Path& file);
 
 /// "A.CSV" for "A.CSV.gz".
 Path without_compression(const Path& file);
@@ -34,11 +25,13 @@ class Lines {
   /// The same, passing over empty lines and those that start with the comment mark.
   bool next_content(std::string_view& line, char comment);
 
+  std::string_view untrimmed() const { return untrimmed_; }
   std::size_t number() const { return number_; }
   Location here(std::size_t column = 0) const { return {source_, number_, column}; }
 
  private:
   std::string_view rest_;
+  std::string_view untrimmed_;
   std::string source_;
   std::size_t number_ = 0;
 };

@@ -1,0 +1,18 @@
+// Bytes to Unicode text, through ICU.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hgl {
+
+/// UTF-8 with no byte order mark. Such a mark overrides `encoding`. With neither, the bytes are
+/// UTF-16, or UTF-8 in which any other byte is Windows-1252. Throws InputError.
+std::string to_utf8(std::string bytes, const std::string& source, const std::string& encoding = {});
+
+bool is_known_encoding(const std::string& encoding);
+
+/// UTF-8 with each letter and its accents as one character (NFC), so that é has one spelling.
+std::string composed(std::string text);
+
+}  // namespace hgl

@@ -1,0 +1,16 @@
+// Text files, whatever their compression, encoding and line ends.
+#pragma once
+
+#include <string>
+
+#include "core/files.hpp"
+
+namespace hgl {
+
+/// UTF-8 with composed accents and \n line ends. See to_utf8() for `encoding`.
+std::string decode_text(std::string bytes, const std::string& source,
+                        const std::string& encoding = {});
+
+std::string read_text(const Path& file, const std::string& encoding = {});
+
+}  // namespace hgl

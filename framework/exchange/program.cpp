@@ -1,0 +1,75 @@
+// Boost.Process is slow to compile, so it has this file to itself.
+#include <algorithm>
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/error.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/group.hpp>
+#include <boost/process/io.hpp>
+#include <boost/process/posix.hpp>
+#include <boost/process/search_path.hpp>
+#include <chrono>
+#include <fstream>
+#include <hgl/exchange.hpp>
+#include <thread>
+
+#include "core/files.hpp"
+
+namespace hgl {
+namespace {
+
+namespace process = boost::process;
+
+std::string end_of_output(const Path& log) {
+  constexpr std::streamoff most = 1500;
+  std::ifstream file(log, std::ios::binary | std::ios::ate);
+  file.seekg(std::max<std::streamoff>(0, file.tellg() - most));
+  std::string text(std::istreambuf_iterator<char>(file), {});
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, ' ');
+  text.erase(text.find_last_not_of(" \n") + 1);
+  return text;
+}
+
+}  // namespace
+
+ProgramEnd run_program(const std::vector<std::string>& arguments,
+                       const std::function<bool()>& goes_on) {
+  using Cause = ProgramEnd::Cause;
+  const std::string& name = arguments.at(0);
+  const std::string program =
+      name.find('/') != std::string::npos ? name : process::search_path(name).string();
+  const TemporaryFolder folder;
+  const Path log = folder.path() / "output.txt";
+  std::error_code error;
+  process::group group;
+  // fork() would copy the page tables of all the data, and run OpenBLAS's handlers.
+  process::child child(
+      process::exe = program, process::args = std::vector(arguments.begin() + 1, arguments.end()),
+      process::std_in<process::null, (process::std_out & process::std_err)> log.string(), group,
+      process::posix::use_vfork, error);
+  if (error) {
+    return {Cause::not_started, 0, error.message()};
+  }
+  const auto stop = [&] {
+    group.terminate(error);
+    child.wait(error);
+  };
+  try {
+    while (child.running()) {
+      if (goes_on && !goes_on()) {
+        stop();
+        return {Cause::stopped, 0, end_of_output(log)};
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+  } catch (...) {
+    stop();
+    throw;
+  }
+  group.detach();
+  return {WIFSIGNALED(child.native_exit_code()) ? Cause::signalled : Cause::exited,
+          child.exit_code(), end_of_output(log)};
+}
+
+}  // namespace hgl
