@@ -1,97 +1,84 @@
 #include "analysis/matrix_market.hpp"
 
-#include <fmt/format.h>
-
-#include "graph/laplacian_parts.hpp"
+#include <algorithm>
+#include <hgl/exchange.hpp>
+#include <hgl/laplacian_matrices.hpp>
 
 namespace hgl {
 namespace {
 
 template <class Visit>
-void for_each_in_row(const CsrGraph& matrix, std::size_t row, const Visit& visit) {
-  const CsrView view(matrix);
-  if (row < view.rows) {
-    for (std::size_t at = view.starts[row]; at < view.starts[row + 1]; ++at) {
-      visit(view.columns[at], view.values[at]);
-    }
+void for_each_in_column(const arma::sp_mat& matrix, std::size_t column, const Visit& visit) {
+  for (arma::uword at = matrix.col_ptrs[column]; at < matrix.col_ptrs[column + 1]; ++at) {
+    visit(matrix.row_indices[at], matrix.values[at]);
   }
 }
 
-std::string entry_line(std::size_t row, std::size_t column, double value) {
-  return fmt::format("{} {} {}\n", row + 1, column + 1, value);
-}
-
-/// Calls visit(row, column, value) for the lower triangle of L, or of S, in order.
-template <class Visit>
-void for_each_lower(const Laplacian& laplacian, bool expand, const Visit& visit) {
-  const Laplacian::Parts& parts = laplacian.parts();
-  std::vector<double> sums(laplacian.nodes());
-  std::vector<Index> touched;
-  for (Index row = 0; row < laplacian.nodes(); ++row) {
-    const auto add = [&](Index column, double value) {
-      if (column <= row) {
-        if (sums[column] == 0) {
-          touched.push_back(column);
+/// Writes S − B Bᵀ a row at a time, so that the product is never held.
+void write_symmetric(const arma::sp_mat& sparse, const arma::sp_mat& factor, OutputFile& file) {
+  sparse.sync();
+  factor.sync();
+  const arma::sp_mat memberships = factor.t();
+  const auto for_each_lower = [&](const MatrixEntries::Visit& visit) {
+    std::vector<double> sums(sparse.n_rows);
+    std::vector<Index> touched;
+    for (Index row = 0; row < sparse.n_rows; ++row) {
+      const auto add = [&](Index column, double value) {
+        if (column <= row) {
+          if (sums[column] == 0) {
+            touched.push_back(column);
+          }
+          sums[column] += value;
         }
-        sums[column] += value;
-      }
-    };
-    add(row, parts.diagonal[row]);
-    for_each_in_row(parts.adjacency, row, [&](Index column, double value) { add(column, -value); });
-    if (expand) {
-      for_each_in_row(parts.memberships, row, [&](Index hyperedge, double mine) {
-        for_each_in_row(parts.members, hyperedge,
-                        [&](Index column, double theirs) { add(column, -mine * theirs); });
+      };
+      for_each_in_column(sparse, row, add);
+      for_each_in_column(memberships, row, [&](Index hyperedge, double mine) {
+        for_each_in_column(factor, hyperedge,
+                           [&](Index column, double theirs) { add(column, -mine * theirs); });
       });
-    }
-    std::sort(touched.begin(), touched.end());
-    for (const Index column : touched) {
-      if (const double value = std::exchange(sums[column], 0); value != 0) {
-        visit(row, column, value);
+      std::sort(touched.begin(), touched.end());
+      for (const Index column : touched) {
+        if (const double value = std::exchange(sums[column], 0); value != 0) {
+          visit(row, column, value);
+        }
       }
+      touched.clear();
     }
-    touched.clear();
-  }
-}
-
-void write_symmetric(const Laplacian& laplacian, bool expand, OutputFile& file) {
-  std::size_t entries = 0;
-  for_each_lower(laplacian, expand, [&](Index, Index, double) { ++entries; });
-  file.write(fmt::format("%%MatrixMarket matrix coordinate real symmetric\n{0} {0} {1}\n",
-                         laplacian.nodes(), entries));
-  for_each_lower(laplacian, expand, [&](Index row, Index column, double value) {
-    file.write(entry_line(row, column, value));
-  });
+  };
+  write_matrix_market({sparse.n_rows, sparse.n_rows, for_each_lower, true},
+                      [&](std::string_view text) { file.write(text); });
 }
 
 }  // namespace
 
 double expanded_entries(const Laplacian& laplacian) {
-  const CsrView members(laplacian.parts().members);
+  const arma::sp_mat factor = matrices_of(laplacian).factor;
   double squares = 0;
-  for (std::size_t hyperedge = 0; hyperedge < laplacian.parts().hyperedges; ++hyperedge) {
-    squares += std::pow(members.starts[hyperedge + 1] - members.starts[hyperedge], 2);
+  for (std::size_t hyperedge = 0; hyperedge < factor.n_cols; ++hyperedge) {
+    squares += std::pow(factor.col_ptrs[hyperedge + 1] - factor.col_ptrs[hyperedge], 2);
   }
   return std::min(squares, std::pow(laplacian.nodes(), 2)) / 2;
 }
 
 void write_laplacian(const Laplacian& laplacian, OutputFile& file) {
-  write_symmetric(laplacian, true, file);
+  const LaplacianMatrices matrices = matrices_of(laplacian);
+  write_symmetric(matrices.sparse, matrices.factor, file);
 }
 
 void write_sparse_part(const Laplacian& laplacian, OutputFile& file) {
-  write_symmetric(laplacian, false, file);
+  write_symmetric(matrices_of(laplacian).sparse, arma::sp_mat(laplacian.nodes(), 0), file);
 }
 
 void write_hyperedge_factor(const Laplacian& laplacian, OutputFile& file) {
-  const Laplacian::Parts& parts = laplacian.parts();
-  file.write(fmt::format("%%MatrixMarket matrix coordinate real general\n{} {} {}\n",
-                         laplacian.nodes(), parts.hyperedges, boost::num_edges(parts.memberships)));
-  for (std::size_t row = 0; row < laplacian.nodes(); ++row) {
-    for_each_in_row(parts.memberships, row, [&](Index hyperedge, double value) {
-      file.write(entry_line(row, hyperedge, value));
-    });
-  }
+  const arma::sp_mat memberships = matrices_of(laplacian).factor.t();
+  const auto for_each = [&](const MatrixEntries::Visit& visit) {
+    for (std::size_t node = 0; node < memberships.n_cols; ++node) {
+      for_each_in_column(memberships, node,
+                         [&](Index hyperedge, double value) { visit(node, hyperedge, value); });
+    }
+  };
+  write_matrix_market({memberships.n_cols, memberships.n_rows, for_each},
+                      [&](std::string_view text) { file.write(text); });
 }
 
 }  // namespace hgl

@@ -9,8 +9,9 @@
 
 namespace hgl {
 
-CsvRecords::CsvRecords(std::string_view text, char delimiter, std::string source)
-    : text_(text), delimiter_(delimiter), source_(std::move(source)) {}
+CsvRecords::CsvRecords(std::string_view text, char delimiter, std::string source,
+                       std::size_t first_line)
+    : text_(text), delimiter_(delimiter), source_(std::move(source)), next_line_(first_line) {}
 
 bool CsvRecords::is_padding(char letter) const {
   return letter == ' ' || (letter == '\t' && delimiter_ != '\t');

@@ -16,7 +16,7 @@ inline constexpr char no_delimiter = '\0';
 class CsvRecords {
  public:
   /// A space as delimiter stands for any run of spaces and tabs.
-  CsvRecords(std::string_view text, char delimiter, std::string source);
+  CsvRecords(std::string_view text, char delimiter, std::string source, std::size_t first_line = 1);
 
   bool next();
   /// The same, passing over empty records.

@@ -29,7 +29,7 @@ EdgePlan plan_edges(const Value& entry, bool are_hyperedges, FilePlanner& files)
     std::vector<std::string> keys{"file",     "nodes",     "absent", "columns",
                                   "variable", "transpose", "header", "encoding"};
     if (are_hyperedges) {
-      keys.emplace_back("format");
+      keys.insert(keys.end(), {"format", "member_weights"});
     }
     check_keys(entry, keys, are_hyperedges ? "a file of hyperedges" : "a graph");
   }
@@ -50,6 +50,9 @@ EdgePlan plan_edges(const Value& entry, bool are_hyperedges, FilePlanner& files)
   }
   if (const Value* absent = given_in(entry, "absent")) {
     plan.drops_absent = place_among(*absent, "absent", {"refuse", "drop"}) == 1;
+  }
+  if (const Value* weights = given_in(entry, "member_weights")) {
+    plan.has_member_weights = weights->flag();
   }
   if (const Value* format = given_in(entry, "format")) {
     place_among(*format, "format", {"lines", "pairs", "gmt", "hmetis", "hif"});

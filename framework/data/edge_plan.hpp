@@ -12,7 +12,8 @@ struct EdgePlan {
   TablePart part;
   Nodes nodes = Nodes::unstated;
   /// Whether nodes that are no row are left out, and not refused.
-  bool drops_absent = false;
+  std::optional<bool> drops_absent = {};
+  bool has_member_weights = true;
   /// Empty to go by the file's name and first line.
   std::string format = {};
 };

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "core/checks.hpp"
+#include "core/encoding.hpp"
+#include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/formats/text_file.hpp"
 
@@ -113,6 +115,12 @@ TablePart FilePlanner::part(const Value& entry, const std::string& columns_key) 
     }
     if (const Value* encoding = given_in(*keys, "encoding")) {
       result.encoding = encoding->text();
+      if (!is_known_encoding(result.encoding)) {
+        throw InputError(encoding->location(),
+                         fmt::format("there is no encoding {}; names are such as cp1251, latin2, "
+                                     "shift_jis and gb18030",
+                                     in_quotes(result.encoding)));
+      }
     }
   }
   if (const Value* names = given_in(map, "names")) {

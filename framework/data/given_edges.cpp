@@ -2,88 +2,164 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/spelling.hpp"
+#include "data/hif.hpp"
+#include "data/node_rows.hpp"
+#include "data/part_reader.hpp"
 
 namespace hgl {
 namespace {
 
-/// The row of each node: by id if all nodes are ids, and else by number.
-std::vector<Index> rows_of_nodes(const EdgeFile& file, const Dataset& dataset,
-                                 const Context& context) {
-  const std::vector<std::string>& names = file.node_names;
-  Dictionary ids;
-  for (const std::string& id : dataset.ids) {
-    ids.add(id);
+std::string hyperedge_format(const EdgePlan& plan, std::string_view text) {
+  if (!plan.format.empty()) {
+    return plan.format;
   }
-  std::vector<Index> rows(names.size());
-  std::transform(names.begin(), names.end(), rows.begin(),
-                 [&](const std::string& name) { return ids.find(name); });
-  const std::size_t stranger = std::find(rows.begin(), rows.end(), no_index) - rows.begin();
-  if (stranger == rows.size()) {
-    if (ids.words().size() < dataset.ids.size()) {
-      throw InputError(file.where, "its nodes are ids, but some rows share an id");
-    }
-    return rows;
+  const std::string extension = format_extension(plan.part.file);
+  std::string_view start = text.substr(0, 1000);
+  if (extension == ".json" ||
+      (trim(start).starts_with('{') && take_word(start, "{\n").starts_with('"'))) {
+    return "hif";
   }
-  for (std::size_t node = 0; node < names.size(); ++node) {
-    const std::optional<std::size_t> row = read_count(names[node]);
-    if (!row || *row >= dataset.rows()) {
-      throw InputError(
-          file.where,
-          dataset.ids.empty()
-              ? fmt::format("node {} is not a row number from 0 to {}; to match nodes by name, "
-                            "give the rows an 'id'",
-                            in_quotes(names[node]), dataset.rows() - 1)
-              : fmt::format("node {} is not the id of any row", in_quotes(names[stranger])));
-    }
-    rows[node] = *row;
+  if (extension == ".gmt" || extension == ".hgr" || extension == ".hmetis") {
+    return extension == ".gmt" ? "gmt" : "hmetis";
   }
-  if (!dataset.ids.empty()) {
-    context.note(fmt::format("the nodes of {} are taken as row numbers, as {} is no row's id",
-                             file.where.file, in_quotes(names[stranger])));
-  }
-  return rows;
+  return !plan.part.columns.is_null() || plan.part.header.value_or(false) ||
+                 looks_like_membership_table(text)
+             ? "pairs"
+             : "lines";
 }
 
-std::shared_ptr<const EdgeSet> edges_over_rows(EdgeFile file, const Dataset& dataset,
-                                               const Context& context) {
-  if (file.edges.edges().empty() && file.edges.hyperedge_count() == 0) {
-    context.warn(file.where.file + " holds no edges");
+EdgeFile edges_of_hif(NamedHypergraph hypergraph, const std::string& source) {
+  EdgeFile file{.source = source, .edges = std::move(hypergraph.hyperedges)};
+  for (Index node = 0; node < hypergraph.node_names.size(); ++node) {
+    file.nodes.add(hypergraph.node_names[node], hypergraph.node_lines[node]);
   }
-  if (file.node_names.empty()) {
-    if (file.rows > dataset.rows()) {
-      throw InputError(file.where, fmt::format("row {} does not exist: the data has {}, counted "
-                                               "from 0",
-                                               file.rows - 1, counted(dataset.rows(), "row")));
-    }
-    return std::make_shared<const EdgeSet>(std::move(file.edges));
+  file.titles = node_titles(hypergraph);
+  return file;
+}
+
+/// `rows` is 0 if the nodes will be the rows.
+EdgeFile read_hyperedges(const EdgePlan& plan, std::size_t rows, const Context& context) {
+  const TablePart& part = plan.part;
+  std::variant<Matrix, std::string> content = PartReader(context).matrix_or_text(part);
+  if (const Matrix* matrix = std::get_if<Matrix>(&content)) {
+    const bool fits_only_turned = matrix->rows() != rows && matrix->columns() == rows;
+    return hyperedges_of_matrix(*matrix, part.transpose.value_or(fits_only_turned), name_of(part));
   }
-  const std::vector<Index> rows = rows_of_nodes(file, dataset, context);
+  const std::string& text = std::get<std::string>(content);
+  const std::string source = part.file.string();
+  const std::string format = hyperedge_format(plan, text);
+  if (format == "hif") {
+    return edges_of_hif(parse_hif(text, source, context, plan.has_member_weights), source);
+  }
+  if (format == "pairs") {
+    return parse_membership_table(text, source, {part.columns, part.header});
+  }
+  if (format == "lines") {
+    return parse_hyperedge_lines(text, source);
+  }
+  return format == "gmt" ? parse_gmt(text, source) : parse_hmetis(text, source, context);
+}
+
+EdgeFile read_graph(const TablePart& part, const Context& context) {
+  const std::variant<Matrix, std::string> content = PartReader(context).matrix_or_text(part);
+  if (const Matrix* matrix = std::get_if<Matrix>(&content)) {
+    return graph_of_matrix(*matrix, name_of(part), context);
+  }
+  return parse_edge_table(std::get<std::string>(content), part.file.string(),
+                          {part.columns, part.header});
+}
+
+/// Leaves out the nodes that have no row, and the hyperedges that had no others.
+template <class RowOf>
+EdgeSet renumbered(const EdgeSet& given, const RowOf& row_of, bool has_member_weights) {
   EdgeSet edges;
-  for (const Edge& edge : file.edges.edges()) {
-    edges.add_edge(rows[edge.a], rows[edge.b], edge.weight);
+  for (const Edge& edge : given.edges()) {
+    if (row_of(edge.a) != no_index && row_of(edge.b) != no_index) {
+      edges.add_edge(row_of(edge.a), row_of(edge.b), edge.weight);
+    }
   }
   std::vector<Index> members;
-  for (std::size_t hyperedge = 0; hyperedge < file.edges.hyperedge_count(); ++hyperedge) {
+  std::vector<double> weights;
+  for (std::size_t hyperedge = 0; hyperedge < given.hyperedge_count(); ++hyperedge) {
     members.clear();
-    for (const Index node : file.edges.members(hyperedge)) {
-      members.push_back(rows[node]);
+    weights.clear();
+    const std::span<const Index> nodes = given.members(hyperedge);
+    const std::span<const double> node_weights = given.member_weights(hyperedge);
+    for (std::size_t at = 0; at < nodes.size(); ++at) {
+      if (row_of(nodes[at]) != no_index) {
+        members.push_back(row_of(nodes[at]));
+        weights.push_back(node_weights.empty() || !has_member_weights ? 1 : node_weights[at]);
+      }
     }
-    edges.add_hyperedge(members, file.edges.weight(hyperedge));
+    if (!members.empty() || nodes.empty()) {
+      edges.add_weighted_hyperedge(members, weights, given.weight(hyperedge));
+    }
   }
-  return std::make_shared<const EdgeSet>(std::move(edges));
+  return edges;
 }
 
-/// With no table, the nodes are the rows.
-void take_rows_from_nodes(const std::vector<EdgeFile>& files, Dataset& dataset) {
+void check_stated_nodes(const EdgeFile& file, const EdgePlan& plan, std::size_t rows,
+                        const Context& context) {
+  if (file.stated_nodes == 0 || file.stated_nodes == rows || plan.nodes == EdgePlan::Nodes::ids) {
+    return;
+  }
+  const std::string sizes = fmt::format("{}, but the data has {}",
+                                        counted(file.stated_nodes, "node"), counted(rows, "row"));
+  if (file.stated_nodes > rows && !plan.drops_absent.value_or(false)) {
+    throw InputError({file.source},
+                     fmt::format("it has {}; if the first nodes are the rows, set 'absent: drop' "
+                                 "beside the 'file'",
+                                 sizes));
+  }
+  context.warn(fmt::format("{} has {}; they are matched from the first on", file.source, sizes));
+}
+
+EdgeSet edges_over_rows(const EdgeFile& file, const EdgePlan& plan, const Context& context,
+                        Dataset& dataset) {
+  if (file.edges.edges().empty() && file.edges.hyperedge_count() == 0) {
+    context.warn(file.source + " holds no edges");
+  }
+  check_stated_nodes(file, plan, dataset.rows(), context);
+  if (file.kind == EdgeFile::Nodes::places) {
+    if (plan.nodes != EdgePlan::Nodes::unstated || !plan.part.columns.is_null()) {
+      throw InputError(
+          plan.part.where,
+          "'nodes' and 'columns' are not for a matrix: its rows are the nodes, in order");
+    }
+    const auto row_of = [&](Index node) { return node < dataset.rows() ? node : no_index; };
+    return renumbered(file.edges, row_of, plan.has_member_weights);
+  }
+  const std::vector<Index> rows = rows_of_nodes(file, plan, dataset, context);
+  for (Index node = 0; node < file.titles.size(); ++node) {
+    dataset.titles.resize(dataset.rows());
+    if (rows[node] != no_index && !file.titles[node].empty()) {
+      dataset.titles[rows[node]] = file.titles[node];
+    }
+  }
+  return renumbered(
+      file.edges, [&](Index node) { return rows[node]; }, plan.has_member_weights);
+}
+
+struct GivenEdges {
+  const EdgePlan& plan;
+  EdgeFile file;
+  std::shared_ptr<const EdgeSet>& result;
+};
+
+void take_rows_from_nodes(const std::vector<GivenEdges>& sets, Dataset& dataset) {
   Dictionary names;
   std::size_t rows = 0;
-  for (const EdgeFile& file : files) {
-    rows = std::max(rows, file.rows);
-    for (const std::string& name : file.node_names) {
+  for (const GivenEdges& set : sets) {
+    if (const std::optional<std::size_t> needed = rows_numbered_by(set.file, set.plan)) {
+      rows = std::max(rows, *needed);
+      continue;
+    }
+    for (const std::string& name : set.file.nodes.names()) {
       names.add(name);
     }
   }
@@ -97,23 +173,21 @@ void take_rows_from_nodes(const std::vector<EdgeFile>& files, Dataset& dataset) 
 
 void add_given_edges(const DataPlan& plan, bool has_tables, const Context& context,
                      Dataset& dataset) {
-  std::vector<EdgeFile> files;
+  std::vector<GivenEdges> sets;
+  sets.reserve(plan.hyperedges.size() + plan.graphs.size());
   for (const auto& [name, edges] : plan.hyperedges) {
-    files.push_back(
-        parse_hyperedges(read_text(edges.part.file), edges.part.file.string(), context));
+    sets.push_back(
+        {edges, read_hyperedges(edges, dataset.rows(), context), dataset.hyperedges[name]});
   }
   for (const auto& [name, edges] : plan.graphs) {
-    files.push_back(parse_graph(read_text(edges.part.file), edges.part.file.string(), context));
+    sets.push_back({edges, read_graph(edges.part, context), dataset.graphs[name]});
   }
   if (!has_tables) {
-    take_rows_from_nodes(files, dataset);
+    take_rows_from_nodes(sets, dataset);
   }
-  auto file = files.begin();
-  for (const auto& entry : plan.hyperedges) {
-    dataset.hyperedges[entry.first] = edges_over_rows(std::move(*file++), dataset, context);
-  }
-  for (const auto& entry : plan.graphs) {
-    dataset.graphs[entry.first] = edges_over_rows(std::move(*file++), dataset, context);
+  for (const GivenEdges& set : sets) {
+    set.result =
+        std::make_shared<const EdgeSet>(edges_over_rows(set.file, set.plan, context, dataset));
   }
 }
 

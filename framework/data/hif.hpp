@@ -1,4 +1,4 @@
-// The Hypergraph Interchange Format.
+// The Hypergraph Interchange Format, and the older JSON of xgi-data.
 #pragma once
 
 #include <hgl/context.hpp>
@@ -10,19 +10,39 @@
 
 namespace hgl {
 
+struct Table;
+
+struct NodeAttribute {
+  Index node = 0;
+  std::string name;
+  /// One value, or the items of a list.
+  std::vector<std::string> values = {};
+  bool is_list = false;
+};
+
 /// A hypergraph over its own nodes, which are numbered in order of first mention, `nodes` first.
 struct NamedHypergraph {
   std::vector<std::string> node_names;
   /// One a hyperedge.
   std::vector<std::string> edge_names;
   EdgeSet hyperedges;
+  /// These two are read, but not written. The line that first mentions each node:
+  std::vector<Index> node_lines = {};
+  std::vector<NodeAttribute> attributes = {};
 };
 
-/// Refuses all that the format's schema refuses. A directed file is read as undirected, with a
-/// note.
+/// Refuses all that HIF's schema refuses. A directed file is read as undirected, with a note.
+NamedHypergraph parse_hif(std::string_view text, const std::string& source, const Context& context,
+                          bool has_member_weights = true);
 NamedHypergraph read_hif(const Path& file, const Context& context);
 
-/// Writes every node, isolated ones too, and each hyperedge with its weight.
+/// Writes every node, isolated ones too, and each hyperedge with its weight and its members'.
 void write_hif(const NamedHypergraph& hypergraph, OutputFile& file);
+
+/// A row a node: its name, and then its attributes. Nodes named 0, 1, 2… come in that order.
+Table node_table(const NamedHypergraph& hypergraph, const std::string& source);
+
+/// Empty, or for each node its attribute `label`, `name` or `FullName`, or "" if it has none.
+std::vector<std::string> node_titles(const NamedHypergraph& hypergraph);
 
 }  // namespace hgl

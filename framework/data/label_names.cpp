@@ -15,7 +15,7 @@ void name_numbered_labels(const TablePart& labels, const Context& context, Datas
     return;
   }
   const std::string source = labels.names.string();
-  const std::string text = read_text(labels.names);
+  const std::string text = read_text(labels.names, labels.encoding);
   std::vector<std::string_view> names;
   Lines lines(text, source);
   for (std::string_view line; lines.next(line);) {

@@ -1,217 +1,243 @@
-// Opens each file with the reader for its format, and turns matrices so that rows are instances.
+// Opens each file once, turns matrices so that rows are instances, and puts test rows below
+// training rows.
 #include "data/sources.hpp"
 
 #include <fmt/format.h>
 
-#include <fstream>
+#include <algorithm>
 #include <map>
 #include <set>
-#include <sstream>
-#include <variant>
 
-#include "core/archive.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
-#include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
+#include "data/part_reader.hpp"
 
 namespace hgl {
 namespace {
 
 /// A file's content; a matrix becomes a table once its orientation is settled.
-struct Opened {
+struct Piece {
   TablePart part;
-  std::string name;
-  std::variant<Table, Matrix> content;
+  std::shared_ptr<const Table> table = {};
+  Matrix matrix = {};
 
   bool orientation_is_open() const {
-    return !part.transpose && format_extension(part.file) == ".mat";
+    return !table && !part.transpose && format_extension(part.file) == ".mat";
+  }
+  /// `turn` counts only if the orientation is open.
+  bool is_turned(bool turn) const {
+    return orientation_is_open() ? turn : part.transpose.value_or(false);
+  }
+  std::size_t rows(bool turn) const {
+    return table ? table->rows() : (is_turned(turn) ? matrix.columns() : matrix.rows());
+  }
+  std::size_t columns(bool turn) const {
+    return table ? table->columns.size() : (is_turned(turn) ? matrix.rows() : matrix.columns());
   }
 };
 
-Matrix read_npy_file(const Path& file) {
-  if (lowercase(file.extension().string()) == ".gz") {
-    std::string bytes = unpack(read_file(file, limits::file_bytes), file.string());
-    const std::size_t size = bytes.size();
-    std::istringstream stream(std::move(bytes));
-    return parse_npy(stream, size, file.string());
+/// One piece, or the training rows and the test rows.
+struct Opened {
+  std::vector<Piece> pieces;
+
+  std::size_t rows(bool turn) const {
+    return pieces[0].rows(turn) + (pieces.size() == 2 ? pieces[1].rows(turn) : 0);
   }
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream || !std::filesystem::is_regular_file(file)) {
-    throw InputError({file.string()}, "it cannot be opened as a file; check its permissions");
+  /// The ways in which it may lie: two pieces must have the same columns.
+  std::vector<bool> turns() const {
+    if (std::ranges::none_of(pieces, &Piece::orientation_is_open)) {
+      return {false};
+    }
+    const auto agree = [&](bool turn) {
+      return pieces.front().columns(turn) == pieces.back().columns(turn);
+    };
+    return agree(false) && agree(true) ? std::vector{false, true} : std::vector{agree(true)};
   }
-  return parse_npy(stream, std::filesystem::file_size(file), file.string());
+};
+
+bool is_symmetric(const Piece& piece) {
+  const Features& cells = piece.matrix.stored;
+  return cells.is_sparse() ? cells.sparse().is_symmetric() : cells.dense().is_symmetric();
 }
 
-std::variant<Table, Matrix> read_text_table(const Path& file, bool may_be_class_lines,
-                                            const CsvOptions& csv, const Context& context) {
-  const std::string source = file.string();
-  const std::string extension = format_extension(file);
-  std::string text = read_text(file);
-  if (extension == ".mtx" || lowercase(text.substr(0, 14)) == "%%matrixmarket") {
-    return parse_matrix_market(text, source);
+Features turned(const Features& stored, const std::string& name) {
+  check_shape(stored.dimensions(), stored.instances(), {name});
+  require_memory(stored.bytes(), "transposing " + name);
+  return stored.is_sparse() ? Features(arma::sp_mat(stored.sparse().t()))
+                            : Features(arma::mat(stored.dense().t()));
+}
+
+std::shared_ptr<const Table> table_of(Piece& piece, bool turn) {
+  const std::string name = name_of(piece.part);
+  if (!piece.table) {
+    const bool is_turned = piece.is_turned(turn);
+    const Matrix matrix = std::exchange(piece.matrix, {});
+    piece.table = std::make_shared<const Table>(numbered_table(
+        matrix.row_major == is_turned ? turned(matrix.stored, name) : matrix.stored, name));
   }
-  std::string_view first;
-  Lines(text, source).next_content(first, '%');
-  if (extension == ".arff" || lowercase(first.substr(0, 9)) == "@relation") {
-    return parse_arff(text, source);
+  if (piece.table->rows() == 0) {
+    throw InputError({name}, "it holds no rows of data");
   }
-  const bool is_csv = extension == ".csv" || extension == ".tsv";
-  if (extension == ".svm" || extension == ".libsvm" || (!is_csv && looks_like_libsvm(text))) {
-    return parse_libsvm(text, source);
+  return piece.table;
+}
+
+/// The numbers of rows that fit every MATLAB matrix, whose rows may be either of its sides.
+std::set<std::size_t> possible_row_counts(const std::vector<Opened>& files) {
+  std::set<std::size_t> counts;
+  for (const Opened& file : files) {
+    const std::vector<bool> turns = file.turns();
+    if (turns.size() == 1) {
+      return {file.rows(turns.front())};
+    }
+    const std::size_t as_is = file.rows(false);
+    const std::size_t if_turned = file.rows(true);
+    if (&file == &files.front()) {
+      counts = {as_is, if_turned};
+    }
+    std::erase_if(counts, [&](std::size_t count) {
+      return (count != as_is && count != if_turned) ||
+             (count == file.pieces.size() && as_is != if_turned);
+    });
   }
-  if (may_be_class_lines && !(is_csv && text.find_first_of(",;\t") != std::string::npos)) {
-    return parse_class_lines(text, source);
+  // `train` and `test` that fit both ways lie as they are.
+  if (counts.size() == 2 && files.front().pieces.size() == 2) {
+    return {files.front().rows(false)};
   }
-  return parse_csv(std::move(text), source, context, csv);
+  return counts;
+}
+
+bool needs_turning(const Opened& file, const std::set<std::size_t>& counts) {
+  const std::vector<bool> turns = file.turns();
+  if (turns.size() == 1) {
+    return turns.front();
+  }
+  if (counts.contains(file.rows(false)) && counts.contains(file.rows(true))) {
+    const Piece& piece = file.pieces.front();
+    if (file.pieces.size() == 2 ? piece.part.test_file.empty() : is_symmetric(piece)) {
+      return false;
+    }
+    throw InputError(piece.part.where,
+                     fmt::format("{} is {} × {}, which fits both ways; beside its 'file', set "
+                                 "'transpose: false' if a row is an instance, or 'transpose: "
+                                 "true' if a column is",
+                                 name_of(piece.part), piece.rows(false), piece.columns(false)));
+  }
+  return counts.contains(file.rows(true));
+}
+
+bool is_same_content(const TablePart& a, const TablePart& b) {
+  return a.file == b.file && a.variable == b.variable && a.transpose == b.transpose;
 }
 
 class Opener {
  public:
-  Opener(const DataPlan& plan, const Context& context) : plan_(plan), context_(context) {}
+  Opener(const DataPlan& plan, const Context& context) : reader_(context, {plan.keeps_text}) {}
 
-  /// The place of the part's file among those opened.
-  std::size_t open(const TablePart& part, bool may_be_class_lines = false) {
-    for (std::size_t at = 0; at < opened_.size(); ++at) {
-      const TablePart& other = opened_[at].part;
-      if (other.file == part.file && other.variable == part.variable &&
-          other.transpose == part.transpose) {
+  /// The place among those opened of one part, or of a training part and a test part.
+  std::size_t open(std::vector<TablePart> parts, PartReader::Role role = {}) {
+    if (const TablePart& first = parts.front(); !first.test_file.empty()) {
+      TablePart test = first;
+      test.file = first.test_file;
+      test.variable = first.test_variable;
+      parts.push_back(std::move(test));
+    }
+    if (parts.size() == 2 && is_same_content(parts[0], parts[1])) {
+      throw InputError(parts[1].where,
+                       "'train' and 'test' are the same file; use 'data' and a 'split'");
+    }
+    for (std::size_t at = 0; at < files_.size(); ++at) {
+      const std::vector<Piece>& pieces = files_[at].pieces;
+      // `train` alone stands for the whole main table.
+      const bool is_main = pieces.front().part.test_file.empty() && parts.size() == 1;
+      if (is_same_content(pieces.front().part, parts.front()) &&
+          (is_main || is_same_content(pieces.back().part, parts.back()))) {
         return at;
       }
     }
-    context_.check_cancelled();
-    Opened& file = opened_.emplace_back(Opened{part, part.file.string(), Matrix()});
-    const std::string extension = format_extension(part.file);
-    if (part.given) {
-      file.content = *part.given;
-    } else if (extension == ".mat") {
-      MatlabFile& matlab = matlab_files_.try_emplace(part.file, part.file).first->second;
-      file.content = matlab.matrix(part.variable, part.where);
-      file.name += part.variable.empty() ? "" : " (" + printable(part.variable) + ")";
-    } else if (extension == ".npy") {
-      file.content = read_npy_file(part.file);
-    } else {
-      file.content = read_text_table(part.file, may_be_class_lines, {plan_.keeps_text}, context_);
+    Opened& file = files_.emplace_back();
+    for (const TablePart& part : parts) {
+      file.pieces.push_back(read(part, role));
     }
-    return opened_.size() - 1;
+    return files_.size() - 1;
   }
 
-  /// `main_tables` says how many of the first files make up the main table.
-  std::vector<std::shared_ptr<const Table>> tables(std::size_t main_tables) {
-    matlab_files_.clear();
-    const std::set<std::size_t> counts = possible_row_counts(main_tables);
-    std::vector<std::shared_ptr<const Table>> result;
-    for (Opened& file : opened_) {
-      if (const Matrix* matrix = std::get_if<Matrix>(&file.content)) {
-        const bool transpose = file.orientation_is_open() ? needs_transposing(file, counts)
-                                                          : file.part.transpose.value_or(false);
-        file.content = numbered_table(
-            matrix->row_major == transpose ? turned(matrix->stored, file.name) : matrix->stored,
-            file.name);
-      }
-      result.push_back(std::make_shared<const Table>(std::get<Table>(std::move(file.content))));
-      if (result.back()->rows() == 0) {
-        throw InputError({file.name}, "it holds no rows of data");
-      }
-    }
-    return result;
-  }
+  std::vector<Opened> take_files() { return std::move(files_); }
 
  private:
-  static std::size_t rows_of(const Opened& file) {
-    if (const Matrix* matrix = std::get_if<Matrix>(&file.content)) {
-      return file.part.transpose.value_or(false) ? matrix->columns() : matrix->rows();
+  Piece read(const TablePart& part, PartReader::Role role) {
+    if (part.given) {
+      return {part, part.given};
     }
-    return std::get<Table>(file.content).rows();
+    std::variant<Matrix, Table> content = reader_.matrix_or_table(part, role);
+    if (Table* table = std::get_if<Table>(&content)) {
+      return {part, std::make_shared<const Table>(std::move(*table))};
+    }
+    return {part, nullptr, std::get<Matrix>(std::move(content))};
   }
 
-  /// The numbers of rows that fit every MATLAB matrix, whose rows may be either of its sides.
-  std::set<std::size_t> possible_row_counts(std::size_t main_tables) const {
-    if (main_tables == 2) {
-      return {rows_of(opened_[0]) + rows_of(opened_[1])};
-    }
-    std::set<std::size_t> counts;
-    for (const Opened& file : opened_) {
-      if (!file.orientation_is_open()) {
-        return {rows_of(file)};
-      }
-      const auto& matrix = std::get<Matrix>(file.content);
-      if (&file == &opened_.front()) {
-        counts = {matrix.rows(), matrix.columns()};
-      }
-      std::erase_if(counts, [&](std::size_t count) {
-        return (count != matrix.rows() && count != matrix.columns()) ||
-               (count == 1 && matrix.rows() != matrix.columns());
-      });
-    }
-    return counts;
-  }
-
-  static bool needs_transposing(const Opened& file, const std::set<std::size_t>& counts) {
-    const auto& matrix = std::get<Matrix>(file.content);
-    if (counts.contains(matrix.rows()) && counts.contains(matrix.columns())) {
-      throw InputError(file.part.where,
-                       fmt::format("{} is {} × {}, which fits both ways; beside its 'file', set "
-                                   "'transpose: false' if a row is an instance, or 'transpose: "
-                                   "true' if a column is",
-                                   file.name, matrix.rows(), matrix.columns()));
-    }
-    return counts.contains(matrix.columns());
-  }
-
-  static Features turned(const Features& stored, const std::string& name) {
-    check_shape(stored.dimensions(), stored.instances(), {name});
-    require_memory(stored.bytes(), "transposing " + name);
-    return stored.is_sparse() ? Features(arma::sp_mat(stored.sparse().t()))
-                              : Features(arma::mat(stored.dense().t()));
-  }
-
-  const DataPlan& plan_;
-  const Context& context_;
-  std::deque<Opened> opened_;
-  std::map<Path, MatlabFile> matlab_files_;
+  PartReader reader_;
+  std::vector<Opened> files_;
 };
+
+/// The files, and for the labels and then each view its place among them.
+std::vector<Opened> open_files(const DataPlan& plan, const Context& context,
+                               std::vector<std::size_t>& places) {
+  using Role = PartReader::Role;
+  Opener opener(plan, context);
+  if (!plan.tables.empty()) {
+    opener.open(plan.tables);
+  }
+  places.assign(1, 0);
+  for (const ViewPlan& view : plan.views) {
+    places.push_back(view.part.file.empty() ? 0 : opener.open({view.part}));
+  }
+  if (plan.labels && !plan.labels->file.empty()) {
+    const Role lines = plan.has_class ? Role::class_lines : Role::label_lines;
+    places[0] = opener.open({*plan.labels}, plan.labels->columns.is_null() ? lines : Role::columns);
+  }
+  return opener.take_files();
+}
+
+Source source_of(Opened& file, bool turn, std::optional<std::size_t>& train_rows) {
+  std::shared_ptr<const Table> table = table_of(file.pieces.front(), turn);
+  if (file.pieces.size() == 2) {
+    if (train_rows.value_or(table->rows()) != table->rows()) {
+      throw InputError({table->source},
+                       fmt::format("it has {}, but the other files have {}",
+                                   counted(table->rows(), "training row"), *train_rows));
+    }
+    train_rows = table->rows();
+    table = std::make_shared<const Table>(stack_tables(table, table_of(file.pieces[1], turn)));
+  }
+  Source source{table, std::vector<bool>(table->columns.size())};
+  if (const TablePart& part = file.pieces.front().part; is_hif_file(part.file) && !part.given) {
+    source.id_column = 0;
+  }
+  file.pieces.clear();
+  return source;
+}
 
 }  // namespace
 
 Sources open_sources(const DataPlan& plan, const Context& context) {
-  if (plan.tables.size() == 2 && plan.tables[0].file == plan.tables[1].file) {
-    throw InputError(plan.where, "'train' and 'test' are the same file; use 'data' and a 'split'");
-  }
-  Opener opener(plan, context);
-  for (const TablePart& table : plan.tables) {
-    opener.open(table);
-  }
-  const auto place = [&](const TablePart& part, bool may_be_class_lines) {
-    return part.file.empty() ? 0 : opener.open(part, may_be_class_lines);
-  };
-  std::vector<std::size_t> view_places;
-  view_places.reserve(plan.views.size());
-  for (const ViewPlan& view : plan.views) {
-    view_places.push_back(place(view.part, false));
-  }
-  const std::size_t label_place =
-      plan.labels ? place(*plan.labels, plan.has_class && plan.labels->columns.is_null()) : 0;
-
-  std::vector<std::shared_ptr<const Table>> tables = opener.tables(plan.tables.size());
+  std::vector<std::size_t> places;
+  std::vector<Opened> files = open_files(plan, context, places);
+  const std::set<std::size_t> counts = possible_row_counts(files);
   Sources sources;
-  if (plan.tables.size() == 2) {
-    sources.train_rows = tables[0]->rows();
-    tables[0] = std::make_shared<const Table>(stack_tables(tables[0], tables[1]));
-  }
   std::map<std::size_t, Source*> by_place;
   const auto source_at = [&](std::size_t at) {
     Source*& source = by_place[at];
     if (source == nullptr) {
       source = &sources.all.emplace_back(
-          Source{tables[at], std::vector<bool>(tables[at]->columns.size())});
+          source_of(files[at], needs_turning(files[at], counts), sources.train_rows));
     }
     return source;
   };
   sources.main = plan.tables.empty() ? nullptr : source_at(0);
-  sources.labels = plan.labels ? source_at(label_place) : sources.main;
-  for (const std::size_t at : view_places) {
-    sources.views.push_back(source_at(at));
+  sources.labels = plan.labels ? source_at(places.front()) : sources.main;
+  for (std::size_t view = 1; view < places.size(); ++view) {
+    sources.views.push_back(source_at(places[view]));
   }
   return sources;
 }

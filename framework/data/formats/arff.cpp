@@ -1,10 +1,12 @@
-// Weka's ARFF, dense and sparse, and the label lists that Mulan and MEKA add to it.
+// Weka's ARFF, dense and sparse, with the label options that MEKA and Clus add to it.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <pugixml.hpp>
+#include <bit>
 
+#include "core/memory.hpp"
 #include "core/text.hpp"
+#include "data/formats/arff_hierarchy.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/spelling.hpp"
@@ -52,6 +54,18 @@ class ArffLine {
     return text;
   }
 
+  /// The number of values that are left, if spaces part them or if not.
+  std::size_t count_values(bool words) const {
+    ArffLine copy(rest_, lines_);
+    std::size_t count = 0;
+    for (; !copy.at_end() && !copy.rest_.starts_with('{') && !copy.rest_.starts_with('}');
+         ++count) {
+      copy.value(words);
+      copy.take(',');
+    }
+    return count;
+  }
+
   bool was_quoted() const { return quoted_; }
   std::string_view rest() const { return rest_; }
 
@@ -86,13 +100,19 @@ class ArffLine {
   bool quoted_ = false;
 };
 
+/// MEKA's -C or -c. Weka's filters add their own options to the name, and those are passed over.
 std::int64_t meka_option(std::string_view relation) {
-  for (std::string_view word; !(word = take_word(relation, ":'\"")).empty();) {
-    if (word == "-C") {
-      const std::string_view count = take_word(relation);
-      int labels = 0;
-      std::from_chars(count.data(), count.data() + count.size(), labels);
-      return labels;
+  const std::vector<std::string> parts = split_text(relation, ':');
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    std::string_view options = std::string_view(parts[part]).substr(0, parts[part].find("weka."));
+    for (std::string_view word; !(word = take_word(options, "'\"")).empty();) {
+      if (word == "-C" || (word == "-c" && part > 0)) {
+        const std::string_view count = take_word(options, "'\"");
+        int labels = 0;
+        const char* end = count.data() + count.size();
+        const char* after = std::from_chars(count.data(), end, labels).ptr;
+        return after != end && *after == '.' ? 0 : labels;
+      }
     }
   }
   return 0;
@@ -119,6 +139,9 @@ class ArffReader {
     }
     for (std::size_t column = 0; column < levels_.size(); ++column) {
       table_.columns[column].levels = levels_[column].words();
+    }
+    if (hierarchy_) {
+      add_hierarchy_columns();
     }
     table_.cells = cells_.finish(table_.columns.size(), table_.source);
     table_.locate = locate_by_lines(table_.source, std::move(row_lines));
@@ -167,6 +190,12 @@ class ArffReader {
                type == "string" || type == "date") {
       column.type = Column::Type::text;
       levels.add("");  // what a sparse row leaves out
+    } else if (type == "hierarchical") {
+      if (hierarchy_) {
+        throw InputError(lines_.here(), "a file can have only one hierarchical attribute");
+      }
+      hierarchy_.emplace(line.rest().substr(0, line.rest().find(" %")), lines_.here());
+      hierarchy_column_ = table_.columns.size();
     } else if (type != "numeric" && type != "real" && type != "integer") {
       throw InputError(lines_.here(),
                        fmt::format("attribute {} has the type {}; use numeric, string, date or "
@@ -176,9 +205,41 @@ class ArffReader {
     table_.columns.push_back(std::move(column));
   }
 
-  void read_cell(ArffLine& line, std::size_t column) {
+  /// The hierarchical attribute becomes a column of 0 and 1 for each of its labels.
+  void add_hierarchy_columns() {
+    const auto attribute = table_.columns.begin() + hierarchy_column_;
+    std::vector<Column> labels;
+    for (const std::string& name : hierarchy_->names()) {
+      labels.push_back({.name = name, .hierarchy = attribute->name});
+    }
+    table_.columns.insert(table_.columns.erase(attribute), labels.begin(), labels.end());
+  }
+
+  void read_hierarchy_cell(std::string_view text) {
+    const std::size_t before = label_cells_;
+    if (text.empty() || text == "?") {
+      for (Index label = 0; label < hierarchy_->names().size(); ++label, ++label_cells_) {
+        cells_.add(hierarchy_column_ + label, text.empty() ? blank_cell : unknown_cell);
+      }
+    } else {
+      for (const Index label : hierarchy_->labels_of(text, lines_.here(hierarchy_column_ + 1))) {
+        cells_.add(hierarchy_column_ + label, 1);
+        ++label_cells_;
+      }
+    }
+    // A short cell can stand for many labels, so the file's size is no bound.
+    if (std::bit_width(label_cells_) > std::bit_width(before)) {
+      require_memory(32.0 * label_cells_, "the labels of " + table_.source);
+    }
+  }
+
+  void read_cell(ArffLine& line, std::size_t column, bool is_word = false) {
     const Column& about = table_.columns[column];
-    const std::string_view text = line.value();
+    const std::string_view text = line.value(is_word);
+    if (column == hierarchy_column_) {
+      read_hierarchy_cell(text);
+      return;
+    }
     double value = 0;
     if (!line.was_quoted() && (text == "?" || text.empty())) {
       value = text.empty() ? blank_cell : unknown_cell;
@@ -196,10 +257,10 @@ class ArffReader {
       }
       value = number.value_or(unknown_cell);
     }
-    cells_.add(column, value);
+    cells_.add(column + (column > hierarchy_column_ ? hierarchy_->names().size() - 1 : 0), value);
   }
 
-  double level_of(std::string_view text, std::size_t column) const {
+  double level_of(std::string_view text, std::size_t column) {
     const std::vector<std::string>& declared = levels_[column].words();
     if (text == declared.front()) {
       return 0;
@@ -215,6 +276,18 @@ class ArffReader {
     if (means_unknown(text)) {
       return unknown_cell;
     }
+    // {a b c} is one value with spaces, until a cell shows that it is three.
+    if (declared.size() == 1 && trim(declared.front()).find(' ') != std::string_view::npos) {
+      Dictionary parted;
+      std::string_view whole = declared.front();
+      for (std::string_view word; !(word = take_word(whole)).empty();) {
+        parted.add(word);
+      }
+      if (const Index level = parted.find(text); level != no_index) {
+        levels_[column] = std::move(parted);
+        return level;
+      }
+    }
     throw InputError(lines_.here(column + 1),
                      fmt::format("column {} holds {}, which its @attribute line does not list; {}",
                                  in_quotes(table_.columns[column].name), in_quotes(text),
@@ -222,6 +295,10 @@ class ArffReader {
   }
 
   void read_dense_row(ArffLine& line) {
+    // Spaces part the values only where commas and tabs leave too few.
+    const std::size_t width = table_.columns.size();
+    const bool are_words = line.rest().find(' ') != std::string_view::npos &&
+                           line.count_values(false) < width && line.count_values(true) == width;
     for (std::size_t column = 0; column < table_.columns.size(); ++column) {
       if (line.at_end() || line.rest().starts_with('{') || line.rest().starts_with('}')) {
         throw InputError(
@@ -229,7 +306,7 @@ class ArffReader {
             fmt::format("the row ends after {} of {} values, before column {}", column,
                         table_.columns.size(), in_quotes(table_.columns[column].name)));
       }
-      read_cell(line, column);
+      read_cell(line, column, are_words);
       line.take(',');
     }
   }
@@ -276,44 +353,15 @@ class ArffReader {
   Table table_;
   std::vector<Dictionary> levels_;
   CellRows cells_;
-};
-
-struct MulanLabels : pugi::xml_tree_walker {
-  bool for_each(pugi::xml_node& node) override {
-    const std::string_view tag = node.name();
-    if (tag == "label" || tag.ends_with(":label")) {
-      names.emplace_back(node.attribute("name").value());
-    }
-    return depth() < static_cast<int>(limits::nesting);
-  }
-
-  std::vector<std::string> names;
+  std::optional<LabelHierarchy> hierarchy_;
+  std::size_t hierarchy_column_ = no_index;
+  std::size_t label_cells_ = 0;
 };
 
 }  // namespace
 
 Table parse_arff(std::string_view text, const std::string& source) {
   return ArffReader(text, source).read();
-}
-
-std::vector<std::string> parse_mulan_labels(std::string_view text, const std::string& source) {
-  pugi::xml_document document;
-  const pugi::xml_parse_result parsed =
-      document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (!parsed) {
-    const std::string_view before = text.substr(0, parsed.offset);
-    const std::size_t line = 1 + std::count(before.begin(), before.end(), '\n');
-    throw InputError({source, line}, "this is not valid XML: " + lowercase(parsed.description()));
-  }
-  MulanLabels labels;
-  if (!document.traverse(labels)) {
-    throw InputError({source},
-                     fmt::format("it nests deeper than the limit of {}", limits::nesting));
-  }
-  if (labels.names.empty()) {
-    throw InputError({source}, "it lists no labels; each needs a <label name=\"...\"/>");
-  }
-  return labels.names;
 }
 
 }  // namespace hgl

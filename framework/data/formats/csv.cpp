@@ -7,7 +7,7 @@
 
 #include "core/memory.hpp"
 #include "core/text.hpp"
-#include "data/formats/csv_records.hpp"
+#include "data/formats/csv_dialect.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
 
@@ -32,8 +32,24 @@ bool holds_no_word(std::string_view field) {
   return field.empty() || means_unknown(field) || read_spelled_number(field).has_value();
 }
 
+/// R's write.table gives its rows names, and that column none.
+bool rows_start_with_names(CsvRecords rows, std::size_t header_width) {
+  constexpr std::size_t rows_tried = 1000;
+  Dictionary names;
+  std::size_t count = 0;
+  bool fills_last = false;
+  for (; count < rows_tried && rows.next_filled(); ++count) {
+    if (rows.fields().size() != header_width + 1 || names.add(rows.fields().front()) != count) {
+      return false;
+    }
+    fills_last = fills_last || !rows.fields().back().empty();
+  }
+  return count > 1 && fills_last;
+}
+
 /// Reads the header, if there is one, and leaves `records` above the first row.
-void read_csv_header(CsvRecords& records, Table& table, const Context& context) {
+void read_csv_header(CsvRecords& records, std::optional<bool> has_header, Table& table,
+                     const Context& context) {
   CsvRecords first = records;
   if (!first.next_filled()) {
     throw InputError({table.source}, "the file is empty");
@@ -42,25 +58,32 @@ void read_csv_header(CsvRecords& records, Table& table, const Context& context) 
   check_shape(0, names.size(), first.here());
   const std::span<const std::string_view> past_index =
       std::span(names).subspan(names.front().empty() ? 1 : 0);
-  table.unnamed =
-      std::all_of(names.begin(), names.end(), holds_no_word) && !counts_columns(past_index);
+  table.unnamed = !has_header.value_or(!std::ranges::all_of(names, holds_no_word) ||
+                                       counts_columns(past_index));
   for (std::size_t column = 0; column < names.size(); ++column) {
     table.columns.push_back({table.unnamed ? std::to_string(column) : std::string(names[column])});
   }
   if (table.unnamed) {
-    context.note(table.source + " has no header, so its columns are named 0, 1, 2 and so on");
+    context.note(table.source + " has no header, so its columns are named 0, 1, 2 and so on" +
+                 (has_header ? "" : "; if its first row names them, set 'header: true'"));
     return;
   }
   records.next_filled();
+  if (rows_start_with_names(records, names.size())) {
+    context.note("the header of " + table.source +
+                 " is one cell shorter than the rows, so their first cells are taken as row names");
+    table.columns.insert(table.columns.begin(), Column());
+    return;
+  }
   CsvRecords second = records;
   const auto alike = [](auto a, auto b) { return holds_no_word(a) == holds_no_word(b); };
-  if (second.next_filled() && !counts_columns(past_index) &&
+  if (!has_header && second.next_filled() && !counts_columns(past_index) &&
       std::any_of(names.begin(), names.end(), [](auto name) { return parse_number(name); }) &&
       std::equal(names.begin(), names.end(), second.fields().begin(), second.fields().end(),
                  alike)) {
     context.warn(
         fmt::format("line {} of {} is taken as the header but looks like a row; if it is "
-                    "one, add a line of column names above it",
+                    "one, set 'header: false' (or --no-header)",
                     first.line(), table.source));
   }
 }
@@ -191,13 +214,13 @@ void warn_of_total_row(const Table& table, const Context& context) {
 Table parse_csv(std::string text, const std::string& source, const Context& context,
                 const CsvOptions& options) {
   const auto kept = std::make_shared<const std::string>(std::move(text));
-  CsvStart start = sniff_csv(*kept, source);
+  CsvStart start = sniff_csv(*kept, source, no_delimiter, options.header.value_or(true));
   if (start.titles > 0) {
     context.note(fmt::format("{} starts with a title, which is skipped (down to line {})", source,
                              start.records.line()));
   }
   Table table{source};
-  read_csv_header(start.records, table, context);
+  read_csv_header(start.records, options.header, table, context);
   std::vector<bool> is_text;
   for (Column& column : table.columns) {
     is_text.push_back(options.keeps_text && options.keeps_text(column.name));
@@ -230,7 +253,8 @@ Table parse_csv(std::string text, const std::string& source, const Context& cont
   return table;
 }
 
-Table parse_class_lines(std::string_view text, const std::string& source) {
+Table parse_class_lines(std::string_view text, const std::string& source,
+                        std::optional<bool> header) {
   Table table{source, {{"class", Column::Type::words}}};
   std::vector<std::string> names;
   std::vector<Index> lines;
@@ -243,10 +267,11 @@ Table parse_class_lines(std::string_view text, const std::string& source) {
     }
   }
   const std::set<std::string> headers{"class", "classes", "label", "labels", "target", "category"};
-  if (names.size() > 1 && std::count(names.begin(), names.end(), names.front()) == 1 &&
-      (headers.contains(lowercase(names.front())) ||
-       (!holds_no_word(names.front()) &&
-        std::all_of(names.begin() + 1, names.end(), holds_no_word)))) {
+  if (names.size() > 1 &&
+      header.value_or(std::count(names.begin(), names.end(), names.front()) == 1 &&
+                      (headers.contains(lowercase(names.front())) ||
+                       (!holds_no_word(names.front()) &&
+                        std::all_of(names.begin() + 1, names.end(), holds_no_word))))) {
     names.erase(names.begin());
     lines.erase(lines.begin());
     std::erase(table.empty_lines, 0);

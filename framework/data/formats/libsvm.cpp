@@ -28,20 +28,29 @@ std::optional<LibsvmHeader> libsvm_header(std::string_view line) {
 
 class LibsvmReader {
  public:
-  LibsvmReader(std::string_view text, const std::string& source) : lines_(text, source) {
+  LibsvmReader(std::string_view text, const std::string& source)
+      : lines_(text, source), lists_labels_(text.find(',') != std::string_view::npos) {
     table_.source = source;
   }
 
-  Table read() {
+  Table read(const Context& context) {
     for (std::string_view line; lines_.next(line);) {
       if (line.starts_with('#')) {
         continue;
       }
       if (line.empty()) {
-        table_.empty_lines.push_back(cells_.rows());
+        read_empty_line(context);
       } else if (cells_.rows() > 0 || header_ || !(header_ = libsvm_header(line))) {
         read_row(line.substr(0, line.find('#')));
+      } else {
+        count_empty_rows(*header_);
       }
+    }
+    if (!header_ && !table_.empty_lines.empty() && table_.empty_lines.front() < cells_.rows()) {
+      context.note(
+          fmt::format("the empty lines of {} are skipped, the first at line {}; for a row "
+                      "with no features, write ? or its labels",
+                      table_.source, first_skipped_));
     }
     if (header_) {
       apply_header();
@@ -63,6 +72,43 @@ class LibsvmReader {
   }
 
  private:
+  /// The header's count of rows shows whether empty lines are among them.
+  void count_empty_rows(const LibsvmHeader& header) {
+    std::size_t filled = 0;
+    std::size_t empty = 0;
+    std::size_t inner_empty = 0;
+    Lines rest = lines_;
+    for (std::string_view line; rest.next(line);) {
+      if (line.empty()) {
+        ++empty;
+      } else if (!line.starts_with('#')) {
+        ++filled;
+        inner_empty = empty;
+      }
+    }
+    if (header.rows >= filled + inner_empty && header.rows <= filled + empty) {
+      empty_rows_left_ = header.rows - filled;
+    }
+  }
+
+  /// scikit-learn writes a row with neither labels nor features as one space.
+  void read_empty_line(const Context& context) {
+    if (header_ ? empty_rows_left_ == 0 : !lists_labels_ || lines_.untrimmed() != " ") {
+      first_skipped_ = first_skipped_ == 0 ? lines_.number() : first_skipped_;
+      table_.empty_lines.push_back(cells_.rows());
+      return;
+    }
+    if (header_) {
+      --empty_rows_left_;
+    } else if (!std::exchange(has_empty_row_, true)) {
+      context.note(
+          fmt::format("line {} of {} holds one space, and each such line is a row with no "
+                      "labels and no features; remove the space to skip it",
+                      lines_.number(), table_.source));
+    }
+    read_row("");
+  }
+
   void read_row(std::string_view line) {
     std::string labels;
     std::size_t field = 1;
@@ -136,6 +182,10 @@ class LibsvmReader {
   }
 
   Lines lines_;
+  bool lists_labels_;
+  std::size_t empty_rows_left_ = 0;
+  bool has_empty_row_ = false;
+  std::size_t first_skipped_ = 0;
   Table table_;
   CellRows cells_;
   Dictionary label_fields_;
@@ -168,8 +218,8 @@ bool looks_like_libsvm(std::string_view text) {
   return false;
 }
 
-Table parse_libsvm(std::string_view text, const std::string& source) {
-  return LibsvmReader(text, source).read();
+Table parse_libsvm(std::string_view text, const std::string& source, const Context& context) {
+  return LibsvmReader(text, source).read(context);
 }
 
 }  // namespace hgl

@@ -59,7 +59,7 @@ class MatioSession {
 };
 
 /// matio reads past the end of a version 5 file without a word, so we follow its sizes first.
-void refuse_cut_off_file(const Path& file) {
+void check_file_length(const Path& file, const Context& context) {
   std::ifstream stream(file, std::ios::binary);
   std::array<char, 128> header{};
   stream.read(header.data(), header.size());
@@ -67,15 +67,32 @@ void refuse_cut_off_file(const Path& file) {
   const std::uintmax_t size = std::filesystem::file_size(file);
   std::uintmax_t at = header.size();
   for (std::array<char, 8> tag{}; stream.seekg(at).read(tag.data(), tag.size());) {
-    std::uintmax_t length = 0;
-    for (int byte = 0; byte < 4; ++byte) {
-      length = length << 8 | static_cast<unsigned char>(tag[big_endian ? 4 + byte : 7 - byte]);
+    const auto word = [&](int first) {
+      std::uintmax_t number = 0;
+      for (int byte = 0; byte < 4; ++byte) {
+        number =
+            number << 8 | static_cast<unsigned char>(tag[first + (big_endian ? byte : 3 - byte)]);
+      }
+      return number;
+    };
+    if (word(0) != MAT_T_MATRIX && word(0) != MAT_T_COMPRESSED) {
+      break;
     }
-    at += tag.size() + length;
+    at += tag.size() + word(4);
   }
   if (at > size) {
     throw InputError({file.string()}, "the file is cut off; copy it again");
   }
+  if (at < size) {
+    context.warn(fmt::format("{} has {} after its last variable, which are not read", file.string(),
+                             counted(size - at, "stray byte")));
+  }
+}
+
+[[noreturn]] void refuse_plain_hdf5(const std::string& source, const std::string& lack) {
+  throw InputError({source}, fmt::format("this is HDF5 without {}, as h5py writes it; from Python, "
+                                         "save it with scipy.io.savemat or numpy.savez",
+                                         lack));
 }
 
 double element_count(const matvar_t& variable) {
@@ -223,13 +240,18 @@ struct MatlabFile::Contents {
   std::map<std::string, MatVariable> loaded = {};
 };
 
-MatlabFile::MatlabFile(const Path& file) : contents_(std::make_unique<Contents>()) {
+MatlabFile::MatlabFile(const Path& file, const Context& context)
+    : contents_(std::make_unique<Contents>()) {
   contents_->source = file.string();
+  if (std::string start(4, '\0');
+      std::ifstream(file, std::ios::binary).read(start.data(), 4) && start == "\x89HDF") {
+    refuse_plain_hdf5(contents_->source, "MATLAB's header");
+  }
   const MatioSession session(contents_->source);
   contents_->file.reset(Mat_Open(file.c_str(), MAT_ACC_RDONLY));
   session.check(contents_->file != nullptr);
   if (Mat_GetVersion(contents_->file.get()) == MAT_FT_MAT5) {
-    refuse_cut_off_file(file);
+    check_file_length(file, context);
   }
   while (MatVariable header{Mat_VarReadNextInfo(contents_->file.get()), Mat_VarFree}) {
     if (header->name != nullptr && header->dims != nullptr) {

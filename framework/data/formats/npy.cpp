@@ -90,11 +90,13 @@ NpyHeader read_npy_header(std::istream& stream, const std::string& source) {
 
 }  // namespace
 
-Matrix parse_npy(std::istream& stream, std::size_t size, const std::string& source) {
+Matrix parse_npy(std::istream& stream, std::size_t size, const std::string& source,
+                 bool may_be_empty) {
   const NpyHeader header = read_npy_header(stream, source);
   const std::size_t held = size - static_cast<std::size_t>(stream.tellg());
   const double promised = 1.0 * header.rows * header.columns * header.type.size;
-  if (promised != held || held == 0) {
+  if (promised != held ||
+      (held == 0 && !(may_be_empty && header.rows == 0 && header.columns == 1))) {
     throw InputError({source},
                      fmt::format("its header promises {} × {} numbers ({:.0f} bytes), but "
                                  "{} bytes follow",

@@ -14,15 +14,18 @@ Table parse_arff(std::string_view text, const std::string& source);
 struct CsvOptions {
   /// Whether a column of this name holds text, whatever its cells look like. May be empty.
   std::function<bool(const std::string&)> keeps_text = {};
+  /// Whether the first row names the columns, if that has been stated.
+  std::optional<bool> header = {};
 };
 Table parse_csv(std::string text, const std::string& source, const Context& context,
                 const CsvOptions& options = {});
 
-Table parse_libsvm(std::string_view text, const std::string& source);
+Table parse_libsvm(std::string_view text, const std::string& source, const Context& context);
 bool looks_like_libsvm(std::string_view text);
 
 /// One column, with a row for each line; a first line such as `class` is its header.
-Table parse_class_lines(std::string_view text, const std::string& source);
+Table parse_class_lines(std::string_view text, const std::string& source,
+                        std::optional<bool> header = {});
 
 /// The label names in one of Mulan's XML files, at any depth of its hierarchy.
 std::vector<std::string> parse_mulan_labels(std::string_view text, const std::string& source);
@@ -39,12 +42,16 @@ struct Matrix {
 
 Matrix parse_matrix_market(std::string_view text, const std::string& source);
 /// `size` is that of the whole stream.
-Matrix parse_npy(std::istream& stream, std::size_t size, const std::string& source);
+Matrix parse_npy(std::istream& stream, std::size_t size, const std::string& source,
+                 bool may_be_empty = false);
+/// A SciPy sparse matrix, or one array of numpy.savez; `variable` is empty for the only one.
+Matrix parse_npz(std::string_view bytes, const std::string& variable, const std::string& source,
+                 const Location& named_at);
 
 /// The variables of a MATLAB file, each read once.
 class MatlabFile {
  public:
-  explicit MatlabFile(const Path& file);
+  MatlabFile(const Path& file, const Context& context);
   MatlabFile(const MatlabFile&) = delete;
   MatlabFile& operator=(const MatlabFile&) = delete;
   ~MatlabFile();

@@ -21,8 +21,10 @@ struct CsvStart {
 };
 
 /// Finds the delimiter, the decimal mark and the start of the table from the first records.
-/// `fallback` is the delimiter if none stands out.
-CsvStart sniff_csv(std::string_view text, const std::string& source, char fallback = no_delimiter);
+/// `fallback` is the delimiter if none stands out. With no header, a row with few cells filled is
+/// no title.
+CsvStart sniff_csv(std::string_view text, const std::string& source, char fallback = no_delimiter,
+                   bool may_have_header = true);
 
 /// Finds the mark anew, from the columns that are not text.
 void find_decimal_mark(CsvStart& start, const std::vector<bool>& is_text);

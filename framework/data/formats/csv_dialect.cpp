@@ -1,4 +1,4 @@
-#include "data/formats/csv_records.hpp"
+#include "data/formats/csv_dialect.hpp"
 
 #include <fmt/format.h>
 
@@ -83,7 +83,7 @@ char find_delimiter(std::string_view text, const std::string& source, char fallb
   return best;
 }
 
-std::size_t count_titles(const std::vector<RecordShape>& shapes) {
+std::size_t count_titles(const std::vector<RecordShape>& shapes, bool may_have_header) {
   std::size_t fullest = 0;
   for (const RecordShape& shape : shapes) {
     fullest = std::max(fullest, shape.is_comment ? 0 : shape.filled);
@@ -95,7 +95,8 @@ std::size_t count_titles(const std::vector<RecordShape>& shapes) {
     const bool lacks_only_index = shape.starts_empty && shape.filled + 1 == fullest;
     const bool is_short = 2 * shape.filled <= fullest ||
                           (shape.filled == 2 && fullest == 3 && shape.width != shapes.back().width);
-    return is_short && shape.numbers < shape.filled && !lacks_only_index;
+    return (may_have_header || shape.width < shapes.back().width) && is_short &&
+           shape.numbers < shape.filled && !lacks_only_index;
   };
   const std::size_t titles =
       std::find_if_not(shapes.begin(), shapes.end(), is_title) - shapes.begin();
@@ -104,8 +105,9 @@ std::size_t count_titles(const std::vector<RecordShape>& shapes) {
   }
   // Right above numbers, a short line is a header that does not fit its rows.
   const RecordShape& last = shapes[titles - 1];
-  const bool is_header = !last.is_comment && shapes[titles].numbers > 0 &&
-                         2 * shapes[titles].numbers >= shapes[titles].filled;
+  const bool lacks_row_names = last.filled > 1 && last.filled + 1 == shapes[titles].width;
+  const bool is_header = may_have_header && !last.is_comment && shapes[titles].numbers > 0 &&
+                         (lacks_row_names || 2 * shapes[titles].numbers >= shapes[titles].filled);
   return titles - (is_header ? 1 : 0);
 }
 
@@ -139,14 +141,15 @@ void find_decimal_mark(CsvStart& start, const std::vector<bool>& is_text) {
   }
 }
 
-CsvStart sniff_csv(std::string_view text, const std::string& source, char fallback) {
+CsvStart sniff_csv(std::string_view text, const std::string& source, char fallback,
+                   bool may_have_header) {
   const bool stated = text.size() > 5 && lowercase(text.substr(0, 4)) == "sep=" && text[5] == '\n';
   CsvStart start{
       CsvRecords(text, stated ? text[4] : find_delimiter(text, source, fallback), source)};
   if (stated) {
     start.records.next();
   }
-  start.titles = count_titles(first_shapes(start.records));
+  start.titles = count_titles(first_shapes(start.records), may_have_header);
   for (std::size_t title = 0; title < start.titles; ++title) {
     start.records.next_filled();
   }

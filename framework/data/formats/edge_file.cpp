@@ -1,0 +1,92 @@
+#include "data/formats/edge_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/text.hpp"
+#include "data/limits.hpp"
+
+namespace hgl {
+
+Index& NodeNames::place_of(std::string_view name) {
+  constexpr std::size_t most_digits = 7;
+  std::size_t number = 0;
+  const char* end = name.data() + name.size();
+  if (!name.empty() && name.size() <= most_digits && name.front() != '0' &&
+      std::from_chars(name.data(), end, number).ptr == end) {
+    if (number >= by_number_.size()) {
+      by_number_.resize(number + 1, no_index);
+    }
+    return by_number_[number];
+  }
+  const Index word = words_.add(name);
+  by_word_.resize(words_.words().size(), no_index);
+  return by_word_[word];
+}
+
+Index NodeNames::add(std::string_view name, std::size_t line, std::size_t column) {
+  Index& place = place_of(name);
+  if (place == no_index) {
+    if (names_.size() == limits::rows) {
+      throw InputError(fmt::format("the edges name more than the limit of {} nodes", limits::rows));
+    }
+    place = names_.size();
+    names_.emplace_back(name);
+    mentions_.emplace_back(line, column);
+  }
+  return place;
+}
+
+Location NodeNames::first_mention(Index node, const std::string& source) const {
+  return {source, mentions_[node].first, mentions_[node].second};
+}
+
+void EdgeFile::add_hyperedge(std::span<const Index> members, double weight, std::size_t line) {
+  if (edges.hyperedge_count() == limits::hyperedges) {
+    throw InputError({source, line},
+                     fmt::format("it is past the limit of {} hyperedges", limits::hyperedges));
+  }
+  edges.add_hyperedge(members, weight);
+}
+
+double checked_weight(std::optional<double> weight, std::string_view text, const Location& where) {
+  if (!weight || *weight < 0) {
+    throw InputError(
+        where, fmt::format("the weight is {}, but must be a number, 0 or more", in_quotes(text)));
+  }
+  return *weight;
+}
+
+void Memberships::renumber(const std::vector<Index>& hyperedges, const std::vector<Index>& nodes) {
+  for (Entry& entry : entries_) {
+    entry = {hyperedges[entry.hyperedge], nodes[entry.node], entry.weight};
+  }
+}
+
+void Memberships::drop_weights() {
+  for (Entry& entry : entries_) {
+    entry.weight = 1;
+  }
+}
+
+EdgeSet Memberships::gather(const std::vector<double>& weights) {
+  std::ranges::sort(entries_, {}, &Entry::hyperedge);
+  EdgeSet edges;
+  std::vector<Index> members;
+  std::vector<double> member_weights;
+  auto entry = entries_.begin();
+  for (Index hyperedge = 0; hyperedge < weights.size(); ++hyperedge) {
+    members.clear();
+    member_weights.clear();
+    for (; entry != entries_.end() && entry->hyperedge == hyperedge; ++entry) {
+      members.push_back(entry->node);
+      member_weights.push_back(entry->weight);
+    }
+    edges.add_weighted_hyperedge(members, member_weights, weights[hyperedge]);
+  }
+  return edges;
+}
+
+}  // namespace hgl

@@ -1,0 +1,18 @@
+// Matches the nodes of a file of edges with the rows of a data set.
+#pragma once
+
+#include "data/edge_plan.hpp"
+#include "data/formats/edge_file.hpp"
+
+namespace hgl {
+
+/// The row of each node, or no_index for one that is left out. Warns where another reading fits
+/// too, and throws InputError where none does.
+std::vector<Index> rows_of_nodes(const EdgeFile& file, const EdgePlan& plan, const Dataset& dataset,
+                                 const Context& context);
+
+/// For a data set with no table: the rows that the file's numbers need, or nothing if its nodes go
+/// by name.
+std::optional<std::size_t> rows_numbered_by(const EdgeFile& file, const EdgePlan& plan);
+
+}  // namespace hgl
