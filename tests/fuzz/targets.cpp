@@ -1,15 +1,20 @@
 // libFuzzer targets for the parsers that we wrote. $HGL_FUZZ_TARGET picks one; see `run` beside
 // this file. Any input may be refused with an InputError. Everything else is a finding.
+#include <archive.h>
+#include <archive_entry.h>
+
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <sstream>
 
+#include "core/archive.hpp"
 #include "core/memory.hpp"
 #include "core/yaml.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
+#include "data/hif.hpp"
 #include "data/load.hpp"
 #include "estimator/model_file.hpp"
 
@@ -39,14 +44,18 @@ void must_hold(bool holds) {
   }
 }
 
+Path written(const std::string& name, const std::string& content) {
+  static const TemporaryFolder folder;
+  Path file = folder.path() / name;
+  std::filesystem::remove(file);  // some file systems flush a file that is overwritten
+  std::ofstream(file, std::ios::binary) << content;
+  return file;
+}
+
 /// Loads the input as a whole data set. A form feed parts a training file from a test file.
 void load_as(const std::string& input, const std::string& extension, Value description) {
-  static const TemporaryFolder folder;
   const auto add_table = [&](const std::string& key, const std::string& content) {
-    const Path file = folder.path() / (key + extension);
-    std::filesystem::remove(file);  // some file systems flush a file that is overwritten
-    std::ofstream(file, std::ios::binary) << content;
-    description.set(key, file.string());
+    description.set(key, written(key + extension, content).string());
   };
   if (const std::size_t cut = input.find('\f'); cut != std::string::npos) {
     add_table("train", input.substr(0, cut));
@@ -73,16 +82,115 @@ void fuzz_npy(const std::string& input) {
   parse_npy(stream, input.size(), "x.npy");
 }
 
-void fuzz_edges(const std::string& input) {
-  const std::string text = decode_text(input, "edges");
-  if (input.size() % 3 == 0) {
-    parse_hyperedges(text, "edges", Context(0, 1));
-  } else if (input.size() % 3 == 1) {
-    parse_graph(text, "edges", Context(0, 1));
-  } else {
-    parse_class_lines(text, "classes");
-    parse_row_numbers(text, "rows", 100);
+/// Every type of column, a group, a split by date and hyperedges from a column.
+void fuzz_types(const std::string& input) {
+  static const Value description = parse_yaml(
+      "{labels: y, group: g, split: {by: d, from: 2024-02-01}, hyperedges: {h: {column: l}}, "
+      "types: "
+      "{n: number, f: flag, c: category, l: list, t: text, d: date, y: list}}",
+      "");
+  load_as("g,n,f,c,l,t,d,y\n" + input, ".csv", description);
+}
+
+/// Loads the input as edges. Its size picks the settings, and whether there is a table.
+void load_edges(const std::string& input, const std::string& key, const std::string& extension,
+                Value entry = Value::map()) {
+  static const Path table = written("rows.csv", "id,x,y\n1,1,1\n2,2,0\na,1,1\nb,2,0\n");
+  entry.set("file", written("edges" + extension, input).string());
+  const std::array<Value, 4> nodes{Value(), "from_0", "from_1", "ids"};
+  entry.set("nodes", nodes[input.size() % 4]);
+  entry.set("absent", input.size() % 5 < 2 ? "drop" : "refuse");
+  Value description = Value::map({{key, Value::map({{"e", entry}})}});
+  if (input.size() % 3 > 0) {
+    description.set("data", table.string());
+    description.set("id", "id");
+    description.set("labels", "y");
   }
+  const Dataset data = load_dataset(description, {}, Context(0, 1));
+  const EdgeSet& edges = *(key == "graphs" ? data.graphs : data.hyperedges).at("e");
+  for (const Edge& edge : edges.edges()) {
+    must_hold(edge.a < data.rows() && edge.b < data.rows() && edge.weight >= 0);
+  }
+  for (std::size_t hyperedge = 0; hyperedge < edges.hyperedge_count(); ++hyperedge) {
+    must_hold(edges.weight(hyperedge) >= 0 &&
+              std::ranges::all_of(edges.members(hyperedge),
+                                  [&](Index row) { return row < data.rows(); }) &&
+              std::ranges::all_of(edges.member_weights(hyperedge),
+                                  [](double weight) { return weight >= 0; }));
+  }
+}
+
+void fuzz_lines(const std::string& input) {
+  const std::string text = decode_text(input, "lines");
+  parse_class_lines(text, "classes");
+  parse_row_numbers(text, "rows", 100);
+}
+
+void fuzz_json(const std::string& input) {
+  const NamedHypergraph hypergraph = parse_hif(input, "x.json", Context(0, 1));
+  node_titles(hypergraph);
+  must_hold(node_table(hypergraph, "x.json").rows() == hypergraph.node_names.size());
+}
+
+/// The input is the files of the archive, as NAME=BYTES between form feeds. They are zipped here,
+/// as no random change would get past the checksums.
+void fuzz_npz(const std::string& input) {
+  std::string zipped(64 * input.size() + 1024, '\0');
+  std::size_t size = 0;
+  archive* writer = archive_write_new();
+  archive_write_set_format_zip(writer);
+  archive_write_zip_set_compression_store(writer);
+  archive_write_open_memory(writer, zipped.data(), zipped.size(), &size);
+  std::istringstream files(input);
+  for (std::string name, bytes;
+       std::getline(files, name, '=') && std::getline(files, bytes, '\f');) {
+    archive_entry* entry = archive_entry_new();
+    archive_entry_set_pathname(entry, (name + ".npy").c_str());
+    archive_entry_set_filetype(entry, AE_IFREG);
+    archive_entry_set_size(entry, static_cast<la_int64_t>(bytes.size()));
+    if (archive_write_header(writer, entry) == ARCHIVE_OK) {
+      archive_write_data(writer, bytes.data(), bytes.size());
+    }
+    archive_entry_free(entry);
+  }
+  archive_write_free(writer);
+  parse_npz(zipped.substr(0, size), "", "x.npz", {});
+}
+
+std::string npz_list(const std::string& name, const std::string& bytes) {
+  const std::string header =
+      "'descr':'|u1','fortran_order':False,'shape':(" + std::to_string(bytes.size()) + ",)";
+  return name + "=\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + bytes + '\f';
+}
+
+void fuzz_text(const std::string& input) {
+  const std::array<std::string, 3> encodings{"", "shift_jis", "utf-16be"};
+  decode_text(unpack(input, "x", 1'000'000), "x", encodings[input.size() % 3]);
+}
+
+std::map<std::string, FuzzTarget> edge_targets() {
+  const auto hyperedges = [](const std::string& extension, const Value& entry = Value::map()) {
+    return [=](const std::string& input) { load_edges(input, "hyperedges", extension, entry); };
+  };
+  return {
+      {"graph",
+       {[](auto& input) { load_edges(input, "graphs", ".txt"); },
+        {"source,target,weight\na,b,0.5\n", "1 2\n2.0 3\n",
+         "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 .5\n3 3 1\n",
+         "%%MatrixMarket matrix array integer skew-symmetric\n2 2\n1\n"}}},
+      {"hyperedges",
+       {hyperedges(".txt"),
+        {"# c\n0 1 2\n2.5: 1,3\n", "['a', \"b\"] # c\n", "edge,node,weight\nx,a,2\n",
+         "%%MatrixMarket matrix coordinate real general\n4 2 1\n2 1 .5\n"}}},
+      {"pairs",
+       {hyperedges(".csv", Value::map({{"columns", Value::list({"n", "e", "2"})}})),
+        {"#e;n;w;z\nx;a;0,5;\ny;1;2;\n"}}},
+      {"gmt", {hyperedges(".gmt"), {"one\tna\ta\t\"b\"\tz\ntwo\t\t1\n"}}},
+      {"hmetis", {hyperedges(".hgr"), {"% c\n2 4 1\n2 1 2\n5 4\n", "1 2 10\n1 2\n3\n4\n"}}},
+      {"xgi",
+       {fuzz_json, {R"({"node-data":{"0":{"name":"n","x":[1.5,2]},"1":{"x":null}},"edge-data":{"e":
+            {"weight":2}},"edge-dict":{"e":["0",1]}})"}}},
+  };
 }
 
 void fuzz_yaml(const std::string& input) {
@@ -108,7 +216,7 @@ std::map<std::string, FuzzTarget> fuzz_targets() {
   const std::string arff =
       "@relation 'r: -C -1'\n@attribute a real\n@attribute 'b c' {u,v,w}\n@attribute s string\n"
       "@attribute y {0,1}\n@data\n1.5,u,'x\\'',1\n{0 ?,1 w}\n";
-  return {
+  std::map<std::string, FuzzTarget> targets{
       {"arff",
        {[](auto& input) { load_as(input, ".arff", Value::map()); }, {arff, arff + '\f' + arff}}},
       {"csv",
@@ -118,19 +226,36 @@ std::map<std::string, FuzzTarget> fuzz_targets() {
       {"libsvm",
        {[](auto& input) { load_as(input, ".txt", Value::map()); },
         {"2 3 2\n0,1 0:1.5\n 2:? # c\n", "+1 qid:1 1:2\f-1 0:1 5:1e3\n"}}},
-      {"matrix_market",
-       {[](auto& input) { parse_graph(decode_text(input, "x.mtx"), "x.mtx", Context(0, 1)); },
-        {"%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 .5\n3 3 1\n",
-         "%%MatrixMarket matrix array integer skew-symmetric\n2 2\n1\n"}}},
+      {"hierarchy",
+       {[](auto& input) {
+          load_as("@relation r\n@attribute a real\n@attribute c hierarchical " + input, ".arff",
+                  Value::map());
+        },
+        {"1,1/1,2\n@data\n1,1/1@2\n2 ?\n", "root/p,p/q\n@attribute b {u v}\n@data\n{1 q,2 v}\n"}}},
+      {"types",
+       {fuzz_types,
+        {"p,<5,yes,u,a;b,some words,2024-01-31,\"['x', 'z']\"\nq,2,no,v,b,more words,1 Mar "
+         "2024,x\n"}}},
+      {"text",
+       {fuzz_text,
+        {"e\u0301\xE9\r\n\uFEFF", "\xFF\xFEx\0=\xD8"s,
+         "\x1f\x8b\x08\0\0\0\0\0\0\3\3\0\0\0\0\0\0\0\0\0"s}}},
+      {"npz",
+       {fuzz_npz,
+        {npz_list("shape", "\2\3") + npz_list("data", "\5\6") + npz_list("indptr", "\0\1\2"s) +
+             npz_list("indices", "\2\1"),
+         "format=coo\f" + npz_list("shape", "\2\3") + npz_list("data", "\5") +
+             npz_list("row", "\1") + npz_list("col", "\2"),
+         npz_list("x", "\1\2")}}},
       {"npy",
        {fuzz_npy,
         {"\x93NUMPY\1\0\x38\0{'descr': '<f2', 'fortran_order': False, 'shape': (2,1)}abcd"s}}},
       {"hif",
-       {[](auto& input) { parse_hif(input, "x.json", Context(0, 1)); },
-        {R"({"network-type":"directed","metadata":{"a":[null]},"nodes":[{"node":1.0}],"edges":[
+       {fuzz_json,
+        {R"({"network-type":"directed","metadata":{"a":[null]},"nodes":[{"node":1.0,"attrs":{"a":[1,"b"]}}],"edges":[
             {"edge":"e","attrs":{"weight":2}}],"incidences":[{"edge":-1,"node":"n","weight":1,
             "direction":"head"}]})"}}},
-      {"edges", {fuzz_edges, {"# c\n0 1 2\n2.5: 1,3\n", "source,target,weight\na,b,0.5\n"}}},
+      {"lines", {fuzz_lines, {"# c\n0 1 2\n", "class\na\n\nb\n"}}},
       {"mulan",
        {[](auto& input) { parse_mulan_labels(input, "x.xml"); },
         {R"(<labels><label name="a"><label name="b"/></label></labels>)"}}},
@@ -139,6 +264,8 @@ std::map<std::string, FuzzTarget> fuzz_targets() {
        {[](auto& input) { encode_model(decode_model(seal_model(input), "x.hgl")); },
         {model_payload()}}},
   };
+  targets.merge(edge_targets());
+  return targets;
 }
 
 FuzzTarget chosen_target;

@@ -22,6 +22,12 @@ namespace {
 
 using MatVariable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
 
+[[noreturn]] void refuse_plain_hdf5(const std::string& source, const std::string& lack) {
+  throw InputError({source}, fmt::format("this is HDF5 without {}, as h5py writes it; from Python, "
+                                         "save it with scipy.io.savemat or numpy.savez",
+                                         lack));
+}
+
 /// Holds matio, which has global state, and hears its complaints: after one, it may still hand
 /// back a variable that is only partly read.
 class MatioSession {
@@ -36,6 +42,9 @@ class MatioSession {
   }
 
   void check(bool succeeded) const {
+    if (complaint().find(" in H5A") != std::string::npos) {
+      refuse_plain_hdf5(source_, "a MATLAB_class of fixed length on each variable");
+    }
     if (!succeeded || !complaint().empty()) {
       const std::string_view first =
           std::string_view(complaint()).substr(0, complaint().find('\n'));
@@ -89,10 +98,13 @@ void check_file_length(const Path& file, const Context& context) {
   }
 }
 
-[[noreturn]] void refuse_plain_hdf5(const std::string& source, const std::string& lack) {
-  throw InputError({source}, fmt::format("this is HDF5 without {}, as h5py writes it; from Python, "
-                                         "save it with scipy.io.savemat or numpy.savez",
-                                         lack));
+/// MATLAB keeps the first 512 bytes for its header, which ends in IM or MI at byte 126.
+bool is_hdf5_without_header(const Path& file) {
+  std::string start(516, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), 516);
+  const std::string order = start.substr(126, 2);
+  return start.starts_with("\x89HDF") ||
+         (start.ends_with("\x89HDF") && order != "IM" && order != "MI");
 }
 
 double element_count(const matvar_t& variable) {
@@ -119,6 +131,20 @@ double declared_bytes(const matvar_t& variable, std::size_t depth, const std::st
     bytes += child != nullptr ? declared_bytes(*child, depth + 1, source) : 0;
   }
   return bytes;
+}
+
+/// h5py writes MATLAB_class with no zero at its end, so matio loses a letter and knows no class.
+/// HDF5 converts numbers of any type to those asked for.
+MatVariable read_classless(mat_t* file, const std::string& name) {
+  MatVariable variable{Mat_VarReadInfo(file, name.c_str()), Mat_VarFree};
+  if (variable != nullptr) {
+    variable->class_type = MAT_C_DOUBLE;
+    variable->data_type = MAT_T_DOUBLE;
+    if (Mat_VarReadDataAll(file, variable.get()) != 0) {
+      variable.reset();
+    }
+  }
+  return variable;
 }
 
 NumberType matlab_type(matio_types type) {
@@ -175,17 +201,20 @@ Features sparse_matlab_cells(const matvar_t& variable, const std::string& name) 
 Matrix matlab_matrix(const matvar_t& variable, const std::string& name) {
   const NumberType type = matlab_type(variable.data_type);
   const bool is_sparse = variable.class_type == MAT_C_SPARSE;
-  if (variable.rank != 2 || variable.isComplex != 0 || variable.class_type == MAT_C_CHAR ||
-      !type.is_supported() || variable.data == nullptr || element_count(variable) == 0 ||
+  const bool is_vector = variable.rank == 1 && !is_sparse;
+  if ((variable.rank != 2 && !is_vector) || variable.isComplex != 0 ||
+      variable.class_type == MAT_C_CHAR || !type.is_supported() || variable.data == nullptr ||
+      element_count(variable) == 0 ||
       (!is_sparse && variable.nbytes < element_count(variable) * type.size)) {
     throw InputError({name}, "this is not a matrix of real numbers with rows and columns");
   }
-  check_shape(std::max(variable.dims[0], variable.dims[1]), 0, {name});
+  const std::size_t columns = is_vector ? 1 : variable.dims[1];
+  check_shape(std::max(variable.dims[0], columns), 0, {name});
   if (is_sparse) {
     return {sparse_matlab_cells(variable, name), false};
   }
   require_memory(8 * element_count(variable), "reading " + name);
-  arma::mat cells(variable.dims[0], variable.dims[1], arma::fill::none);
+  arma::mat cells(variable.dims[0], columns, arma::fill::none);
   const std::size_t bad =
       convert_numbers(static_cast<const char*>(variable.data), type, cells.n_elem, cells.memptr());
   if (bad < cells.n_elem) {
@@ -243,8 +272,7 @@ struct MatlabFile::Contents {
 MatlabFile::MatlabFile(const Path& file, const Context& context)
     : contents_(std::make_unique<Contents>()) {
   contents_->source = file.string();
-  if (std::string start(4, '\0');
-      std::ifstream(file, std::ios::binary).read(start.data(), 4) && start == "\x89HDF") {
+  if (is_hdf5_without_header(file)) {
     refuse_plain_hdf5(contents_->source, "MATLAB's header");
   }
   const MatioSession session(contents_->source);
@@ -291,7 +319,11 @@ Matrix MatlabFile::matrix(const std::string& variable, const Location& named_at)
   }
   if (!contents_->loaded.contains(name)) {
     require_memory(declared_bytes(*header->second, 0, source), "reading " + source);
-    MatVariable read{Mat_VarRead(contents_->file.get(), name.c_str()), Mat_VarFree};
+    mat_t* file = contents_->file.get();
+    MatVariable read =
+        header->second->class_type == MAT_C_EMPTY && Mat_GetVersion(file) == MAT_FT_MAT73
+            ? read_classless(file, name)
+            : MatVariable(Mat_VarRead(file, name.c_str()), Mat_VarFree);
     session.check(read != nullptr);
     contents_->loaded.emplace(name, std::move(read));
   }
