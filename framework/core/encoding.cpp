@@ -45,9 +45,15 @@ std::string unicode_form(std::string_view bytes) {
   }
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), start.data(), size, &status);
-  const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-  const std::string_view guess = match != nullptr ? ucsdet_getName(match, &status) : "";
-  return guess.starts_with("UTF-") ? std::string(guess) : "";
+  // The best match comes first. One with no evidence either way has a confidence of 10.
+  std::int32_t count = 0;
+  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (std::int32_t at = 0; at < count && ucsdet_getConfidence(matches[at], &status) > 10; ++at) {
+    if (std::string guess = ucsdet_getName(matches[at], &status); guess.starts_with("UTF-16")) {
+      return guess;
+    }
+  }
+  return "";
 }
 
 /// ICU calls this for bytes that are not UTF-8; `context` is the converter that takes them.

@@ -1,4 +1,8 @@
 // Boost.Process is slow to compile, so it has this file to itself.
+
+// Its own test for vfork() is out of date, and leaves use_vfork declared but not defined.
+#define BOOST_POSIX_HAS_VFORK 1
+
 #include <algorithm>
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>

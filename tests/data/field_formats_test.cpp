@@ -87,11 +87,11 @@ TEST_CASE("a hierarchical attribute gives each label with its ancestors") {
 
 TEST_CASE("an empty line of LIBSVM is a row if the count or scikit-learn's space says so") {
   Files files;
-  const std::string truth = "1 -1; -1 -1; -1 1";
-  CHECK(shown(files.table("t.txt", "3 2 2\n0 0:1\n\n1 1:1\n\n", "blank: negative").truth) == truth);
+  const std::string truth = "1 1; -1 -1; -1 1";
+  CHECK(shown(files.table("t.txt", "3 2 2\n0,1 0:1\n\n1 1:1\n\n", "blank: negative").truth) ==
+        truth);
   CHECK(files.table("t.txt", "2 2 2\n0 0:1\n\n1 1:1\n", "").rows() == 2);
-  CHECK(shown(files.table("t.svm", "0,1 0:1\n \n1 1:3\n", "blank: negative").truth) ==
-        "1 1; -1 -1; -1 1");
+  CHECK(shown(files.table("t.svm", "0,1 0:1\n \n1 1:3\n", "blank: negative").truth) == truth);
   CHECK(files.table("t.svm", "0,1 0:1\n\n1 1:3\n", "").rows() == 2);
   CHECK_THAT(files.notes(), says("skipped, the first at line 2"));
 }

@@ -29,6 +29,7 @@ TEST_CASE("text in the usual encodings needs no setting") {
     CHECK(decode_text(bytes, "t") == "é,€\n");
   }
   CHECK(decode_text("a\0\x18\x04\x3C\x04"s, "t") == "aИм");
+  CHECK(decode_text("a\0\n\0"s, "t") == "a\n");
   CHECK(decode_text("caf\xE9", "t") == "café");
   CHECK(decode_text(std::string(200000, '\x80'), "t").size() == 600000);
   CHECK_THROWS_WITH(decode_text("a,b\n1\0,2\n"s, "t"), says("zero bytes"));

@@ -5,7 +5,7 @@ file(GLOB_RECURSE data_sources CONFIGURE_DEPENDS ${framework}/data/*.cpp)
 file(GLOB base_sources CONFIGURE_DEPENDS ${framework}/base/*.cpp)
 # targets.cpp brings a small memory budget of its own.
 list(REMOVE_ITEM core_sources ${framework}/core/memory.cpp)
-set(other_sources targets.cpp ${framework}/estimator/model_file.cpp)
+set(other_sources targets.cpp table_targets.cpp ${framework}/estimator/model_file.cpp)
 
 add_executable(hgl_fuzz ${core_sources} ${data_sources} ${base_sources} ${other_sources})
 set_target_properties(hgl_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

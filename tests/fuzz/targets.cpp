@@ -17,6 +17,7 @@
 #include "data/hif.hpp"
 #include "data/load.hpp"
 #include "estimator/model_file.hpp"
+#include "target.hpp"
 
 namespace hgl {
 
@@ -32,17 +33,6 @@ void require_memory(double bytes, const std::string& what) {
 namespace {
 
 using namespace std::string_literals;
-
-struct FuzzTarget {
-  std::function<void(const std::string&)> run;
-  std::vector<std::string> seeds;
-};
-
-void must_hold(bool holds) {
-  if (!holds) {
-    std::abort();
-  }
-}
 
 Path written(const std::string& name, const std::string& content) {
   static const TemporaryFolder folder;
@@ -80,16 +70,6 @@ void fuzz_csv(const std::string& input) {
 void fuzz_npy(const std::string& input) {
   std::istringstream stream(input);
   parse_npy(stream, input.size(), "x.npy");
-}
-
-/// Every type of column, a group, a split by date and hyperedges from a column.
-void fuzz_types(const std::string& input) {
-  static const Value description = parse_yaml(
-      "{labels: y, group: g, split: {by: d, from: 2024-02-01}, hyperedges: {h: {column: l}}, "
-      "types: "
-      "{n: number, f: flag, c: category, l: list, t: text, d: date, y: list}}",
-      "");
-  load_as("g,n,f,c,l,t,d,y\n" + input, ".csv", description);
 }
 
 /// Loads the input as edges. Its size picks the settings, and whether there is a table.
@@ -232,10 +212,6 @@ std::map<std::string, FuzzTarget> fuzz_targets() {
                   Value::map());
         },
         {"1,1/1,2\n@data\n1,1/1@2\n2 ?\n", "root/p,p/q\n@attribute b {u v}\n@data\n{1 q,2 v}\n"}}},
-      {"types",
-       {fuzz_types,
-        {"p,<5,yes,u,a;b,some words,2024-01-31,\"['x', 'z']\"\nq,2,no,v,b,more words,1 Mar "
-         "2024,x\n"}}},
       {"text",
        {fuzz_text,
         {"e\u0301\xE9\r\n\uFEFF", "\xFF\xFEx\0=\xD8"s,
@@ -265,6 +241,7 @@ std::map<std::string, FuzzTarget> fuzz_targets() {
         {model_payload()}}},
   };
   targets.merge(edge_targets());
+  targets.merge(table_targets());
   return targets;
 }
 
