@@ -43,6 +43,9 @@ ProgramEnd run_program(const std::vector<std::string>& arguments,
   const std::string& name = arguments.at(0);
   const std::string program =
       name.find('/') != std::string::npos ? name : process::search_path(name).string();
+  if (program.empty()) {
+    return {Cause::not_started, 0, "there is no such program on the PATH"};
+  }
   const TemporaryFolder folder;
   const Path log = folder.path() / "output.txt";
   std::error_code error;

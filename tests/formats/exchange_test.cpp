@@ -113,6 +113,10 @@ TEST_CASE("a program gets its arguments as they are, and its end is reported") {
   CHECK(killed.code == SIGTERM);
   CHECK(run_program({"sleep", "600"}, [] { return false; }).cause == Cause::stopped);
   CHECK(run_program({"no-such-program"}).cause == Cause::not_started);
+  const Scratch folder;
+  const ProgramEnd refused = run_program({folder.write("plain.txt", "")});
+  CHECK(refused.cause == Cause::not_started);
+  CHECK(refused.output == "Permission denied");
 }
 
 }  // namespace
