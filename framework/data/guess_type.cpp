@@ -62,7 +62,7 @@ std::optional<ColumnType> as_list(const std::vector<std::string>& cells) {
     return std::nullopt;
   }
   std::vector<std::string> items;
-  for (const std::string& cell : cells) {
+  for (const std::string& cell : std::span(cells).first(std::min(cells.size(), cells_sampled))) {
     std::ranges::move(split_list(cell, mark).value_or(std::vector<std::string>()),
                       std::back_inserter(items));
   }

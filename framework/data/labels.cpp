@@ -77,18 +77,22 @@ std::vector<Index> columns_named(const Table& table, const std::vector<std::stri
   return {columns.begin(), columns.end()};
 }
 
-/// Classes are often named 0, 1, 2, and so are the features of a matrix.
-std::vector<std::string> labels_that_may_be_columns(const StoredTable& model) {
-  std::set<std::string> names(model.label_names.begin(), model.label_names.end());
+/// The columns named as the model's labels, but for those that it reads itself: classes are often
+/// named 0, 1, 2, and so are the features of a matrix.
+std::vector<Index> model_label_columns(const Table& table, const StoredTable& model) {
+  std::set<std::string_view> in_use{model.id_column};
   for (const StoredView& view : model.views) {
-    for (const std::string& feature : view.source.feature_names) {
-      names.erase(feature);
-    }
+    in_use.insert(view.source.feature_names.begin(), view.source.feature_names.end());
     for (const TypedColumn& column : view.source.typed) {
-      names.erase(column.name);
+      in_use.insert(column.name);
     }
   }
-  return {names.begin(), names.end()};
+  for (const auto& set : model.hyperedges) {
+    in_use.insert(set.second.name);
+  }
+  std::vector<Index> columns = columns_named(table, model.label_names, {});
+  std::erase_if(columns, [&](Index column) { return in_use.contains(table.columns[column].name); });
+  return columns;
 }
 
 std::vector<Index> given_label_columns(const Table& table, const DataPlan& plan, bool optional) {
@@ -144,7 +148,7 @@ std::vector<Index> find_label_columns(const Table& table, const DataPlan& plan,
     return {0};
   }
   if (model != nullptr) {
-    return columns_named(table, labels_that_may_be_columns(*model), {});
+    return model_label_columns(table, *model);
   }
   std::vector<Index> columns = meka_columns(table);
   if (!columns.empty()) {

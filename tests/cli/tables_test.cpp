@@ -67,6 +67,16 @@ TEST_CASE("a column of 1 and 0 may come back as TRUE and FALSE, but other number
   CHECK(shell("hgl predict m.hgl --data new.csv", scratch.path()).status == 2);
 }
 
+TEST_CASE("a feature that is named like a class stays a feature") {
+  const Scratch scratch;
+  scratch.write("t.csv", "ward,x\n1,5\n9,5\n2,6\n8,6\n");
+  scratch.write("y.txt", "Ward\nHome\nWard\nHome\n");
+  scratch.write("d.yaml", "{hgl: 1, data: t.csv, class: {file: y.txt}}");
+  succeed_in(scratch, "run ridge --data d.yaml --set tune=null --save m.hgl");
+  succeed_in(scratch, "predict m.hgl --data t.csv --out .");
+  CHECK(scratch.read("predictions.csv") == "id,Home,Ward\n0,0,1\n1,1,0\n2,0,1\n3,1,0\n");
+}
+
 TEST_CASE("a saved model reads lists, text, dates and label lists as it did when fitted") {
   const Scratch scratch;
   const std::string header = "dx,note,day,case_id,tags\n";
@@ -104,6 +114,31 @@ TEST_CASE("a new row joins the hyperedges that it names") {
   scratch.write("new.csv", "id,family\nu,505\nv,987654\n");
   CHECK_THAT(succeed_in(scratch, "predict m.hgl --data new.csv").err,
              says("1 value that the model has no hyperedge for") && !says("987654"));
+}
+
+TEST_CASE("a stored data set file and model with typed columns give their stored scores") {
+  const Scratch scratch;
+  std::filesystem::copy(source_dir() / "tests/compat/tables-v2", scratch.path());
+  const auto [command, stored] = GENERATE(table<std::string, std::string>({
+      {"run spec.yaml --data data.yaml", "fitted.csv"},
+      {"predict model.hgl --data new.csv", "predicted.csv"},
+  }));
+  succeed_in(scratch, command + " --out .");
+  const auto cells = [&](const std::string& file) {
+    std::string text = scratch.read(file);
+    std::ranges::replace(text, '\n', ',');
+    return split_text(text, ',');
+  };
+  const std::vector<std::string> now = cells("scores.csv");
+  const std::vector<std::string> then = cells(stored);
+  REQUIRE(now.size() == then.size());
+  for (std::size_t at = 0; at < now.size(); ++at) {
+    if (const std::optional<double> score = parse_number(then[at])) {
+      CHECK_THAT(parse_number(now[at]).value_or(HUGE_VAL), WithinAbs(*score, 1e-5));
+    } else {
+      CHECK(now[at] == then[at]);
+    }
+  }
 }
 
 TEST_CASE("with a group, validation is not flattered by a patient's other visits") {

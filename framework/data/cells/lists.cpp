@@ -168,6 +168,7 @@ std::string usual_separator(std::span<const std::string> cells) {
 }
 
 std::string likely_separator(std::span<const std::string> cells) {
+  cells = cells.first(std::min(cells.size(), cells_sampled));
   for (const std::string_view mark :
        {";", "|", "#", ",",  "\n", "\t", "/",  "+",  "&",     "::", ":",
         "~", "^", "*", "\\", "@",  "、", "，", "；", " and ", " "}) {

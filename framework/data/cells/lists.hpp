@@ -18,6 +18,9 @@ bool is_bracketed_list(std::string_view cell);
 /// The first of `;`, `|` and `,` that a cell without brackets holds; else empty.
 std::string usual_separator(std::span<const std::string> cells);
 
+/// Advice rests on the first so many distinct cells.
+inline constexpr std::size_t cells_sampled = 2000;
+
 /// Any mark that seems to part items in these distinct cells, for advice; else empty.
 std::string likely_separator(std::span<const std::string> cells);
 
