@@ -161,6 +161,23 @@ TEST_CASE("with a group, validation is not flattered by a patient's other visits
   CHECK(validated("--group patient_id") < 0.7);
 }
 
+TEST_CASE("on a synthetic clinic, validation foretells the next month") {
+  const Scratch scratch;
+  std::filesystem::copy(source_dir() / "tests/cli/clinic", scratch.path());
+  const auto report_of = [&](const std::string& command) {
+    succeed_in(scratch, command + " --out .");
+    return nlohmann::json::parse(scratch.read("report.json"));
+  };
+  const double promised = report_of("run blend --data data.yaml --validate 5 --save m.hgl")
+                              .at("/validation/metrics/macro_auc"_json_pointer);
+  const double reached =
+      report_of("predict m.hgl --data next_month.csv").at("/metrics/macro_auc"_json_pointer);
+  CHECK(reached >= 0.82);
+  CHECK_THAT(promised, WithinAbs(reached, 0.05));
+  CHECK_THAT(succeed_in(scratch, "inspect --data visits.csv --labels 'rx_*'").err,
+             says("'patient_id' repeats and its rows share their labels"));
+}
+
 TEST_CASE("inspect gives every column's type and role, and points out codes") {
   const Scratch scratch;
   std::string text = "id,patient,unit,zip,age,seen,y\n";
