@@ -52,7 +52,7 @@ ColumnType ColumnType::read(const Value& description) {
 }
 
 Value ColumnType::description() const {
-  const Value type = std::string(name());
+  Value type = std::string(name());
   if (!separator.empty()) {
     return Value::map({{"type", type}, {"separator", separator}});
   }
