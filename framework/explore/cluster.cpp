@@ -1,6 +1,7 @@
 // Spectral clustering (Ng, Jordan and Weiss 2001) of the large components of a graph.
 #include <hgl/explore.hpp>
 #include <hgl/kmeans.hpp>
+#include <hgl/sampling.hpp>
 
 #include "core/text.hpp"
 #include "explore/instance_graph.hpp"
@@ -48,10 +49,12 @@ std::size_t proposed_count(const arma::vec& values, const RowLists& components, 
   std::size_t best = components.size();
   double widest = 0;
   for (std::size_t count = components.size(); count < values.n_elem; ++count) {
-    // Components need no cut at all, so they count threefold.
-    const double weight =
-        count == components.size() ? 3 * parted_by_components : 1 - 1 / static_cast<double>(count);
-    const double gap = weight * (std::sqrt(values[count]) - std::sqrt(values[count - 1]));
+    const double parted =
+        count == components.size() ? parted_by_components : 1 - 1 / static_cast<double>(count);
+    const double jump = std::sqrt(values[count]) - std::sqrt(values[count - 1]);
+    // A jump from almost 0 counts up to sevenfold, as those clusters are as good as apart.
+    const double rise = jump > 0 ? jump / std::sqrt(values[count]) : 0;
+    const double gap = parted * jump * (1 + 6 * rise * rise * rise);
     if (gap > widest + 1e-6) {
       widest = gap;
       best = count;
@@ -83,6 +86,50 @@ arma::mat spectral_points(const NullSpace& null, const Eigenpairs& pairs, std::s
   return arma::normalise(points);
 }
 
+RowLists nodes_by_cluster(const std::vector<Index>& of_node, std::size_t count) {
+  RowLists lists(count);
+  for (Index node = 0; node < of_node.size(); ++node) {
+    lists[of_node[node]].push_back(node);
+  }
+  return lists;
+}
+
+/// k-means may put a group that lies far from every centre in a cluster that it has no edge to.
+/// Each such piece moves to the cluster that it is tied to most.
+void move_loose_pieces(const explore::InstanceGraph& graph, std::size_t count,
+                       std::vector<Index>& of_node, const Context& context) {
+  RowLists loose;
+  arma::mat in_core(count, graph.nodes, arma::fill::zeros);
+  for (const std::vector<Index>& nodes : nodes_by_cluster(of_node, count)) {
+    explore::InstanceGraph inside{nodes.size()};
+    for (const auto& [edges, weight] : graph.parts) {
+      inside.parts.push_back({std::make_shared<EdgeSet>(edges->among(nodes)), weight});
+    }
+    bool is_core = true;
+    for (std::vector<Index>& piece : explore::components_by_size(inside)) {
+      for (Index& node : piece) {
+        node = nodes[node];
+        in_core(of_node[node], node) = is_core ? 1 : 0;
+      }
+      if (!std::exchange(is_core, false)) {
+        loose.push_back(std::move(piece));
+      }
+    }
+  }
+  if (loose.empty()) {
+    return;
+  }
+  // Outside the cores, x (D − W) is −x W.
+  const arma::mat ties =
+      -Laplacian(graph.nodes, graph.parts, Normalization::unnormalized).apply(in_core, context);
+  for (const std::vector<Index>& piece : loose) {
+    const arma::vec sums = arma::sum(columns_of(ties, piece), 1);
+    for (const Index node : piece) {
+      of_node[node] = sums.max() > 0 ? static_cast<Index>(sums.index_max()) : of_node[node];
+    }
+  }
+}
+
 /// Divides the rows of some components into `count` clusters, or into as many as the spectrum
 /// proposes.
 RowLists divide(const explore::InstanceGraph& whole, const RowLists& components,
@@ -111,11 +158,12 @@ RowLists divide(const explore::InstanceGraph& whole, const RowLists& components,
   context.progress("k-means", 0, 0);
   const std::size_t runs =
       std::clamp<std::size_t>(200'000'000 / (rows.size() * wanted * wanted), 2, 20);
-  const KMeans found = kmeans(Features(spectral_points(laplacian.null, pairs, wanted)), wanted,
-                              context.random("cluster"), {.runs = runs}, context);
-  RowLists clusters(found.centres.n_cols);
-  for (std::size_t at = 0; at < rows.size(); ++at) {
-    clusters[found.of_instance[at]].push_back(rows[at]);
+  KMeans found = kmeans(Features(spectral_points(laplacian.null, pairs, wanted)), wanted,
+                        context.random("cluster"), {.runs = runs}, context);
+  move_loose_pieces(graph, wanted, found.of_instance, context);
+  RowLists clusters = nodes_by_cluster(found.of_instance, wanted);
+  for (std::vector<Index>& nodes : clusters) {
+    std::ranges::transform(nodes, nodes.begin(), [&](Index node) { return rows[node]; });
   }
   std::erase(clusters, std::vector<Index>());
   std::ranges::sort(clusters, [](const std::vector<Index>& a, const std::vector<Index>& b) {

@@ -153,7 +153,7 @@ Eigenpairs leading_pairs(const SymmetricOperator& laplacian, std::size_t count,
   if (const double bytes = 48.0 * static_cast<double>(nodes * count); bytes > 1e8) {
     require_memory(bytes, "finding " + counted(count, "eigenvector"));
   }
-  Eigenpairs pairs = smallest_eigenpairs(laplacian, count, {.tolerance = 1e-6}, context);
+  Eigenpairs pairs = smallest_eigenpairs(laplacian, count, {.tolerance = 1e-5}, context);
   if (pairs.values.n_elem < count) {
     context.warn(
         "the smallest eigenvalues lie too close together to tell apart, as on a long chain of "

@@ -93,7 +93,6 @@ class LanczosSearch {
   LanczosSearch(const SymmetricOperator& op, const EigenEffort& effort, const Context& context)
       : op_(op),
         size_(op.null.entries.n_elem),
-        tolerance_(effort.tolerance),
         products_(effort.products.value_or(
             std::clamp<std::size_t>(500'000'000 / (size_ + 1), 600, 20'000))),
         filter_(Filter::flip(op.ceiling)),
@@ -111,14 +110,14 @@ class LanczosSearch {
   }
 
   /// The pairs that converge, outside the null space and the `known` vectors.
-  Eigenpairs find(std::size_t count, const arma::mat& known) {
+  Eigenpairs find(std::size_t count, const arma::mat& known, double tolerance) {
     FilteredOperator filtered{op_, known, filter_, context_};
     const Eigen::Index basis = basis_for(count);
     Solver solver(filtered, static_cast<Eigen::Index>(count), basis);
     solver.init(start(known).memptr());
     // A restart keeps about half of the basis.
     const auto steps = static_cast<Eigen::Index>(products_ / filter_.degree);
-    solver.compute(Spectra::SortRule::LargestAlge, 1 + 2 * steps / basis, tolerance_);
+    solver.compute(Spectra::SortRule::LargestAlge, 1 + 2 * steps / basis, tolerance);
     const Eigen::MatrixXd converged = solver.eigenvectors();
 
     Eigenpairs pairs{arma::vec(converged.cols()), arma::mat(size_, converged.cols())};
@@ -130,7 +129,7 @@ class LanczosSearch {
       const arma::vec image = op_.apply(vector.t()).t();
       const double value = arma::dot(vector, image);
       if (std::abs(arma::norm(vector) - 1) < 1e-6 &&
-          arma::norm(image - value * vector) <= 100 * tolerance_ * op_.ceiling) {
+          arma::norm(image - value * vector) <= 100 * tolerance * op_.ceiling) {
         pairs.values[kept] = std::max(value, 0.0);
         pairs.vectors.col(kept++) = vector;
       }
@@ -156,7 +155,6 @@ class LanczosSearch {
 
   const SymmetricOperator& op_;
   std::size_t size_;
-  double tolerance_;
   std::size_t products_;
   Filter filter_;
   std::uint64_t starts_ = 0;
@@ -215,13 +213,20 @@ Eigenpairs smallest_eigenpairs(const SymmetricOperator& op, std::size_t count,
   }
   LanczosSearch search(op, effort, context);
   search.focus_on(count + 1);
-  Eigenpairs pairs = search.find(count, {});
+  Eigenpairs pairs = search.find(count, {}, effort.tolerance);
   // A start vector sees one copy of a repeated eigenvalue, so look beside those found from new
   // starts. A lost copy would converge as readily as the first did.
   while (effort.find_copies && pairs.values.n_elem == count && count > 1 && count < available) {
-    const Eigenpairs next = search.find(1, pairs.vectors);
-    if (next.values.is_empty() ||
-        next.values[0] >= pairs.values.back() - effort.tolerance * op.ceiling) {
+    const auto is_lower = [&](const Eigenpairs& found) {
+      return !found.values.is_empty() &&
+             found.values[0] < (1 - 1e-6) * pairs.values.back() - 1e-14 * op.ceiling;
+    };
+    // Mostly there is none, which a rough search shows.
+    if (!is_lower(search.find(1, pairs.vectors, std::sqrt(effort.tolerance)))) {
+      break;
+    }
+    const Eigenpairs next = search.find(1, pairs.vectors, effort.tolerance);
+    if (!is_lower(next)) {
       break;
     }
     pairs.values.back() = next.values[0];

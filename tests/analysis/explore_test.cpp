@@ -69,6 +69,23 @@ TEST_CASE("with many components, any count of clusters is met and none is cut ne
   }
 }
 
+TEST_CASE("a cluster of a tree is in one piece") {
+  // Many arms of one hub, which are too alike for the eigenvectors to tell apart.
+  const Blocks blocks(std::vector<Index>(12, 8));
+  for (Index arm = 1; arm < 12; ++arm) {
+    blocks.edges->add_edge(arm % 8, 8 * arm, 1 + 0.01 * arm);
+  }
+  const Clustering found = clusters_of(blocks.task(), 4);
+  CHECK(found.count == 4);
+  for (Index number = 0; number < 4; ++number) {
+    std::vector<Index> rows = first_numbers(96);
+    std::erase_if(rows, [&](Index row) { return found.of_instance[row] != number; });
+    const auto inside = std::make_shared<EdgeSet>(blocks.edges->among(rows));
+    CHECK(connected_components({Laplacian(rows.size(), {{inside}}, Normalization::normalized)})
+              .count == 1);
+  }
+}
+
 TEST_CASE("features are clustered by their shape, whatever a pair of outliers does") {
   arma::mat points(2, 302);
   std::vector<Index> ring_of(300);

@@ -135,8 +135,13 @@ double shelve(std::vector<Places>& pieces, double width) {
   double top = 0;
   double bottom = 0;
   for (std::size_t first = 0, end = 0; first < pieces.size(); first = end) {
-    // Lone rows, which come last, need little room.
-    const double gap = pieces[first].size() == 1 ? component_gap / 2 : component_gap;
+    // Lone rows come last. They need little room, unless they are few enough to be named.
+    const double share = width / static_cast<double>(pieces.size() - first);
+    const bool is_lone = pieces[first].size() == 1;
+    const bool are_few = first == 0 || pieces[first - 1].size() > 1;
+    const double gap =
+        !is_lone ? component_gap
+                 : std::clamp(are_few ? share : 0, component_gap / 2, 2.5 * component_gap);
     Point used{-gap, 0};
     for (; end < pieces.size(); ++end) {
       const Point size = box_around(pieces[end]).size();

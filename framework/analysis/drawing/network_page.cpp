@@ -16,9 +16,27 @@ const LabelStyle& group_style(const Network& network, std::size_t group) {
   return network.groups[group].is_grey ? grey_style : style_of(group);
 }
 
+/// Names from bibliographies spell their accents as TeX does: \'e, \'{e}, \c{c}.
+std::string with_accents(std::string name) {
+  static const std::map<char, const char*> marks{{'`', "\u0300"}, {'\'', "\u0301"},
+                                                 {'^', "\u0302"}, {'~', "\u0303"},
+                                                 {'"', "\u0308"}, {'c', "\u0327"}};
+  for (std::size_t at = 0; (at = name.find('\\', at)) != std::string::npos && at + 2 < name.size();
+       ++at) {
+    const bool is_braced = name[at + 2] == '{' && at + 4 < name.size() && name[at + 4] == '}';
+    const char letter = name[at + (is_braced ? 3 : 2)];
+    const auto mark = marks.find(name[at + 1]);
+    if (mark != marks.end() && letter >= 'A' && letter <= 'z' &&
+        (is_braced || mark->first != 'c')) {
+      name.replace(at, is_braced ? 5 : 3, letter + std::string(mark->second));
+    }
+  }
+  return name;
+}
+
 std::string row_name(const Dataset& dataset, Index row) {
   const bool has_title = !dataset.titles.empty() && !dataset.titles[row].empty();
-  return printable(has_title ? dataset.titles[row] : dataset.id(row));
+  return printable(has_title ? with_accents(dataset.titles[row]) : dataset.id(row));
 }
 
 /// That of the group which holds most of its members, if one does.
@@ -110,26 +128,40 @@ void add_nodes(Element parent, const Network& network, const Dataset& dataset) {
   }
 }
 
-/// The place beside a node where a text covers no node or other text, and is furthest from the
-/// nodes that it could be taken for.
-std::optional<Box> free_place(const Network& network, const Node& node, Point half,
-                              const std::vector<Box>& taken) {
+struct NameSpot {
+  Box box;
+  /// From the node's rim.
+  double reach = 0;
+};
+
+constexpr double beside_node = 2;
+
+/// The place near a node where a text covers no node or other text, and is furthest from the nodes
+/// that it could be taken for.
+std::optional<NameSpot> free_spot(const Network& network, const Node& node, Point half,
+                                  const std::vector<Box>& taken) {
   static constexpr std::array<Point, 8> sides{
       {{1, 0}, {-1, 0}, {0, -1}, {0, 1}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}};
-  std::optional<Box> best;
-  double most_room = 0;
-  for (const Point side : sides) {
-    const Point touch = node.place + (node.radius + 1.5) / length(side) * side;
-    const Point middle = touch + Point{side.x * half.x, side.y * half.y};
-    const Box box{middle - half, middle + half};
-    double room = 8;
-    for (const Node& other : network.nodes) {
-      room = &other == &node ? room : std::min(room, box.distance(other.place) - other.radius);
+  std::optional<NameSpot> best;
+  double most_room = 0.5;
+  for (const double reach : {beside_node, 14.0, 26.0, 40.0}) {
+    for (const Point side : sides) {
+      const Point touch = node.place + (node.radius + reach) / length(side) * side;
+      const Point middle = touch + Point{side.x * half.x, side.y * half.y};
+      const Box box{middle - half, middle + half};
+      double room = 8;
+      for (const Node& other : network.nodes) {
+        room = &other == &node ? room : std::min(room, box.distance(other.place) - other.radius);
+      }
+      const Box padded{box.low - Point{4, 1}, box.high + Point{4, 1}};
+      if (room > most_room && padded.low.x > 0 && padded.high.x < page_width &&
+          std::ranges::none_of(taken, [&](const Box& other) { return other.meets(padded); })) {
+        best = {box, reach};
+        most_room = room;
+      }
     }
-    if (room > most_room && box.low.x > 4 && box.high.x < page_width - 4 &&
-        std::ranges::none_of(taken, [&](const Box& other) { return other.meets(box); })) {
-      best = box;
-      most_room = room;
+    if (best) {
+      break;
     }
   }
   return best;
@@ -140,7 +172,8 @@ std::vector<Box> add_row_names(Element parent, const Network& network, const Dat
   const bool is_small = network.nodes.size() <= 120;
   const std::size_t usual = dataset.ids.empty() ? 0 : 30;
   const std::size_t most = network.most_names.value_or(is_small ? network.nodes.size() : usual);
-  const double size = is_small ? 11.5 : 10.5;
+  const double size = is_small ? 11 : 10;
+  const double line_height = 1.05 * size;
   const Attributes font{{"font-size", size}, {"text-anchor", "middle"}};
   // A white copy below each name keeps it readable on the links.
   const Element halos = parent.add("g", font).set({{"fill", "#fff"},
@@ -153,14 +186,29 @@ std::vector<Box> add_row_names(Element parent, const Network& network, const Dat
   std::ranges::stable_sort(order, std::greater{},
                            [&](Index at) { return network.nodes[at].edges; });
   std::vector<Box> taken;
-  for (std::size_t at = 0; at < order.size() && taken.size() < most; ++at) {
+  for (std::size_t at = 0; at < order.size() && at / 2 < most && taken.size() < most; ++at) {
     const Node& node = network.nodes[order[at]];
-    const std::string name = cut_to_width(row_name(dataset, node.row), size, 150);
-    if (const auto box =
-            free_place(network, node, {0.47 * text_width(name, size) + 1, 0.5 * size}, taken)) {
-      taken.push_back(*box);
-      halos.add_text(box->middle() + Point{0, 0.35 * size}, name);
-      names.add_text(box->middle() + Point{0, 0.35 * size}, name);
+    const std::vector<std::string> lines =
+        wrap_to_width(row_name(dataset, node.row), size, 10.5 * size, 3);
+    Point half{0, line_height * static_cast<double>(lines.size()) / 2};
+    for (const std::string& line : lines) {
+      half.x = std::max(half.x, 0.47 * text_width(std::string(trim(line)), size) + 1);
+    }
+    const std::optional<NameSpot> spot = free_spot(network, node, half, taken);
+    if (!spot) {
+      continue;
+    }
+    taken.push_back(spot->box);
+    Point base{spot->box.middle().x, spot->box.low.y + 0.85 * size};
+    for (const std::string& line : lines) {
+      halos.add_text(base, std::string(trim(line)));
+      names.add_text(base, std::string(trim(line)));
+      base.y += line_height;
+    }
+    if (spot->reach > beside_node) {
+      const std::string path =
+          "M" + coordinates(node.place) + "L" + coordinates(spot->box.nearest(node.place));
+      names.add("path", {{"d", path}, {"stroke", "#222"}, {"stroke-width", 0.6}});
     }
   }
   return taken;
