@@ -1,6 +1,6 @@
 #include <hgl/conjugate_gradients.hpp>
 
-#include "core/pages.hpp"
+#include "graph/search/machine.hpp"
 #include "problem/cells.hpp"
 #include "problem/label_matrix.hpp"
 
@@ -44,19 +44,20 @@ Convergence solve_whole(const LinearSystem& system, arma::cube& x, const Stop& s
     }
     return rhs;
   };
+  // The iteration holds one image at a time, and fresh pages for each would cost more than the
+  // sums.
+  Buffer<double> work(x.n_elem);
   std::size_t products = 0;
   const auto apply = [&](const arma::mat& row) {
     context.progress("solving", ++products, 0);
     const arma::cube scores(const_cast<double*>(row.memptr()), x.n_rows, x.n_cols, x.n_slices,
                             false, true);
-    arma::mat image(1, x.n_elem, arma::fill::none);
-    prefer_huge_pages(image.memptr(), image.n_elem * sizeof(double));
+    arma::mat image(work.data(), 1, x.n_elem, false);
     apply_system(system, scores, image.memptr(), context);
     return image;
   };
   const auto precondition = [&](const arma::mat& row) {
-    arma::mat image(1, x.n_elem, arma::fill::none);
-    prefer_huge_pages(image.memptr(), image.n_elem * sizeof(double));
+    arma::mat image(work.data(), 1, x.n_elem, false);
     image = as_row(preconditioner) % row;
     return image;
   };

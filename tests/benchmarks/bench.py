@@ -149,9 +149,10 @@ def labels(bench: Bench) -> None:
 
 def mathoverflow(bench: Bench) -> None:
     """hypergraph on MathOverflow, 73,851 rows, over 1,400 tags"""
-    tags = public("benson/orig-node-labels-mathoverflow-answers.txt").read_text().split()
+    tags = public("benson/orig-node-labels-mathoverflow-answers.txt").read_text()
+    rows = tags.replace(",", ";").split()
     table = bench.scratch / "tags.csv"
-    table.write_text("id,tags\n" + "".join(f'{n},"{row}"\n' for n, row in enumerate(tags)))
+    table.write_text("id,tags\n" + "".join(f"{n},{row}\n" for n, row in enumerate(rows)))
     # Release 1.0 needs nodes that count from 0.
     lines = public("benson/hyperedges-mathoverflow-answers.txt").read_text().split()
     answers = bench.scratch / "answers.txt"

@@ -63,7 +63,8 @@ void SparsePanel::compare(const SparsePoints& points, std::size_t begin, std::si
     for (std::size_t point = begin; point < end; ++point) {
       Line sums{};
       for (const SparsePoints::Entry& entry : points[point]) {
-        // Read out here, or the loop below would not become vector code.
+        // This also keeps GCC from merging two entries into one loop, which it cannot vectorize.
+        __builtin_prefetch(&entry + 32);
         const std::int16_t value = entry.value;
         const Line& line = table[line_of[entry.dimension]];
         for (std::size_t lane = 0; lane < width; ++lane) {
