@@ -2,8 +2,8 @@
 # labels decide how far to trust each. To add a member: --set method.members.mine=l2f
 hgl: 1
 params:   # three graphs
-  joined: {edges: [{type: joined_views, edges: {type: knn, sigma_scale: 0.5}}]}
-  pooled: {edges: [{type: pooled_views, edges: {type: knn, sigma_scale: 0.5}}]}
+  joined: {edges: [{type: joined_views, edges: {type: knn, sigma_scale: 0.5}, quiet: true}]}
+  pooled: {edges: [{type: pooled_views, edges: {type: knn, sigma_scale: 0.5}, quiet: true}]}
   given: {edges: [{type: hyperedges, optional: true}, {type: graph, optional: true}]}
 method:
   type: blend

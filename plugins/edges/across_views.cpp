@@ -28,12 +28,15 @@ std::vector<Index> rows_having(const Task& task, const std::vector<Index>& views
 
 class AcrossViews : public EdgeSource {
  public:
-  static Parameter source_parameter() {
-    return Parameter::component("edges", Kind::edges, "knn", "The source of edges between rows.");
+  static std::vector<Parameter> parameters() {
+    return {Parameter::component("edges", Kind::edges, "knn", "The source of edges between rows."),
+            Parameter::flag(
+                "quiet", false,
+                "Drop that source's messages, as where a row left with no edges does no harm.")};
   }
 
   explicit AcrossViews(const Settings& settings)
-      : source_(settings.component<EdgeSource>("edges")) {
+      : source_(settings.component<EdgeSource>("edges")), is_quiet_(settings.flag("quiet")) {
     if (!source_->per_view()) {
       settings.reject("edges", source_->type() + " does not make its edges from a view");
     }
@@ -46,7 +49,7 @@ class AcrossViews : public EdgeSource {
     std::optional<EdgeSet> all;
     for (const Share& share : shares(task)) {
       const Excerpt part = excerpt(task, share.views);
-      const EdgeSet edges = source_->build(part.task, 0, context);
+      const EdgeSet edges = source_->build(part.task, 0, lent(context));
       if (!all) {
         all.emplace(edges.expansion());
       }
@@ -73,7 +76,7 @@ class AcrossViews : public EdgeSource {
     State state;
     for (const Share& share : shares(task)) {
       state.put(std::to_string(share.views.front()),
-                source_->remember(excerpt(task, share.views).task, 0, context));
+                source_->remember(excerpt(task, share.views).task, 0, lent(context)));
     }
     return state;
   }
@@ -88,7 +91,7 @@ class AcrossViews : public EdgeSource {
       const Excerpt from = excerpt(fresh, share.views);
       const Excerpt to = excerpt(stored, share.views);
       for (const Edge& edge : source_->connect(state.nested(std::to_string(share.views.front())),
-                                               to.task, from.task, 0, context)) {
+                                               to.task, from.task, 0, lent(context))) {
         all.push_back({from.rows[edge.a], to.rows[edge.b], share.weight * edge.weight});
       }
     }
@@ -105,6 +108,10 @@ class AcrossViews : public EdgeSource {
   virtual std::vector<Share> shares(const Task& task) const = 0;
 
  private:
+  Context lent(const Context& context) const {
+    return is_quiet_ ? context.fork(context.seed()) : context;
+  }
+
   Excerpt excerpt(const Task& task, const std::vector<Index>& chosen) const {
     const std::vector<Index> rows = rows_having(task, chosen);
     std::vector<View> views;
@@ -119,6 +126,7 @@ class AcrossViews : public EdgeSource {
   }
 
   std::shared_ptr<const EdgeSource> source_;
+  bool is_quiet_;
 };
 
 class JoinedViews : public AcrossViews {
@@ -126,7 +134,7 @@ class JoinedViews : public AcrossViews {
   static Declaration declare() {
     return {"joined_views",
             "Another source's edges in the joined views, among the rows that have them all.",
-            {source_parameter()}};
+            parameters()};
   }
 
   using AcrossViews::AcrossViews;
@@ -146,7 +154,7 @@ class PooledViews : public AcrossViews {
   static Declaration declare() {
     return {"pooled_views",
             "The sum of another source's edges in each of several views, by the views' weights.",
-            {source_parameter()}};
+            parameters()};
   }
 
   using AcrossViews::AcrossViews;
