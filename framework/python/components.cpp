@@ -1,0 +1,277 @@
+// Components whose work is done by Python: edge sources, and scikit-learn's estimators as methods.
+// Their other halves are in hgl/_plugins.py and hgl/_estimators.py.
+#include <deque>
+#include <hgl/sampling.hpp>
+
+#include "python/call.hpp"
+
+namespace hgl::python {
+namespace {
+
+/// A Python function that any thread may call, copy and drop.
+class Callback {
+ public:
+  explicit Callback(nb::callable function)
+      : function_(new nb::callable(std::move(function)), [](const nb::callable* dropped) {
+          const nb::gil_scoped_acquire held;
+          delete dropped;
+        }) {}
+
+  /// use(function), with the GIL. Only the text of an exception travels through the framework;
+  /// hgl/_work.py keeps the exception itself, and raises it again.
+  template <class Use>
+  auto with(const Use& use) const {
+    const nb::gil_scoped_acquire held;
+    try {
+      return use(*function_);
+    } catch (const nb::python_error& error) {
+      throw std::runtime_error(std::string(nb::type_name(error.type()).c_str()) + ": " +
+                               nb::str(error.value()).c_str());
+    }
+  }
+
+ private:
+  std::shared_ptr<const nb::callable> function_;
+};
+
+/// The stored instances, then the new ones.
+Task stacked(const Task& stored, const Task& fresh) {
+  Task both{stored.views, arma::join_rows(stored.labels, fresh.labels), stored.label_names,
+            stored.multiclass};
+  for (std::size_t at = 0; at < both.views.size(); ++at) {
+    View& view = both.views[at];
+    const Features& added = fresh.views.at(at).features;
+    if (view.features.is_sparse()) {
+      view.features = Features(arma::sp_mat(
+          arma::join_rows(view.features.sparse(),
+                          added.is_sparse() ? added.sparse() : arma::sp_mat(added.dense()))));
+    } else {
+      view.features = Features(arma::mat(arma::join_rows(view.features.dense(), added.to_dense())));
+    }
+    for (const Index row : fresh.views[at].missing) {
+      view.missing.push_back(stored.instances() + row);
+    }
+  }
+  return both;
+}
+
+void copy_hyperedge(const EdgeSet& from, std::size_t edge, EdgeSet& to) {
+  if (from.member_weights(edge).empty()) {
+    to.add_hyperedge(from.members(edge), from.weight(edge));
+  } else {
+    to.add_weighted_hyperedge(from.members(edge), from.member_weights(edge), from.weight(edge));
+  }
+}
+
+/// Puts hyperedges in the order of `built`, knowing each by its stored members. Others follow.
+JoinedHyperedges in_built_order(const EdgeSet& built, const JoinedHyperedges& found) {
+  const auto members = [](const EdgeSet& set, std::size_t edge) {
+    return std::vector(set.members(edge).begin(), set.members(edge).end());
+  };
+  std::map<std::vector<Index>, std::deque<std::size_t>> unused;
+  for (std::size_t edge = 0; edge < found.stored.hyperedge_count(); ++edge) {
+    unused[members(found.stored, edge)].push_back(edge);
+  }
+  JoinedHyperedges joined{built, EdgeSet(built.expansion())};
+  for (std::size_t edge = 0; edge < built.hyperedge_count(); ++edge) {
+    std::deque<std::size_t>& same = unused[members(built, edge)];
+    if (same.empty()) {
+      joined.fresh.add_hyperedge({}, built.weight(edge));
+    } else {
+      copy_hyperedge(found.fresh, same.front(), joined.fresh);
+      same.pop_front();
+    }
+  }
+  for (const auto& [nodes, edges] : unused) {
+    for (const std::size_t edge : edges) {
+      if (!nodes.empty()) {
+        copy_hyperedge(found.stored, edge, joined.stored);
+        copy_hyperedge(found.fresh, edge, joined.fresh);
+      }
+    }
+  }
+  return joined;
+}
+
+struct EdgeTraits {
+  Axis axis = Axis::instances;
+  bool per_view = false;
+  bool uses_labels = true;
+};
+
+/// New instances get the edges that the function gives them beside the stored ones.
+class PythonEdges : public EdgeSource {
+ public:
+  PythonEdges(Callback function, EdgeTraits traits, const Settings& settings)
+      : function_(std::move(function)), traits_(traits), expansion_(expansion_of(settings)) {}
+
+  Axis axis() const override { return traits_.axis; }
+  bool per_view() const override { return traits_.per_view; }
+  bool uses_labels() const override { return traits_.uses_labels; }
+  bool can_connect() const override { return true; }
+
+  EdgeSet build(const Task& task, std::size_t view, const Context& context) const override {
+    return *edges_of(task, view, context);
+  }
+
+  State remember(const Task& task, std::size_t view, const Context& context) const override {
+    const auto edges = edges_of(task, view, context);
+    return edges->edges().empty() ? State().put("hyperedges", *edges) : State();
+  }
+
+  std::optional<JoinedHyperedges> join(const State& state, const Task& stored, const Task& fresh,
+                                       std::size_t view, const Context& context) const override {
+    if (!state.has("hyperedges")) {
+      return std::nullopt;
+    }
+    const Task both = stacked(stored, fresh);
+    const auto edges = edges_of(both, view, context);
+    const std::vector<Index> rows = first_numbers(both.instances());
+    return in_built_order(state.edges("hyperedges", stored.instances()),
+                          {edges->among(std::span(rows).first(stored.instances())),
+                           edges->among(std::span(rows).last(fresh.instances()))});
+  }
+
+  std::vector<Edge> connect(const State& state, const Task& stored, const Task& fresh,
+                            std::size_t view, const Context& context) const override {
+    if (state.has("hyperedges")) {
+      return EdgeSource::connect(state, stored, fresh, view, context);
+    }
+    const auto edges = edges_of(stacked(stored, fresh), view, context);
+    const auto first_new = static_cast<Index>(stored.instances());
+    std::vector<Edge> links;
+    for (const Edge& edge : edges->edges()) {
+      if (edge.a < first_new && edge.b >= first_new) {
+        links.push_back({edge.b - first_new, edge.a, edge.weight});
+      }
+    }
+    return links;
+  }
+
+ private:
+  /// Cached, so that remember() does not call the function again.
+  std::shared_ptr<const EdgeSet> edges_of(const Task& task, std::size_t view,
+                                          const Context& context) const {
+    Fingerprint key = task.fingerprint();
+    key.add("python").add(description().str()).add(view).add(context.seed());
+    return context.cached<EdgeSet>(key, [&](const Context& /*inner*/) {
+      return function_.with([&](const nb::callable& function) {
+        const auto [matrix, weights] = nb::cast<std::pair<nb::object, nb::object>>(
+            function(Task(task), view, context.seed(), from_value(description())));
+        return weights.is_none()
+                   ? to_graph(matrix)
+                   : to_hyperedges(matrix, nb::cast<Vector<double>>(weights), expansion_);
+      });
+    });
+  }
+
+  Callback function_;
+  EdgeTraits traits_;
+  Expansion expansion_;
+};
+
+/// Not a Classifier, which could give no probabilities.
+class ScikitLearn : public Method {
+ public:
+  static Declaration declare() {
+    return {"scikit_learn",
+            "A scikit-learn estimator, which Python put in the spec.",
+            {Parameter::text("estimator", {}, "What it is.").required(),
+             Parameter::text("key", {}, "A hash of its parameters.").required()}};
+  }
+
+  ScikitLearn(Callback fit, Callback predict)
+      : fit_(std::move(fit)), predict_(std::move(predict)) {}
+
+  Fit fit(const Task& task, bool keep_state, const Context& context) const override {
+    const arma::vec fill = view_means(task.views);
+    const Features features = join_views(task.views, fill);
+    return fit_.with([&](const nb::callable& function) {
+      const nb::object made =
+          function(description().at("key").text(), from_features(features), to_array(task.labels),
+                   task.multiclass, context.seed(), keep_state);
+      const auto pickled = nb::cast<nb::bytes>(made[2]);
+      Fit fit{read_scores(made)};
+      fit.state.put("fill", arma::mat(fill))
+          .put("pickle", std::vector{std::string(pickled.c_str(), pickled.size())});
+      return fit;
+    });
+  }
+
+  std::optional<std::string> cannot_predict() const override { return std::nullopt; }
+
+  Scores predict(const State& state, const Task& fresh, const Context& /*context*/) const override {
+    const Features features = join_views(fresh.views, state.matrix("fill"));
+    const std::string& pickled = state.texts("pickle").at(0);
+    return predict_.with([&](const nb::callable& function) {
+      return read_scores(
+          function(nb::bytes(pickled.data(), pickled.size()), from_features(features)));
+    });
+  }
+
+ private:
+  /// From scores, and probabilities or None.
+  static Scores read_scores(const nb::object& made) {
+    Scores scores{to_matrix(nb::cast<Matrix>(made[0]))};
+    if (!made[1].is_none()) {
+      scores.probabilities = to_matrix(nb::cast<Matrix>(made[1]));
+    }
+    return scores;
+  }
+
+  Callback fit_;
+  Callback predict_;
+};
+
+/// The name, the type, the default, whether it is required, and any choices.
+using Declared = std::tuple<std::string, std::string, Value, bool, std::vector<std::string>>;
+
+Parameter parameter_of(const Declared& declared) {
+  const auto& [name, type, fallback, is_required, choices] = declared;
+  const std::map<std::string, Parameter::Type> types{
+      {"number", Parameter::Type::number}, {"flag", Parameter::Type::flag},
+      {"choice", Parameter::Type::choice}, {"text", Parameter::Type::text},
+      {"texts", Parameter::Type::texts},   {"integer", Parameter::Type::integer}};
+  Parameter parameter{name, types.at(type), fallback, "", choices};
+  return is_required ? parameter.required() : parameter;
+}
+
+void add_offer(const Call& call, Offer offer) {
+  const nb::gil_scoped_release released;
+  call.registry().add("Python", {std::move(offer)});
+}
+
+void add_edge_source(const Call& call, const std::string& name, const std::string& summary,
+                     const std::vector<Declared>& parameters, int axis, bool per_view,
+                     bool uses_labels, nb::callable function) {
+  Declaration declaration{name, summary};
+  std::ranges::transform(parameters, std::back_inserter(declaration.parameters), parameter_of);
+  declaration.parameters.push_back(expansion_parameter());
+  const EdgeTraits traits{static_cast<Axis>(axis), per_view, uses_labels};
+  add_offer(call, {Kind::edges, std::move(declaration),
+                   [traits, callback = Callback(std::move(function))](const Settings& settings) {
+                     return std::make_shared<PythonEdges>(callback, traits, settings);
+                   }});
+}
+
+void add_scikit_learn(const Call& call, bool is_trusted, nb::callable fit, nb::callable predict) {
+  add_offer(call, {Kind::method, ScikitLearn::declare(),
+                   [is_trusted, fitter = Callback(std::move(fit)),
+                    predictor = Callback(std::move(predict))](const Settings& settings) {
+                     if (!is_trusted) {
+                       settings.reject("estimator",
+                                       "this model holds a pickled scikit-learn estimator, which "
+                                       "can run any code; if you trust it, pass allow_code=True");
+                     }
+                     return std::make_shared<ScikitLearn>(fitter, predictor);
+                   }});
+}
+
+}  // namespace
+
+void bind_components(nb::module_& module) {
+  module.def("add_edge_source", add_edge_source);
+  module.def("add_scikit_learn", add_scikit_learn);
+}
+
+}  // namespace hgl::python

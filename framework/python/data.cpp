@@ -1,0 +1,192 @@
+// Tables from Python's arrays, and data sets from tables and files.
+#include "core/memory.hpp"
+#include "core/timing.hpp"
+#include "core/yaml.hpp"
+#include "data/columns.hpp"
+#include "data/load.hpp"
+#include "data/memory_table.hpp"
+#include "data/splits.hpp"
+#include "python/call.hpp"
+
+namespace hgl::python {
+namespace {
+
+using Names = std::optional<std::vector<std::string>>;
+
+Table named_table(Features cells, const std::string& source, const Names& names) {
+  Table table = numbered_table(std::move(cells), source);
+  if (names) {
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+      table.columns[column].name = names->at(column);
+    }
+    table.unnamed = false;
+  }
+  return table;
+}
+
+/// `fill` writes straight into the table, so that any layout and type is copied only once.
+Table dense_table(const std::string& source, std::size_t rows, std::size_t columns,
+                  const Names& names, const nb::callable& fill) {
+  check_shape(rows, columns, {source});
+  require_memory(8.0 * rows * columns, "holding " + source);
+  const Features cells(arma::mat(columns, rows, arma::fill::none));
+  fill(array_over(const_cast<double*>(cells.dense().memptr()), {rows, columns}, cells));
+  return named_table(cells, source, names);
+}
+
+Table sparse_table(const std::string& source, nb::handle csr, const Names& names) {
+  const auto [rows, columns] = nb::cast<std::pair<std::size_t, std::size_t>>(csr.attr("shape"));
+  check_shape(rows, columns, {source});
+  return named_table(Features(from_csr(csr)), source, names);
+}
+
+Table mixed_table(const std::string& source,
+                  const std::vector<std::pair<std::string, nb::object>>& given) {
+  std::vector<MemoryColumn> columns;
+  for (const auto& [name, cells] : given) {
+    if (nb::isinstance<nb::list>(cells)) {
+      columns.push_back({name, nb::cast<std::vector<std::string>>(cells)});
+    } else {
+      const auto numbers = nb::cast<Vector<double>>(cells);
+      columns.push_back({name, std::vector(numbers.data(), numbers.data() + numbers.size())});
+    }
+  }
+  const nb::gil_scoped_release released;
+  return memory_table(source, std::move(columns));
+}
+
+void check_row_count(const Dataset& dataset, std::size_t count, const std::string& what) {
+  if (count != dataset.rows()) {
+    throw InputError("the data has " + std::to_string(dataset.rows()) + " rows, but " + what +
+                     " has " + std::to_string(count));
+  }
+}
+
+std::size_t nodes_of(nb::handle csr) { return nb::cast<std::size_t>(csr.attr("shape")[1]); }
+
+void bind_setters(nb::class_<Dataset>& type) {
+  type.def("set_labels", [](Dataset& dataset, const Matrix& truth, std::vector<std::string> names,
+                            bool multiclass) {
+    check_row_count(dataset, truth.shape(0), "y");
+    dataset.truth = to_matrix(truth);
+    dataset.label_names = std::move(names);
+    dataset.multiclass = multiclass;
+  });
+  type.def("set_groups", [](Dataset& dataset, const Vector<Index>& groups) {
+    check_row_count(dataset, groups.size(), "groups");
+    dataset.groups.assign(groups.data(), groups.data() + groups.size());
+  });
+  type.def("set_ids", [](Dataset& dataset, std::vector<std::string> ids) {
+    check_row_count(dataset, ids.size(), "the index");
+    dataset.ids = std::move(ids);
+  });
+  type.def("set_train_rows", [](Dataset& dataset, std::vector<std::vector<Index>> lists) {
+    dataset.split = {SplitRule::Type::listed, std::move(lists)};
+  });
+  type.def("set_hyperedges", [](Dataset& dataset, const std::string& name, nb::handle members,
+                                const Vector<double>& weights) {
+    check_row_count(dataset, nodes_of(members), "the incidence matrix");
+    dataset.hyperedges[name] = std::make_shared<const EdgeSet>(to_hyperedges(members, weights));
+  });
+  type.def("set_graph", [](Dataset& dataset, const std::string& name, nb::handle weights) {
+    check_row_count(dataset, nodes_of(weights), "the graph");
+    dataset.graphs[name] = std::make_shared<const EdgeSet>(to_graph(weights));
+  });
+}
+
+void bind_getters(nb::class_<Dataset>& type) {
+  type.def_ro("name", &Dataset::name)
+      .def_ro("ids", &Dataset::ids)
+      .def_ro("label_names", &Dataset::label_names)
+      .def_ro("multiclass", &Dataset::multiclass)
+      .def_prop_ro("rows", &Dataset::rows);
+  type.def("feature_names", [](const Dataset& dataset, std::size_t view) {
+    return dataset.sources.at(view).feature_names;
+  });
+  type.def("task", [](const Dataset& dataset) {
+    Task task = visible_task(dataset, {});
+    task.labels = dataset.truth;
+    return task;
+  });
+  type.def("split", [](const Dataset& dataset, std::size_t repeat, std::uint64_t seed) {
+    const Split split = choose_split(dataset, repeat, seed);
+    return std::pair(to_array(split.train), to_array(split.test));
+  });
+}
+
+void bind_tasks(nb::module_& module) {
+  const auto each_set = [](const NamedEdgeSets& sets, const Task& task, auto convert) {
+    nb::dict converted;
+    for (const auto& [name, set] : sets) {
+      converted[to_text(name)] = convert(*set, task.instances());
+    }
+    return converted;
+  };
+  nb::class_<Task>(module, "Task")
+      .def_prop_ro("rows", &Task::instances)
+      .def_ro("label_names", &Task::label_names)
+      .def_ro("multiclass", &Task::multiclass)
+      .def("labels", [](const Task& task) { return to_array(task.labels); })
+      .def("groups", [](const Task& task) { return to_array(task.groups); })
+      .def("joined",
+           [](const Task& task) {
+             return from_features(join_views(task.views, view_means(task.views)));
+           })
+      .def("views",
+           [](const Task& task) {
+             nb::list views;
+             for (const View& view : task.views) {
+               views.append(nb::make_tuple(to_text(view.name), from_features(view.features),
+                                           to_array(view.missing)));
+             }
+             return views;
+           })
+      .def("hyperedges",
+           [=](const Task& task) { return each_set(task.hyperedges, task, from_hyperedges); })
+      .def("graphs", [=](const Task& task) { return each_set(task.graphs, task, from_graph); });
+}
+
+LoadOptions in_memory(const std::map<std::string, const Table*>& tables, bool edges_follow) {
+  // A DataFrame's id is its index, and an array has none.
+  LoadOptions options{.labels_optional = true, .guess_id = false, .edges_follow = edges_follow};
+  for (const auto& [name, table] : tables) {
+    options.tables[name] = std::make_shared<const Table>(*table);
+  }
+  return options;
+}
+
+}  // namespace
+
+void bind_data(nb::module_& module) {
+  const nb::class_<Table> table_type(module, "Table");
+  module.def("dense_table", dense_table, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg());
+  module.def("sparse_table", sparse_table, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("mixed_table", mixed_table);
+  module.def("category_places", [](const std::vector<std::string>& names) {
+    return categories_of(names, {"y", Column::Type::words}, Context()).places;
+  });
+
+  const nb::class_<LoadOptions> options_type(module, "LoadOptions");
+  module.def("in_memory", in_memory);
+  module.def("on_disk", [](const std::string& data_dir) {
+    return LoadOptions{.data_dir = data_dir, .labels_optional = true};
+  });
+
+  bind_tasks(module);
+  nb::class_<Dataset> dataset(module, "Dataset");
+  bind_setters(dataset);
+  bind_getters(dataset);
+  module.def("read_description", [](const std::string& file, const std::string& data_dir) {
+    return read_yaml(find_file(file, {}, data_dir));
+  });
+  module.def(
+      "load_dataset",
+      [](const Call& call, const Value& description, const LoadOptions& options) {
+        const StageTimer timer(call.context(), "read");
+        return load_dataset(description, options, call.context());
+      },
+      WithoutGil());
+}
+
+}  // namespace hgl::python

@@ -1,0 +1,49 @@
+"""Learning on hypergraphs: a scikit-learn estimator, studies, and plugins written in Python."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ._classifier import Classifier, load
+    from ._dataset import Dataset, load_dataset
+    from ._edge_sets import Hyperedges
+    from ._explore import cluster, embed, laplacian, suggest
+    from ._plugins import Task, edges
+    from ._study import StudyResult, study
+    from ._work import HglWarning
+
+    __version__: str
+
+__all__ = [
+    "Classifier",
+    "Dataset",
+    "HglWarning",
+    "Hyperedges",
+    "StudyResult",
+    "Task",
+    "cluster",
+    "edges",
+    "embed",
+    "laplacian",
+    "load",
+    "load_dataset",
+    "study",
+    "suggest",
+]
+
+# Imported on first use, so that the `hgl` command does not wait for scikit-learn.
+_MODULES = ("_work", "_edge_sets", "_plugins", "_dataset", "_explore", "_classifier", "_study")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name == "__version__":
+            return import_module("._core", __name__).version
+        for module in _MODULES if name in __all__ else ():
+            if found := getattr(import_module("." + module, __name__), name, None):
+                return found
+        raise AttributeError(f"module 'hgl' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,87 @@
+"""What a spec's graph says about the rows, with or without labels."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from scipy.sparse.linalg import aslinearoperator
+
+from . import _core
+from ._dataset import Loaded, loaded
+from ._specs import SpecLike, SpecWork
+from ._work import Folders, whole_number
+
+
+def prepare(
+    X: Any,
+    y: Any,
+    spec: SpecLike,
+    *,
+    overrides: Mapping[str, Any] | None = None,
+    random_state: Any = None,
+    n_jobs: int | None = None,
+    plugin_dirs: Folders = None,
+    allow_code: bool = False,
+    progress: bool = True,
+    **data: Any,
+) -> tuple[SpecWork, _core.Spec, Loaded]:
+    work = SpecWork(n_jobs, plugin_dirs, allow_code, progress)
+    checked = work.spec(_core.explore_spec(work.call) if spec is None else spec, overrides)
+    work.start(checked, random_state)
+    return work, checked, loaded(work, X, y, **data)
+
+
+def cluster(X: Any = None, count: int | None = None, *, spec: SpecLike = None, **more: Any) -> Any:
+    """Each row's cluster, numbered from 0 by falling size. With no count, the spectrum picks one.
+
+    The default spec joins the data's own edges and the neighbours in its scaled views. `more` takes
+    the arguments of `Classifier` and its `fit`, such as `views`, `hyperedges` and `random_state`.
+    """
+    count = None if count is None else whole_number(count, "count", 1)
+    work, checked, data = prepare(X, None, spec, **more)
+    clusters = work.run(_core.cluster, work.call, checked, data.core, count)
+    return clusters if data.index is None else pd.Series(clusters, data.index, name="cluster")
+
+
+def embed(X: Any = None, dimensions: int = 2, *, spec: SpecLike = None, **more: Any) -> Any:
+    """Coordinates, rows × dimensions, that keep joined rows close. See `cluster` for the rest."""
+    dimensions = whole_number(dimensions, "dimensions", 1)
+    work, checked, data = prepare(X, None, spec, **more)
+    coordinates = work.run(_core.embed, work.call, checked, data.core, dimensions)
+    return coordinates if data.index is None else pd.DataFrame(coordinates, data.index)
+
+
+def suggest(
+    X: Any = None,
+    y: Any = None,
+    count: int = 10,
+    *,
+    spec: SpecLike = None,
+    picker: str | Mapping[str, Any] = "variance",
+    **more: Any,
+) -> Any:
+    """The rows to label next, in order: a DataFrame of each one's number, `row`, and its `gain`.
+
+    It has the rows' own index. `y` holds the labels so far, if any. See `cluster` for the rest.
+    """
+    count = whole_number(count, "count", 1)
+    work, checked, data = prepare(X, y, spec, **more)
+    chooser = work.value(picker, "picker")
+    picks = work.run(_core.suggest, work.call, checked, data.core, count, chooser)
+    rows = [row for row, _ in picks]
+    return pd.DataFrame(picks, rows if data.index is None else data.index[rows], ["row", "gain"])
+
+
+def laplacian(
+    X: Any = None, y: Any = None, *, spec: SpecLike = None, operator: bool = False, **more: Any
+) -> Any:
+    """The weighted sum of the Laplacians of a spec's terms on the rows, averaged over views.
+
+    It is a sparse array, in which a hyperedge of m rows takes m² entries. With `operator` it is a
+    SciPy LinearOperator, in which it takes m. See `cluster` for the rest.
+    """
+    work, checked, data = prepare(X, y, spec, **more)
+    pairs, factor = work.run(_core.laplacian, work.call, checked, data.core)
+    if operator:
+        return aslinearoperator(pairs) - aslinearoperator(factor.T) @ aslinearoperator(factor)
+    return (pairs - factor.T @ factor).tocsr()

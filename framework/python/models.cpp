@@ -1,0 +1,98 @@
+// Fitting, predicting, saving and loading, by the same steps as `hgl run` and `hgl predict`.
+#include "core/timing.hpp"
+#include "data/splits.hpp"
+#include "python/call.hpp"
+#include "report/report.hpp"
+#include "run/model.hpp"
+
+namespace hgl::python {
+namespace {
+
+/// Where a model's file keeps what only Python knows, such as the type of the classes.
+constexpr const char* python_part = "python";
+
+struct Fitted {
+  Outcome outcome;
+  std::string report;
+};
+
+Fitted fit_dataset(const Call& call, const Spec& spec, const Dataset& dataset, std::size_t folds) {
+  const Stopwatch watch;
+  const Context& context = call.context();
+  const Split split = choose_split(dataset, 0, context.seed());
+  Fitted fitted{run_spec(spec, dataset, split, {!spec.cannot_predict(), folds}, context)};
+  const auto labelled = std::ranges::count_if(
+      split.train, [&](Index row) { return !dataset.truth.col(row).is_zero(); });
+  fitted.report = report_json(
+      {dataset, static_cast<std::size_t>(labelled), fitted.outcome, context}, watch.seconds());
+  return fitted;
+}
+
+void save_model(const Model& model, const std::string& details, const std::string& file) {
+  State attachment = model.attachment();
+  attachment.put(python_part, std::vector{details});
+  prepare_folder(Path(file).parent_path());
+  write_file(file, model.with_attachment(std::move(attachment)).bytes());
+}
+
+std::optional<std::string> details_of(const Model& model) {
+  const State& attachment = model.attachment();
+  return attachment.has(python_part) ? std::optional(attachment.texts(python_part).at(0))
+                                     : std::nullopt;
+}
+
+void bind_results(nb::module_& module) {
+  nb::class_<Prediction>(module, "Prediction")
+      .def("scores", [](const Prediction& made) { return to_array(made.scores.values); })
+      .def("probabilities",
+           [](const Prediction& made) { return to_array(made.scores.probabilities); })
+      .def("unreached", [](const Prediction& made) { return to_array(made.scores.unreached); })
+      .def("chosen", [](const Prediction& made) { return to_array(made.predictions); });
+  nb::class_<Fitted>(module, "Fitted")
+      .def_ro("report", &Fitted::report)
+      .def("prediction", [](const Fitted& fitted) -> Prediction { return fitted.outcome; })
+      .def("spec", [](const Fitted& fitted) { return fitted.outcome.spec; })
+      .def("model", [](const Fitted& fitted) { return fitted.outcome.model; });
+}
+
+}  // namespace
+
+void bind_models(nb::module_& module) {
+  bind_results(module);
+  nb::class_<Model>(module, "Model")
+      .def_prop_ro("label_names", &Model::label_names)
+      .def_prop_ro("multiclass", &Model::multiclass)
+      .def("spec", [](const Model& model) { return model.report().spec; })
+      .def("results", [](const Model& model) { return model.report().results; })
+      .def("details", details_of)
+      .def("save", save_model, WithoutGil())
+      .def("bytes", [](const Model& model) {
+        const std::string bytes = [&] {
+          const nb::gil_scoped_release released;
+          return model.bytes();
+        }();
+        return nb::bytes(bytes.data(), bytes.size());
+      });
+  module.def("cannot_predict", &Spec::cannot_predict, WithoutGil());
+  module.def("fit", fit_dataset, WithoutGil());
+  module.def("load_model", [](const Call& call, const nb::bytes& bytes, const std::string& source) {
+    const std::string_view content(bytes.c_str(), bytes.size());
+    const nb::gil_scoped_release released;
+    return Model::load(content, call.registry(), source);
+  });
+  module.def(
+      "load_for_model",
+      [](const Call& call, const Model& model, const Value& description,
+         const LoadOptions& options) {
+        return load_for_model(model, description, options, call.context());
+      },
+      WithoutGil());
+  module.def(
+      "predict",
+      [](const Call& call, const Model& model, const Dataset& dataset) {
+        return model.predict(visible_task(dataset, {}), call.context());
+      },
+      WithoutGil());
+}
+
+}  // namespace hgl::python
