@@ -25,8 +25,10 @@ bool means_the_same(const Value& description, const ContentKeys& keys) {
 }
 
 bool means_the_same(const Dataset& dataset, const ContentKeys& keys) {
-  // Thresholds are now tuned differently where no label is known to be negative.
-  return dataset.truth.min() < 0 &&
+  // Thresholds are now tuned differently where no label is known to be negative, and the
+  // neighbours of many sparse rows are no longer exact.
+  constexpr std::size_t most_exact_rows = 20'000;
+  return dataset.truth.min() < 0 && dataset.rows() <= most_exact_rows &&
          std::ranges::all_of(dataset.sources, [&](const ViewSource& source) {
            return means_the_same(Value::list(source.transforms), keys);
          });

@@ -113,9 +113,9 @@ Figure dots_figure(const Panel& panel, const Comparison& comparison, const std::
     if (estimate.count > 0) {
       data +=
           fmt::format("$m{} << END\n{}END\n", at, estimate_line(static_cast<double>(at), estimate));
-      dots +=
-          fmt::format("{}$m{} using 2:1:3:4 with xerrorbars {} lw 1.8 {} notitle",
-                      dots.empty() ? "" : ", ", at, method_marker(method), method_colour(method));
+      dots += fmt::format("{}$m{} using 2:1:3:4 with xerrorbars {} lw 1.8 {} notitle",
+                          dots.empty() ? "" : ", ", at, method_marker(method, 0.8),
+                          method_colour(method));
     }
   }
   const auto count = static_cast<int>(panel.methods.size());

@@ -16,15 +16,16 @@ namespace hgl {
 
 std::string method_colour(std::size_t method) {
   // Okabe and Ito's, which colour-blind readers can tell apart, then darker and duller ones.
-  static const std::array colours = {"0072b2", "d55e00", "009e73", "cc79a7", "e69f00", "56b4e9",
-                                     "333333", "882255", "999933", "6f42c1", "8c510a", "999999"};
+  static const std::array colours = {"0072b2", "d55e00", "009e73", "cc79a7", "e69f00",
+                                     "56b4e9", "333333", "882255", "999933", "6f42c1",
+                                     "8c510a", "777777", "e7298a", "1a1a80"};
   if (method < colours.size()) {
     return fmt::format("lc rgb '#{}'", colours[method]);
   }
   // Steps of the golden ratio never come back to a hue.
   return fmt::format("lc rgb hsv2rgb({:.4f}, 0.8, {})",
                      std::fmod(static_cast<double>(method) * std::numbers::phi, 1.0),
-                     method % 2 == 0 ? 0.9 : 0.6);
+                     method % 2 == 0 ? 0.75 : 0.5);
 }
 
 std::string method_marker(std::size_t method, double size) {
