@@ -135,7 +135,7 @@ class LatexTable {
     const std::string body = tabular(columns, first, end);
     // \hglchar is known only here, so such a caption stays out of the list of tables.
     return fmt::format(
-        "\\begin{{{0}}}\n{1}\\centering\n\\caption{2}{{{3}}}\n"
+        "\\begin{{{0}}}\n{1}\\centering\n\\caption{2}{{{3}}}\\smallskip\n"
         "\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\\providecommand{{\\resizebox}}[3]{{#3}}\n"
         "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n{4}}}\n"
         "\\end{{{0}}}\n",
