@@ -3,12 +3,13 @@
 // so all rows while no label is known, go in random order.
 //
 //     hgl suggest --picker uncertainty ...
+#pragma once
+
 #include <hgl/sampling.hpp>
 
 #include "doubt.hpp"
 
 namespace hgl::pickers {
-namespace {
 
 class Uncertainty : public Picker {
  public:
@@ -35,7 +36,4 @@ class Uncertainty : public Picker {
   }
 };
 
-}  // namespace
 }  // namespace hgl::pickers
-
-HGL_PLUGIN("uncertainty", hgl::pickers::Uncertainty)

@@ -8,18 +8,19 @@
 // conjugate gradients give the columns of C for a shortlist, from which the picks are made.
 //
 //     hgl suggest --picker '{type: variance, uncertainty: 2}' ...
+#pragma once
+
 #include <hgl/conjugate_gradients.hpp>
 #include <hgl/sampling.hpp>
 
 #include "doubt.hpp"
 
 namespace hgl::pickers {
-namespace {
 
 /// The variance of a label about the field.
-constexpr double label_noise = 0.01;
+inline constexpr double label_noise = 0.01;
 /// Up to here every row has a probe of its own, and the estimates are exact.
-constexpr std::size_t most_exact_rows = 400;
+inline constexpr std::size_t most_exact_rows = 400;
 
 /// The Gaussian field, given the rows that have been observed.
 class Field {
@@ -140,8 +141,8 @@ class Field {
 };
 
 /// The open rows that seem best and, as the estimates err alike across a cluster, some at random.
-std::vector<Index> shortlist_of(std::vector<Index> open, const arma::rowvec& estimates,
-                                std::mt19937_64& random) {
+inline std::vector<Index> shortlist_of(std::vector<Index> open, const arma::rowvec& estimates,
+                                       std::mt19937_64& random) {
   const std::size_t size =
       std::min(open.size(), std::clamp<std::size_t>(200'000 / estimates.n_elem, 16, 64));
   open = shuffled(std::move(open), random);
@@ -215,7 +216,4 @@ class Variance : public Picker {
   double power_;
 };
 
-}  // namespace
 }  // namespace hgl::pickers
-
-HGL_PLUGIN("variance", hgl::pickers::Variance)
