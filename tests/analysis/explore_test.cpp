@@ -1,5 +1,6 @@
 #include <hgl/components.hpp>
 #include <numbers>
+#include <set>
 
 #include "analysis/planted.hpp"
 #include "core/text.hpp"

@@ -43,7 +43,7 @@ struct Blocks {
 
 /// Equal blocks in a chain, with one hyperedge between neighbours.
 inline Blocks chained_blocks(Index count, Index size) {
-  const Blocks blocks(std::vector<Index>(count, size));
+  Blocks blocks(std::vector<Index>(count, size));
   for (Index block = 1; block < count; ++block) {
     blocks.edges->add_hyperedge(std::array{block * size - 1, block * size});
   }
