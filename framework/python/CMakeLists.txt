@@ -24,6 +24,7 @@ foreach(module ${modules})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/hgl/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${package}/bin SYMBOLIC)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_DATADIR} ${package}/share SYMBOLIC)
 
 # A wheel is the whole installed tree inside the package's folder, with the extension at its top.
 install(TARGETS hgl_python LIBRARY DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)

@@ -52,6 +52,8 @@ def damaged():
         ({}, {"X": np.where(X > 1, np.inf, X)}, "infinit"),
         ({}, {"X": X[:5]}, "5 rows, but y has 12"),
         ({}, {"X": X[None]}, "shape"),
+        ({}, {"X": "table.csv"}, "load_dataset"),
+        ({}, {"y": np.zeros((12, 0))}, "y is empty"),
         ({}, {"X": damaged()}, "ind"),
         ({}, {"X": {"a": X, "b": X[:3]}}, "same rows"),
         ({}, {"X": {"a": pd.DataFrame(X), "b": pd.DataFrame(X)[::-1]}}, "indexes differ"),

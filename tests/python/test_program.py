@@ -84,6 +84,11 @@ def test_a_bare_table_loads_with_the_keys_of_a_data_set_file():
     assert data.X.x.tolist() == [1, 2, 4] and data.y.fillna("?").tolist() == ["b", "?", "a"]
 
 
+def test_a_shipped_data_set_goes_by_its_name():
+    with pytest.raises(ValueError, match=r"medical\.yaml.*medical.*arff"):
+        hgl.load_dataset("medical", data_dir=".")
+
+
 def test_the_command_is_the_program_and_does_not_import_scikit_learn():
     command = [sys.executable, "-X", "importtime", "-m", "hgl", "--version"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)

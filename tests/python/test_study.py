@@ -66,9 +66,9 @@ def test_a_file_gives_the_programs_results(tmp_path):
 
 def test_an_exception_arrives_after_the_other_runs_are_kept(blobs):
     hgl.edges("mine")(lambda task: 1 / 0)
-    study = {"methods": {"mine": composed("mine"), "ridge": "ridge"}, "repeats": 2}
-    data = {"blobs": hgl.Dataset(*blobs, split={"folds": 2})}
+    study = {"methods": {"mine": composed("mine"), "ridge": "ridge"}, "repeats": 1}
+    data = {"blobs": blobs}
     with pytest.raises(ZeroDivisionError):
         hgl.study(study, data, out="out")
     hgl.edges("mine")(lambda task: [range(task.rows)])
-    assert hgl.study(study, data, out="out").reused == 4
+    assert hgl.study(study, data, out="out").reused == 5

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ from ._labels import Labels, as_targets, encode
 from ._specs import plain
 from ._tables import Features, Layout, with_missing_rows
 from ._work import Folder, Work, data_folder, seed_of, whole_number
+
+SHIPPED = Path(__file__).parent / "share" / "hgl" / "specs" / "datasets"
 
 
 @dataclass(frozen=True)
@@ -249,13 +252,16 @@ def load_dataset(
 
     Parameters
     ----------
-    data : a data set file, a dict of what one would hold, or a table in any of hgl's formats.
+    data : a data set file, the name of a shipped one, a dict of what one would hold, or a table
+        in any of hgl's formats.
     data_dir : where else to look for files; by default $HGL_DATA.
     keys : for a table, the other keys of a data set file, such as labels="drug_*" or
         class_="species".
     """
     folder = data_folder(data_dir)
     keys = {key.rstrip("_"): value for key, value in keys.items()}
+    if isinstance(data, str) and not Path(data).is_file() and (SHIPPED / f"{data}.yaml").is_file():
+        data = SHIPPED / f"{data}.yaml"
     if isinstance(data, Mapping):
         description = describe({**data, **keys}, "data")
     elif not os.fspath(data).lower().endswith((".yaml", ".yml")):

@@ -72,6 +72,8 @@ def as_targets(y: Any) -> Any:
         if cells.ndim not in (1, 2):
             raise ValueError(f"y should be a 1d array or a 0/1 matrix, not of shape {cells.shape}")
         y = pd.Series(cells) if cells.ndim == 1 else pd.DataFrame(cells)
+    if y.size == 0:
+        raise ValueError(f"y is empty: its shape is {y.shape}")
     if y.ndim == 2 and y.shape[1] == 1:
         warn("A column-vector y was passed when a 1d array was expected.", DataConversionWarning)
         return y.iloc[:, 0]

@@ -70,7 +70,7 @@ def named_data(data: Any) -> dict[str, Any]:
 
 def as_dataset(data: Any) -> Dataset:
     if isinstance(data, tuple) and len(data) == 2:
-        return Dataset(*data)
+        return Dataset(*data, split={"folds": 5})
     if not isinstance(data, Dataset):
         raise ValueError("data in memory is an hgl.Dataset or a pair (X, y), or a dict of those")
     return data
@@ -97,8 +97,9 @@ def with_names(tree: Mapping[str, Any], data: dict[str, Dataset], work: SpecWork
     if isinstance(sets, (list, tuple, Dataset)):
         tree["datasets"] = [name_of(one) for one in ([sets] if isinstance(sets, Dataset) else sets)]
     elif isinstance(sets, Mapping):
-        data.update({str(n): one for n, one in sets.items() if isinstance(one, Dataset)})
-        tree["datasets"] = {n: n if isinstance(one, Dataset) else one for n, one in sets.items()}
+        given = {name: one for name, one in sets.items() if isinstance(one, (Dataset, tuple))}
+        data.update(named_data(given))
+        tree["datasets"] = {name: name if name in given else one for name, one in sets.items()}
     if isinstance(methods, Mapping):
         tree["methods"] = {name: as_spec(method, work) for name, method in methods.items()}
     elif isinstance(methods, (list, tuple)) and any(map(is_estimator, methods)):
@@ -126,8 +127,8 @@ def study(
     ----------
     study : a study's file, the name of a shipped one, or a dict of what a file would hold. In a
         dict, a method may be a `Classifier` or another estimator, and a data set a `Dataset`.
-    data : data in memory: a `Dataset`, a pair (X, y), or a dict of those by name. `datasets` may
-        name them, and a study without that key uses them all.
+    data : data in memory: a `Dataset`, a pair (X, y) for five folds, or a dict of those by name.
+        `datasets` may name them, and a study without that key uses them all.
     out : the folder for runs and results. Runs that are there already are not done again. By
         default nothing is kept.
     data_dir : where else to look for data files; by default $HGL_DATA.

@@ -1,6 +1,7 @@
 """Arrays and DataFrames as the library's tables, which it then reads as it would a file."""
 
 import json
+import os
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import Any
@@ -42,6 +43,8 @@ def with_missing_rows(X: Any, missing: Any) -> Any:
 
 def as_matrix(X: Any, source: str) -> Any:
     """A DataFrame, a sparse matrix or an array of numbers, with rows and columns."""
+    if isinstance(X, (str, os.PathLike)):
+        raise ValueError(f"{source} is a file's name; read the file with hgl.load_dataset() first")
     if isinstance(X, pd.Series):
         X = X.to_frame()
     if not isinstance(X, pd.DataFrame) and not sparse.issparse(X):
