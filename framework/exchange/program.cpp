@@ -4,6 +4,16 @@
 #define BOOST_POSIX_HAS_VFORK 1
 
 #include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <hgl/exchange.hpp>
+#include <thread>
+
+// Boost 1.86 moved this interface to v1/.
+#if __has_include(<boost/process/v1.hpp>)
+#define BOOST_PROCESS_VERSION 1
+#include <boost/process/v1.hpp>
+#else
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/error.hpp>
@@ -12,10 +22,7 @@
 #include <boost/process/io.hpp>
 #include <boost/process/posix.hpp>
 #include <boost/process/search_path.hpp>
-#include <chrono>
-#include <fstream>
-#include <hgl/exchange.hpp>
-#include <thread>
+#endif
 
 #include "core/files.hpp"
 

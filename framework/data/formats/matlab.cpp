@@ -34,7 +34,7 @@ class MatioSession {
  public:
   explicit MatioSession(std::string source) : lock_(mutex()), source_(std::move(source)) {
     complaint().clear();
-    Mat_LogInitFunc("hgl", [](int level, char* message) {
+    Mat_LogInitFunc("hgl", [](int level, auto* message) {
       if (level <= MATIO_LOG_LEVEL_CRITICAL && complaint().empty()) {
         complaint() = message;
       }
