@@ -5,8 +5,8 @@ namespace hgl {
 namespace {
 
 /// Naming every member of large hyperedges would cost as much as forming their pairs.
-constexpr std::size_t most_counted_in_hub = 256;
-constexpr std::size_t most_named_by_hubs = 64;
+constexpr std::size_t most_counted_in_hub = 64;
+constexpr std::size_t most_named_by_large_hubs = 10;
 
 /// A hub's links from a new member whose factor is 1.
 struct HubLinks {
@@ -49,7 +49,9 @@ std::vector<Edge> labelled_links(const NewRows::Joins& joins, const Task& stored
   std::vector<double> sums(stored.instances());
   for (Index row = 0; row < memberships.size(); ++row) {
     std::vector<Edge> met;
+    bool in_large_hub = false;
     for (const auto& [hub, factor] : memberships[row]) {
+      in_large_hub = in_large_hub || joins.hubs[hub].stored.size() > most_counted_in_hub;
       totals[row] += factor * hubs[hub].total;
       for (const Hub::Member& member : hubs[hub].labelled) {
         if (sums[member.row] == 0) {
@@ -61,8 +63,11 @@ std::vector<Edge> labelled_links(const NewRows::Joins& joins, const Task& stored
     for (Edge& link : met) {
       link.weight = std::exchange(sums[link.b], 0);
     }
-    std::ranges::stable_sort(met, std::greater(), &Edge::weight);
-    met.resize(std::min(met.size(), most_named_by_hubs));
+    if (in_large_hub && met.size() > most_named_by_large_hubs) {
+      std::ranges::partial_sort(met, met.begin() + most_named_by_large_hubs, std::greater(),
+                                [](const Edge& link) { return std::pair(link.weight, link.b); });
+      met.resize(most_named_by_large_hubs);
+    }
     found.insert(found.end(), met.begin(), met.end());
   }
   return found;

@@ -20,7 +20,7 @@ arma::vec row_errors(arma::mat scores, const arma::mat& labels, bool keeps_zero)
     x -= arma::mean(x);
     y -= arma::mean(y);
   }
-  const double spread = arma::accu(x % x);
+  const double spread = arma::accu(arma::square(x));
   const double slope = spread > 0 ? std::max(arma::accu(x % y) / spread, 0.0) : 0;
   scores.zeros();
   scores(known) = arma::square(y - slope * x);

@@ -7,6 +7,7 @@ Each objective is written out here from docs/mathematics.md, and shares no code 
 
 import json
 from pathlib import Path
+from typing import Any
 
 import cvxpy as cp
 import numpy as np
@@ -22,7 +23,7 @@ Y = np.zeros((LABELS, ROWS))
 Y[:, :LABELLED] = RANDOM.choice([-1, 1], (LABELS, LABELLED))
 
 
-def variation(f, edges, p, normalized=False):
+def variation(f: Any, edges: Any, p: int, normalized: bool = False) -> Any:
     degrees = np.zeros(ROWS)
     for members, weight in edges:
         degrees[members] += weight
@@ -34,11 +35,11 @@ def variation(f, edges, p, normalized=False):
     )
 
 
-def smoothness(f):
+def smoothness(f: Any) -> Any:
     return sum(weight * cp.sum_squares(f[:, a] - f[:, b]) for (a, b), weight in LINKS)
 
 
-def label_smoothness(f):
+def label_smoothness(f: Any) -> Any:
     both = (Y > 0) @ (Y > 0).T.astype(float)
     return sum(
         both[i, j] / np.sqrt(both[i, i] * both[j, j]) * cp.sum_squares(f[i] - f[j])
@@ -47,7 +48,7 @@ def label_smoothness(f):
     )
 
 
-def misfit(f, loss):
+def misfit(f: Any, loss: str) -> Any:
     margins = cp.multiply(f[:, :LABELLED], Y[:, :LABELLED])
     return {
         "squared": cp.sum_squares(f - Y),
@@ -57,7 +58,7 @@ def misfit(f, loss):
     }[loss]
 
 
-def cases(p):
+def cases(p: int) -> Any:
     """Yields a method's parameters, its number of views, and its objective of their scores."""
     penalty = {"type": "total_variation", "p": p}
     groups = {"edges": ["hyperedges"], "penalty": penalty}
@@ -104,7 +105,7 @@ def cases(p):
     )
 
 
-def solved(parameters, views, objective):
+def solved(parameters: dict[str, Any], views: int, objective: Any) -> dict[str, Any]:
     scores = [cp.Variable((LABELS, ROWS)) for _ in range(views)]
     problem = cp.Problem(cp.Minimize(objective(*scores)))
     problem.solve(cp.CLARABEL, tol_gap_abs=1e-11, tol_gap_rel=1e-11, tol_feas=1e-11)
@@ -117,7 +118,7 @@ def solved(parameters, views, objective):
     }
 
 
-def main():
+def main() -> None:
     data = {"hyperedges": HYPEREDGES, "links": LINKS, "labels": Y.tolist()}
     lines = [f' "{key}": {json.dumps(value)},' for key, value in data.items()]
     found = ",\n".join(f"  {json.dumps(solved(*case))}" for p in (1, 2) for case in cases(p))
