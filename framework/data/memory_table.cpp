@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/encoding.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "data/spelling.hpp"
@@ -22,7 +23,7 @@ Table memory_table(const std::string& source, std::vector<MemoryColumn> columns)
   arma::mat cells(columns.size(), rows, arma::fill::none);
   for (std::size_t at = 0; at < columns.size(); ++at) {
     const MemoryColumn given = std::move(columns[at]);
-    Column& column = table.columns.emplace_back(Column{given.name});
+    Column& column = table.columns.emplace_back(Column{composed(given.name)});
     if (length(given) != rows) {
       throw InputError({source},
                        fmt::format("column {} has {}, but the first has {}", in_quotes(column.name),
@@ -42,7 +43,7 @@ Table memory_table(const std::string& source, std::vector<MemoryColumn> columns)
     }
     Dictionary levels;
     for (std::size_t row = 0; row < rows; ++row) {
-      const std::string_view text = trim(std::get<1>(given.cells)[row]);
+      const std::string text = composed(std::string(trim(std::get<1>(given.cells)[row])));
       cells.at(at, row) =
           text.empty() ? blank_cell : (means_unknown(text) ? unknown_cell : levels.add(text));
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/encoding.hpp"
 #include "core/text.hpp"
 #include "data/cells/dates.hpp"
 #include "data/cells/lists.hpp"
@@ -160,7 +161,7 @@ LevelValues values_in(const Levels& levels, const ColumnType& type, const Contex
       held.push_back(names.add(text));
     } else if (const auto items = split_list(text, type.separator)) {
       for (const std::string& item : *items) {
-        held.push_back(names.add(item));
+        held.push_back(names.add(composed(item)));
       }
     } else {
       levels.refuse(level, fmt::format("in column {}, the list {} leaves a quote or a bracket open",

@@ -178,6 +178,7 @@ TEST_CASE("a table in memory is read as the same table in a file") {
   const Dataset in_memory = Files().load("data: frame, " + keys, options);
   CHECK(in_memory.sources[0].feature_names == from_file.sources[0].feature_names);
   CHECK(in_memory.fingerprint() == from_file.fingerprint());
+  CHECK(memory_table("frame", {{"a", Names{"e\u0301", "\u00e9"}}}).columns[0].levels == Names{"é"});
   CHECK_THROWS_WITH(memory_table("frame", {{"a", Names{"x"}}, {"b", Names{}}}),
                     says("'b' has 0 cells"));
 }

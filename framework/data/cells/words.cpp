@@ -1,28 +1,18 @@
 #include "data/cells/words.hpp"
 
 #include <unicode/brkiter.h>
-#include <unicode/normalizer2.h>
 
 #include <algorithm>
 #include <memory>
 
+#include "core/encoding.hpp"
 #include "core/text.hpp"
 
 namespace hgl {
 namespace {
 
-void check_icu(UErrorCode status) {
-  if (U_FAILURE(status)) {
-    throw std::runtime_error(std::string("ICU failed: ") + u_errorName(status));
-  }
-}
-
 icu::UnicodeString folded_unicode(std::string_view text) {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* composer = icu::Normalizer2::getNFCInstance(status);
-  check_icu(status);
-  return composer->normalize(icu::UnicodeString::fromUTF8(text).toLower(icu::Locale::getRoot()),
-                             status);
+  return icu::UnicodeString::fromUTF8(composed(std::string(text))).toLower(icu::Locale::getRoot());
 }
 
 }  // namespace
@@ -40,7 +30,9 @@ std::vector<std::vector<Index>> split_words(std::span<const std::string> texts,
   UErrorCode status = U_ZERO_ERROR;
   const std::unique_ptr<icu::BreakIterator> breaks(
       icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
-  check_icu(status);
+  if (U_FAILURE(status)) {
+    throw std::runtime_error(std::string("ICU cannot find words: ") + u_errorName(status));
+  }
   std::vector<std::vector<Index>> result;
   std::string word;
   for (const std::string& text : texts) {
