@@ -54,13 +54,14 @@ void add_outliers(std::vector<Cell>& cells, Index dimension, std::size_t instanc
     highest = std::max(highest, 0.0);
   }
   const double reach = std::max(10.0, std::sqrt(instances)) * (highest - lowest);
-  const auto far = std::ranges::partition(cells, [&](const Cell& cell) {
+  const auto first_far = std::partition(cells.begin(), cells.end(), [&](const Cell& cell) {
     return reach == 0 || (cell.value >= lowest - reach && cell.value <= highest + reach);
   });
-  for (const Cell& cell : std::span(cells.begin(), far.begin())) {
+  for (const Cell& cell : std::span(cells.begin(), first_far)) {
     lowest = std::min(lowest, cell.value);
     highest = std::max(highest, cell.value);
   }
+  const std::span far(first_far, cells.end());
   std::ranges::sort(far, {}, &Cell::instance);
   for (const Cell& cell : far) {
     outliers.push_back({cell.instance, dimension, cell.value, lowest, highest});

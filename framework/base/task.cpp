@@ -6,6 +6,7 @@
 #include <hgl/task.hpp>
 
 #include "base/task_fingerprint.hpp"
+#include "core/encoding.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 
@@ -14,7 +15,9 @@ namespace {
 
 std::size_t position_of(const std::string& name, const std::vector<std::string>& names,
                         const std::string& what, const Location& where) {
-  const auto found = std::ranges::find(names, name);
+  auto found = std::ranges::find(names, name);
+  // Names from files have their accents composed, and those in a spec may not.
+  found = found != names.end() ? found : std::ranges::find(names, composed(name));
   if (found == names.end()) {
     throw InputError(where, fmt::format("the data has no {} {}; {}", what, in_quotes(name),
                                         suggest(name, names)));

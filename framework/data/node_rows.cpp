@@ -66,7 +66,7 @@ class NodeMatcher {
   }
 
   std::vector<Index> rows(Nodes reading, bool drops_absent) const {
-    const std::vector<Index> found = reading == Nodes::ids ? by_id() : by_number(reading);
+    std::vector<Index> found = reading == Nodes::ids ? by_id() : by_number(reading);
     std::vector<std::string> absent;
     for (Index node = 0; node < found.size(); ++node) {
       if (found[node] == no_index) {
@@ -84,6 +84,10 @@ class NodeMatcher {
 
  private:
   void find_ids() {
+    if (dataset_.ids.empty()) {
+      by_id_.assign(names_.size(), no_index);
+      return;
+    }
     Dictionary ids;
     std::vector<Index> row_of_id;
     const auto add = [&](const std::string& id, Index row) {

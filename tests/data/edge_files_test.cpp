@@ -233,6 +233,8 @@ TEST_CASE("the JSON of xgi-data is read like HIF") {
   const Dataset data = files.load("data: h.json, class: side");
   CHECK(shown(*data.hyperedges.at("all")) == "{0 1 2}:1 {2 3}:2");
   CHECK(shown(data.truth) == "1 -1; 0 0; -1 1; 0 0");
+  files.write("h.json", R"({"node-data": {"a": {"age": NaN}}})");
+  CHECK_THROWS_WITH(files.load("data: h.json"), says("write null in place of NaN"));
   files.write("h.json", "{\"edge-dict\": {\n\"0\": \"a\"}}");
   CHECK_THROWS_WITH(files.load("data: h.json"), says("h.json:2: '0' must be a list of nodes"));
 }

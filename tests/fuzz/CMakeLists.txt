@@ -1,16 +1,14 @@
 # The parsers are compiled again here, instrumented, with the little of the library that they use.
 set(framework ${PROJECT_SOURCE_DIR}/framework)
-file(GLOB core_sources CONFIGURE_DEPENDS ${framework}/core/*.cpp)
-file(GLOB_RECURSE data_sources CONFIGURE_DEPENDS ${framework}/data/*.cpp)
-file(GLOB base_sources CONFIGURE_DEPENDS ${framework}/base/*.cpp)
-# targets.cpp brings a small memory budget of its own.
-list(REMOVE_ITEM core_sources ${framework}/core/memory.cpp)
-set(other_sources targets.cpp table_targets.cpp ${framework}/estimator/model_file.cpp)
-
-add_executable(hgl_fuzz ${core_sources} ${data_sources} ${base_sources} ${other_sources})
+add_executable(hgl_fuzz targets.cpp table_targets.cpp ${framework}/estimator/model_file.cpp)
 set_target_properties(hgl_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(group core data base other)
-  set_source_files_properties(${${group}_sources} PROPERTIES UNITY_GROUP ${group})
+foreach(folder core base data data/cells data/formats)
+  file(GLOB sources CONFIGURE_DEPENDS ${framework}/${folder}/*.cpp)
+  # targets.cpp brings a small memory budget of its own.
+  list(REMOVE_ITEM sources ${framework}/core/memory.cpp)
+  get_filename_component(group ${folder} NAME)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  target_sources(hgl_fuzz PRIVATE ${sources})
 endforeach()
 
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -23,6 +23,7 @@ namespace hgl {
 
 // With this budget, an allocation that follows a declared size unasked trips the fuzzer's limit.
 double available_memory() { return 4e6; }
+std::optional<double> address_space_left() { return HUGE_VAL; }
 
 void require_memory(double bytes, const std::string& what) {
   if (bytes > available_memory()) {

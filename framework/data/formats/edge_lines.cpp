@@ -15,10 +15,10 @@ namespace {
 /// What may stand between row numbers, so that a printed list reads too.
 constexpr std::string_view number_separators = ",;|[]{}\"";
 
-bool holds_only_numbers(std::string_view line) {
+bool is_list_of_numbers(std::string_view line) {
   return std::ranges::all_of(line, [](char letter) {
-    return (letter >= '0' && letter <= '9') ||
-           std::string_view(", \t;|[]{}\".:eE+-").find(letter) != std::string_view::npos;
+    return (letter >= '0' && letter <= '9') || letter == ' ' || letter == ',' ||
+           std::string_view("\t;|[]{}\".:eE+-").find(letter) != std::string_view::npos;
   });
 }
 
@@ -26,7 +26,7 @@ bool holds_only_numbers(std::string_view line) {
 std::string_view before_comment(std::string_view line) {
   const std::string_view start = line.substr(0, line.find('#'));
   const bool is_whole = start.size() == line.size();
-  return is_whole || holds_only_numbers(start) ? start : line.substr(0, line.find(" # "));
+  return is_whole || is_list_of_numbers(start) ? start : line.substr(0, line.find(" # "));
 }
 
 /// Names may hold spaces, unless nothing else parts them.
@@ -108,7 +108,7 @@ EdgeFile parse_hyperedge_lines(std::string_view text, const std::string& source)
       line.remove_prefix(colon + 1);
     }
     members.clear();
-    if (holds_only_numbers(line)) {
+    if (is_list_of_numbers(line)) {
       for (std::string_view word; !(word = take_word(line, number_separators)).empty();) {
         members.push_back(file.nodes.add(word, lines.number(), members.size() + 1));
       }

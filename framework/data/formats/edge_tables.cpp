@@ -152,8 +152,11 @@ class PairReader {
         return false;
       }
     } while (records.fields().front().starts_with('#'));
-    if (field(0).empty() || field(1).empty() ||
-        (!columns_.has_header && !columns_.is_chosen && records.filled() > 3)) {
+    if (field(0).empty() || field(1).empty()) {
+      throw InputError(records.here(columns_.places[field(0).empty() ? 0 : 1] + 1),
+                       fmt::format("this cell is empty, but {}", roles_.line_is));
+    }
+    if (!columns_.has_header && !columns_.is_chosen && records.filled() > 3) {
       throw InputError(records.here(), std::string(roles_.line_is));
     }
     if (weighted_.has_value() && *weighted_ == field(2).empty()) {

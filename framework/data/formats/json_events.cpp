@@ -47,13 +47,17 @@ class JsonReader::Events final : public nlohmann::json_sax<nlohmann::json>, publ
     return true;
   }
 
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+  bool parse_error(std::size_t /*position*/, const std::string& token,
                    const nlohmann::json::exception& error) override {
     const std::string_view what = error.what();
     const std::size_t cause = what.find(" - ");
-    caught_up().fail("this is not valid JSON: " +
-                     printable(what.substr(
-                         cause == std::string_view::npos ? what.find(' ') + 1 : cause + 3, 200)));
+    // Python writes NaN, which JSON does not have.
+    const bool is_nan = token.ends_with('N') && std::string_view(gptr(), egptr()).starts_with("aN");
+    caught_up().fail(
+        "this is not valid JSON: " +
+        (is_nan ? "write null in place of NaN"
+                : printable(what.substr(
+                      cause == std::string_view::npos ? what.find(' ') + 1 : cause + 3, 200))));
   }
 
  private:
