@@ -189,8 +189,10 @@ def extreme(bench: Bench) -> None:
 def estimate(bench: Bench) -> None:
     """The memory that inspect expects of auto, 1,000 rows, 1,000 labels"""
     data = bench.synthetic("tags", 1000, 1000)
-    command = ["inspect", "--spec", "auto", "--data", data, "--threads", bench.threads, "--json"]
-    expected = json.loads(bench.spawn(bench.build / "bin/hgl", *command)[0])["memory_bytes"]
+    out = bench.scratch / "inspection"
+    options = ["--spec", "auto", "--data", data, "--threads", bench.threads, "--out", out]
+    bench.spawn(bench.build / "bin/hgl", "inspect", *options)
+    expected = json.loads((out / "inspect.json").read_text())["memory_bytes"]
     run = bench.once().run(data, spec="auto")
     show("hgl run auto", run, f"expected {expected / 1e6:.0f} MB")
     judge("within 2x", 0.5 <= expected / run.peak_bytes <= 2)
