@@ -72,10 +72,10 @@ class Grower {
       if (cut == nullptr) {
         continue;
       }
-      const auto high = std::ranges::partition(part, [&](const Sample& sample) {
+      const auto high = std::partition(part.begin(), part.end(), [&](const Sample& sample) {
         return cells_.at(cut->view, cut->feature, sample.row) <= cut->threshold;
       });
-      const auto middle = static_cast<Index>(node.end - high.size());
+      const auto middle = static_cast<Index>(node.first + (high - part.begin()));
       tree.nodes[at] = {cut->threshold, cut->view, cut->feature,
                         static_cast<Index>(tree.nodes.size())};
       tree.nodes.push_back({.first = node.first, .end = middle});
