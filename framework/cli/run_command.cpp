@@ -2,7 +2,7 @@
 #include "data/listed_labels.hpp"
 #include "data/splits.hpp"
 #include "report/output.hpp"
-#include "run/top_run.hpp"
+#include "report/top_run.hpp"
 
 namespace hgl::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "run/top_run.hpp"
+#include "report/top_run.hpp"
 
 #include <fmt/format.h>
 
