@@ -125,6 +125,7 @@ void fuzz_npz(const std::string& input) {
   std::istringstream files(input);
   for (std::string name, bytes;
        std::getline(files, name, '=') && std::getline(files, bytes, '\f');) {
+    std::erase(name, '\0');  // libarchive's writer leaks after it refuses an empty name
     archive_entry* entry = archive_entry_new();
     archive_entry_set_pathname(entry, (name + ".npy").c_str());
     archive_entry_set_filetype(entry, AE_IFREG);
