@@ -58,5 +58,6 @@ def files_match(first: str, second: str) -> bool:
 
 
 if __name__ == "__main__":
-    same = files_match(*sys.argv[2:]) if sys.argv[1] == "--files" else example_matches(*sys.argv[1:])
+    given = sys.argv[1:]
+    same = files_match(*given[1:]) if given[0] == "--files" else example_matches(*given)
     sys.exit(0 if same else "the scores differ")
