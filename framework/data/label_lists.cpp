@@ -74,6 +74,24 @@ bool are_label_names(const std::vector<std::string>& cells, const Table& table, 
   return marks < cells.size() && (marks < 2 || cells.size() > 2 * marks || table.meka_labels != 0);
 }
 
+/// `Yes.` and `No.` make one label, but abbreviations such as `n.` and `f.` are names. New rows may
+/// all say the same, so there the model decides.
+bool spell_yes_and_no(const std::vector<std::string>& cells, const std::string& column,
+                      const StoredTable* model) {
+  bool has_yes = false;
+  bool has_no = false;
+  for (const std::string& cell : cells) {
+    const Mark mark = mark_of_label_cell(cell, {});
+    if (mark == Mark::invalid) {
+      return false;
+    }
+    has_yes = has_yes || mark == Mark::positive;
+    has_no = has_no || mark == Mark::negative || mark == Mark::zero || mark == Mark::minus_one;
+  }
+  return model != nullptr ? places_among({column}, model->label_names).front() != no_index
+                          : has_yes && has_no;
+}
+
 ColumnType label_column_type(const Column& column, const LabelCells& cells,
                              const LabelReading& reading) {
   const ColumnType* declared = reading.plan.keys.types.find_by_name(column.name);
@@ -274,6 +292,9 @@ bool holds_label_names(Index column, const LabelReading& reading) {
     return declared->has_values();
   }
   const LabelCells cells(column, reading);
+  if (spell_yes_and_no(cells.training, name, reading.model)) {
+    return false;
+  }
   if (are_label_names(cells.training, table, column)) {
     return true;
   }

@@ -1,6 +1,7 @@
 #include "data/label_marks.hpp"
 
 #include <fmt/format.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
@@ -27,6 +28,22 @@ Mark mark_of_number(double cell, const std::optional<UnknownValues>& unknown) {
   return cell == 1 ? Mark::positive : Mark::invalid;
 }
 
+/// `Yes` for `Yes.` and `Ｙｅｓ`.
+std::string plain_spelling(const std::string& cell) {
+  icu::UnicodeString letters = icu::UnicodeString::fromUTF8(cell);
+  for (std::int32_t at = 0; at < letters.length(); ++at) {
+    if (letters[at] >= u'！' && letters[at] <= u'～') {
+      letters.setCharAt(at, static_cast<char16_t>(letters[at] - u'！' + u'!'));
+    }
+  }
+  if (const std::int32_t last = letters.length() - 1;
+      last > 0 && (letters[last] == u'.' || letters[last] == u'。')) {
+    letters.truncate(last);
+  }
+  std::string plain;
+  return letters.toUTF8String(plain);
+}
+
 std::string advice_on_bad_label(const std::string& column, std::size_t labels,
                                 const DataPlan& plan) {
   if (!plan.labels) {
@@ -49,7 +66,7 @@ std::vector<Mark> read_marks(const std::vector<Index>& columns, const LabelReadi
   for (Index label = 0; label < columns.size(); ++label) {
     label_of[columns[label]] = label;
     for (const std::string& level : table.columns[columns[label]].levels) {
-      level_marks[label].push_back(mark_of_word(level, unknown));
+      level_marks[label].push_back(mark_of_label_cell(level, unknown));
     }
     when_left_out.push_back(level_marks[label].empty() ? mark_of_number(0, unknown)
                                                        : level_marks[label].front());
@@ -182,6 +199,11 @@ Mark mark_of_word(const std::string& word, const std::optional<UnknownValues>& u
   }
   const std::optional<bool> truth = truth_of(word);
   return !truth ? Mark::invalid : (*truth ? Mark::positive : Mark::negative);
+}
+
+Mark mark_of_label_cell(const std::string& cell, const std::optional<UnknownValues>& unknown) {
+  const Mark mark = mark_of_word(cell, unknown);
+  return mark != Mark::invalid ? mark : mark_of_word(plain_spelling(cell), unknown);
 }
 
 void allocate_truth(Dataset& dataset, std::size_t rows) {

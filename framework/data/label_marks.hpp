@@ -24,6 +24,9 @@ enum class Mark : std::uint8_t { unknown, blank, positive, negative, zero, minus
 
 Mark mark_of_word(const std::string& word, const std::optional<UnknownValues>& unknown);
 
+/// The same for a cell that must be a label, which may also end in a full stop or be full-width.
+Mark mark_of_label_cell(const std::string& cell, const std::optional<UnknownValues>& unknown);
+
 /// All unknown, for the data set's label names.
 void allocate_truth(Dataset& dataset, std::size_t rows);
 

@@ -15,6 +15,17 @@ TEST_CASE("labels are positive, negative or unknown in any usual spelling") {
   CHECK_THAT(files.warnings(), says("0 is read as unknown"));
 }
 
+TEST_CASE("a label may end in a full stop or be full-width, but abbreviations stay names") {
+  Files files;
+  const std::string rows = GENERATE("1,Yes.\n2,No.\n", "1,Ｙｅｓ\n2,ｎｏ。\n", "1,１\n2,０\n");
+  CAPTURE(rows);
+  const Dataset data = files.table("t.csv", "x,a\n" + rows, "labels: a");
+  CHECK(data.label_names == Names{"a"});
+  CHECK(shown(data.truth) == "1; -1");
+  CHECK(files.table("t.csv", "x,a\n1,n.\n2,f.\n", "labels: a").label_names == Names{"f.", "n."});
+  CHECK(files.table("t.csv", "x,a\n1,n.\n2,t.\n3,v.\n", "labels: a").label_names.size() == 3);
+}
+
 TEST_CASE("labels of only marks and blanks need to be told what a blank means") {
   Files files;
   files.write("t.csv", "f,a,b\n1,1,\n2,,x\n3,?,x\n");
