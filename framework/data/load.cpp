@@ -56,7 +56,9 @@ class Loader {
       add_given_edges(plan_, !sources_.all.empty(), context_, dataset_);
     }
     if (row_columns.group && (model_ == nullptr || plan_.split.type != SplitRule::Type::none)) {
-      add_groups(*row_columns.group, uses_, context_, dataset_);
+      // A model does not use the column, so the warnings that quote it are not passed on.
+      add_groups(*row_columns.group, uses_,
+                 model_ == nullptr ? context_ : context_.fork(context_.seed()), dataset_);
     }
     dataset_.split = split_rule(row_columns);
     if (model_ != nullptr) {

@@ -55,6 +55,18 @@ TEST_CASE("a model's column types decide, whichever rows come together") {
              says("lacks 1 column of the model's view 'all': age"));
 }
 
+TEST_CASE("no warning of predict quotes a column that the model does not use") {
+  const Scratch scratch;
+  scratch.write("t.csv", ward_table());
+  succeed_in(scratch, "run ridge --data t.csv --labels y --set tune=null --save m.hgl");
+  scratch.write("new.csv", "who;ward;age;pay\nAnn;7;52;41.250\nANN;ER;51;3\nTotal;ER;53;4\n");
+  scratch.write("rows.txt", "0\n1\n");
+  const Exit exit =
+      succeed_in(scratch, "predict m.hgl --data new.csv --group who --train-rows rows.txt");
+  CHECK_THAT(exit.err, says("line 2, column 4") && says("looks like totals"));
+  CHECK_THAT(exit.err, !says("41.250") && !says("Ann") && !says("Total"));
+}
+
 TEST_CASE("a column of 1 and 0 may come back as TRUE and FALSE, but other numbers may not") {
   const Scratch scratch;
   scratch.write("t.csv", "smokes,age,y\n1,50,1\n0,51,0\n1,52,1\n0,50,0\n");

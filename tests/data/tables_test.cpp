@@ -227,9 +227,9 @@ TEST_CASE("a column of ids with a repeat is no feature") {
 TEST_CASE("a row of totals, a label with no negative and a doubtful point are pointed out") {
   Files files;
   files.table("t.csv", "who,x,a,b\nann,1,1,x\nbob,2,0,\nTotal,3,,\n", "labels: [a, b]");
-  CHECK_THAT(files.warnings(), says("starts with 'Total'") && says("no negative for b;"));
+  CHECK_THAT(files.warnings(), says("looks like totals") && says("no negative for b;"));
   files.table("t.csv", "x;y\n1.200;1\n3;0\n", "labels: y");
-  CHECK_THAT(files.warnings(), says("'1.200' is read as a decimal point"));
+  CHECK_THAT(files.warnings(), says("line 2, column 1 is read as a decimal point"));
 }
 
 TEST_CASE("LIBSVM reads with or without labels, index 0 and a first line of sizes") {

@@ -204,8 +204,8 @@ void warn_of_total_row(const Table& table, const Context& context) {
   const std::string last = levels.empty() ? "" : lowercase(levels.back());
   if ((last == "total" || last == "totals" || last == "grand total" || last == "sum") &&
       table.cell(table.rows() - 1, 0) == levels.size() - 1) {
-    context.warn(fmt::format("the last row of {} starts with {}; if it is no instance, remove it",
-                             table.source, in_quotes(levels.back())));
+    context.warn(fmt::format(
+        "the last row of {} looks like totals; if it is no instance, remove it", table.source));
   }
 }
 
@@ -230,11 +230,13 @@ Table parse_csv(std::string text, const std::string& source, const Context& cont
     find_decimal_mark(start, is_text);
   }
   table.mark = start.mark;
-  if (!start.doubtful_number.empty()) {
+  // No warning here quotes a cell, as its column may be one that must stay out of the logs.
+  if (const std::optional<Location>& cell = start.doubtful_number) {
     context.warn(
-        fmt::format("in {}, the point in numbers such as {} is read as a decimal point; "
+        fmt::format("in {}, the point in numbers such as that in line {}, column {} is read as a "
+                    "decimal point; "
                     "if it groups thousands, save the file without grouping",
-                    source, in_quotes(start.doubtful_number)));
+                    source, cell->line, cell->column));
   }
   arma::mat cells = read_csv_numbers(start.records, start.mark, table);
   read_csv_words(start.records, table, cells);

@@ -115,11 +115,11 @@ std::size_t count_titles(const std::vector<RecordShape>& shapes, bool may_have_h
 
 void find_decimal_mark(CsvStart& start, const std::vector<bool>& is_text) {
   start.mark = DecimalMark::unknown;
-  start.doubtful_number.clear();
+  start.doubtful_number.reset();
   CsvRecords records = start.records;
   bool point = false;
   bool comma = false;
-  std::string ambiguous;
+  std::optional<Location> ambiguous;
   for (std::size_t cells = 0; cells < sniffed_cells && records.next_filled();) {
     for (std::size_t column = 0; column < records.fields().size(); ++column) {
       const bool counts = column >= is_text.size() || !is_text[column];
@@ -127,7 +127,7 @@ void find_decimal_mark(CsvStart& start, const std::vector<bool>& is_text) {
       const bool has_mark = field.find_first_of(",.") != std::string_view::npos;
       const auto number = has_mark ? read_spelled_number(field) : std::nullopt;
       if (number && number->ambiguous) {
-        ambiguous = field;
+        ambiguous = records.here(column + 1);
       } else if (number) {
         (number->mark == DecimalMark::comma ? comma : point) = true;
       }

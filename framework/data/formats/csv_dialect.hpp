@@ -16,8 +16,9 @@ struct CsvStart {
   DecimalMark mark = DecimalMark::unknown;
   /// The lines of title that were passed over.
   std::size_t titles = 0;
-  /// A cell such as 1.234, in a file with semicolons whose numbers do not show what a point means.
-  std::string doubtful_number = {};
+  /// Where a cell such as 1.234 is, in a file with semicolons whose numbers do not show what a
+  /// point means.
+  std::optional<Location> doubtful_number = {};
 };
 
 /// Finds the delimiter, the decimal mark and the start of the table from the first records.
