@@ -56,14 +56,25 @@ std::string unicode_form(std::string_view bytes) {
   return "";
 }
 
-/// ICU calls this for bytes that are not UTF-8; `context` is the converter that takes them.
+struct StrayBytes {
+  icu::LocalUConverterPointer converter = open_converter("windows-1252");
+  const char* run_end = nullptr;
+  std::size_t run = 0;
+  std::size_t longest_run = 0;
+};
+
+/// ICU calls this for bytes that are not UTF-8; `context` is a StrayBytes.
 void convert_stray_bytes(const void* context, UConverterToUnicodeArgs* arguments, const char* bytes,
                          std::int32_t count, UConverterCallbackReason reason, UErrorCode* status) {
   if (reason <= UCNV_IRREGULAR) {
+    StrayBytes& strays = *static_cast<StrayBytes*>(const_cast<void*>(context));
+    strays.run = (arguments->source - count == strays.run_end ? strays.run : 0) + count;
+    strays.run_end = arguments->source;
+    strays.longest_run = std::max(strays.longest_run, strays.run);
     std::array<UChar, 32> letters{};
     *status = U_ZERO_ERROR;
-    const std::int32_t made = ucnv_toUChars(static_cast<UConverter*>(const_cast<void*>(context)),
-                                            letters.data(), letters.size(), bytes, count, status);
+    const std::int32_t made = ucnv_toUChars(strays.converter.getAlias(), letters.data(),
+                                            letters.size(), bytes, count, status);
     ucnv_cbToUWriteUChars(arguments, letters.data(), made, 0, status);
   }
 }
@@ -121,7 +132,8 @@ bool is_known_encoding(const std::string& encoding) {
   return !encoding.empty() && open_converter(encoding).isValid() != 0;
 }
 
-std::string to_utf8(std::string bytes, const std::string& source, const std::string& encoding) {
+std::string to_utf8(std::string bytes, const std::string& source, const std::string& encoding,
+                    std::size_t* longest_stray_run) {
   const std::string form = unicode_form(bytes);
   const bool is_stated = form.empty() && !encoding.empty();
   const std::string name = is_stated ? encoding : (form.empty() ? "UTF-8" : form);
@@ -129,15 +141,15 @@ std::string to_utf8(std::string bytes, const std::string& source, const std::str
     return bytes;
   }
   require_memory(2.0 * bytes.size(), "decoding " + source);
-  const icu::LocalUConverterPointer western = open_converter("windows-1252");
+  StrayBytes strays;
   const icu::LocalUConverterPointer from = open_converter(name);
   if (from.isNull() != 0) {
     throw InputError({source}, "there is no encoding " + in_quotes(name));
   }
   UErrorCode status = U_ZERO_ERROR;
   const UConverterToUCallback lenient = name == "UTF-8" ? convert_stray_bytes : mark_damaged_letter;
-  ucnv_setToUCallBack(from.getAlias(), is_stated ? UCNV_TO_U_CALLBACK_STOP : lenient,
-                      western.getAlias(), nullptr, nullptr, &status);
+  ucnv_setToUCallBack(from.getAlias(), is_stated ? UCNV_TO_U_CALLBACK_STOP : lenient, &strays,
+                      nullptr, nullptr, &status);
   std::string text = convert_all(bytes, from.getAlias(), status);
   if (U_FAILURE(status)) {
     throw InputError(
@@ -145,6 +157,9 @@ std::string to_utf8(std::string bytes, const std::string& source, const std::str
         status == U_TRUNCATED_CHAR_FOUND
             ? fmt::format("its {} text ends within a character; the file is cut off", name)
             : fmt::format("this line is not {} text; name the right 'encoding'", name));
+  }
+  if (longest_stray_run != nullptr) {
+    *longest_stray_run = strays.longest_run;
   }
   erase_byte_order_marks(text);
   return text;

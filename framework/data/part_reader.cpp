@@ -70,7 +70,15 @@ std::variant<Matrix, std::string> PartReader::matrix_or_text(const TablePart& pa
   if (extension == ".npz") {
     return parse_npz(unpacked_file(part.file), part.variable, part.file.string(), part.where);
   }
-  std::string text = read_text(part.file, part.encoding);
+  std::size_t longest_stray_run = 0;
+  std::string text = read_text(part.file, part.encoding, &longest_stray_run);
+  // Western words have an accent here and there, and those of other scripts no ASCII at all.
+  if (longest_stray_run >= 4) {
+    context_.warn(
+        part.file.string() +
+        " is not UTF-8, so it is read as Windows-1252, but looks like another script; name its "
+        "encoding, as in 'encoding: cp1251' or 'encoding: cp1252' (or --encoding)");
+  }
   if (extension == ".mtx" || lowercase(text.substr(0, 14)) == "%%matrixmarket") {
     return parse_matrix_market(text, part.file.string());
   }

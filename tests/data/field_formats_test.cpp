@@ -119,6 +119,16 @@ TEST_CASE("header and encoding hold for all tables, or for one file") {
   CHECK_THROWS_WITH(files.load("data: t.csv, encoding: cp12"), says("there is no encoding 'cp12'"));
 }
 
+TEST_CASE("a file in another script is not read as Windows-1252 in silence") {
+  Files files;
+  files.table("t.csv", "\xE4\xEE\xE7\xE0,y\n5,1\n6,0\n", "labels: y");
+  CHECK_THAT(files.warnings(), says("'encoding: cp1251'"));
+  files.load("data: t.csv, labels: y, encoding: cp1251");
+  CHECK(files.warnings().empty());
+  files.table("t.csv", "gr\xF6\xDFt,\xE9t\xE9,y\n5,2,1\n6,3,0\n", "labels: y");
+  CHECK(files.warnings().empty());
+}
+
 TEST_CASE("labels may be lists of numbers, which another file names") {
   Files files;
   files.write("y.txt", "2,3\n1\n1,2,3\n");
