@@ -48,6 +48,20 @@ void for_each_joined(const std::vector<View>& views, const arma::vec& fill, std:
   }
 }
 
+Fingerprint fingerprint_of(const EdgeSet& edges) {
+  static_assert(sizeof(Edge) == 2 * sizeof(Index) + sizeof(double), "padding would be hashed");
+  Fingerprint hash;
+  hash.add(static_cast<int>(edges.expansion()));
+  hash.add_bytes(edges.edges().data(), edges.edges().size() * sizeof(Edge));
+  for (std::size_t e = 0; e < edges.hyperedge_count(); ++e) {
+    hash.add_bytes(edges.members(e).data(), edges.members(e).size_bytes()).add(edges.weight(e));
+    if (const std::span shares = edges.member_weights(e); !shares.empty()) {
+      hash.add_bytes(shares.data(), shares.size_bytes());
+    }
+  }
+  return hash;
+}
+
 }  // namespace
 
 bool View::has(std::size_t instance) const {
@@ -122,20 +136,6 @@ std::optional<arma::mat> presumed_negatives(const arma::mat& labels) {
     }
   }
   return changed > 0 ? std::optional(std::move(presumed)) : std::nullopt;
-}
-
-Fingerprint fingerprint_of(const EdgeSet& edges) {
-  static_assert(sizeof(Edge) == 2 * sizeof(Index) + sizeof(double), "padding would be hashed");
-  Fingerprint hash;
-  hash.add(static_cast<int>(edges.expansion()));
-  hash.add_bytes(edges.edges().data(), edges.edges().size() * sizeof(Edge));
-  for (std::size_t e = 0; e < edges.hyperedge_count(); ++e) {
-    hash.add_bytes(edges.members(e).data(), edges.members(e).size_bytes()).add(edges.weight(e));
-    if (const std::span shares = edges.member_weights(e); !shares.empty()) {
-      hash.add_bytes(shares.data(), shares.size_bytes());
-    }
-  }
-  return hash;
 }
 
 Fingerprint fingerprint_without_labels(const Task& task) {

@@ -57,13 +57,6 @@ std::vector<Index> columns_at_an_end(const Table& table, const Value& choice) {
   return both;
 }
 
-/// `+1` and `1.0` as `1`. Other spellings stay apart, as 486.1 and 486.10 may be different codes.
-std::string category_name(const std::string& text) {
-  const std::optional<double> number = parse_number(text);
-  const bool whole = number && *number == std::floor(*number) && std::abs(*number) < 1e15;
-  return whole && text.find_first_of("+.") != std::string::npos ? number_as_name(*number) : text;
-}
-
 }  // namespace
 
 std::string loose_name(std::string_view name) {
@@ -216,7 +209,13 @@ Index choose_column(const Table& table, const Value& choice, bool optional) {
   return columns.empty() ? no_index : columns.front();
 }
 
-std::string value_key(const std::string& text) { return folded(category_name(text)); }
+std::string as_whole_number(const std::string& text) {
+  const std::optional<double> number = parse_number(text);
+  const bool whole = number && *number == std::floor(*number) && std::abs(*number) < 1e15;
+  return whole && text.find_first_of("+.") != std::string::npos ? number_as_name(*number) : text;
+}
+
+std::string value_key(const std::string& text) { return folded(as_whole_number(text)); }
 
 std::vector<Index> places_among(const std::vector<std::string>& texts,
                                 const std::vector<std::string>& known) {
@@ -250,7 +249,7 @@ Categories categories_of(const std::vector<std::string>& texts, const Column& co
   std::vector<std::tuple<double, std::string, std::string, Index>> order;
   order.reserve(texts.size());
   for (const std::string& text : texts) {
-    const std::string name = category_name(text);
+    const std::string name = as_whole_number(text);
     order.emplace_back(parse_number(name).value_or(HUGE_VAL), folded(name), name, order.size());
   }
   std::sort(order.begin(), order.end());

@@ -41,6 +41,9 @@ std::vector<Index> choose_columns(const Table& table, const Value& choice, bool 
 /// The same for a choice of one column; no_index if it is optional and absent.
 Index choose_column(const Table& table, const Value& choice, bool optional = false);
 
+/// `1` for `+1`, `1.0` and `1.0e+00`. Other texts stay, as 486.1 and 486.10 may be different codes.
+std::string as_whole_number(const std::string& text);
+
 /// The same for values that differ only in letter case, or as 1 from 1.0.
 std::string value_key(const std::string& text);
 

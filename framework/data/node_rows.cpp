@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "data/columns.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
 
@@ -21,15 +22,6 @@ Nodes stated_reading(const EdgeFile& file, const EdgePlan& plan) {
     return Nodes::ids;
   }
   return file.kind == EdgeFile::Nodes::from_1 ? Nodes::from_1 : Nodes::unstated;
-}
-
-/// `10` for `10.0` and `1.0e+01`, as programs write a whole number that they held as a real one.
-std::string as_whole_number(const std::string& name) {
-  const bool is_real = name.find_first_of(".+") != std::string::npos;
-  const std::optional<double> number = is_real ? parse_number(name) : std::nullopt;
-  return number && *number == std::floor(*number) && std::abs(*number) < 1e15
-             ? number_as_name(*number)
-             : name;
 }
 
 class NodeMatcher {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <span>
 
 #include "core/memory.hpp"
 #include "core/text.hpp"

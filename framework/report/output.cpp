@@ -75,26 +75,7 @@ void write_held_out(const Dataset& dataset, const Validation& validation, Output
   });
 }
 
-/// Gives the file to write, or nothing. An earlier run's file would then pass for this run's.
-OutputFile* output_if(bool is_wanted, const Path& path, OutputSet& files, const Context& context) {
-  if (std::error_code ignored; !is_wanted && std::filesystem::exists(path, ignored)) {
-    context.warn(fmt::format("{} is not from this run, which writes no such file",
-                             printable(path.string())));
-  }
-  return is_wanted ? &files.add(path) : nullptr;
-}
-
-}  // namespace
-
-void OutputSet::commit() {
-  for (OutputFile& file : files_) {
-    file.close();
-  }
-  for (OutputFile& file : files_) {
-    file.commit();
-  }
-}
-
+/// At most `count` a row. Ties go to the earlier label.
 TopLabels top_labels(const arma::mat& scores, std::size_t count, const Context& context) {
   count = std::min<std::size_t>(count, scores.n_rows);
   TopLabels top{arma::Mat<Index>(count, scores.n_cols), arma::mat(count, scores.n_cols)};
@@ -126,6 +107,26 @@ void write_top(const Dataset& dataset, const TopLabels& top, OutputFile& file,
                   append_cells(std::span(&top.scores.at(rank, row), 1), text);
                 }
               });
+}
+
+/// Gives the file to write, or nothing. An earlier run's file would then pass for this run's.
+OutputFile* output_if(bool is_wanted, const Path& path, OutputSet& files, const Context& context) {
+  if (std::error_code ignored; !is_wanted && std::filesystem::exists(path, ignored)) {
+    context.warn(fmt::format("{} is not from this run, which writes no such file",
+                             printable(path.string())));
+  }
+  return is_wanted ? &files.add(path) : nullptr;
+}
+
+}  // namespace
+
+void OutputSet::commit() {
+  for (OutputFile& file : files_) {
+    file.close();
+  }
+  for (OutputFile& file : files_) {
+    file.commit();
+  }
 }
 
 void write_results(const Report& report, const Stopwatch& watch, const Path& folder,

@@ -26,11 +26,6 @@ struct TopLabels {
   arma::mat scores;
 };
 
-/// At most `count` a row. Ties go to the earlier label.
-TopLabels top_labels(const arma::mat& scores, std::size_t count, const Context& context);
-void write_top(const Dataset& dataset, const TopLabels& top, OutputFile& file,
-               const Context& context);
-
 /// scores.csv, predictions.csv and any probabilities.csv, or with `top` just top.csv; then any
 /// held_out.csv, spec.yaml and report.json. `watch` has run since the start. `ranked` is for an
 /// outcome with no scores.

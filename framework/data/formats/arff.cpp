@@ -1,7 +1,6 @@
 // Weka's ARFF, dense and sparse, with the label options that MEKA and Clus add to it.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <bit>
 
 #include "core/memory.hpp"

@@ -1,7 +1,5 @@
 #include "data/formats/csv_dialect.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 
