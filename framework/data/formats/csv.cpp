@@ -234,8 +234,7 @@ Table parse_csv(std::string text, const std::string& source, const Context& cont
   if (const std::optional<Location>& cell = start.doubtful_number) {
     context.warn(
         fmt::format("in {}, the point in numbers such as that in line {}, column {} is read as a "
-                    "decimal point; "
-                    "if it groups thousands, save the file without grouping",
+                    "decimal point; if it groups thousands, save the file without grouping",
                     source, cell->line, cell->column));
   }
   arma::mat cells = read_csv_numbers(start.records, start.mark, table);
