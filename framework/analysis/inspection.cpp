@@ -61,9 +61,10 @@ class HypergraphBuilder {
     }
   }
 
-  void add(const std::string& name, std::span<const Index> members, double weight) {
+  void add(const std::string& name, std::span<const Index> members, double weight,
+           std::span<const double> member_weights = {}) {
     graph_.edge_names.push_back(name);
-    graph_.hyperedges.add_hyperedge(members, weight);
+    graph_.hyperedges.add_weighted_hyperedge(members, member_weights, weight);
   }
 
   /// Names the edges "prefix/0", "prefix/1" and so on. A simple edge becomes a hyperedge of two.
@@ -76,7 +77,7 @@ class HypergraphBuilder {
       }
       for (std::size_t at = 0; at < part.edges->hyperedge_count(); ++at) {
         add(stem + std::to_string(number++), part.edges->members(at),
-            part.weight * part.edges->weight(at));
+            part.weight * part.edges->weight(at), part.edges->member_weights(at));
       }
     }
   }

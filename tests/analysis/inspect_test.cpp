@@ -126,6 +126,19 @@ TEST_CASE("the exports read back as the hypergraph, the Laplacian and its eigenv
   CHECK(largest_difference(laplacian * x, inspection.terms->graphs[0].gap.value() * x) < 1e-10);
 }
 
+TEST_CASE("exported hypergraphs keep the weights of members") {
+  Dataset dataset = dataset_of({{1, 2, 3}}, {{1, -1, 1}});
+  EdgeSet teams;
+  teams.add_weighted_hyperedge(std::vector<Index>{0, 1, 2}, std::vector{1.0, 0.5, 3.0});
+  dataset.hyperedges["teams"] = std::make_shared<const EdgeSet>(teams);
+  const Scratch scratch;
+  write_inspection(inspection_of(dataset, "{type: composed, terms: {t: {edges: [hyperedges]}}}"),
+                   dataset, scratch.path(), {.dimensions = 0}, Context());
+  for (const char* file : {"data.hif.json", "terms.hif.json"}) {
+    CHECK_THAT(scratch.read(file), says(R"("node": 1, "weight": 0.5})"));
+  }
+}
+
 TEST_CASE("Table I of the paper", "[public]") {
   const auto table_row = [](const std::string& file) {
     std::istringstream line(
