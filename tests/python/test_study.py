@@ -52,6 +52,12 @@ def test_a_study_resumes_and_reruns_what_was_edited(blobs):
     assert [run(9, 1), run(9, 1), run(6, 1), run(6, 2)] == [(6, 0), (0, 6), (2, 4), (2, 4)]
 
 
+def test_names_that_look_like_numbers_stay_text(blobs):
+    found = hgl.study({"methods": {"1": "ridge", "02": "l2f"}}, blobs)
+    assert set(found.results.method) == {"1", "02"}
+    assert (found.tests.method_a[0], found.tests.method_b[0]) == ("1", "02")
+
+
 def test_a_file_gives_the_programs_results(tmp_path):
     study = {
         "hgl": 1,

@@ -53,7 +53,7 @@ class StudyResult:
 
 def read_table(file: Path) -> Any:
     # A method may well be called "None" or "1".
-    names = dict.fromkeys(("dataset", "method", "other"), str)
+    names = dict.fromkeys(("dataset", "method", "method_a", "method_b"), str)
     return pd.read_csv(file, dtype=names, keep_default_na=False, na_values=[""])
 
 
