@@ -80,6 +80,7 @@ def test_every_spelling_of_unknown_gives_the_same_transduction(blobs):
         np.where(hidden, np.nan, y),
         [None if hide else "abc"[one] for hide, one in zip(hidden, y)],
         [float("nan") if hide else "abc"[one] for hide, one in zip(hidden, y)],
+        np.ma.array(y, mask=hidden),
         pd.Series(y, dtype="Int64").mask(hidden),
         pd.Series(y, dtype="category").mask(hidden),
     ):
@@ -102,6 +103,15 @@ def test_labels_keep_their_names_and_rows_their_index(patients):
     assert f1_score(Y[150:], predicted, average="micro") > 0.7
     assert model.predict_proba(X[150:]).shape == (50, 5)
     assert model.weights_ and model.importance_ and "validation" in model.report_
+
+
+@pytest.mark.parametrize("dtype", [float, int])
+def test_masked_cells_of_x_are_missing(blobs, dtype):
+    X, y = np.round(blobs[0] * 4), blobs[1]
+    gaps = np.random.default_rng(0).random(X.shape) < 0.1
+    expected = hgl.Classifier("ridge").fit(np.where(gaps, np.nan, X), y).scores_
+    masked = np.ma.array(X.astype(dtype), mask=gaps)
+    assert np.array_equal(hgl.Classifier("ridge").fit(masked, y).scores_, expected)
 
 
 def test_every_layout_of_x_gives_the_same_scores(blobs):

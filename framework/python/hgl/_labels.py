@@ -68,7 +68,8 @@ def as_targets(y: Any) -> Any:
         y = y.toarray()
     if not isinstance(y, (pd.Series, pd.DataFrame)):
         # As objects, since NumPy would spell out a NaN or a -1 among texts.
-        cells = np.asarray(y, object if isinstance(y, (list, tuple)) else None)
+        dtype = object if isinstance(y, (list, tuple)) else None
+        cells = y if np.ma.isMaskedArray(y) else np.asarray(y, dtype)
         if cells.ndim not in (1, 2):
             raise ValueError(f"y should be a 1d array or a 0/1 matrix, not of shape {cells.shape}")
         y = pd.Series(cells) if cells.ndim == 1 else pd.DataFrame(cells)

@@ -47,8 +47,10 @@ def as_matrix(X: Any, source: str) -> Any:
         raise ValueError(f"{source} is a file's name; read the file with hgl.load_dataset() first")
     if isinstance(X, pd.Series):
         X = X.to_frame()
+    if np.ma.isMaskedArray(X) and X.dtype.kind in "biuf":
+        X = (X if X.dtype.kind == "f" else X.astype(float)).filled(np.nan)
     if not isinstance(X, pd.DataFrame) and not sparse.issparse(X):
-        X = X.filled(np.nan) if np.ma.isMaskedArray(X) and X.dtype.kind == "f" else np.asarray(X)
+        X = np.asarray(X)
     if X.ndim != 2:
         raise ValueError(
             f"{source} must have rows and columns, but its shape is {X.shape}. Reshape your data "
