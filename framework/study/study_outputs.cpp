@@ -24,6 +24,8 @@ void replace_files(const Path& folder, const std::map<std::string, std::string>&
     }
   }
   if (files.empty()) {
+    std::error_code ignored;
+    std::filesystem::remove(list, ignored);
     return;
   }
   prepare_folder(folder);
