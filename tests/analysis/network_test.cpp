@@ -74,11 +74,12 @@ TEST_CASE("classes colour a network, whose names stay text at any thread count")
   dataset.titles.assign(12, "");
   dataset.titles[0] = "<script>";
   dataset.titles[1] = R"(Th\'e\c{c}a\cd)";
+  dataset.titles[2] = R"(Garc\'\i a)";
   const std::string svg = drawing::to_svg(network_of(dataset, {}, Context(0, 1)), dataset);
   CHECK_THAT(svg, says("&lt;b&gt;odd&lt;/b&gt; (6 rows)") && says("R&amp;D (5 rows)") &&
                       says("no class (1 row)") && says("&lt;script&gt;") && !says("<script") &&
                       !says("nan"));
-  CHECK_THAT(svg, says(">The\u0301c\u0327a\\cd: "));
+  CHECK_THAT(svg, says(">The\u0301c\u0327a\\cd: ") && says(R"(>Garc\'\i a: )"));
   CHECK(svg == drawing::to_svg(network_of(dataset, {}, Context(0, 3)), dataset));
 }
 

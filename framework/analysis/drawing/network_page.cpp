@@ -26,8 +26,8 @@ std::string with_accents(std::string name) {
     const bool is_braced = name[at + 2] == '{' && at + 4 < name.size() && name[at + 4] == '}';
     const char letter = name[at + (is_braced ? 3 : 2)];
     const auto mark = marks.find(name[at + 1]);
-    if (mark != marks.end() && letter >= 'A' && letter <= 'z' &&
-        (is_braced || mark->first != 'c')) {
+    const bool is_letter = (letter >= 'A' && letter <= 'Z') || (letter >= 'a' && letter <= 'z');
+    if (mark != marks.end() && is_letter && (is_braced || mark->first != 'c')) {
       name.replace(at, is_braced ? 5 : 3, letter + std::string(mark->second));
     }
   }
