@@ -6,23 +6,17 @@
 namespace hgl {
 namespace {
 
-std::shared_ptr<const GraphMethod> graph_method_in(const std::shared_ptr<const Method>& method) {
-  const GraphMethod* inner = graph_method_of(*method);
-  return inner == nullptr ? nullptr : std::shared_ptr<const GraphMethod>(method, inner);
-}
-
 void require_terms(const Spec& spec) {
-  const Plan plan = spec.plan();
-  if (graph_method_in(plan.method) == nullptr) {
+  if (!has_terms(spec)) {
     throw InputError(spec.tree().at("method").location(),
-                     "the method " + in_quotes(plan.method->type()) +
+                     "the method " + in_quotes(spec.plan().method->type()) +
                          " has no terms to analyse; use one that has, such as l2f or composed");
   }
 }
 
 }  // namespace
 
-bool has_terms(const Spec& spec) { return graph_method_in(spec.plan().method) != nullptr; }
+bool has_terms(const Spec& spec) { return graph_method_of(*spec.plan().method) != nullptr; }
 
 GraphModel build_graph_model(const Spec& spec, const Dataset& dataset, const Split& split,
                              Tune tune, const Context& context) {
@@ -42,7 +36,8 @@ GraphModel build_graph_model(const Spec& spec, const Dataset& dataset, const Spl
   }
 
   const std::shared_ptr<const Method> method = chosen.plan().method;
-  GraphModel model{graph_method_in(method), staged_task(*method, std::move(task), context)};
+  GraphModel model{std::shared_ptr<const GraphMethod>(method, graph_method_of(*method)),
+                   staged_task(*method, std::move(task), context)};
   model.assembly = model.method->assemble(model.task, context);
   return model;
 }

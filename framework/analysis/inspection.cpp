@@ -118,7 +118,8 @@ void export_terms(const GraphModel& model, const Dataset& dataset, const ExportO
     if (term.axis == Axis::instances) {
       builder.add(graph.title(), *graph.parts);
     }
-    const Laplacian laplacian(graph.built->nodes, *graph.parts, term.laplacian);
+    const LaplacianMatrices laplacian =
+        matrices_of(Laplacian(graph.built->nodes, *graph.parts, term.laplacian));
     const std::string stem = "laplacian-" + graph.title();
     if (expanded_entries(laplacian) <= options.most_expanded_entries) {
       write_laplacian(laplacian, files.add(stem, ".mtx"));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <hgl/exchange.hpp>
-#include <hgl/laplacian_matrices.hpp>
 
 namespace hgl {
 namespace {
@@ -51,26 +50,26 @@ void write_symmetric(const arma::sp_mat& sparse, const arma::sp_mat& factor, Out
 
 }  // namespace
 
-double expanded_entries(const Laplacian& laplacian) {
-  const arma::sp_mat factor = matrices_of(laplacian).factor;
+double expanded_entries(const LaplacianMatrices& laplacian) {
+  const arma::sp_mat& factor = laplacian.factor;
+  factor.sync();
   double squares = 0;
   for (std::size_t hyperedge = 0; hyperedge < factor.n_cols; ++hyperedge) {
     squares += std::pow(factor.col_ptrs[hyperedge + 1] - factor.col_ptrs[hyperedge], 2);
   }
-  return std::min(squares, std::pow(laplacian.nodes(), 2)) / 2;
+  return std::min(squares, std::pow(factor.n_rows, 2)) / 2;
 }
 
-void write_laplacian(const Laplacian& laplacian, OutputFile& file) {
-  const LaplacianMatrices matrices = matrices_of(laplacian);
-  write_symmetric(matrices.sparse, matrices.factor, file);
+void write_laplacian(const LaplacianMatrices& laplacian, OutputFile& file) {
+  write_symmetric(laplacian.sparse, laplacian.factor, file);
 }
 
-void write_sparse_part(const Laplacian& laplacian, OutputFile& file) {
-  write_symmetric(matrices_of(laplacian).sparse, arma::sp_mat(laplacian.nodes(), 0), file);
+void write_sparse_part(const LaplacianMatrices& laplacian, OutputFile& file) {
+  write_symmetric(laplacian.sparse, arma::sp_mat(laplacian.sparse.n_rows, 0), file);
 }
 
-void write_hyperedge_factor(const Laplacian& laplacian, OutputFile& file) {
-  const arma::sp_mat memberships = matrices_of(laplacian).factor.t();
+void write_hyperedge_factor(const LaplacianMatrices& laplacian, OutputFile& file) {
+  const arma::sp_mat memberships = laplacian.factor.t();
   const auto for_each = [&](const MatrixEntries::Visit& visit) {
     for (std::size_t node = 0; node < memberships.n_cols; ++node) {
       for_each_in_column(memberships, node,

@@ -2,17 +2,17 @@
 // a column for each hyperedge.
 #pragma once
 
-#include <hgl/laplacian.hpp>
+#include <hgl/laplacian_matrices.hpp>
 
 #include "core/files.hpp"
 
 namespace hgl {
 
 /// The most entries that B Bᵀ adds to the lower triangle.
-double expanded_entries(const Laplacian& laplacian);
+double expanded_entries(const LaplacianMatrices& laplacian);
 
-void write_laplacian(const Laplacian& laplacian, OutputFile& file);
-void write_sparse_part(const Laplacian& laplacian, OutputFile& file);
-void write_hyperedge_factor(const Laplacian& laplacian, OutputFile& file);
+void write_laplacian(const LaplacianMatrices& laplacian, OutputFile& file);
+void write_sparse_part(const LaplacianMatrices& laplacian, OutputFile& file);
+void write_hyperedge_factor(const LaplacianMatrices& laplacian, OutputFile& file);
 
 }  // namespace hgl

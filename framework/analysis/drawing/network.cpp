@@ -138,7 +138,7 @@ struct Partition {
   std::vector<Index> of_row;
 };
 
-/// Rows with several labels, or none, get a grey group each.
+/// Rows with several labels, or none, share a grey group.
 Partition by_class(const Dataset& dataset) {
   Partition classes;
   for (const std::string& name : dataset.label_names) {

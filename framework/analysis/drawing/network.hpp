@@ -16,7 +16,7 @@ enum class Colouring { classes, clusters };
 struct NetworkOptions {
   /// A name under the data set's `hyperedges` or `graphs`; empty for all.
   std::string set = {};
-  /// By default the classes, if there are any and no count of clusters is given.
+  /// By default the classes of multi-class data, unless a count of clusters is given.
   std::optional<Colouring> colouring = {};
   /// By default the spectrum proposes it.
   std::optional<std::size_t> clusters = {};

@@ -137,27 +137,26 @@ bool encloses(const Outline& outline, Point point) {
 }
 
 Outline trace_outline(const std::vector<Zone>& zones, std::size_t label) {
-  Point low{1e9, 1e9};
-  Point high{-1e9, -1e9};
+  Box box;
   for (const Zone& zone : zones) {
     if (zone.has(label)) {
       const double reach = outer_radius(zone) + 4;
-      low = {std::min(low.x, zone.centre.x - reach), std::min(low.y, zone.centre.y - reach)};
-      high = {std::max(high.x, zone.centre.x + reach), std::max(high.y, zone.centre.y + reach)};
+      box.take_in(zone.centre - Point{reach, reach});
+      box.take_in(zone.centre + Point{reach, reach});
     }
   }
   const LabelField field(zones, label);
-  arma::mat values(static_cast<arma::uword>((high.x - low.x) / grid_step),
-                   static_cast<arma::uword>((high.y - low.y) / grid_step), arma::fill::ones);
+  arma::mat values(static_cast<arma::uword>(box.size().x / grid_step),
+                   static_cast<arma::uword>(box.size().y / grid_step), arma::fill::ones);
   for (std::size_t y = 1; y + 1 < values.n_cols; ++y) {
     for (std::size_t x = 1; x + 1 < values.n_rows; ++x) {
       values.at(x, y) =
-          field(low + grid_step * Point{static_cast<double>(x), static_cast<double>(y)});
+          field(box.low + grid_step * Point{static_cast<double>(x), static_cast<double>(y)});
     }
   }
 
   Outline outline;
-  for (const Ring& ring : zero_lines(values, low)) {
+  for (const Ring& ring : zero_lines(values, box.low)) {
     // Small holes and islands with no dot in them would only be noise.
     const bool speck =
         ring.size() < 200 && std::none_of(zones.begin(), zones.end(), [&](const Zone& zone) {
