@@ -1,7 +1,6 @@
 // The processes that a launcher started, and messages between them.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 

@@ -1,7 +1,5 @@
 #include "study/one_run.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <hgl/explore.hpp>
 #include <hgl/sampling.hpp>

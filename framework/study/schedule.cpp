@@ -113,10 +113,10 @@ class Scheduler {
     // Tuning must never see the cells that are judged.
     const Protocol base = variant.protocol.scores_masked ? variant.protocol : Protocol();
     if (variant.spec.tuning().grid.empty() ||
-        (variant.changes.empty() && variant.protocol.fingerprint() == base.fingerprint())) {
+        (!variant.changes_spec && variant.protocol.fingerprint() == base.fingerprint())) {
       return std::nullopt;
     }
-    return keyed({base, {}, study_.methods[method].spec, {}});
+    return keyed({base, false, study_.methods[method].spec, {}});
   }
 
   void check_suits(const Protocol& protocol, std::size_t dataset) const {

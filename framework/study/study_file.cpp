@@ -120,7 +120,7 @@ Spec with_tuning(const Spec& spec, Value tune) {
   if (const Value* grid = tune.find("grid"); grid != nullptr && grid->is_map()) {
     Value own = *grid;
     for (const auto& [key, values] : grid->entries()) {
-      if (key != "decision" && !spec.has(key)) {
+      if (!spec.has(key)) {
         own.erase(key);
       }
     }
@@ -150,7 +150,7 @@ std::vector<StudyMethod> read_methods(const Value& file, const Registry& registr
   if (const Value* grid = find_at(file, "tune.grid"); grid != nullptr && grid->is_map()) {
     for (const Value::Entry& axis : grid->entries()) {
       const auto has = [&](const StudyMethod& method) { return method.spec.has(axis.first); };
-      if (axis.first != "decision" && std::none_of(methods.begin(), methods.end(), has)) {
+      if (std::none_of(methods.begin(), methods.end(), has)) {
         reject_key(axis.first, axis.second.location(), methods, {});
       }
     }

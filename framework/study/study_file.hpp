@@ -50,8 +50,8 @@ inline std::string setting_text(const Value& value) {
 /// One method at one point of a block.
 struct Variant {
   Protocol protocol;
-  /// The point's spec keys that the method has, with their values.
-  std::vector<Value::Entry> changes;
+  /// Whether the method has any of the point's spec keys.
+  bool changes_spec = false;
   Spec spec;
   /// One a key of the block.
   std::vector<bool> applies;

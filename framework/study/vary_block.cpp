@@ -20,9 +20,6 @@ const std::vector<std::string> block_options = {"title", "datasets", "methods",
 
 void add_varied_key(VaryBlock& block, const std::string& key, const Value& listed) {
   const std::vector<Value> values = listed.is_scalar() ? std::vector{listed} : grid_values(listed);
-  if (values.empty()) {
-    throw InputError(listed.location(), fmt::format("{} has no values", in_quotes(key)));
-  }
   const bool in_step = block.together && block.points.size() > 1 && values.size() > 1;
   if (in_step && values.size() != block.points.size()) {
     throw InputError(
@@ -84,7 +81,7 @@ void check_block(const VaryBlock& block, const Value& typed, const Study& study)
   for (std::size_t point = 0; point < block.points.size(); ++point) {
     for (const std::size_t method : block.methods) {
       const Variant variant = study.variant(block, point, method);
-      if (!variant.changes.empty()) {
+      if (variant.changes_spec) {
         variant.spec.plan();
       }
       const Protocol& protocol = variant.protocol;
@@ -214,7 +211,7 @@ VaryBlock read_block(const Value& typed, const Study& study) {
 }
 
 Variant Study::variant(const VaryBlock& block, std::size_t point, std::size_t method) const {
-  Variant result{protocol, {}, methods[method].spec, {}};
+  Variant result{protocol, false, methods[method].spec, {}};
   for (std::size_t at = 0; at < block.keys.size(); ++at) {
     const std::string& key = block.keys[at];
     const Value& value = block.points[point][at];
@@ -222,14 +219,12 @@ Variant Study::variant(const VaryBlock& block, std::size_t point, std::size_t me
       result.applies.push_back(true);
       continue;
     }
-    // Every method decides, even if its spec leaves the rule to the default.
-    result.applies.push_back(key == "decision" || result.spec.has(key));
+    result.applies.push_back(result.spec.has(key));
     if (result.applies.back()) {
       if (key == "decision") {
-        result.changes.emplace_back(key, Value());
         result.spec = result.spec.with(key, Value());
       }
-      result.changes.emplace_back(key, value);
+      result.changes_spec = true;
       result.spec = result.spec.with(key, value);
     }
   }
