@@ -56,11 +56,7 @@ Task stacked(const Task& stored, const Task& fresh) {
 }
 
 void copy_hyperedge(const EdgeSet& from, std::size_t edge, EdgeSet& to) {
-  if (from.member_weights(edge).empty()) {
-    to.add_hyperedge(from.members(edge), from.weight(edge));
-  } else {
-    to.add_weighted_hyperedge(from.members(edge), from.member_weights(edge), from.weight(edge));
-  }
+  to.add_weighted_hyperedge(from.members(edge), from.member_weights(edge), from.weight(edge));
 }
 
 /// Puts hyperedges in the order of `built`, knowing each by its stored members. Others follow.

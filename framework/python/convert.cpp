@@ -162,11 +162,7 @@ EdgeSet to_hyperedges(nb::handle members, const Vector<double>& weights, Expansi
     const double weight = weights.data()[edge];
     check_weight(weight);
     std::ranges::for_each(shares, check_weight);
-    if (std::ranges::count(shares, 1.0) == std::ssize(shares)) {
-      set.add_hyperedge(nodes, weight);
-    } else {
-      set.add_weighted_hyperedge(nodes, shares, weight);
-    }
+    set.add_weighted_hyperedge(nodes, shares, weight);
   }
   return set;
 }
