@@ -5,6 +5,7 @@
 #include <hgl/components.hpp>
 #include <hgl/eigenpairs.hpp>
 #include <hgl/memory.hpp>
+#include <set>
 
 #include "analysis/matrix_market.hpp"
 #include "analysis/reports.hpp"

@@ -2,6 +2,7 @@
 
 #include <hgl/components.hpp>
 #include <hgl/eigenpairs.hpp>
+#include <set>
 
 #include "core/text.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <hgl/sampling.hpp>
+#include <set>
 
 #include "core/checks.hpp"
 #include "core/overrides.hpp"
