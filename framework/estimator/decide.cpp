@@ -7,12 +7,22 @@
 
 namespace hgl {
 
-Spec with_decision(const Spec& spec, bool multiclass) {
+Spec with_default_decision(const Spec& spec, bool multiclass) {
   // Not by Spec::with(), which would take the decision out of the tuning grid.
   Value tree = spec.tree();
-  if (const auto decision = spec.plan().decision; !decision) {
+  if (!spec.plan().decision) {
     tree.set("decision", multiclass ? "top" : "sign");
-  } else if (const Decision& suited = decision->suited_to(multiclass); &suited != decision.get()) {
+  }
+  return {tree, spec.registry()};
+}
+
+Spec with_decision(const Spec& spec, bool multiclass) {
+  const auto decision = spec.plan().decision;
+  if (!decision) {
+    return with_default_decision(spec, multiclass);
+  }
+  Value tree = spec.tree();
+  if (const Decision& suited = decision->suited_to(multiclass); &suited != decision.get()) {
     tree.set("decision", suited.description());
   }
   return {tree, spec.registry()};

@@ -6,7 +6,11 @@
 
 namespace hgl {
 
-/// The spec with the decision that suits the data: the default if it names none.
+/// The spec, with the default decision if it names none.
+Spec with_default_decision(const Spec& spec, bool multiclass);
+
+/// The spec with the decision that suits the data. That may be a part of the one that it names, so
+/// a tuning grid may no longer fit it.
 Spec with_decision(const Spec& spec, bool multiclass);
 
 State fit_decision(const Decision& decision, const DecisionData& data, const Context& context);

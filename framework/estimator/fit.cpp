@@ -65,7 +65,7 @@ class Estimator {
  public:
   Estimator(const Spec& spec, Task task, const FitOptions& options, const Context& context)
       : task_(checked_task(std::move(task))),
-        spec_(with_decision(spec, task_.multiclass)),
+        spec_(with_default_decision(spec, task_.multiclass)),
         tuning_(spec.tuning()),
         options_(options),
         context_(context) {}
@@ -74,6 +74,7 @@ class Estimator {
     require_labels(task_, context_);
     transform_views();
     tune_spec();
+    spec_ = with_decision(spec_, task_.multiclass);
     const Plan plan = spec_.plan();
     const bool keeps = options_.keep_state && !plan.method->cannot_predict();
     Fit fit = plan.method->fit(task_, keeps, context_);
@@ -126,7 +127,7 @@ class Estimator {
     }
     const StageTimer timer(context_, "tune");
     const Tuned tuned = tune(spec_, task_, context_);
-    spec_ = with_decision(tuned.spec, task_.multiclass);
+    spec_ = tuned.spec;
     report_.tuned = tuned.values;
     report_.tuned_score = tuned.score;
   }

@@ -76,6 +76,19 @@ TEST_CASE("a fit's named results reach its report and its saved model") {
   CHECK(session.load(model.bytes()).report().results.str() == model.report().results.str());
 }
 
+TEST_CASE("a grid reaches the parts of `either`, by key or by parameter") {
+  const std::string key = GENERATE("decision.labels.value", "params.bar");
+  const Session session;
+  const Spec spec = session.spec(
+      "{params: {bar: 100}, method: ridge, "
+      "decision: {type: either, labels: {type: threshold, value: $bar}}, "
+      "tune: {metric: micro_f1, grid: {" +
+      key + ": [100, 0]}}}");
+  const Model model = session.fit(spec, random_task(1, {60, 40}));
+  CHECK(model.report().tuned.at(key).number() == 0);
+  CHECK(model.report().results.at("decision").at("threshold").number() == 0);
+}
+
 TEST_CASE("held-out scores take a method's quick way, unless a stage has seen the labels") {
   const Task task = random_task(1);
   const auto scores = [&](const std::string& method) {
