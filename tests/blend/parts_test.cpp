@@ -65,6 +65,17 @@ TEST_CASE("Kernel ridge picks the scaling that helps, and abstains where its vie
                     says("learns from the labels"));
 }
 
+TEST_CASE("Kernel ridge scores new rows alike, whether or not some lack its one weighted view") {
+  Task task = two_views(60, 40);
+  task.views.resize(1);
+  take_view_from(task.views[0], {4});
+  task.views[0].weight = 9;
+  const auto method = make<Method>("{type: kernel_ridge, width: auto}");
+  const Fit fit = method->fit(task, true, Context());
+  const Scores fresh = method->predict(fit.state, task.select(rows_from(40, 60)), Context());
+  CHECK(largest_difference(fresh.values, fit.scores.values.tail_cols(20)) < 1e-3);
+}
+
 TEST_CASE("Spreading solves its formula") {
   // Folds of fewer rows than labels, and of more.
   const std::size_t labelled = GENERATE(9, 120);

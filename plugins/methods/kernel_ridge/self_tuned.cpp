@@ -36,8 +36,12 @@ void place_columns(const arma::fmat& centred, const arma::vec& means,
 }
 
 Features joined_rows(const Task& task, const arma::vec& fill, const std::vector<Index>& present) {
-  if (task.views.size() == 1 && task.views[0].missing.size() + present.size() == task.instances()) {
-    return task.views[0].features.select(present);  // the weight of a lone view changes nothing
+  if (task.views.size() == 1) {
+    // The kernel is blind to the weight of a lone view, so it is left out.
+    const View& view = task.views[0];
+    return view.missing.size() + present.size() == task.instances()
+               ? view.features.select(present)
+               : join_views({{view.name, view.features, view.missing}}, fill);
   }
   if (present.size() == task.instances()) {
     return join_views(task.views, fill);
