@@ -1,6 +1,8 @@
 #include <hgl/memory.hpp>
 
 #include "base/cache.hpp"
+#include "method/large_fit.hpp"
+#include "spec/tuning_section.hpp"
 
 namespace hgl {
 namespace {
@@ -10,7 +12,7 @@ double count_candidates(const Tuning& tuning) {
   double all = 1;
   double one_change = 1;
   for (const GridAxis& axis : tuning.grid) {
-    if (!axis.key.starts_with("decision")) {
+    if (!is_decision_key(axis.key)) {
       all *= static_cast<double>(axis.values.size());
       one_change += static_cast<double>(axis.values.size()) - 1;
     }
@@ -52,8 +54,7 @@ double tuning_memory(const Spec& spec, const Task& task, double one_fit, const C
             kept_rows(std::min(labelled, most), std::min(rows - labelled, most));
   }
   kept *= static_cast<double>(tuning.folds * task.labels.n_rows * sizeof(double));
-  // Small fits go a thread each.
-  const std::size_t at_once = rows < 20'000 ? std::min(context.threads(), tuning.folds) : 1;
+  const std::size_t at_once = is_large_fit(task) ? 1 : std::min(context.threads(), tuning.folds);
   return std::min(kept, static_cast<double>(cache_budget())) +
          static_cast<double>(at_once - 1) * one_fit;
 }

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <hgl/assembly.hpp>
 #include <hgl/components.hpp>
 
@@ -7,6 +5,7 @@
 #include "component/edge_checks.hpp"
 #include "component/guard.hpp"
 #include "method/label_terms.hpp"
+#include "method/term_parts.hpp"
 
 namespace hgl {
 namespace {
@@ -36,12 +35,10 @@ class TermBuilder {
     for (std::size_t view = 0; view < keys.size(); ++view) {
       Fingerprint& key = keys[view];
       key.add(built.nodes).add(term.weight_in(view)).add(static_cast<int>(term.laplacian));
-      for (const BoundSource& bound : term.sources) {
-        const std::optional<std::size_t> from = bound.view_for(task_, view);
-        if (bound.weight > 0 && from) {
-          built.unions[view].push_back({edges_of(*bound.source, *from), bound.weight});
-          key.add(key_of(*bound.source, *from)).add(bound.weight);
-        }
+      for (const TermPart& part : parts_of(term, task_, view)) {
+        const BoundSource& bound = term.sources[part.source];
+        built.unions[view].push_back({edges_of(*bound.source, part.from), bound.weight});
+        key.add(key_of(*bound.source, part.from)).add(bound.weight);
       }
     }
     // An edge source uses the threads itself, but a Laplacian is built on one.

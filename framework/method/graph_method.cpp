@@ -4,6 +4,7 @@
 #include <hgl/held_out.hpp>
 #include <hgl/new_rows.hpp>
 #include <hgl/penalty.hpp>
+#include <hgl/row_graph.hpp>
 #include <hgl/targets.hpp>
 
 #include "component/guard.hpp"
@@ -305,13 +306,8 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
 }
 
 std::optional<std::string> GraphMethod::cannot_predict() const {
-  for (const BoundTerm& term : terms_) {
-    for (const BoundSource& bound : term.sources) {
-      const bool counts = term.weight > 0 && bound.weight > 0;
-      if (counts && term.axis == Axis::instances && !bound.source->can_connect()) {
-        return fmt::format("the edge source '{}' cannot connect new rows", bound.source->type());
-      }
-    }
+  if (auto reason = RowGraph::cannot_extend(terms_)) {
+    return reason;
   }
   if (recipe_->loss->shape() != Loss::Shape::squared &&
       (recipe_->prior || recipe_->loss->covers_unknown())) {

@@ -2,6 +2,8 @@
 #include <hgl/sampling.hpp>
 #include <hgl/targets.hpp>
 
+#include "method/large_fit.hpp"
+
 namespace hgl {
 namespace {
 
@@ -82,11 +84,8 @@ std::vector<Folds::FoldScores> Folds::score(const std::vector<const Method*>& me
                                 return StoredScores{scores_of(fit.scores, rows_)};
                               });
   };
-  // A large fit keeps the threads busy by itself, and several at once would multiply the memory.
-  constexpr std::size_t large = 20'000;
   context.parallel_blocks(
-      jobs.size(), task_.instances() >= large ? jobs.size() : 1,
-      [&](std::size_t begin, std::size_t end) {
+      jobs.size(), is_large_fit(task_) ? jobs.size() : 1, [&](std::size_t begin, std::size_t end) {
         for (const auto& [method, fold] : std::span(jobs).subspan(begin, end - begin)) {
           scores[method][fold] = score_fold(*methods[method], fold);
         }

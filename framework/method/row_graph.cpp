@@ -68,7 +68,8 @@ std::vector<BoundTerm> RowGraph::bind(const Settings& settings, const std::strin
 std::optional<std::string> RowGraph::cannot_extend(const std::vector<BoundTerm>& terms) {
   for (const BoundTerm& term : terms) {
     for (const BoundSource& bound : term.sources) {
-      if (term.weight > 0 && bound.weight > 0 && !bound.source->can_connect()) {
+      const bool counts = term.weight > 0 && bound.weight > 0;
+      if (counts && term.axis == Axis::instances && !bound.source->can_connect()) {
         return fmt::format("the edge source '{}' cannot connect new rows", bound.source->type());
       }
     }

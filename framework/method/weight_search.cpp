@@ -3,6 +3,8 @@
 #include <hgl/held_out.hpp>
 #include <set>
 
+#include "method/large_fit.hpp"
+
 namespace hgl {
 namespace {
 
@@ -36,8 +38,7 @@ bool clearly_lower(const arma::vec& errors, const arma::vec& than) {
 arma::mat held_out_with(const WeightSearch& search, const arma::vec& factors, const Folds& folds,
                         const Context& context) {
   Folds::FoldScores scores(folds.size());
-  // A large fit keeps the threads busy by itself, and several at once would multiply the memory.
-  const std::size_t in_turn = folds.task().instances() >= 20'000 ? scores.size() : 1;
+  const std::size_t in_turn = is_large_fit(folds.task()) ? scores.size() : 1;
   context.parallel_blocks(scores.size(), in_turn, [&](std::size_t begin, std::size_t end) {
     for (std::size_t fold = begin; fold < end; ++fold) {
       // A context of its own keeps the candidates' warnings from the user.
