@@ -36,8 +36,7 @@ void require_labels(const Task& task, const Context& context) {
     context.warn(
         presumed_negatives(task.labels)
             ? "no negatives were given: every known cell is positive. Tuning, thresholds, "
-              "validation and "
-              "centred targets take the unknown cells of labelled rows as negative"
+              "validation and centred targets take the unknown cells of labelled rows as negative"
             : "no negatives were given: every labelled row has every label, so nothing tells "
               "the rows apart; label some rows that lack one");
   }

@@ -11,8 +11,8 @@ struct Model::Data {
   Spec spec;
   FitReport report;
   Prediction fitted;
-  /// Laid out as in the file: "labels", "multiclass", "views", and if it was kept, the state of
-  /// "method", "calibration" and "decision".
+  /// Laid out as in the file: "labels", "multiclass", "views", "decision", "calibration" if the
+  /// spec has one, and "method" if its state was kept.
   State state;
 };
 

@@ -1,7 +1,7 @@
 #include "estimator/tuning.hpp"
 
 #include <hgl/held_out.hpp>
-#include <hgl/model.hpp>
+#include <hgl/metrics.hpp>
 #include <hgl/sampling.hpp>
 #include <set>
 

@@ -91,7 +91,7 @@ inline double row_product(const CsrView& matrix, std::size_t row, const double* 
   return even + odd + (at < matrix.starts[row + 1] ? matrix.values[at] * x[matrix.columns[at]] : 0);
 }
 
-/// The product with a single vector, which block coordinate descent asks for all the time.
+/// The product with a single vector, which the search for eigenpairs asks for all the time.
 arma::mat apply_to_vector(const Laplacian::Parts& parts, const arma::mat& x,
                           const Context& context) {
   constexpr std::size_t block = 4096;

@@ -1,4 +1,4 @@
-// The only user of Spectra and Eigen.
+// The library's only user of Spectra and Eigen.
 #include <hgl/eigenpairs.hpp>
 
 // Eigen would otherwise pick block sizes, and so the order of its sums, by the processor's caches.

@@ -1,4 +1,3 @@
-#include <hgl/least_squares.hpp>
 #include <hgl/neighbours.hpp>
 #include <hgl/sampling.hpp>
 #include <hgl/targets.hpp>

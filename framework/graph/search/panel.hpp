@@ -60,8 +60,8 @@ class Panel {
   std::array<Hit, rows_a_step * width> hits_;
 };
 
-/// Writes the gap from one point to each of some others. `gaps` has room for this many more.
 inline constexpr std::size_t gaps_at_once = 4;
+/// Writes the gap from one point to each of some others. `gaps` has room for gaps_at_once more.
 void measure_gaps(const Points& points, std::size_t point, std::span<const Index> others,
                   float* gaps);
 

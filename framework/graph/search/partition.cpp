@@ -1,7 +1,6 @@
 #include "graph/search/partition.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 
 #include "graph/search/panel.hpp"

@@ -1,6 +1,5 @@
 #include "labels_round.hpp"
 
-#include <hgl/held_out.hpp>
 #include <hgl/logit.hpp>
 #include <hgl/sampling.hpp>
 
