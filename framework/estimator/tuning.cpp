@@ -129,11 +129,14 @@ class Tuner {
         base_(spec.with("tune", Value())),
         folds_(task, tuning_.folds, context),
         context_(context) {
-    const std::string own = base_.resolved().str();
+    const auto effect = [&](const Spec& candidate) {
+      return with_decision(candidate, task.multiclass).resolved().str();
+    };
+    const std::string own = effect(base_);
     for (GridAxis axis : tuning_.grid) {
       const auto others = std::stable_partition(
           axis.values.begin(), axis.values.end(),
-          [&](const Value& value) { return base_.with(axis.key, value).resolved().str() == own; });
+          [&](const Value& value) { return effect(base_.with(axis.key, value)) == own; });
       if (!is_decision_key(axis.key)) {
         own_values_.push_back(others - axis.values.begin());
       }
