@@ -31,7 +31,7 @@ std::string check_file(const std::string& name, const Invocation& invocation) {
   std::error_code ignored;
   const Value file = std::filesystem::is_regular_file(name, ignored) ? read_yaml(name) : Value();
   if (has_any(file, {"datasets", "methods", "vary", "repeats"})) {
-    check_study(file, invocation.registry(), invocation.load_options());
+    read_study(file, invocation.registry(), invocation.load_options());
     return "study";
   }
   if (has_any(file,

@@ -17,8 +17,6 @@ struct ViewSource {
   std::vector<std::string> feature_names;
   /// The columns that are not plain numbers, in the order of their dimensions.
   std::vector<TypedColumn> typed = {};
-  /// Whether the file names no columns and leaves zeros out (LIBSVM), so that its width is a guess.
-  bool open_width = false;
   /// The (dimension, row) cells that were empty and now hold their column's mean.
   std::vector<std::pair<Index, Index>> imputed = {};
   /// Descriptions of the data set file's transforms, not yet applied.

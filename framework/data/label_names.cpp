@@ -10,7 +10,8 @@
 
 namespace hgl {
 
-void name_numbered_labels(const TablePart& labels, const Context& context, Dataset& dataset) {
+void name_numbered_labels(const TablePart& labels, const StoredTable* model, const Context& context,
+                          Dataset& dataset) {
   if (labels.names.empty()) {
     return;
   }
@@ -21,7 +22,12 @@ void name_numbered_labels(const TablePart& labels, const Context& context, Datas
   for (std::string_view line; lines.next(line);) {
     names.push_back(line);
   }
-  const bool from_0 = std::ranges::count(dataset.label_names, "0") > 0;
+  const char* const key = "labels from 0";
+  const bool from_0 = std::ranges::count(dataset.label_names, "0") > 0 ||
+                      (model != nullptr && model->reading.find(key) != nullptr);
+  if (from_0) {
+    dataset.reading.set(key, true);
+  }
   Dictionary distinct;
   for (std::string& label : dataset.label_names) {
     const std::size_t place = read_count(label).value_or(no_index) - (from_0 ? 0 : 1);

@@ -117,7 +117,7 @@ class Loader {
                    {source, plan_, sources_.train_rows.value_or(source.rows.size()), model_,
                     context_, listed_},
                    dataset_);
-    name_numbered_labels(plan_.labels.value_or(TablePart()), context_, dataset_);
+    name_numbered_labels(plan_.labels.value_or(TablePart()), model_, context_, dataset_);
     if (needs_labels() &&
         std::ranges::all_of(dataset_.truth, [](double cell) { return cell == 0; })) {
       throw InputError({source.table->source},

@@ -99,7 +99,6 @@ void add_view(const Source& source, const std::vector<Index>& columns, const Vie
   const Table& table = *source.table;
   ViewSource& about = dataset.sources.emplace_back();
   about.transforms = plan.transforms;
-  about.open_width = table.libsvm_labels.has_value();
   const std::string role = "view " + plan.name;
   std::vector<Encoding> encodings;
   std::vector<std::string> guessed;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <hgl/spec.hpp>
+#include <set>
 
 #include "core/checks.hpp"
 #include "core/overrides.hpp"

@@ -218,8 +218,4 @@ Study read_study(const Value& file, const Registry& registry, const LoadOptions&
   return study;
 }
 
-void check_study(const Value& file, const Registry& registry, const LoadOptions& options) {
-  read_study(file, registry, options);
-}
-
 }  // namespace hgl

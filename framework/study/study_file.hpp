@@ -79,7 +79,4 @@ struct Study {
 Study read_study(const Value& file, const Registry& registry, const LoadOptions& options,
                  std::span<const Dataset> in_memory = {});
 
-/// Throws what read_study() throws.
-void check_study(const Value& file, const Registry& registry, const LoadOptions& options);
-
 }  // namespace hgl

@@ -30,6 +30,19 @@ std::string ward_table() {
 
 }  // namespace
 
+TEST_CASE("numbered labels keep their names in new rows that lack label 0") {
+  const Scratch scratch;
+  scratch.write("names.txt", "low\nmiddle\nhigh\n");
+  scratch.write("d.yaml", "{hgl: 1, data: x.csv, class: {file: y.txt, names: names.txt}}");
+  scratch.write("x.csv", "a,b,c\n1,0,0\n2,0,0\n0,1,0\n0,2,0\n0,0,1\n0,0,2\n");
+  scratch.write("y.txt", "0\n0\n1\n1\n2\n2\n");
+  succeed_in(scratch, "run ridge --data d.yaml --set tune=null --save m.hgl");
+  scratch.write("x.csv", "a,b,c\n0,2,0\n0,0,2\n");
+  scratch.write("y.txt", "1\n2\n");
+  succeed_in(scratch, "predict m.hgl --data d.yaml --out new");
+  CHECK(nlohmann::json::parse(scratch.read("new/report.json")).at("metrics").at("accuracy") == 1);
+}
+
 TEST_CASE("a model's column types decide, whichever rows come together") {
   const Scratch scratch;
   scratch.write("t.csv", ward_table());

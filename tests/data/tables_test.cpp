@@ -238,7 +238,6 @@ TEST_CASE("LIBSVM reads with or without labels, index 0 and a first line of size
   CHECK(shown(data.views[0]) == "0.5 0 2; 0 1 0; 1 0 4");
   CHECK(shown(data.truth) == "1 1; 0 0; -1 1");
   CHECK(data.label_names == Names{"2", "10"});
-  CHECK(data.sources[0].open_width);
   CHECK_FALSE(data.multiclass);
   CHECK(shown(files.load("data: t.txt, blank: negative").truth) == "1 1; -1 -1; -1 1");
 

@@ -1,3 +1,4 @@
+import functools
 import json
 
 import numpy as np
@@ -50,6 +51,16 @@ def test_a_study_resumes_and_reruns_what_was_edited(blobs):
         return found.ran, found.reused
 
     assert [run(9, 1), run(9, 1), run(6, 1), run(6, 2)] == [(6, 0), (0, 6), (2, 4), (2, 4)]
+
+
+@pytest.mark.parametrize("wrap", [functools.partial, functools.cache])
+def test_an_edit_behind_a_wrapper_counts(blobs, wrap):
+    def run(size):
+        first = wrap(lambda: range(size))
+        hgl.edges("first")(lambda task: [range(task.rows), first()])
+        return hgl.study({"methods": {"mine": composed("first")}, "repeats": 1}, blobs, out="o").ran
+
+    assert [run(9), run(9), run(6)] == [1, 0, 1]
 
 
 def test_names_that_look_like_numbers_stay_text(blobs):

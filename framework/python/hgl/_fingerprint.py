@@ -1,5 +1,7 @@
 """A text that changes with Python code and its settings, so that a study reruns what was edited."""
 
+import contextlib
+import functools
 import hashlib
 import inspect
 import pickle
@@ -28,6 +30,10 @@ def outline(thing: Any, seen: set[int]) -> Any:
         return sorted(repr(outline(item, seen)) for item in items)
     if isinstance(thing, CodeType):
         return thing.co_code, thing.co_names, outline(thing.co_consts, seen)
+    if isinstance(thing, functools.partial):
+        return outline([thing.func, thing.args, thing.keywords], seen)
+    if hasattr(thing, "cache_info"):
+        return outline(thing.__wrapped__, seen)
     if inspect.isfunction(thing) or inspect.isclass(thing):
         return outline_of_code(thing, seen)
     if hasattr(thing, "get_params"):
@@ -49,11 +55,16 @@ def outline_of_code(thing: Any, seen: set[int]) -> Any:
         methods = [item for item in vars(thing).values() if inspect.isfunction(item)]
         return thing.__qualname__, outline([*methods, *thing.__bases__], seen)
     used = [thing.__globals__.get(name) for name in sorted(names_in(thing.__code__))]
-    used += [cell.cell_contents for cell in thing.__closure__ or ()]
-    kept = [
-        v for v in used if isinstance(v, SETTLED) or sparse.issparse(v) or inspect.isfunction(v)
-    ]
+    for cell in thing.__closure__ or ():
+        with contextlib.suppress(ValueError):  # The variable has no value yet.
+            used.append(cell.cell_contents)
+    kept = [v for v in used if isinstance(v, SETTLED) or sparse.issparse(v) or is_code(v)]
     return outline([thing.__code__, thing.__defaults__, thing.__kwdefaults__, *kept], seen)
+
+
+def is_code(thing: Any) -> bool:
+    wraps = isinstance(thing, functools.partial) or hasattr(thing, "cache_info")
+    return wraps or inspect.isfunction(thing)
 
 
 def names_in(code: CodeType) -> set[str]:
