@@ -56,7 +56,14 @@ class Scheduler {
   Scheduler(const Study& study, const ContentKeys& keys, Schedule& schedule, bool seeds_all)
       : study_(study), content_(keys), schedule_(schedule), seeds_all_(seeds_all) {
     for (const Dataset& dataset : schedule.datasets) {
-      data_keys_.push_back(keys.of(dataset));
+      Fingerprint& key = data_keys_.emplace_back(keys.of(dataset));
+      if (schedule.layout.keeps_scores) {  // Names change no metric, but the kept files hold them.
+        for (const auto* names : {&dataset.ids, &dataset.label_names}) {
+          for (const std::string& name : *names) {
+            key.add(name);
+          }
+        }
+      }
       has_test_rows_.push_back(!choose_split(dataset, 0, 0).test.empty());
     }
   }
