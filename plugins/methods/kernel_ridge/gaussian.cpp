@@ -10,6 +10,17 @@ constexpr std::size_t rows_a_block = 512;
 // Farther than any kernel reaches, yet its square is far from overflowing.
 constexpr double farthest = 1e6;
 
+/// Measured in double precision, then rounded.
+arma::fmat rounded_distances(const Features& centres, const Features& rows, double unit,
+                             const Context& context) {
+  const arma::mat exact = squared_distances(centres, rows, context);
+  arma::fmat rounded(arma::size(exact), arma::fill::none);
+  std::transform(exact.begin(), exact.end(), rounded.begin(), [rate = 1 / unit](double squared) {
+    return static_cast<float>(std::min(squared * rate, farthest));
+  });
+  return rounded;
+}
+
 }  // namespace
 
 double typical_squared_distance(const Features& features, const Context& context) {
@@ -43,6 +54,19 @@ void to_kernel(arma::fmat& distances, double width) {
     piece = (piece * rate).max(-16.0F).min(0.0F).exp();
     std::copy_n(piece.data(), count, distances.memptr() + first);
   }
+}
+
+arma::mat expand_to_new_rows(const arma::mat& coefficients, const Features& centres, double unit,
+                             double width, const Features& rows, const Context& context) {
+  const std::vector<Index> all = first_numbers(rows.instances());
+  arma::mat scores(coefficients.n_rows, all.size(), arma::fill::none);
+  context.parallel_blocks(all.size(), rows_a_block, [&](std::size_t begin, std::size_t end) {
+    const Features some = rows.select(std::span(all).subspan(begin, end - begin));
+    arma::fmat kernel = rounded_distances(centres, some, unit, context);
+    to_kernel(kernel, width);
+    scores.cols(begin, end - 1) = coefficients * arma::conv_to<arma::mat>::from(kernel);
+  });
+  return scores;
 }
 
 Centres::Centres(Features features, double unit) : features_(std::move(features)), unit_(unit) {
@@ -79,10 +103,7 @@ arma::fmat Centres::distances(const Features& rows, std::span<const Index> chose
     const std::span<const Index> some = chosen.subspan(begin, end - begin);
     arma::fmat part(result.colptr(begin), result.n_rows, some.size(), false, true);
     if (around_.empty()) {
-      const arma::mat exact = squared_distances(features_, rows.select(some), context);
-      std::transform(exact.begin(), exact.end(), part.begin(), [rate = 1 / unit_](double squared) {
-        return static_cast<float>(std::min(squared * rate, farthest));
-      });
+      part = rounded_distances(features_, rows.select(some), unit_, context);
       return;
     }
     const arma::fmat block = narrowed(rows, some);

@@ -12,6 +12,11 @@ double typical_squared_distance(const Features& features, const Context& context
 /// Replaces each squared distance d with exp(−d / width).
 void to_kernel(arma::fmat& distances, double width);
 
+/// coefficients × the kernel, with every sum in double precision. In single precision, a row's
+/// scores would depend on how many rows come with it.
+arma::mat expand_to_new_rows(const arma::mat& coefficients, const Features& centres, double unit,
+                             double width, const Features& rows, const Context& context);
+
 /// The rows that a function is built on.
 class Centres {
  public:

@@ -159,15 +159,15 @@ Scores SelfTuned::predict(const State& state, const Task& fresh, const Context& 
   const Features features =
       apply_scaling(scalings_, state.nested("scaling"),
                     joined_rows(fresh, arma::vectorise(state.matrix("fill")), present), context);
-  const Centres centres(state.features("centres"), state.number("unit"));
+  const Features& centres = state.features("centres");
   const arma::mat& coefficients = state.matrix("coefficients");
-  if (centres.features().dimensions() != features.dimensions() ||
-      arma::size(coefficients) != arma::size(means.n_elem, centres.features().instances())) {
+  if (centres.dimensions() != features.dimensions() ||
+      arma::size(coefficients) != arma::size(means.n_elem, centres.instances())) {
     throw InputError("the parts of the model do not fit together");
   }
-  arma::mat values(means.n_elem, present.size(), arma::fill::none);
-  centres.expand(arma::conv_to<arma::fmat>::from(coefficients), means, state.number("width"),
-                 features, first_numbers(present.size()), values, context);
+  arma::mat values = expand_to_new_rows(coefficients, centres, state.number("unit"),
+                                        state.number("width"), features, context);
+  values.each_col() += means;
   return with_absent_rows(std::move(values), present, fresh.instances());
 }
 
