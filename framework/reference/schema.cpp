@@ -64,9 +64,9 @@ Schema values_schema(const Parameter& parameter) {
     case Type::components:
       return one_or_list(reference_to(definition_name(parameter.kind)));
     case Type::terms:
-      return map_of(reference_to("term"));
+      return map_of(any_of({reference_to("term"), reference_to("param")}));
     case Type::component_map:
-      return map_of(reference_to(definition_name(parameter.kind)));
+      return map_of(any_of({reference_to(definition_name(parameter.kind)), reference_to("param")}));
   }
   return true;
 }
