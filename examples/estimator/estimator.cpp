@@ -32,7 +32,7 @@ int main(int count, char** arguments) try {
   std::stringstream saved;
   saved << std::ifstream("model.hgl", std::ios::binary).rdbuf();
   const hgl::Model model = session.load(saved.str());
-  const hgl::Task fresh{{{"all", hgl::Features(read_columns(arguments[4]))}}};
+  const hgl::Task fresh{{{"all", hgl::Features(read_columns(arguments[4]))}}, {}};
   const arma::mat scores = session.predict(model, fresh).scores.values.t();
   return scores.save(arguments[5], arma::csv_ascii) ? 0 : 1;
 } catch (const hgl::InputError& error) {

@@ -58,9 +58,9 @@ def test_an_edit_behind_a_wrapper_counts(blobs, wrap):
     def run(size):
         first = wrap(lambda: range(size))
         hgl.edges("first")(lambda task: [range(task.rows), first()])
-        return hgl.study({"methods": {"mine": composed("first")}, "repeats": 1}, blobs, out="o").ran
+        return hgl.study({"methods": {"mine": composed("first")}}, blobs, out="o").ran
 
-    assert [run(9), run(9), run(6)] == [1, 0, 1]
+    assert [run(9), run(9), run(6)] == [5, 0, 5]
 
 
 def test_names_that_look_like_numbers_stay_text(blobs):
