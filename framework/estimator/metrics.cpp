@@ -3,6 +3,7 @@
 #include <hgl/metrics.hpp>
 
 #include "estimator/pooled_metrics.hpp"
+#include "estimator/rank_index.hpp"
 
 namespace hgl {
 namespace {
@@ -174,7 +175,7 @@ double area_under_curve(Classes& label) {
   }
   std::ranges::sort(positives);
   double wins = 0;
-  count_lower(positives, label.negatives, [&](double score, std::size_t lower) {
+  RankIndex(positives).count_lower(label.negatives, [&](double score, std::size_t lower) {
     const auto tied = positives.begin() + static_cast<std::ptrdiff_t>(lower);
     const auto above = tied != positives.end() && *tied == score
                            ? std::upper_bound(tied, positives.end(), score)

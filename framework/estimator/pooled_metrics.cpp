@@ -1,6 +1,9 @@
 #include "estimator/pooled_metrics.hpp"
 
 #include <algorithm>
+#include <array>
+
+#include "estimator/rank_index.hpp"
 
 namespace hgl {
 namespace {
@@ -23,6 +26,7 @@ std::vector<std::size_t> negatives_by_rank(const Judged& judged, std::span<const
   for (double& score : lowered) {
     score = std::nextafter(score, -arma::datum::inf);
   }
+  const RankIndex index(lowered);
   std::vector<std::vector<std::size_t>> lanes(std::min<std::size_t>(context.threads(), 4));
   context.parallel_for(lanes.size(), [&](std::size_t lane) {
     lanes[lane].resize(positives.size() + 1);
@@ -33,7 +37,7 @@ std::vector<std::size_t> negatives_by_rank(const Judged& judged, std::span<const
       while (at < end && negatives.size() < 65536) {
         append_scores(judged, rows[at++], -1, negatives);
       }
-      count_lower(lowered, negatives, [&](double, std::size_t rank) { ++lanes[lane][rank]; });
+      index.count_lower(negatives, [&](double, std::size_t rank) { ++lanes[lane][rank]; });
     }
   });
   for (std::size_t lane = 1; lane < lanes.size(); ++lane) {
