@@ -117,7 +117,7 @@ Prediction conclude(const Plan& plan, const State& state, Scores scores, const T
   return {std::move(scores), std::move(predictions)};
 }
 
-Model::Model(std::shared_ptr<const Data> data, State attachment)
+Model::Model(std::shared_ptr<Data> data, State attachment)
     : data_(std::move(data)), attachment_(std::move(attachment)) {}
 
 Model Model::load(std::string_view bytes, const Registry& registry, const std::string& source) {
@@ -148,7 +148,10 @@ std::string Model::bytes() const {
           .put("attachment", attachment_));
 }
 
-const Prediction& Model::fitted() const { return data_->fitted; }
+const Prediction& Model::fitted() const& { return data_->fitted; }
+Prediction Model::fitted() && {
+  return data_.use_count() == 1 ? std::move(data_->fitted) : Prediction(data_->fitted);
+}
 const FitReport& Model::report() const { return data_->report; }
 const Spec& Model::spec() const { return data_->spec; }
 const std::vector<std::string>& Model::label_names() const { return data_->state.texts("labels"); }

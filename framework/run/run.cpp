@@ -67,11 +67,12 @@ Outcome run_spec(const Spec& spec, const Dataset& dataset, const Split& split,
     check_can_be_saved(spec);
   }
   warn_of_outliers(dataset, context);
-  const Model model = fit(spec, visible_task(dataset, split), how, context);
-  Outcome outcome{model.fitted(), model.report()};
+  Model model = fit(spec, visible_task(dataset, split), how, context);
+  Outcome outcome{{}, model.report()};
   if (options.keep_model) {
     outcome.model = model.with_attachment(table_attachment(dataset, split));
   }
+  static_cast<Prediction&>(outcome) = std::move(model).fitted();
   if (options.validate_folds > 0) {
     outcome.validation =
         cross_validate(spec, visible_task(dataset, split), options.validate_folds, how, context);

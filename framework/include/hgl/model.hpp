@@ -54,7 +54,9 @@ class HGL_API Model {
   std::string bytes() const;
 
   /// The scores and labels of the instances that it was fitted on; empty for a loaded model.
-  const Prediction& fitted() const;
+  const Prediction& fitted() const&;
+  /// The same, moved out if no copy of the model is left.
+  Prediction fitted() &&;
   const FitReport& report() const;
   /// report().spec, ready to be fitted again.
   const Spec& spec() const;
@@ -73,9 +75,9 @@ class HGL_API Model {
  private:
   friend class Estimator;
   struct Data;
-  Model(std::shared_ptr<const Data> data, State attachment);
+  Model(std::shared_ptr<Data> data, State attachment);
 
-  std::shared_ptr<const Data> data_;
+  std::shared_ptr<Data> data_;
   State attachment_;
 };
 
