@@ -173,7 +173,7 @@ std::vector<Box> add_row_names(Element parent, const Network& network, const Dat
   const std::size_t usual = dataset.ids.empty() ? 0 : 30;
   const std::size_t most = network.most_names.value_or(is_small ? network.nodes.size() : usual);
   const double size = is_small ? 11 : 10;
-  const double line_height = 1.05 * size;
+  const double leading = 1.05 * size;
   const Attributes font{{"font-size", size}, {"text-anchor", "middle"}};
   // A white copy below each name keeps it readable on the links.
   const Element halos = parent.add("g", font).set({{"fill", "#fff"},
@@ -190,7 +190,7 @@ std::vector<Box> add_row_names(Element parent, const Network& network, const Dat
     const Node& node = network.nodes[order[at]];
     const std::vector<std::string> lines =
         wrap_to_width(row_name(dataset, node.row), size, 10.5 * size, 3);
-    Point half{0, line_height * static_cast<double>(lines.size()) / 2};
+    Point half{0, leading * static_cast<double>(lines.size()) / 2};
     for (const std::string& line : lines) {
       half.x = std::max(half.x, 0.47 * text_width(std::string(trim(line)), size) + 1);
     }
@@ -203,7 +203,7 @@ std::vector<Box> add_row_names(Element parent, const Network& network, const Dat
     for (const std::string& line : lines) {
       halos.add_text(base, std::string(trim(line)));
       names.add_text(base, std::string(trim(line)));
-      base.y += line_height;
+      base.y += leading;
     }
     if (spot->reach > beside_node) {
       const std::string path =

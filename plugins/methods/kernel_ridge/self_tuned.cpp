@@ -39,9 +39,11 @@ Features joined_rows(const Task& task, const arma::vec& fill, const std::vector<
   if (task.views.size() == 1) {
     // The kernel is blind to the weight of a lone view, so it is left out.
     const View& view = task.views[0];
-    return view.missing.size() + present.size() == task.instances()
-               ? view.features.select(present)
-               : join_views({{view.name, view.features, view.missing}}, fill);
+    if (view.missing.size() + present.size() == task.instances()) {
+      return view.features.select(present);
+    }
+    const std::vector<View> unweighted{{view.name, view.features, view.missing}};
+    return join_views(unweighted, fill);
   }
   if (present.size() == task.instances()) {
     return join_views(task.views, fill);
