@@ -37,6 +37,9 @@ class AcrossViews : public EdgeSource {
 
   explicit AcrossViews(const Settings& settings)
       : source_(settings.component<EdgeSource>("edges")), is_quiet_(settings.flag("quiet")) {
+    if (settings["edges"].is_map() && settings["edges"].find("views") != nullptr) {
+      settings.reject("edges", "these edges span all views, so their source takes no `views`");
+    }
     if (!source_->per_view()) {
       settings.reject("edges", source_->type() + " does not make its edges from a view");
     }

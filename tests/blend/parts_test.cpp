@@ -183,6 +183,8 @@ TEST_CASE("Graphs across views leave out the rows that lack one") {
   CHECK_THAT(
       strength_at("pooled_views", task),
       WithinRel(0.25 * strength_at("knn", task_of(task.views[1].features.dense(), task.labels))));
+  CHECK_THROWS_WITH(make<EdgeSource>("{type: joined_views, edges: {type: knn, views: [a]}}"),
+                    says("takes no `views`"));
 }
 
 TEST_CASE("The logistic model stops where its gradient is 0 or a bound holds it") {
