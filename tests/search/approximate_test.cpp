@@ -23,7 +23,10 @@ arma::sp_mat topical_texts(bool unit_length) {
   for (std::size_t text = 0; text < texts; ++text) {
     const std::array topics{random() % 40, random() % 40};
     for (std::size_t at = text * length; at < (text + 1) * length; ++at) {
-      places(0, at) = 50 * topics[random() % 4 / 3] + random() % (1 + random() % 80);
+      // One draw per statement, as compilers differ in the order of operands.
+      const std::size_t topic = topics[random() % 4 / 3];
+      const std::size_t vocabulary = 1 + random() % 80;
+      places(0, at) = 50 * topic + random() % vocabulary;
       places(1, at) = std::max<std::size_t>(text, 3);
     }
   }
@@ -94,7 +97,8 @@ TEST_CASE("the search turns exact where descent does poorly") {
 }
 
 TEST_CASE("approximate search among sparse rows finds most neighbours and notes its recall") {
-  const Features x(arma::sp_mat(GENERATE(1.0, -1e100) * topical_texts(GENERATE(false, true))));
+  // A power of two keeps the many ties of counts exact, which the recall relies on.
+  const Features x(arma::sp_mat(GENERATE(1.0, -0x1p330) * topical_texts(GENERATE(false, true))));
   const Context context;
   const double recall = recall_of(*nearest_neighbours(x, 10, Search::approximate, context), x);
   CHECK(recall > 0.9);
