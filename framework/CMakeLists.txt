@@ -52,7 +52,7 @@ target_link_libraries(hgl_tools PUBLIC hgl_core hgl nlohmann_json::nlohmann_json
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(hgl_program ${program_sources})
 hgl_precompile(hgl_program)
-set_target_properties(hgl_program PROPERTIES OUTPUT_NAME hgl)
+set_target_properties(hgl_program PROPERTIES OUTPUT_NAME hgl BUILD_RPATH_USE_ORIGIN ON)
 target_link_libraries(hgl_program PRIVATE hgl_tools CLI11::CLI11)
 add_dependencies(hgl_program hgl_plugins)
 add_executable(hgl::program ALIAS hgl_program)

@@ -56,7 +56,8 @@ add_test(NAME compat COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compat/run $<TARGET_FIL
 if(NOT HGL_SANITIZE)  # A program built outside would lack the sanitizers' runtime.
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR})
   add_test(NAME fetch COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/fetch --configure-only)
-  set_tests_properties(fetch PROPERTIES SKIP_RETURN_CODE 77)
+  add_test(NAME deb COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/deb ${PROJECT_BINARY_DIR})
+  set_tests_properties(fetch deb PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
 if(HGL_BENCHMARKS)

@@ -171,7 +171,7 @@ TEST_CASE("removing a plugin's library removes its component") {
                             build_dir().string()),
                 scratch.path())
               .status == 0);
-  const std::string moved = "LD_LIBRARY_PATH=$(dirname lib*/libhgl.so) bin/hgl ";
+  const std::string moved = "bin/hgl ";
   CHECK_THAT(shell(moved + "plugins", scratch.path()).out, says("  cg ") && !says("  bcd "));
   const Exit declared = shell(moved + "run l2f" + demo_data, scratch.path());
   CHECK(declared.status == 2);

@@ -44,6 +44,14 @@ TEST_CASE("the memory check heeds every cgroup above the process") {
 TEST_CASE("under a limit on address space, a small run finishes or is refused") {
   const Scratch scratch;
   const std::string limit = GENERATE("-v 230000", "-v 350000", "-v 500000", "-d 100000");
+  // Newer OpenBLAS takes its buffers as it loads, and ends the process before hgl has a say.
+  const Exit loaded = shell(
+      fmt::format("ulimit {}; OPENBLAS_NUM_THREADS=2 timeout -s KILL 60 hgl --version", limit),
+      scratch.path());
+  if (loaded.status == 1 && limit != "-v 500000") {
+    CHECK(loaded.err.starts_with("OpenBLAS error: Memory allocation"));
+    return;
+  }
   const Exit exit =
       shell(fmt::format("ulimit {}; OPENBLAS_NUM_THREADS=2 timeout -s KILL 60 hgl run auto "
                         "--set tune=null --threads 4 --data '{}'",
