@@ -259,7 +259,8 @@ Categories categories_of(const std::vector<std::string>& texts, const Column& co
       result.names.push_back(name);
     } else if (result.names.back() != name && !std::exchange(warned, true)) {
       context.warn(fmt::format(
-          "in column {}, values that differ only in letter case, such as {} and {}, count as one",
+          "in column {}, values that differ only in letter case or encoding, such as {} and {}, "
+          "count as one",
           in_quotes(column.name), in_quotes(result.names.back()), in_quotes(name)));
     }
     result.places[at] = result.names.size() - 1;

@@ -89,6 +89,12 @@ TEST_CASE("composed and decomposed accents are one value, in any letter case") {
   CHECK(shown(data.truth) == "1 -1; 1 -1; -1 1; -1 1");
 }
 
+TEST_CASE("a no-break space inside a category is a space") {
+  const Dataset data = Files().table("t.csv", "kind,y\ntype 2,1\ntype\u00a02,0\ntype 1,1\n",
+                                     "labels: y, types: {kind: category}");
+  CHECK(data.sources[0].feature_names.size() == 2);
+}
+
 TEST_CASE("a laboratory's bound is read as the number, but ranges stay categories") {
   Files files;
   Dataset data =

@@ -12,7 +12,9 @@ namespace hgl {
 namespace {
 
 icu::UnicodeString folded_unicode(std::string_view text) {
-  return icu::UnicodeString::fromUTF8(composed(std::string(text))).toLower(icu::Locale::getRoot());
+  return icu::UnicodeString::fromUTF8(composed(std::string(text)))
+      .toLower(icu::Locale::getRoot())
+      .findAndReplace(u'\u00A0', u' ');
 }
 
 }  // namespace

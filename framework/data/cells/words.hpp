@@ -8,7 +8,7 @@
 
 namespace hgl {
 
-/// In lower case, with accents composed.
+/// In lower case, with accents composed and no-break spaces made plain.
 std::string folded(std::string_view text);
 
 /// Each text's folded words, as places in `vocabulary`. Words end where Unicode says (UAX 29).
