@@ -15,6 +15,7 @@ find_package(ZLIB REQUIRED)
 find_path(SPECTRA_INCLUDE_DIR Spectra/SymEigsSolver.h REQUIRED)
 find_library(LINEAR_LIBRARY linear REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
+find_library(UCHARDET_LIBRARY uchardet REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 # yaml-cpp put its target in a namespace in version 0.8.
