@@ -49,6 +49,13 @@ struct SplitRule {
   std::vector<Index> test_rows = {};
 };
 
+/// A cell of a new row that is unlike any that the model was fitted on.
+struct OddCell {
+  Index row = 0;
+  std::string column;
+  std::string cause;
+};
+
 struct Dataset {
   std::string name;
   std::vector<View> views;
@@ -74,6 +81,9 @@ struct Dataset {
   Value reading = {};
   /// Empty, or for each row a name to show in place of its id; "" if it has none.
   std::vector<std::string> titles = {};
+  /// For a model's new rows: Task::attached, and their odd cells in the order of the rows.
+  NamedEdgeSets attached = {};
+  std::vector<OddCell> odd_cells = {};
 
   std::size_t rows() const { return truth.n_cols; }
   std::string id(std::size_t row) const { return ids.empty() ? std::to_string(row) : ids[row]; }

@@ -62,7 +62,16 @@ class Loader {
     }
     dataset_.split = split_rule(row_columns);
     if (model_ != nullptr) {
-      finish_for_model(row_columns, labels_are_named);
+      align_labels(*model_, labels_are_named, dataset_);
+      dataset_.hyperedges.clear();
+      dataset_.graphs.clear();
+      join_stored_hyperedges(row_columns, *model_, context_, dataset_);
+    }
+    if (options_.fill_in) {
+      options_.fill_in(dataset_);
+    }
+    if (model_ != nullptr) {
+      finish_for_model();
     } else {
       finish_for_fitting(row_columns);
     }
@@ -161,7 +170,7 @@ class Loader {
     const DeclaredTypes& types = plan_.keys.types;
     add_column_hyperedges(row_columns, types, uses_, context_, dataset_);
     add_views(plan_, sources_, uses_, context_, dataset_);
-    if (const auto row = row_without_views(); row && !options_.edges_follow) {
+    if (const auto row = row_without_views(); row) {
       throw InputError(
           locate_row(*row),
           fmt::format("row {} has no value in any view; fill it in or remove it",
@@ -175,13 +184,9 @@ class Loader {
     dataset_.columns = uses_.runs(sources_, types);
   }
 
-  void finish_for_model(const RowColumns& row_columns, bool labels_are_named) {
-    align_labels(*model_, labels_are_named, dataset_);
-    dataset_.hyperedges.clear();
-    dataset_.graphs.clear();
-    join_stored_hyperedges(row_columns, *model_, context_, dataset_);
+  void finish_for_model() {
     add_stored_views(*model_, plan_, sources_, context_, dataset_);
-    if (const auto row = row_without_views(); row && !options_.edges_follow) {
+    if (const auto row = row_without_views(); row) {
       throw InputError(fmt::format("row {} has none of the model's columns, which are {}",
                                    in_quotes(dataset_.id(*row)),
                                    list_names(dataset_.sources[0].feature_names, 5)));
@@ -194,8 +199,8 @@ class Loader {
     std::erase_if(rows, [&](Index row) {
       return std::ranges::any_of(dataset_.views, [&](const View& view) { return view.has(row); });
     });
-    bool described = model_ != nullptr ? !dataset_.column_hyperedges.empty()
-                                       : !dataset_.hyperedges.empty() || !dataset_.graphs.empty();
+    bool described =
+        !dataset_.hyperedges.empty() || !dataset_.graphs.empty() || !dataset_.attached.empty();
     for (std::size_t at = 0; at < dataset_.views.size(); ++at) {
       std::vector<Index>& missing = dataset_.views[at].missing;
       if (holds_only_text(dataset_.sources[at]) && missing.size() < dataset_.rows()) {

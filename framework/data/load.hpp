@@ -1,6 +1,7 @@
 // From the description in a data set file to a Dataset.
 #pragma once
 
+#include <functional>
 #include <hgl/context.hpp>
 #include <hgl/value.hpp>
 #include <map>
@@ -23,10 +24,11 @@ struct LoadOptions {
   bool labels_optional = false;
   /// Whether a column that is plainly an id becomes the id, though nobody said so.
   bool guess_id = true;
-  /// Whether the caller will add edges, so that a row may lack every view.
-  bool edges_follow = false;
   /// Tables in memory, whose keys may stand wherever the description names a table's file.
   std::map<std::string, std::shared_ptr<const Table>> tables = {};
+  /// Adds what the caller holds apart from the tables: labels, ids, groups, edges, a split. It is
+  /// called once the rows are known, before groups are guessed and views are built.
+  std::function<void(Dataset&)> fill_in = {};
 };
 
 /// Checks keys, types and that the files exist, without reading the data. Returns those files.

@@ -145,9 +145,9 @@ void bind_tasks(nb::module_& module) {
       .def("graphs", [=](const Task& task) { return each_set(task.graphs, task, from_graph); });
 }
 
-LoadOptions in_memory(const std::map<std::string, const Table*>& tables, bool edges_follow) {
+LoadOptions in_memory(const std::map<std::string, const Table*>& tables, bool /*edges_follow*/) {
   // A DataFrame's id is its index, and an array has none.
-  LoadOptions options{.labels_optional = true, .guess_id = false, .edges_follow = edges_follow};
+  LoadOptions options{.labels_optional = true, .guess_id = false};
   for (const auto& [name, table] : tables) {
     options.tables[name] = std::make_shared<const Table>(*table);
   }
