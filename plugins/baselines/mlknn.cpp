@@ -66,7 +66,11 @@ class MlKnn : public Classifier {
         by_count.at(count, label) = (yes - no) / (yes + no);
       }
     }
-    return State().put("rows", training.features).put("signs", signs).put("by_count", by_count);
+    return State()
+        .put("rows", training.features)
+        .put("signs", signs)
+        .put("by_count", by_count)
+        .put("shuffled ties", 1.0);
   }
 
   arma::mat score(const State& state, const Features& features,
@@ -76,10 +80,15 @@ class MlKnn : public Classifier {
     const arma::mat& by_count = state.matrix("by_count");
     const std::size_t k = by_count.n_rows - 1;
     const std::size_t searched = std::max(k, shared_search_size);
+    const Ties ties = stored_ties(state);
     const auto neighbours = context.cached<Neighbours>(
-        Fingerprint("mlknn").add(stored.fingerprint()).add(features.fingerprint()).add(searched),
+        Fingerprint("mlknn")
+            .add(stored.fingerprint())
+            .add(features.fingerprint())
+            .add(searched)
+            .add(static_cast<int>(ties)),
         [&](const Context& inner) {
-          return nearest_neighbours(stored, features, searched, inner);
+          return nearest_neighbours(stored, features, searched, inner, ties);
         });
 
     arma::mat scores(signs.n_rows, features.instances());

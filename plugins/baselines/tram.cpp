@@ -53,7 +53,7 @@ arma::mat solve_anchored(std::vector<Edge> edges, const arma::vec& anchors, cons
   system.weights.slice(0).each_row() = anchors.t();
   arma::cube x;
   if (!solve_whole(system, x, Stop{}, context).converged) {
-    context.warn("tram's linear system did not converge; a larger k makes it easier");
+    throw InputError("tram's linear system did not converge; a larger k makes it easier");
   }
   return x.slice(0);
 }
@@ -172,7 +172,7 @@ class Tram : public Method {
     Fit fit;
     fit.scores.values = scores_of_compositions(values);
     fit.state.put("fill", fill).put("projection", projection).put("rows", rows);
-    fit.state.put("variance", variance).put("values", std::move(values));
+    fit.state.put("variance", variance).put("values", std::move(values)).put("shuffled ties", 1.0);
     return fit;
   }
 
@@ -182,7 +182,8 @@ class Tram : public Method {
   Scores predict(const State& state, const Task& fresh, const Context& context) const override {
     const Features rows = projection_->apply(
         state.nested("projection"), join_views(fresh.views, state.matrix("fill")), context);
-    const Neighbours neighbours = nearest_neighbours(state.features("rows"), rows, k_, context);
+    const Neighbours neighbours =
+        nearest_neighbours(state.features("rows"), rows, k_, context, stored_ties(state));
     const arma::mat& stored = state.matrix("values");
     const double variance = state.number("variance");
     arma::mat values(stored.n_rows, rows.instances(), arma::fill::zeros);

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <set>
 
 #include "brute_force.hpp"
@@ -42,13 +43,13 @@ double recall_of(const Neighbours& found, const Features& x) {
   bool sound = true;
   for (Index i = 0; i < x.instances(); ++i) {
     std::set<Index> seen{i};
-    std::pair<double, Index> last(-1, 0);
+    double last = 0;
     for (std::size_t rank = 0; rank < k; ++rank) {
       const std::pair pick(found.squared_distance(rank, i), found.index(rank, i));
-      sound = sound && seen.insert(pick.second).second && last < pick &&
+      sound = sound && seen.insert(pick.second).second && last <= pick.first &&
               pick.first == squared_distance(x, i, x, pick.second);
       right += pick.first <= truth->squared_distance(k - 1, i) ? 1 : 0;
-      last = pick;
+      last = pick.first;
     }
   }
   CHECK(sound);
@@ -87,6 +88,24 @@ TEST_CASE("approximate search copes with copies") {
   const Features x(
       drawn(5, many, [&](std::size_t d, std::size_t i) { return cloud(d, i % distinct); }));
   CHECK(recall_of(*nearest_neighbours(x, 10, Search::approximate, Context()), x) > 0.95);
+}
+
+TEST_CASE("approximate search picks among copies as the exact one does, so they stay joined") {
+  const arma::mat rows = drawn(4, many, [](std::size_t d, std::size_t i) { return (i >> d) % 2; });
+  const Features x = GENERATE(false, true) ? Features(arma::sp_mat(rows)) : Features(rows);
+  CHECK(identical(*nearest_neighbours(x, 10, Search::approximate, Context()),
+                  *nearest_neighbours(x, 10, Search::exact, Context())));
+}
+
+TEST_CASE("no search prefers the early rows among ties") {
+  std::mt19937_64 random(8);
+  const arma::mat grid = drawn(9, many, [&](std::size_t, std::size_t) { return random() % 4; });
+  const Features x = GENERATE(false, true) ? Features(arma::sp_mat(grid)) : Features(grid);
+  const auto found =
+      nearest_neighbours(x, 10, GENERATE(Search::exact, Search::approximate), Context());
+  const double mean = std::accumulate(found->index.begin(), found->index.end(), 0.0) /
+                      static_cast<double>(found->index.n_elem * x.instances());
+  CHECK_THAT(mean, WithinAbs(0.5, 0.015));
 }
 
 TEST_CASE("the search turns exact where descent does poorly") {

@@ -12,22 +12,24 @@ inline Neighbours brute_force(const arma::mat& stored, const arma::mat& queries,
                               bool skip_self) {
   k = std::min<std::size_t>(k, stored.n_cols - (skip_self && stored.n_cols > 0 ? 1 : 0));
   Neighbours result{arma::Mat<Index>(k, queries.n_cols), arma::mat(k, queries.n_cols)};
+  const std::vector<Index> order = tie_order(stored.n_cols);
   for (Index query = 0; query < queries.n_cols; ++query) {
     std::vector<std::pair<double, Index>> all;
-    for (Index other = 0; other < stored.n_cols; ++other) {
+    for (Index place = 0; place < order.size(); ++place) {
+      const Index other = order[place];
       double sum = 0;
       for (std::size_t dimension = 0; dimension < stored.n_rows; ++dimension) {
         const double difference = queries.at(dimension, query) - stored.at(dimension, other);
         sum += difference * difference;
       }
       if (!skip_self || other != query) {
-        all.emplace_back(sum, other);
+        all.emplace_back(sum, place);
       }
     }
     std::partial_sort(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(k), all.end());
     for (std::size_t rank = 0; rank < k; ++rank) {
       result.squared_distance(rank, query) = all[rank].first;
-      result.index(rank, query) = all[rank].second;
+      result.index(rank, query) = order[all[rank].second];
     }
   }
   return result;

@@ -81,6 +81,13 @@ TEST_CASE("queries find their nearest stored instances, however either is stored
   }
 }
 
+TEST_CASE("ties can go to the lower number, as in older models") {
+  const Features x(arma::mat(2, 50, arma::fill::ones));
+  const Neighbours found =
+      nearest_neighbours(x, x.select(std::vector<Index>{7}), 3, Context(), stored_ties(State()));
+  CHECK(std::ranges::equal(found.index, std::vector<Index>{0, 1, 2}));
+}
+
 TEST_CASE("k is capped, down to no instances at all") {
   const bool sparse = GENERATE(false, true);
   const Search search = GENERATE(Search::exact, Search::approximate, Search::automatic);

@@ -48,7 +48,7 @@ class ApproximateSearch {
       Partition leaves =
           partition(points_, attempt.length + 1, attempt.leaf(), trees_grown_++, context_);
       if (tree == 0) {
-        renumber(leaves.order);
+        renumber(leaves);
         leaves.order = first_numbers(points_.size());
       }
       context_.parallel_for(leaves.groups(), [&](std::size_t leaf) {
@@ -117,8 +117,16 @@ class ApproximateSearch {
     return static_cast<double>(right) / static_cast<double>(sample_size * request_.k);
   }
 
-  /// Puts points that lie close together close in memory.
-  void renumber(const std::vector<Index>& order) {
+  /// Puts points that lie close together close in memory. Ties go by the new numbers, so each leaf
+  /// is shuffled.
+  void renumber(const Partition& leaves) {
+    std::mt19937_64 random = context_.random("neighbour ties");
+    std::vector<Index> order;
+    for (std::size_t leaf = 0; leaf < leaves.groups(); ++leaf) {
+      const std::span<const Index> members = leaves.group(leaf);
+      std::ranges::copy(shuffled({members.begin(), members.end()}, random),
+                        std::back_inserter(order));
+    }
     points_ = points_.select(order, context_);
     const std::vector<Index> instances = instance_of_;
     std::vector<Index> place(order.size());
@@ -161,6 +169,9 @@ std::optional<Neighbours> approximate_dense(const Request& request, const Contex
     }
     recall = search.run(attempt);
   }
+  if (recall < least_recall) {
+    return std::nullopt;
+  }
   note_recall(recall, context);
   return search.result();
 }
@@ -177,12 +188,6 @@ std::vector<Index> recall_sample(std::size_t instances, const Context& context) 
 void note_recall(double recall, const Context& context) {
   context.note(fmt::format("approximate neighbour search: recall {:.3f} on a sample of {} rows",
                            recall, sample_size));
-  if (recall < 0.9) {
-    context.warn(
-        fmt::format("the approximate search missed about {:.0f}% of the nearest neighbours; "
-                    "`search: exact` finds them all, but takes longer",
-                    100 * (1 - recall)));
-  }
 }
 
 }  // namespace hgl::search

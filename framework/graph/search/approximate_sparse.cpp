@@ -13,9 +13,8 @@ namespace hgl::search {
 namespace {
 
 constexpr std::size_t least_instances = 4096;
-/// The share is set for the first recall, and the result is kept if it has the second.
+/// The recall that the share is set for.
 constexpr double aimed_recall = 0.93;
-constexpr double accepted_recall = 0.9;
 /// A pair costs more here than in the exact search, which is quicker past this part of them.
 constexpr double most_share_of_pairs = 0.3;
 
@@ -26,7 +25,7 @@ double likeness(double cosine, double best) { return best > 0 ? cosine / best : 
 /// texts.
 std::vector<bool> find_short(const Features& features, double scale) {
   const std::vector<double> halves = half_squared_norms(features, scale);
-  std::vector<Index> order = first_numbers(halves.size());
+  std::vector<Index> order = tie_order(halves.size());
   std::ranges::stable_sort(order, {}, [&](Index instance) { return halves[instance]; });
   const double bar = 0.9 * halves[order[order.size() / 2]];
   std::vector<bool> is_short(order.size());
@@ -181,7 +180,7 @@ class ClusterSearch {
     return probes;
   }
 
-  /// Numbers the points cluster after cluster.
+  /// Numbers the points cluster after cluster. Ties go by these numbers.
   void sort_by_cluster() {
     starts_.assign(directions_.count() + 2, 0);
     for (const Index home : home_of_) {
@@ -191,7 +190,7 @@ class ClusterSearch {
     std::vector<std::size_t> next = starts_;
     point_of_.resize(count_);
     instance_of_.resize(count_);
-    for (Index instance = 0; instance < count_; ++instance) {
+    for (const Index instance : tie_order(count_)) {
       point_of_[instance] = next[home_of_[instance]]++;
       instance_of_[point_of_[instance]] = instance;
     }
@@ -251,7 +250,7 @@ std::optional<Neighbours> approximate_sparse(const Request& request, const Conte
   }
   Neighbours found = search.search();
   const double recall = search.sampled_recall(found);
-  if (recall < accepted_recall) {
+  if (recall < least_recall) {
     return std::nullopt;
   }
   note_recall(recall, context);

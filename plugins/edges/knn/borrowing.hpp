@@ -14,7 +14,7 @@ class Borrower {
   /// Among the rows of one task.
   static BorrowedPicks within(const PickRule& rule, const Task& task, std::size_t view,
                               const Context& context) {
-    Borrower borrower(rule.k, task.instances(), true);
+    Borrower borrower(rule.k, tie_order(task.instances()), true);
     for (const std::size_t other : lenders(task, view)) {
       const Space space = rule.within(task.views[other], context);
       borrower.add(space, space);
@@ -27,7 +27,7 @@ class Borrower {
   /// From new rows to stored ones.
   static BorrowedPicks against(const PickRule& rule, const State& state, const Task& stored,
                                const Task& fresh, std::size_t view, const Context& context) {
-    Borrower borrower(rule.k, stored.instances(), false);
+    Borrower borrower(rule.k, tie_order(stored.instances(), stored_ties(state)), false);
     for (const std::size_t other : lenders(fresh, view)) {
       const Space to = rule.recall(state, stored, other);
       borrower.add(rule.against(fresh.views[other], to, context), to);
@@ -46,8 +46,12 @@ class Borrower {
     double slack = 0;
   };
 
-  Borrower(std::size_t k, std::size_t targets, bool same_rows)
-      : k_(k), targets_(targets), same_rows_(same_rows) {}
+  Borrower(std::size_t k, std::vector<Index> targets, bool same_rows)
+      : k_(k), targets_(std::move(targets)), tie_ranks_(targets_.size()), same_rows_(same_rows) {
+    for (Index rank = 0; rank < targets_.size(); ++rank) {
+      tie_ranks_[targets_[rank]] = rank;
+    }
+  }
 
   /// The other views, if any row has to borrow from them.
   static std::vector<std::size_t> lenders(const Task& task, std::size_t view) {
@@ -86,7 +90,7 @@ class Borrower {
       }
     }
     BorrowedPicks picks(rows.size());
-    const std::size_t block = std::clamp<std::size_t>((1U << 21U) / (targets_ + 1), 8, 128);
+    const std::size_t block = std::clamp<std::size_t>((1U << 21U) / (targets_.size() + 1), 8, 128);
     context.parallel_blocks(rows.size(), block, [&](std::size_t begin, std::size_t end) {
       context.check_cancelled();
       const std::span<const Index> some(rows.data() + begin, end - begin);
@@ -106,8 +110,8 @@ class Borrower {
   /// Matrix products bound every similarity from above, so that few need working out exactly.
   void pick_among_all(std::span<const Index> rows, std::vector<Edge>* picks,
                       const Context& context) const {
-    arma::mat sums(targets_, rows.size(), arma::fill::zeros);
-    arma::mat counts(targets_, rows.size(), arma::fill::zeros);
+    arma::mat sums(targets_.size(), rows.size(), arma::fill::zeros);
+    arma::mat counts(targets_.size(), rows.size(), arma::fill::zeros);
     for (const Lender& lender : lenders_) {
       const arma::mat squared = squared_distances(lender.to.view.features,
                                                   lender.from.view.features.select(rows), context);
@@ -123,7 +127,7 @@ class Borrower {
       }
     }
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      for (Index other = 0; other < targets_; ++other) {
+      for (const Index other : targets_) {
         const double to_beat = picks[i].size() < k_ ? 0 : picks[i].back().weight;
         if (sums.at(other, i) > to_beat * counts.at(other, i) * (1 - 1e-12)) {
           offer(picks[i], rows[i], other);
@@ -132,7 +136,8 @@ class Borrower {
     }
   }
 
-  /// The row's neighbours in its other views and, where they are known, theirs; in rising order.
+  /// The row's neighbours in its other views and, where they are known, theirs; in the order of
+  /// ties.
   std::vector<Index> candidates(Index row) const {
     std::vector<Index> found;
     for (const Lender& lender : lenders_) {
@@ -149,7 +154,7 @@ class Borrower {
         }
       }
     }
-    std::sort(found.begin(), found.end());
+    std::ranges::sort(found, {}, [&](Index other) { return tie_ranks_[other]; });
     found.erase(std::unique(found.begin(), found.end()), found.end());
     return found;
   }
@@ -168,7 +173,7 @@ class Borrower {
     return count > 0 ? sum / count : 0;
   }
 
-  /// Offers come in rising order, so a tie goes to the lower row.
+  /// A tie goes to the earlier offer.
   void offer(std::vector<Edge>& best, Index row, Index other) const {
     const double weight = same_rows_ && row == other ? 0 : similarity(row, other);
     if (weight > 0) {
@@ -180,7 +185,9 @@ class Borrower {
   }
 
   std::size_t k_;
-  std::size_t targets_;
+  /// The rows that can be picked, in the order of ties, and the place of each in it.
+  std::vector<Index> targets_;
+  std::vector<Index> tie_ranks_;
   bool same_rows_;
   std::vector<Lender> lenders_;
 };

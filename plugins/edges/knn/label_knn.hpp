@@ -52,8 +52,8 @@ class LabelKnn : public EdgeSource {
     if (rows.empty() || task.labels.n_rows < 2) {
       return EdgeSet();
     }
-    const auto picks =
-        nearest_neighbours(label_vectors(task.labels, rows), k_, Search::exact, context);
+    const auto picks = nearest_neighbours(label_vectors(task.labels, rows), k_, Search::exact,
+                                          context, Ties::in_order);
     const double sigma = width_.sigma(*picks);
     const auto make_edge = [&](Index a, Index b, double squared) {
       return Edge{a, b, gaussian(squared, sigma, sigma)};

@@ -59,6 +59,8 @@ struct Space {
   /// The instances that have the view. Picks are numbered by their place in this list.
   std::vector<Index> rows;
   std::shared_ptr<const Neighbours> picks;
+  /// Among its rows, when they are picked.
+  Ties ties = Ties::shuffled;
   double sigma = 1;
   /// One an instance under local scaling; else empty.
   arma::vec local_widths;
@@ -100,7 +102,7 @@ struct PickRule {
     space.picks = std::make_shared<const Neighbours>(
         space.rows.empty() || stored.rows.empty()
             ? Neighbours()
-            : nearest_neighbours(stored.points(), space.points(), k, context));
+            : nearest_neighbours(stored.points(), space.points(), k, context, stored.ties));
     space.sigma = stored.sigma;
     set_local_widths(space);
     return space;
@@ -108,7 +110,7 @@ struct PickRule {
 
   /// The kernel widths of every view, as a new row may lack any of them.
   State remember(const Task& task, const Context& context) const {
-    State state;
+    State state = State().put("shuffled ties", 1.0);
     for (std::size_t view = 0; view < task.views.size(); ++view) {
       if (task.views[view].features.dimensions() > 0) {
         const Space space = within(task.views[view], context);
@@ -124,6 +126,7 @@ struct PickRule {
   /// A stored view with its remembered widths, and no picks.
   Space recall(const State& state, const Task& stored, std::size_t view) const {
     Space space(stored.views[view], cosine);
+    space.ties = stored_ties(state);
     space.sigma = state.number("sigma" + std::to_string(view));
     if (local) {
       const arma::mat& widths = state.matrix("widths" + std::to_string(view));

@@ -147,12 +147,10 @@ inline std::vector<Index> shortlist_of(std::vector<Index> open, const arma::rowv
       std::min(open.size(), std::clamp<std::size_t>(200'000 / estimates.n_elem, 16, 64));
   open = shuffled(std::move(open), random);
   // The first of the shuffled rows stay, and the best of the others follow them.
-  std::partial_sort(
-      open.begin() + static_cast<std::ptrdiff_t>(size / 4),
-      open.begin() + static_cast<std::ptrdiff_t>(size), open.end(),
-      [&](Index a, Index b) { return std::pair(estimates[b], a) < std::pair(estimates[a], b); });
+  std::partial_sort(open.begin() + static_cast<std::ptrdiff_t>(size / 4),
+                    open.begin() + static_cast<std::ptrdiff_t>(size), open.end(),
+                    [&](Index a, Index b) { return estimates[a] > estimates[b]; });
   open.resize(size);
-  std::ranges::sort(open);
   return open;
 }
 
