@@ -14,6 +14,8 @@ using RowLists = std::vector<std::vector<Index>>;
 constexpr std::size_t most_proposed = 20;
 /// What a component's size is judged by while the count is open.
 constexpr std::size_t usual_count = 10;
+/// What a graph for each view must gain in separation(), as the joined views are mostly better.
+constexpr double clearly_better = 0.1;
 
 /// How many components, largest first, are worth a cluster: a stray row or pair costs nothing to
 /// cut off, so it would take one from the rest.
@@ -172,15 +174,9 @@ RowLists divide(const explore::InstanceGraph& whole, const RowLists& components,
   return clusters;
 }
 
-}  // namespace
-
-Clustering cluster(const Spec& spec, Task task, std::optional<std::size_t> count,
-                   const Context& context) {
+Clustering cluster_graph(const Spec& spec, Task task, std::optional<std::size_t> count,
+                         const Context& context) {
   const std::size_t rows = task.instances();
-  if (rows == 0 || count == 0U || count > rows) {
-    throw InputError("the count of clusters must be from 1 to that of the rows, " +
-                     std::to_string(rows) + ", not " + std::to_string(count.value_or(0)));
-  }
   const SerialBlas serial;
   const explore::InstanceGraph graph = explore::instance_graph(spec, std::move(task), context);
   RowLists clusters = explore::components_by_size(graph);
@@ -225,6 +221,62 @@ Clustering cluster(const Spec& spec, Task task, std::optional<std::size_t> count
     context.warn("the edges tell only " + counted(result.count, "cluster") + " apart");
   }
   return result;
+}
+
+/// How far the clusters stand apart, from 0 to 1: the relative jump of the eigenvalues after them.
+double separation(const Clustering& clustering) {
+  const std::size_t count = clustering.count - (clustering.has_rest ? 1 : 0);
+  const arma::vec& values = clustering.eigenvalues;
+  if (count < 2) {
+    return 0;
+  }
+  // No eigenvalues are needed where the components are the clusters.
+  return count < values.n_elem && values[count] > 0 ? 1 - values[count - 1] / values[count] : 1;
+}
+
+/// Whether the spec joins the views only because the shipped spec `explore` does.
+bool joins_by_default(const Spec& spec) {
+  const Value& method = spec.tree().at("method");
+  const Value* join = method.is_map() ? method.find("join") : nullptr;
+  return join != nullptr &&
+         join->location().file ==
+             explore_spec(spec.registry()).tree().at("method").at("join").location().file;
+}
+
+/// A row with no view could borrow no neighbours.
+bool has_views_to_part(const Task& task) {
+  return task.views.size() > 1 && std::ranges::all_of(task.views[0].missing, [&](Index row) {
+           return std::ranges::any_of(task.views, [&](const View& view) { return view.has(row); });
+         });
+}
+
+}  // namespace
+
+Clustering cluster(const Spec& spec, Task task, std::optional<std::size_t> count,
+                   const Context& context) {
+  const std::size_t rows = task.instances();
+  if (rows == 0 || count == 0U || count > rows) {
+    throw InputError("the count of clusters must be from 1 to that of the rows, " +
+                     std::to_string(rows) + ", not " + std::to_string(count.value_or(0)));
+  }
+  if (!has_views_to_part(task) || !joins_by_default(spec)) {
+    return cluster_graph(spec, std::move(task), count, context);
+  }
+  // Joining blurs views that each show the clusters, but vary apart within them.
+  const Context joining = context.fork(context.seed());
+  const Context parting = context.fork(context.seed());
+  const Clustering joined = cluster_graph(spec, task, count, joining);
+  const Clustering apart = cluster_graph(spec.with("method.join", false), task, count, parting);
+  const bool parts = separation(apart) > separation(joined) + clearly_better;
+  if (parts) {
+    context.note(
+        "a graph for each view parts the rows more clearly than one of the joined views; "
+        "--set method.join=true joins them");
+  }
+  const Context& chosen = parts ? parting : joining;
+  std::ranges::for_each(chosen.warnings(), [&](const auto& text) { context.warn(text); });
+  std::ranges::for_each(chosen.notes(), [&](const auto& text) { context.note(text); });
+  return parts ? apart : joined;
 }
 
 }  // namespace hgl

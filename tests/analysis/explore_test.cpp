@@ -40,6 +40,28 @@ TEST_CASE("cluster finds planted blocks, and their count") {
   CHECK(clusters_of(blocks.task(), count, Context(0, 3)).of_instance == proposed.of_instance);
 }
 
+TEST_CASE("cluster keeps views apart where joining them blurs the clusters") {
+  // In each view the clusters are two rings, and a row's angle in one says nothing of the other.
+  std::mt19937_64 random(1);
+  std::vector<Index> ring_of(200);
+  Task task{{}, arma::mat(0, 200)};
+  for (const Index inner : {0, 1}) {
+    arma::mat points(2, 200);
+    for (Index row = 0; row < 200; ++row) {
+      ring_of[row] = row % 2;
+      const double angle = static_cast<double>(random() % 6283) / 1000;
+      points.col(row) = (row % 2 == inner ? 1.4 : 3) * arma::vec{std::cos(angle), std::sin(angle)};
+    }
+    task.views.push_back({std::to_string(inner), Features(std::move(points))});
+  }
+  const Context context;
+  CHECK(agreement(clusters_of(task, 2, context).of_instance, ring_of).adjusted_rand > 0.9);
+  CHECK_THAT(context.notes().back(), says("method.join=true"));
+  const Context told;
+  cluster(explore_spec(registry()).with("method.join", true), task, 2, told);
+  CHECK(std::ranges::count(told.notes(), context.notes().back()) == 0);
+}
+
 TEST_CASE("stray rows take no cluster from the rest") {
   const Blocks blocks({60, 50, 40, 2, 1, 1});
   blocks.edges->add_hyperedge(std::array<Index, 3>{0, 60, 110});
