@@ -70,8 +70,8 @@ arma::mat solve_factored(const arma::mat& factor, arma::mat b, const Context& co
 
 arma::mat solve_rows(const RowOperator& apply, arma::mat rhs, const Context& context) {
   arma::mat x;
-  if (!conjugate_gradients(apply, std::move(rhs), x, {1e-6, 500}, context).converged) {
-    context.warn("a ridge regression did not converge; raise `ridge`, or scale the features");
+  if (!conjugate_gradients(apply, std::move(rhs), x, {1e-6, 10'000}, context).converged) {
+    throw InputError("a ridge regression did not converge; raise `ridge`, or scale the features");
   }
   return x;
 }
