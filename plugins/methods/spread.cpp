@@ -17,6 +17,8 @@ namespace {
 
 // As a share of the mean mass. Where less arrives, scores fade to the labels' means.
 constexpr double mass_floor = 0.1;
+// A held-out mass under this share of the whole is what rounding left of the row's own fold.
+constexpr double rounding_share = 1e-9;
 constexpr double least_pull = 0.02;
 constexpr double most_pull = 0.5;
 constexpr double pull_a_labelled_share = 0.5;
@@ -129,6 +131,9 @@ class Spreading {
       arma::vec arrived = arrivals_.held_out.unsafe_col(place);
       arrived = arrivals_.all.col(labels_.rows[place]) - arrived;
       arrived += arrived[mass] * lean;
+      if (arrived[mass] <= rounding_share * arrivals_.all(mass, labels_.rows[place])) {
+        arrived.zeros();
+      }
     }
   }
 

@@ -1,4 +1,6 @@
 // The shipped spec `blend`, and what the program writes for it.
+#include <map>
+
 #include "blend/synthetic.hpp"
 #include "core/text.hpp"
 #include "support/catch.hpp"
@@ -87,7 +89,7 @@ TEST_CASE("blend answers sensibly when there is little to learn from") {
     task.hyperedges.clear();
     const Model blind = blended(task);
     CHECK(arma::abs(blind.fitted().scores.probabilities - 0.5).max() < 1e-9);
-    CHECK_THAT(blind.report().warnings.at(0), says("usual rates"));
+    CHECK(blind.fitted().scores.unreached == rows_from(2, 40));
   }
   SECTION("positives only") {
     Task task = two_views(150, 90);
@@ -111,6 +113,59 @@ TEST_CASE("blend answers sensibly when there is little to learn from") {
   SECTION("one labelled row") {
     CHECK_THROWS_WITH(blended(two_views(30, 1)), says("at least 2 labelled rows"));
   }
+}
+
+TEST_CASE("A member whose hyperedges never leave a group gets no say") {
+  Task task = two_views(240, 180, 1);
+  const auto patients = std::make_shared<EdgeSet>();
+  // Groups of one class, and of one size or of two.
+  const Index step = GENERATE(12, 30);
+  task.groups.resize(240);
+  std::map<Index, std::vector<Index>> visits;
+  for (Index row = 0; row < 240; ++row) {
+    task.groups[row] = row / step * step + (row % step >= 12 ? 12 : 0) + row % 3;
+    visits[task.groups[row]].push_back(row);
+  }
+  for (const auto& [group, rows] : visits) {
+    patients->add_hyperedge(rows);
+  }
+  task.hyperedges = {{"patients", patients}};
+  const Value weights = blended(task).report().results.at("weights");
+  CHECK(weights.find("kernel of good") != nullptr);
+  for (const auto& [name, weight] : weights.entries()) {
+    CHECK_FALSE(name.ends_with("of patients"));
+  }
+}
+
+TEST_CASE("On noise, the labelled rows' scores tell nothing of their labels") {
+  const bool multiclass = GENERATE(false, true);
+  const arma::mat labels = cycling_classes(2, 60).eval().head_rows(multiclass ? 2 : 1);
+  double right = 0;
+  constexpr int tables = 30;
+  for (int table = 0; table < tables; ++table) {
+    Task task = task_of(noise(100, 60, 100 + table), labels);
+    task.multiclass = multiclass;
+    const arma::rowvec scores = blended(task).fitted().scores.values.row(0);
+    right += arma::accu((scores - arma::median(scores)) % labels.row(0) > 0) / 60.0;
+  }
+  CHECK_THAT(right / tables, WithinAbs(0.5, 0.04));
+}
+
+TEST_CASE("Rows that no label reaches and no view describes get no class") {
+  Task task = two_views(100, 45);
+  const bool has_views = GENERATE(false, true);
+  for (View& view : task.views) {
+    take_view_from(view, rows_from(90, 100));
+  }
+  if (!has_views) {
+    task.views = {{"none", Features(arma::mat(0, 100))}};
+  }
+  const auto edges = std::make_shared<EdgeSet>(*triples(90, 3));
+  edges->add_hyperedge(rows_from(90, 95));
+  task.hyperedges = {{"same", edges}};
+  const Prediction fitted = blended(task).fitted();
+  CHECK(fitted.scores.unreached == rows_from(90, 100));
+  CHECK(arma::accu(fitted.predictions.tail_cols(10)) == 0);
 }
 
 TEST_CASE("Shuffled test labels change no score of blend") {

@@ -53,9 +53,6 @@ Panel convene(const std::vector<Member>& members, const Task& task, bool keep_st
   for_members(members.size(), task, context, [&](std::size_t i) {
     context.progress("members", i, members.size());
     answers[i] = consult(members[i], task, keep_state, contexts[i]);
-    if (answers[i].opinion.deviation == 0) {
-      answers[i] = {};
-    }
   });
   Panel panel;
   for (std::size_t i = 0; i < members.size(); ++i) {
@@ -112,15 +109,12 @@ class Silence {
     }
   }
 
-  void warn(const arma::mat& labels, const Context& context) const {
-    std::size_t rows = 0;
-    for (std::size_t row = 0; row < counts_.size(); ++row) {
-      rows += counts_[row] == members_ && labels.col(row).is_zero() ? 1 : 0;
-    }
-    if (rows > 0) {
-      context.warn("no view or edge says anything about " + std::to_string(rows) +
-                   " of the rows to predict, so they get the labels' usual rates");
-    }
+  /// The rows with no known label about which no member says anything.
+  std::vector<Index> unreached(const arma::mat& labels) const {
+    std::vector<Index> rows = first_numbers(counts_.size());
+    std::erase_if(rows,
+                  [&](Index row) { return counts_[row] < members_ || !labels.col(row).is_zero(); });
+    return rows;
   }
 
  private:
@@ -231,7 +225,7 @@ class Blend : public Method {
       silence.add(panel.opinions[i]);
       panel.opinions[i].scores.reset();
     }
-    silence.warn(task.labels, context);
+    stack.cross_fit(margins);
     const State constants = State()
                                 .put("signs", constant_signs(task.labels))
                                 .put("usual", arma::mat(margins_of(rates, false)));
@@ -250,6 +244,7 @@ class Blend : public Method {
       apply_labels_round(labels_round, task.labels, margins, context);
     }
     fit.scores = scores_from(std::move(margins), constants, task.multiclass);
+    fit.scores.unreached = silence.unreached(task.labels);
     fit.results.set("weights", weights_table(panel, stack, round));
     if (keep_state) {
       fit.state.put("members", remember_members(panel, stack))
@@ -299,10 +294,10 @@ class Blend : public Method {
         evidence = std::move(scores.evidence);
       }
     }
-    silence.warn(fresh.labels, context);
     neighbours_.apply(state.nested("neighbours"), task, margins, context);
     apply_labels_round(state.nested("labels"), fresh.labels, margins, context);
     Scores scores = scores_from(std::move(margins), state.nested("constants"), task.multiclass);
+    scores.unreached = silence.unreached(fresh.labels);
     scores.evidence = std::move(evidence);
     return scores;
   }
@@ -346,7 +341,8 @@ class Blend : public Method {
             first_numbers(panel.members.size()),
             cells(most_weight_cells),
             rates,
-            context};
+            context,
+            weight_folds(task, context)};
   }
 
   static State remember_members(const Panel& panel, const Stack& stack) {

@@ -8,6 +8,8 @@ namespace {
 
 // Past this many known cells, three folds lose nothing against five.
 constexpr std::size_t many_cells = 500'000;
+// Scores that shrink below this share when labels are held out are what rounding left of them.
+constexpr double rounding_share = 1e-5;
 
 std::vector<Index> rows_lacking_any(const std::vector<View>& views) {
   std::vector<Index> rows;
@@ -38,9 +40,8 @@ void put_held_out(const Scores& hidden, const std::vector<Index>& at,
   }
 }
 
-Fit fit_with_held_out_rows(const Method& method, const Task& task, bool keep_state,
-                           const Context& context) {
-  Fit fit = method.fit(task, keep_state, context);
+/// Gives the labelled rows their held-out scores in place of the fitted ones.
+void hold_out(const Method& method, const Task& task, Fit& fit, const Context& context) {
   std::vector<bool> is_unreached(task.instances());
   for (const Index row : fit.scores.unreached) {
     is_unreached[row] = true;
@@ -62,7 +63,6 @@ Fit fit_with_held_out_rows(const Method& method, const Task& task, bool keep_sta
   fit.held_out.reset();
   fit.scores.unreached = first_numbers(task.instances());
   std::erase_if(fit.scores.unreached, [&](Index row) { return !is_unreached[row]; });
-  return fit;
 }
 
 }  // namespace
@@ -243,10 +243,19 @@ Opinion opinion_of(const Scores& scores, arma::vec centre, bool multiclass) {
 }
 
 Consulted consult(const Member& member, const Task& task, bool keep_state, const Context& context) {
-  Fit fit = member.on(task, [&](const Task& seen) {
-    return fit_with_held_out_rows(*member.method, seen, keep_state, context);
+  return member.on(task, [&](const Task& seen) -> Consulted {
+    Fit fit = member.method->fit(seen, keep_state, context);
+    const double fitted = opinion_of(fit.scores, {}, task.multiclass).deviation;
+    if (fitted == 0) {
+      return {};
+    }
+    hold_out(*member.method, seen, fit, context);
+    Opinion opinion = opinion_of(fit.scores, {}, task.multiclass);
+    if (opinion.deviation <= rounding_share * fitted) {
+      return {};
+    }
+    return {std::move(opinion), std::move(fit.state)};
   });
-  return {opinion_of(fit.scores, {}, task.multiclass), std::move(fit.state)};
 }
 
 }  // namespace hgl::blending

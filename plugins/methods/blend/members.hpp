@@ -72,6 +72,7 @@ struct Consulted {
   State state;
 };
 
+/// Empty if the member knows nothing of any row.
 Consulted consult(const Member& member, const Task& task, bool keep_state, const Context& context);
 
 }  // namespace hgl::blending

@@ -77,8 +77,10 @@ HiddenEvidence gather_hidden(const Task& task, const std::vector<RowGraph>& grap
   return hidden;
 }
 
-/// One weight for each row of the evidence, and a bias for each class.
-LogitFit weigh_hidden(const HiddenEvidence& hidden, const Task& task, const Context& context) {
+/// One weight for each row of the evidence, and a bias for each class. Sets the cross-fitted
+/// `margins` of the hidden rows.
+LogitFit weigh_hidden(const HiddenEvidence& hidden, const Task& task, arma::mat& margins,
+                      const Context& context) {
   const std::size_t count = hidden.values.n_rows;
   const double graphs = static_cast<double>(count - 1) / 2;
   arma::vec start(count);
@@ -95,11 +97,20 @@ LogitFit weigh_hidden(const HiddenEvidence& hidden, const Task& task, const Cont
                          context);
   arma::mat evidence = hidden.values.cols(arma::conv_to<arma::uvec>::from(cells.places));
   evidence.each_col() /= sizes;
-  LogitFit fitted = fit_logit(cells, evidence,
-                              {start, precision_around(start, round_firmness, round_sum_firmness),
-                               lowest, round_bias_firmness},
-                              context);
+  const LogitPrior prior{start, precision_around(start, round_firmness, round_sum_firmness), lowest,
+                         round_bias_firmness};
+  LogitFit fitted = fit_logit(cells, evidence, prior, context);
+  std::vector<Index> folds;
+  if (const std::vector<Index> of_row = weight_folds(task, context); !of_row.empty()) {
+    std::ranges::transform(hidden.rows, std::back_inserter(folds),
+                           [&](Index row) { return of_row[row]; });
+  }
+  const arma::vec changes = cross_fitting(cells, evidence, prior, fitted, count, folds, context);
   fitted.weights /= sizes;
+  margins =
+      arma::reshape(fitted.weights.t() * hidden.values, cells.label_count, hidden.rows.size());
+  margins.each_col() += fitted.biases;
+  margins(arma::conv_to<arma::uvec>::from(cells.places)) += changes;
   return fitted;
 }
 
@@ -119,7 +130,8 @@ NeighboursRound::Result NeighboursRound::fit(const Task& task, const Refit& refi
     return {};
   }
   const HiddenEvidence hidden = gather_hidden(task, graphs, margins, refit, context);
-  const LogitFit fitted = weigh_hidden(hidden, task, context);
+  arma::mat in_folds;
+  const LogitFit fitted = weigh_hidden(hidden, task, in_folds, context);
   const arma::vec influences = arma::abs(fitted.weights) % arma::stddev(hidden.values, 1, 1);
 
   Result result{{}, fitted.weights[0]};
@@ -145,10 +157,8 @@ NeighboursRound::Result NeighboursRound::fit(const Task& task, const Refit& refi
   for (const Index row : task.labelled()) {
     second.col(row) = margins.col(row);
   }
-  const arma::mat in_folds =
-      arma::reshape(fitted.weights.t() * hidden.values, margins.n_rows, hidden.rows.size());
   for (std::size_t i = 0; i < hidden.rows.size(); ++i) {
-    second.col(hidden.rows[i]) = in_folds.col(i) + fitted.biases;
+    second.col(hidden.rows[i]) = in_folds.col(i);
   }
   margins = std::move(second);
   if (keep_state) {

@@ -1,5 +1,6 @@
 #include "stack.hpp"
 
+#include <hgl/held_out.hpp>
 #include <set>
 
 namespace hgl::blending {
@@ -16,6 +17,7 @@ constexpr double bias_firmness = 10;
 constexpr double beside_odds = 0.3;
 // No one member may call a label more than this much rarer than it is on average.
 constexpr float least_ratio = 0.15F;
+constexpr std::size_t max_cross_fitted_cells = 50'000;
 
 /// How far an opinion moves the log-odds of a label with this rate.
 float odds_of(float opinion, float rate) {
@@ -64,9 +66,47 @@ LogitCells cells_for_weights(const arma::mat& labels, bool multiclass,
   return {labels, multiclass, guesses, most, context};
 }
 
+std::vector<Index> weight_folds(const Task& task, const Context& context) {
+  if (task.labelled().size() * task.labels.n_rows > max_cross_fitted_cells) {
+    return {};
+  }
+  const Folds folds(task, 5, context, "weight folds");
+  std::vector<Index> fold_of(task.instances());
+  for (Index fold = 0; fold < folds.size(); ++fold) {
+    for (const Index place : folds.hidden(fold)) {
+      fold_of[folds.rows()[place]] = fold;
+    }
+  }
+  return fold_of;
+}
+
+arma::vec cross_fitting(const LogitCells& cells, const arma::mat& evidence, const LogitPrior& prior,
+                        const LogitFit& fitted, std::size_t count, std::span<const Index> folds,
+                        const Context& context) {
+  arma::vec changes(cells.places.size(), arma::fill::zeros);
+  if (folds.empty() || count == 0) {
+    return changes;
+  }
+  context.parallel_for(std::ranges::max(folds) + 1, [&](std::size_t fold) {
+    LogitCells others = cells;
+    std::vector<std::size_t> own;
+    for (std::size_t cell = 0; cell < changes.n_elem; ++cell) {
+      if (folds[cells.places[cell] / cells.label_count] == fold) {
+        others.counts[cell] = 0;
+        own.push_back(cell);
+      }
+    }
+    const arma::vec step = fit_logit(others, evidence, prior, context).weights - fitted.weights;
+    for (const std::size_t cell : own) {
+      changes[cell] = 2 * arma::dot(step.head(count), evidence.col(cell).head(count));
+    }
+  });
+  return changes;
+}
+
 Stack::Stack(const std::vector<Member>& members, const std::vector<Opinion>& opinions,
              const std::vector<Index>& chosen, const LogitCells& cells, const arma::vec& rates,
-             const Context& context)
+             const Context& context, std::span<const Index> folds)
     : multiclass_(cells.multiclass),
       rates_(rates),
       weights_(2, members.size(), arma::fill::zeros),
@@ -109,6 +149,8 @@ Stack::Stack(const std::vector<Member>& members, const std::vector<Opinion>& opi
 
   const LogitFit fitted = fit_logit(cells, evidence, prior, context);
   loss_ = fitted.loss;
+  cells_ = arma::conv_to<arma::uvec>::from(cells.places);
+  cross_fitting_ = cross_fitting(cells, evidence, prior, fitted, count, folds, context);
   offsets_ = fitted.biases + fitted.weights[count] * base + fitted.weights[count + 1];
   for (std::size_t j = 0; j < count; ++j) {
     const Index member = chosen[j / each];

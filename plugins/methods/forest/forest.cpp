@@ -1,6 +1,6 @@
 // Extremely randomised trees. Each learns all labels at once from about two thirds of the labelled
 // groups, so the trees that never saw a row give its held-out scores. A missing view counts as
-// zeros, and a view's weight raises its chance of being cut.
+// zeros, but a row with no view gets no score. A view's weight raises its chance of being cut.
 //
 //     method: {type: forest, trees: 200}
 #include <hgl/sampling.hpp>
@@ -66,6 +66,18 @@ Scores forest_scores(const std::vector<Tree>& trees, const arma::fmat& targets,
   return scores;
 }
 
+/// Column i of the scores belongs to rows[i].
+void abstain_without_views(const Task& task, const std::vector<Index>& rows, Scores& scores) {
+  for (Index i = 0; i < rows.size(); ++i) {
+    if (std::ranges::none_of(task.views, [&](const View& view) {
+          return view.features.dimensions() > 0 && view.has(rows[i]);
+        })) {
+      scores.values.col(i).zeros();
+      scores.unreached.push_back(i);
+    }
+  }
+}
+
 class Forest : public Method {
  public:
   static Declaration declare() {
@@ -120,9 +132,12 @@ class Forest : public Method {
       std::transform(labels.means.begin(), labels.means.end(), hidden.colptr(place),
                      fit.held_out->values.colptr(at), std::plus<>());
     }
+    abstain_without_views(task, first_numbers(task.instances()), fit.scores);
+    abstain_without_views(task, labelled, *fit.held_out);
     if (keep_state) {
       fit.state.put("targets", arma::conv_to<arma::mat>::from(labels.targets))
-          .put("means", arma::mat(labels.means));
+          .put("means", arma::mat(labels.means))
+          .put("abstains", 1.0);
       for (std::size_t t = 0; t < trees.size(); ++t) {
         fit.state.put(std::to_string(t), trees[t].to_state());
       }
@@ -142,7 +157,12 @@ class Forest : public Method {
       trees.push_back(
           Tree::from_state(state.nested(std::to_string(t)), fresh.views, targets.n_cols));
     }
-    return forest_scores(trees, targets, arma::vectorise(state.matrix("means")), fresh, context);
+    Scores scores =
+        forest_scores(trees, targets, arma::vectorise(state.matrix("means")), fresh, context);
+    if (state.has("abstains")) {
+      abstain_without_views(fresh, first_numbers(fresh.instances()), scores);
+    }
+    return scores;
   }
 
  private:

@@ -188,8 +188,9 @@ class KernelRidge : public Method {
              .at_least(1)
              .or_auto(),
          scalings_parameter(),
-         Parameter::flag("abstain", {},
-                         "Say nothing of a row that lacks a view, and learn nothing from it.")}};
+         Parameter::flag(
+             "abstain", {},
+             "Say nothing of a row that lacks a view, or shares no feature with a labelled row.")}};
   }
 
   explicit KernelRidge(const Settings& settings)

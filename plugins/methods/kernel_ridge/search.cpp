@@ -16,6 +16,8 @@ constexpr int first_ridge = 2;
 // What a change must gain in merit, times the root of the rows, so that luck moves little.
 constexpr double scaling_margin = 0.15;
 constexpr double kernel_margin = 0.03;
+// Held-out scores under this share of the targets are rounding, which follows a row's own label.
+constexpr double rounding_share = 1e-4;
 
 CentredLabels search_sample(const std::vector<Index>& present, const Task& task,
                             const Context& context) {
@@ -53,8 +55,13 @@ class Trials {
       ridge *= std::max(1.0 - arma::mean(arma::mean(kernel)), 0.05);
     }
     const arma::fmat scores = regress_exactly(std::move(kernel), ridge, sample_, context_).held_out;
-    const double lengths = arma::norm(scores, "fro") * arma::norm(sample_.targets, "fro");
-    return {width, ridge, lengths > 0 ? arma::dot(scores, sample_.targets) / lengths : 0};
+    const float length = arma::norm(scores, "fro");
+    const float target_length = arma::norm(sample_.targets, "fro");
+    if (length <= rounding_share * target_length) {
+      return {width, ridge, 0};
+    }
+    return {width, ridge,
+            arma::dot(scores, sample_.targets) / static_cast<double>(length * target_length)};
   }
 
  private:

@@ -35,6 +35,49 @@ void place_columns(const arma::fmat& centred, const arma::vec& means,
   }
 }
 
+/// The features that labelled rows have. A row whose features are all new is equally unlike each of
+/// them, as when its hyperedges hold no labelled row, so there is nothing to predict it from.
+class SeenFeatures {
+ public:
+  /// `places` says where the labelled rows stand in `features`.
+  SeenFeatures(const Features& features, const std::vector<Index>& places,
+               const CentredLabels& labels)
+      : groups_(features.dimensions(), arma::fill::zeros) {
+    std::vector<std::size_t> last(groups_.n_elem, labels.groups());
+    for (std::size_t group = 0; group < labels.groups(); ++group) {
+      for (std::size_t i = labels.starts[group]; i < labels.starts[group + 1]; ++i) {
+        features.for_each(places[i], [&](std::size_t feature, double) {
+          groups_[feature] += std::exchange(last[feature], group) != group ? 1 : 0;
+        });
+      }
+    }
+  }
+  explicit SeenFeatures(const arma::mat& groups) : groups_(arma::vectorise(groups)) {}
+
+  /// For each feature, how many labelled groups have it.
+  const arma::vec& groups() const { return groups_; }
+
+  /// Abstains on those of `rows` that have features, and none that over `own_groups` groups have.
+  /// Row i is column places[i] of `features`, and column rows[i] of `scores`.
+  void abstain(const Features& features, const std::vector<Index>& places,
+               const std::vector<Index>& rows, double own_groups, Scores& scores) const {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      double groups = -1;
+      features.for_each(places[i], [&](std::size_t feature, double) {
+        groups = std::max(groups, groups_(feature));
+      });
+      if (groups >= 0 && groups <= own_groups) {
+        scores.values.col(rows[i]).zeros();
+        scores.unreached.push_back(rows[i]);
+      }
+    }
+    std::ranges::sort(scores.unreached);
+  }
+
+ private:
+  arma::vec groups_;
+};
+
 Features joined_rows(const Task& task, const arma::vec& fill, const std::vector<Index>& present) {
   if (task.views.size() == 1) {
     // The kernel is blind to the weight of a lone view, so it is left out.
@@ -88,7 +131,8 @@ Fit SelfTuned::fit(const Task& task, bool keep_state, const Context& context) co
   const std::vector<Index> training = labelled_among(present, task);
   const CentredLabels labels(task, training);
   const arma::vec fill = abstains_ ? arma::vec() : view_means(task.views);
-  Scaled scaled{{}, joined_rows(task, fill, present)};
+  const Features joined = joined_rows(task, fill, present);
+  Scaled scaled{{}, joined};
   const bool has_features = scaled.features.dimensions() > 0 && !training.empty();
   if (has_features && !scalings_.empty()) {
     scaled = choose_scaling(scalings_, scaled.features, present, task, context);
@@ -132,6 +176,12 @@ Fit SelfTuned::fit(const Task& task, bool keep_state, const Context& context) co
   place_columns(regression.held_out, labels.means, places_in(training, labels.rows), hidden);
   fit.held_out =
       with_absent_rows(std::move(hidden), places_in(labelled, training), labelled.size());
+  if (abstains_) {
+    const SeenFeatures seen(joined, places, labels);
+    seen.abstain(joined, first_numbers(present.size()), present, 0, fit.scores);
+    seen.abstain(joined, places, places_in(labelled, labels.rows), 1, *fit.held_out);
+    fit.state.put("seen", arma::mat(seen.groups()));
+  }
 
   Value chose =
       Value::map({{"width", choice.width}, {"ridge", choice.ridge}, {"merit", choice.merit}});
@@ -158,9 +208,8 @@ Scores SelfTuned::predict(const State& state, const Task& fresh, const Context& 
     return abstains_ ? nothing_known(means.n_elem, fresh.instances())
                      : Scores{arma::repmat(means, 1, fresh.instances())};
   }
-  const Features features =
-      apply_scaling(scalings_, state.nested("scaling"),
-                    joined_rows(fresh, arma::vectorise(state.matrix("fill")), present), context);
+  const Features joined = joined_rows(fresh, arma::vectorise(state.matrix("fill")), present);
+  const Features features = apply_scaling(scalings_, state.nested("scaling"), joined, context);
   const Features& centres = state.features("centres");
   const arma::mat& coefficients = state.matrix("coefficients");
   if (centres.dimensions() != features.dimensions() ||
@@ -170,7 +219,12 @@ Scores SelfTuned::predict(const State& state, const Task& fresh, const Context& 
   arma::mat values = expand_to_new_rows(coefficients, centres, state.number("unit"),
                                         state.number("width"), features, context);
   values.each_col() += means;
-  return with_absent_rows(std::move(values), present, fresh.instances());
+  Scores scores = with_absent_rows(std::move(values), present, fresh.instances());
+  if (state.has("seen")) {
+    SeenFeatures(state.matrix("seen"))
+        .abstain(joined, first_numbers(present.size()), present, 0, scores);
+  }
+  return scores;
 }
 
 }  // namespace hgl::kernels
