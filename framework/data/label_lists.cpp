@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "data/cells/lists.hpp"
 #include "data/columns.hpp"
+#include "data/label_values.hpp"
 #include "data/listed_labels.hpp"
 #include "data/spelling.hpp"
 #include "data/typed_cells.hpp"
@@ -14,47 +15,7 @@
 namespace hgl {
 namespace {
 
-/// The column's distinct cells, less those that mean unknown.
-struct LabelCells {
-  LabelCells(Index column, const LabelReading& reading) {
-    const Source& source = reading.source;
-    const std::optional<UnknownValues>& unknown = reading.plan.keys.unknown;
-    const TextColumn text(*source.table, column);
-    Dictionary distinct;
-    std::vector<Index> places(text.levels.size(), no_index);
-    const auto place_of = [&](Index level) {
-      if (places[level] == no_index && !text.levels[level].empty() &&
-          !(unknown && unknown->has(text.levels[level]))) {
-        places[level] = distinct.add(text.levels[level]);
-      }
-      return places[level];
-    };
-    if (source.table->columns[column].type == Column::Type::nominal) {
-      for (Index level = 0; level < places.size(); ++level) {
-        place_of(level);
-      }
-    }
-    std::size_t in_training = 0;
-    for (std::size_t row = 0; row < source.rows.size(); ++row) {
-      const double cell =
-          source.rows[row] == no_index ? unknown_cell : text.cells[source.rows[row]];
-      of_row.push_back(std::isnan(cell) ? no_index : place_of(static_cast<Index>(cell)));
-      blank.push_back(is_blank(cell));
-      in_training = row < reading.first_test_row ? distinct.words().size() : in_training;
-    }
-    all = distinct.words();
-    training.assign(all.begin(), all.begin() + in_training);
-  }
-
-  std::vector<std::string> all;
-  /// The first of them, which training rows hold.
-  std::vector<std::string> training;
-  /// For each row of the data set, its place in `all`, or no_index.
-  std::vector<Index> of_row;
-  std::vector<bool> blank;
-};
-
-bool are_label_names(const std::vector<std::string>& cells, const Table& table, Index column) {
+bool are_label_names(std::span<const std::string> cells, const Table& table, Index column) {
   const auto is_mark = [](const std::string& cell) {
     return mark_of_word(cell, {}) != Mark::invalid;
   };
@@ -70,13 +31,15 @@ bool are_label_names(const std::vector<std::string>& cells, const Table& table, 
            });
   }
   // `yes`, `no` and a slip are still a label column, and the slip an error.
-  const std::size_t marks = std::ranges::count_if(cells, is_mark);
-  return marks < cells.size() && (marks < 2 || cells.size() > 2 * marks || table.meka_labels != 0);
+  const std::size_t unknown = std::ranges::count_if(cells, says_unknown);
+  const std::size_t marks = std::ranges::count_if(cells, is_mark) - unknown;
+  const std::size_t others = cells.size() - unknown - marks;
+  return others > 0 && (marks < 2 || others > marks || table.meka_labels != 0);
 }
 
 /// `Yes.` and `No.` make one label, but abbreviations such as `n.` and `f.` are names. New rows may
 /// all say the same, so there the model decides.
-bool spell_yes_and_no(const std::vector<std::string>& cells, const std::string& column,
+bool spell_yes_and_no(std::span<const std::string> cells, const std::string& column,
                       const StoredTable* model) {
   bool has_yes = false;
   bool has_no = false;
@@ -104,9 +67,19 @@ ColumnType label_column_type(const Column& column, const LabelCells& cells,
     type = *declared;
   }
   if (type.kind == ColumnType::Kind::list && type.separator.empty()) {
-    type.separator = usual_separator(cells.training);
-    if (type.separator.empty() && reading.model == nullptr) {
-      warn_of_other_separator(column.name, cells.training, reading.context);
+    type.separator = usual_separator(cells.training());
+    const std::string mark = type.separator.empty() && reading.model == nullptr &&
+                                     std::ranges::none_of(cells.training(), is_bracketed_list)
+                                 ? likely_separator(cells.training())
+                                 : "";
+    if (!mark.empty()) {
+      throw InputError(
+          {reading.source.table->source},
+          fmt::format("does {} part several labels in column {}? If so, set '{}'; if each cell is "
+                      "one name, '{}'",
+                      mark == " " ? "a space" : in_quotes(mark), in_quotes(column.name),
+                      type_setting(column.name, {ColumnType::Kind::list, mark}),
+                      type_setting(column.name, {ColumnType::Kind::category})));
     }
   }
   return type;
@@ -128,9 +101,9 @@ bool holds_vectors(const Levels& levels, const LevelValues& values, const LabelC
     return means_unknown(name) || name == "true" || name == "false" ||
            (parse_number(name) && mark_of_word(name, reading.plan.keys.unknown) != Mark::invalid);
   };
-  bool all_pairs = !cells.training.empty();
+  bool all_pairs = !cells.training().empty();
   bool some_longer = false;
-  for (const std::vector<Index>& list : std::span(values.of_level).first(cells.training.size())) {
+  for (const std::vector<Index>& list : std::span(values.of_level).first(cells.training().size())) {
     if (!std::ranges::all_of(list, is_mark)) {
       return false;
     }
@@ -176,36 +149,46 @@ void read_vectors(const Levels& levels, const LevelValues& values, const LabelCe
                                    in_quotes(about.name), list_names(dataset.label_names, 3)));
 }
 
-/// scikit-learn marks an unlabelled row with the class -1, and SVMlight with 0 beside +1 and -1.
-void warn_of_unlabelled_class(const Table& table, const Dataset& dataset, const Context& context) {
-  const std::vector<std::string>& names = dataset.label_names;
-  if (std::ranges::count(names, "-1") == 0 || std::ranges::count(names, "-2") > 0 ||
-      std::ranges::is_permutation(names, std::array{"-1", "1"})) {
-    return;
+/// Whether a row with an empty cell has no label, or labels that nobody knows.
+bool blank_lists_are_negative(Index column, const LabelCells& cells, const LevelValues& values,
+                              const LabelReading& reading) {
+  if (const std::optional<bool> given = blank_is_negative(reading)) {
+    return *given;
   }
-  const bool is_svmlight =
-      table.libsvm_labels && std::ranges::is_permutation(names, std::array{"-1", "0", "1"});
-  context.warn(
-      fmt::format("{0} is read as a class; if it marks the rows with no class, set "
-                  "'unknown: [{0}]' (or --unknown {0}), and otherwise 'unknown: []'",
-                  is_svmlight ? "0" : "-1"));
-}
-
-/// A class -1 that no training row has only holds the place of the test rows' classes.
-void drop_placeholder_class(LabelCells& cells, LevelValues& values, const Context& context) {
-  const auto is_minus_one = [](const std::string& cell) { return value_key(cell) == "-1"; };
-  if (std::ranges::any_of(cells.training, is_minus_one) ||
-      std::ranges::none_of(cells.all, is_minus_one) || cells.training.size() < 2) {
-    return;
+  const Table& table = *reading.source.table;
+  const std::size_t blank = std::ranges::find(cells.blank, true) - cells.blank.begin();
+  if (blank == cells.blank.size() || cells.all.empty()) {
+    return false;
   }
-  for (Index& level : cells.of_row) {
-    if (level != no_index && is_minus_one(cells.all[level])) {
-      values.of_level[std::exchange(level, no_index)].clear();
+  bool spells_unknown = false;
+  bool spells_none = false;
+  for (std::size_t row = 0; row < std::min(reading.first_test_row, cells.of_row.size()); ++row) {
+    if (const Index level = cells.of_row[row]; level != no_index) {
+      spells_none =
+          spells_none || values.of_level[level].empty() || value_key(cells.all[level]) == "none";
+    } else {
+      spells_unknown =
+          spells_unknown || (!cells.blank[row] && reading.source.rows[row] != no_index);
     }
   }
-  context.warn(
-      "no training row has the class -1, so in the test rows it is read as unknown; to confirm "
-      "that, set 'unknown: [-1]', or to make it a class, 'unknown: []'");
+  // A table that has a spelling for one meaning leaves the blank for the other.
+  const bool is_open = blank < reading.first_test_row && !table.libsvm_labels;
+  if (is_open && spells_unknown == spells_none) {
+    throw InputError(
+        table.locate(reading.source.rows[blank], column),
+        fmt::format(
+            "column {} is empty in {}: do they have no label, or are their labels unknown? Say so "
+            "with 'blank: negative' or 'blank: unknown' (or --blank)",
+            in_quotes(table.columns[column].name),
+            counted(std::ranges::count(cells.blank, true), "row")));
+  }
+  const bool is_negative = is_open && spells_unknown;
+  reading.context.note(
+      fmt::format("an empty cell of column {} is read as {}; 'blank: {}' changes that",
+                  in_quotes(table.columns[column].name),
+                  is_negative ? "no label, as other cells say unknown" : "unknown",
+                  is_negative ? "unknown" : "negative"));
+  return is_negative;
 }
 
 /// Sets the label names, and turns each list into places among them.
@@ -239,9 +222,8 @@ bool stays_listed(const LabelCells& cells, const LevelValues& values, const Labe
          }));
 }
 
-void fill_named_truth(const LabelCells& cells, const LevelValues& values,
+void fill_named_truth(const LabelCells& cells, const LevelValues& values, bool blank_is_none,
                       const LabelReading& reading, Dataset& dataset) {
-  const std::optional<bool>& blank_is_negative = reading.plan.blank_is_negative;
   const std::size_t labels = dataset.label_names.size();
   const bool is_listed = stays_listed(cells, values, reading, dataset);
   if (is_listed) {
@@ -250,7 +232,6 @@ void fill_named_truth(const LabelCells& cells, const LevelValues& values,
     allocate_truth(dataset, cells.of_row.size());
   }
   std::vector<arma::uword> places;
-  std::size_t blanks = 0;
   for (std::size_t row = 0; row < dataset.rows(); ++row) {
     double* truth = column_start(dataset.truth, row);
     if (const Index level = cells.of_row[row]; level != no_index) {
@@ -261,9 +242,8 @@ void fill_named_truth(const LabelCells& cells, const LevelValues& values,
           places.insert(places.end(), {label, row});
         }
       }
-    } else if (!dataset.multiclass && cells.blank[row]) {
-      std::fill_n(truth, dataset.truth.n_rows, blank_is_negative.value_or(false) ? -1 : 0);
-      ++blanks;
+    } else if (blank_is_none && cells.blank[row]) {
+      std::fill_n(truth, dataset.truth.n_rows, -1);
     }
   }
   if (is_listed) {
@@ -272,12 +252,6 @@ void fill_named_truth(const LabelCells& cells, const LevelValues& values,
                               labels, dataset.rows());
     *reading.listed = {arma::spones(counts),
                        arma::conv_to<std::vector<Index>>::from(arma::find(dataset.truth))};
-  }
-  if (blanks > 0 && !blank_is_negative && labels > 0) {
-    reading.context.note(
-        fmt::format("the labels of {} that list none are taken as unknown; if no label "
-                    "applies to them, set 'blank: negative'",
-                    counted(blanks, "row")));
   }
 }
 
@@ -292,15 +266,15 @@ bool holds_label_names(Index column, const LabelReading& reading) {
     return declared->has_values();
   }
   const LabelCells cells(column, reading);
-  if (spell_yes_and_no(cells.training, name, reading.model)) {
+  if (spell_yes_and_no(cells.training(), name, reading.model)) {
     return false;
   }
-  if (are_label_names(cells.training, table, column)) {
+  if (are_label_names(cells.training(), table, column)) {
     return true;
   }
   // The test rows count only where the training rows make no label column by themselves.
   const bool are_marks = std::ranges::none_of(
-      cells.training, [](const auto& cell) { return mark_of_word(cell, {}) == Mark::invalid; });
+      cells.training(), [](const auto& cell) { return mark_of_word(cell, {}) == Mark::invalid; });
   return !are_marks &&
          (types.is(name, ColumnType::Kind::list) || are_label_names(cells.all, table, column));
 }
@@ -309,6 +283,15 @@ ColumnType read_named_labels(Index column, const LabelReading& reading, Dataset&
   const Table& table = *reading.source.table;
   const Context& context = reading.context;
   LabelCells cells(column, reading);
+  if (table.libsvm_labels && column == 0 && !reading.plan.multiclass) {
+    dataset.multiclass = std::ranges::none_of(
+        cells.all, [](const std::string& cell) { return cell.find(',') != std::string::npos; });
+  }
+  drop_unknown_values(column, dataset.multiclass, reading, cells);
+  respell_new_values(reading, cells);
+  if (dataset.multiclass) {
+    check_are_classes(column, cells, reading);
+  }
   ColumnType type = label_column_type(table.columns[column], cells, reading);
   const Levels levels{table, column, cells.all};
   LevelValues values = values_in(levels, type, context);
@@ -316,25 +299,21 @@ ColumnType read_named_labels(Index column, const LabelReading& reading, Dataset&
     read_vectors(levels, values, cells, reading, dataset);
     return type;
   }
-  if (table.libsvm_labels && column == 0 && !reading.plan.multiclass) {
-    dataset.multiclass =
-        std::ranges::all_of(values.of_level, [](const auto& list) { return list.size() == 1; });
-  }
-  const bool follows_usual_rule = dataset.multiclass && !reading.plan.keys.unknown;
-  if (follows_usual_rule) {
-    drop_placeholder_class(cells, values, context);
-  }
   name_labels(table, column, values, context, dataset);
-  if (follows_usual_rule && reading.model == nullptr) {
-    warn_of_unlabelled_class(table, dataset, context);
+  const bool blank_is_none =
+      !dataset.multiclass && blank_lists_are_negative(column, cells, values, reading);
+  if (blank_is_none) {
+    dataset.reading.set("blank", "negative");
   }
-  if (const std::size_t classes = dataset.label_names.size();
-      classes > 20 && 2 * classes > table.rows() && dataset.multiclass &&
-      reading.model == nullptr) {
-    context.warn(fmt::format("{} rows have {} different classes; is column {} really the class?",
-                             table.rows(), classes, in_quotes(table.columns[column].name)));
+  if (dataset.multiclass && dataset.label_names.size() == 1 && reading.model == nullptr &&
+      !reading.plan.multiclass) {
+    dataset.multiclass = false;
+    context.note(
+        fmt::format("{} is the only class, so its rows are read as the positives of one label; "
+                    "'task: multiclass' keeps it a class",
+                    in_quotes(dataset.label_names[0])));
   }
-  fill_named_truth(cells, values, reading, dataset);
+  fill_named_truth(cells, values, blank_is_none, reading, dataset);
   return type;
 }
 

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <set>
 #include <span>
 
 #include "core/memory.hpp"
@@ -28,20 +30,17 @@ Mark mark_of_number(double cell, const std::optional<UnknownValues>& unknown) {
   return cell == 1 ? Mark::positive : Mark::invalid;
 }
 
-/// `Yes` for `Yes.` and `Ｙｅｓ`.
-std::string plain_spelling(const std::string& cell) {
-  icu::UnicodeString letters = icu::UnicodeString::fromUTF8(cell);
-  for (std::int32_t at = 0; at < letters.length(); ++at) {
-    if (letters[at] >= u'！' && letters[at] <= u'～') {
-      letters.setCharAt(at, static_cast<char16_t>(letters[at] - u'！' + u'!'));
+/// Its words, in lower case and without punctuation.
+std::string bare_words(const std::string& cell) {
+  std::string words;
+  bool in_word = false;
+  for (const char c : lowercase(cell)) {
+    const bool was_in_word = std::exchange(in_word, std::strchr(" _-./()[]<>*'", c) == nullptr);
+    if (in_word) {
+      words.append(was_in_word || words.empty() ? "" : " ").push_back(c);
     }
   }
-  if (const std::int32_t last = letters.length() - 1;
-      last > 0 && (letters[last] == u'.' || letters[last] == u'。')) {
-    letters.truncate(last);
-  }
-  std::string plain;
-  return letters.toUTF8String(plain);
+  return words;
 }
 
 std::string advice_on_bad_label(const std::string& column, std::size_t labels,
@@ -100,97 +99,193 @@ std::vector<Mark> read_marks(const std::vector<Index>& columns, const LabelReadi
   return marks;
 }
 
-/// Warns of labels that hold only positives and blanks, in rows whose other labels are known.
-void warn_of_doubtful_blanks(const std::vector<Mark>& marks, const Dataset& dataset,
-                             const Context& context) {
-  const std::size_t labels = dataset.truth.n_rows;
-  std::vector<bool> has_negative(labels);
-  std::vector<bool> has_lone_blank(labels);
-  for (std::size_t row = 0; row < dataset.rows(); ++row) {
-    const double* cells = column_start(dataset.truth, row);
-    const bool labelled = std::any_of(cells, cells + labels, [](double cell) { return cell != 0; });
-    for (std::size_t label = 0; labelled && label < labels; ++label) {
-      if (cells[label] < 0) {
-        has_negative[label] = true;
-      } else if (marks[row * labels + label] == Mark::blank) {
-        has_lone_blank[label] = true;
-      }
+/// The marks that some cells use.
+class MarksInUse {
+ public:
+  MarksInUse() = default;
+  explicit MarksInUse(std::span<const Mark> marks) {
+    for (const Mark mark : marks) {
+      add(mark);
     }
   }
+
+  void add(Mark mark) { ++counts_[static_cast<std::size_t>(mark)]; }
+  std::size_t count(Mark mark) const { return counts_[static_cast<std::size_t>(mark)]; }
+  bool has(Mark mark) const { return count(mark) > 0; }
+  bool has_negative() const {
+    return has(Mark::negative) || has(Mark::zero) || has(Mark::minus_one);
+  }
+
+ private:
+  std::array<std::size_t, 7> counts_{};
+};
+
+/// Stops if a label has positives and blanks but no negative. Where other labels have negatives,
+/// rows that are blank throughout are plainly unlabelled, and raise no doubt.
+void check_blanks(std::span<const Mark> marks, const std::vector<Index>& columns,
+                  const LabelReading& reading, const Dataset& dataset) {
+  const std::size_t labels = columns.size();
+  const bool any_negative = MarksInUse(marks).has_negative();
+  std::vector<MarksInUse> of_label(labels);
+  std::vector<Index> first_blank(labels, no_index);
+  for (Index row = 0; row < marks.size() / labels; ++row) {
+    const std::span cells = marks.subspan(row * labels, labels);
+    const bool counts = !any_negative || std::ranges::max(cells) > Mark::blank;
+    for (std::size_t label = 0; counts && label < labels; ++label) {
+      of_label[label].add(cells[label]);
+      first_blank[label] =
+          std::min(first_blank[label], cells[label] == Mark::blank ? row : no_index);
+    }
+  }
+  Index first = no_index;
   std::vector<std::string> names;
-  for (std::size_t label = 0; label < labels; ++label) {
-    if (has_lone_blank[label] && !has_negative[label]) {
+  for (Index label = 0; label < labels; ++label) {
+    const MarksInUse& used = of_label[label];
+    if (used.has(Mark::positive) && used.has(Mark::blank) && !used.has_negative()) {
       names.push_back(dataset.label_names[label]);
+      first = first == no_index || first_blank[label] < first_blank[first] ? label : first;
     }
   }
   if (!names.empty()) {
-    context.warn(
-        fmt::format("blanks are read as unknown, which leaves no negative for {}; if they "
-                    "mean negative, set 'blank: negative'",
+    throw InputError(
+        reading.source.table->locate(reading.source.rows[first_blank[first]], columns[first]),
+        fmt::format("there are only positives and blanks for {}: does a blank mean negative or "
+                    "unknown? Say so with 'blank: negative' or 'blank: unknown' (or --blank)",
                     list_names(names, 5)));
   }
 }
 
-/// The marks that some cells use.
-class MarksInUse {
- public:
-  explicit MarksInUse(std::span<const Mark> marks) {
-    for (const Mark mark : marks) {
-      used_.at(static_cast<std::size_t>(mark)) = true;
+/// Which of 0 and -1 is negative where cells hold both, if they show it.
+std::optional<Mark> evident_negative(std::span<const Mark> marks, std::size_t labels,
+                                     bool is_matrix) {
+  if (labels < 2) {
+    return std::nullopt;
+  }
+  // The mark of an unlabelled row fills it, and never stands beside a positive.
+  MarksInUse beside_positives;
+  for (std::size_t first = 0; first < marks.size(); first += labels) {
+    if (const std::span row = marks.subspan(first, labels);
+        std::ranges::count(row, Mark::positive) > 0) {
+      std::ranges::for_each(row, [&](Mark mark) { beside_positives.add(mark); });
     }
   }
-
-  bool has(Mark mark) const { return used_.at(static_cast<std::size_t>(mark)); }
-  bool has_zero_or_minus_one() const { return has(Mark::zero) || has(Mark::minus_one); }
-
- private:
-  std::array<bool, 7> used_{};
-};
-
-/// Whether 0 and -1 mean negative (−1) or unknown (0).
-struct Coding {
-  double zero = -1;
-  double minus_one = -1;
-};
-
-Coding own_coding(const MarksInUse& cells, const Context& context) {
-  if (cells.has(Mark::zero) && cells.has(Mark::minus_one)) {
-    context.warn(
-        "the labels use -1 for negative, so 0 is read as unknown; to confirm that, set 'unknown: "
-        "[0]', or if it is -1 that means unknown, 'unknown: [-1]' (or --unknown)");
+  const bool has_zero = beside_positives.has(Mark::zero);
+  if (has_zero != beside_positives.has(Mark::minus_one)) {
+    const Mark negative = has_zero ? Mark::zero : Mark::minus_one;
+    const Mark other = has_zero ? Mark::minus_one : Mark::zero;
+    for (std::size_t first = 0; first < marks.size(); first += labels) {
+      if (const MarksInUse row(marks.subspan(first, labels)); row.has(negative) && row.has(other)) {
+        return std::nullopt;
+      }
+    }
+    return negative;
   }
-  return {cells.has(Mark::minus_one) ? 0.0 : -1.0};
+  // Bare label matrices are published as ±1, with 0 for the cells that are hidden.
+  const MarksInUse all(marks);
+  return is_matrix && all.count(Mark::minus_one) >= all.count(Mark::positive)
+             ? std::optional(Mark::minus_one)
+             : std::nullopt;
 }
 
-Coding test_coding(const MarksInUse& train, const MarksInUse& test, const Context& context) {
-  if (!train.has_zero_or_minus_one()) {
-    return own_coding(test, context);
+void note_unknown_number(Mark unknown, const std::string& reason, const Context& context) {
+  context.note(fmt::format(
+      "{0} is read as an unknown label, as {1}; 'unknown: []' (--unknown '?') makes it negative",
+      unknown == Mark::zero ? "0" : "-1", reason));
+}
+
+Mark other_number(Mark mark) { return mark == Mark::zero ? Mark::minus_one : Mark::zero; }
+
+/// Which of 0 and -1 means negative in these rows; the other means unknown. Empty if neither is
+/// used. `usual` is what means negative in the training rows, if these are test rows or new ones.
+std::optional<Mark> negative_number(std::span<const Mark> marks, std::optional<Mark> usual,
+                                    const std::vector<Index>& columns,
+                                    const LabelReading& reading) {
+  const MarksInUse used(marks);
+  const bool has_both = used.has(Mark::zero) && used.has(Mark::minus_one);
+  if (usual && used.has(other_number(*usual)) && (has_both || !used.has(Mark::positive))) {
+    note_unknown_number(other_number(*usual), "the training rows write a negative the other way",
+                        reading.context);
+    return usual;
   }
-  if (train.has(Mark::minus_one)) {
-    if (test.has(Mark::zero) && !train.has(Mark::zero)) {
-      context.warn(
-          "the training labels use -1 for negative, so 0 in the test rows is read as unknown; if "
-          "it means negative too, set 'unknown: []'");
-    }
-    return {0};
+  if (!has_both) {
+    return used.has(Mark::zero) ? Mark::zero : used.has(Mark::minus_one) ? Mark::minus_one : usual;
   }
-  // Test labels of 1 and -1 alone are merely written another way.
-  if (!test.has(Mark::minus_one) || (test.has(Mark::positive) && !test.has(Mark::zero))) {
-    return {};
+  const Table& table = *reading.source.table;
+  std::optional<Mark> negative = evident_negative(marks, columns.size(), table.unnamed);
+  if (!negative && reading.model == nullptr) {
+    throw InputError(
+        {table.source},
+        fmt::format("the labels hold 0 in {} and -1 in {}, so which is negative? If -1 means "
+                    "unknown, set 'unknown: [-1]' (--unknown -1); if 0 does, 'unknown: [0]'; if "
+                    "both are negative, 'unknown: []' (--unknown '?')",
+                    counted(used.count(Mark::zero), "cell"), used.count(Mark::minus_one)));
   }
-  context.warn(
-      "the training labels use 0 for negative, so -1 in the test rows is read as unknown; to "
-      "confirm that, set 'unknown: [-1]', or if it means negative too, 'unknown: []'");
-  return {-1, 0};
+  // A model with no record of it is from a release that always read them so.
+  negative = negative.value_or(Mark::minus_one);
+  note_unknown_number(other_number(*negative),
+                      *negative == Mark::zero ? "0 is the negative" : "-1 is the negative",
+                      reading.context);
+  return negative;
+}
+
+const Value* stored_reading(const LabelReading& reading, const char* key) {
+  return reading.model != nullptr ? reading.model->reading.find(key) : nullptr;
 }
 
 }  // namespace
+
+std::string plain_spelling(const std::string& cell) {
+  icu::UnicodeString letters = icu::UnicodeString::fromUTF8(cell);
+  for (std::int32_t at = 0; at < letters.length(); ++at) {
+    if (letters[at] >= u'！' && letters[at] <= u'～') {
+      letters.setCharAt(at, static_cast<char16_t>(letters[at] - u'！' + u'!'));
+    }
+  }
+  if (const std::int32_t last = letters.length() - 1;
+      last > 0 && (letters[last] == u'.' || letters[last] == u'。')) {
+    letters.truncate(last);
+  }
+  std::string plain;
+  return letters.toUTF8String(plain);
+}
+
+bool says_unknown(const std::string& cell) {
+  static const std::set<std::string> words{"unknown",       "unk",           "unkn",
+                                           "not known",     "missing",       "no data",
+                                           "not available", "unavailable",   "not recorded",
+                                           "not reported",  "not stated",    "not given",
+                                           "not provided",  "not collected", "not tested",
+                                           "untested",      "not assessed",  "not evaluated",
+                                           "not done",      "not labelled",  "not labeled",
+                                           "unlabelled",    "unlabeled",     "don t know",
+                                           "dont know",     "do not know",   "??",
+                                           "???",           "unbekannt",     "inconnu",
+                                           "desconocido"};
+  return cell.size() < 24 && words.contains(bare_words(cell));
+}
+
+bool may_say_unknown(const std::string& cell) {
+  static const std::set<std::string> words{
+      "undetermined", "not determined", "n d",       "indeterminate",  "inconclusive",
+      "uncertain",    "unclear",        "unsure",    "unclassified",   "unassigned",
+      "unspecified",  "not specified",  "undefined", "not applicable", "pending",
+      "tbd",          "refused"};
+  return cell.size() < 24 && words.contains(bare_words(cell));
+}
+
+std::optional<bool> blank_is_negative(const LabelReading& reading) {
+  if (reading.plan.blank_is_negative || reading.model == nullptr) {
+    return reading.plan.blank_is_negative;
+  }
+  const Value* stored = stored_reading(reading, "blank");
+  return stored != nullptr && stored->text() == "negative";
+}
 
 Mark mark_of_word(const std::string& word, const std::optional<UnknownValues>& unknown) {
   if (const std::optional<SpelledNumber> number = read_spelled_number(word)) {
     return mark_of_number(number->value, unknown);
   }
-  if (word.empty() || means_unknown(word) || lowercase(word) == "unknown" ||
+  if (word.empty() || means_unknown(word) || says_unknown(word) ||
       (unknown && unknown->has(word))) {
     return word.empty() ? Mark::blank : Mark::unknown;
   }
@@ -215,31 +310,36 @@ void allocate_truth(Dataset& dataset, std::size_t rows) {
 
 void truth_from_marks(const std::vector<Mark>& marks, const std::vector<Index>& columns,
                       const LabelReading& reading, Dataset& dataset) {
-  const std::optional<bool>& blank_is_negative = reading.plan.blank_is_negative;
-  const std::size_t first_test = std::min(marks.size(), reading.first_test_row * columns.size());
-  const std::span<const Mark> all = marks;
-  const MarksInUse train(all.first(first_test));
-  const MarksInUse test(all.subspan(first_test));
-  if (!blank_is_negative && !train.has_zero_or_minus_one() && !train.has(Mark::negative) &&
-      train.has(Mark::positive) && train.has(Mark::blank)) {
-    const std::size_t at = std::ranges::find(marks, Mark::blank) - marks.begin();
-    const Source& source = reading.source;
-    throw InputError(
-        source.table->locate(source.rows[at / columns.size()], columns[at % columns.size()]),
-        "the labels hold only positives and blanks: does a blank mean negative or unknown? Say so "
-        "with 'blank: negative' or 'blank: unknown' (or --blank)");
+  const std::size_t first_test =
+      reading.model != nullptr ? 0
+                               : std::min(marks.size(), reading.first_test_row * columns.size());
+  const std::span train = std::span(marks).first(first_test);
+  const std::span test = std::span(marks).subspan(first_test);
+  const std::optional<bool> blank = blank_is_negative(reading);
+  if (!blank && std::ranges::count(train, Mark::blank) > 0) {
+    check_blanks(train, columns, reading, dataset);
   }
-  const auto decode = [&](std::size_t first, std::size_t last, const Coding& coding) {
-    const double blank = blank_is_negative.value_or(false) ? -1 : 0;
-    const std::array<double, 6> meanings{0, blank, 1, -1, coding.zero, coding.minus_one};
-    std::transform(marks.begin() + first, marks.begin() + last, dataset.truth.begin() + first,
-                   [&](Mark mark) { return meanings[static_cast<std::size_t>(mark)]; });
+  std::optional<Mark> negative;
+  if (const Value* stored = stored_reading(reading, "negative")) {
+    negative = stored->text() == "0" ? Mark::zero : Mark::minus_one;
+  }
+  const auto decode = [&](std::span<const Mark> part, double* truth) {
+    const double zero = negative == Mark::zero ? -1 : 0;
+    const std::array<double, 6> meanings{0,        blank.value_or(false) ? -1.0 : 0.0, 1, -1, zero,
+                                         -1 - zero};
+    std::ranges::transform(part, truth,
+                           [&](Mark mark) { return meanings[static_cast<std::size_t>(mark)]; });
   };
-  decode(0, first_test, own_coding(train, reading.context));
-  decode(first_test, marks.size(), test_coding(train, test, reading.context));
-  if (!blank_is_negative && (train.has(Mark::blank) || test.has(Mark::blank))) {
-    warn_of_doubtful_blanks(marks, dataset, reading.context);
+  negative = negative_number(train, negative, columns, reading);
+  decode(train, dataset.truth.begin());
+  if (negative) {
+    dataset.reading.set("negative", *negative == Mark::zero ? "0" : "-1");
   }
+  // Training rows with both numbers have settled what each means.
+  if (const MarksInUse used(train); !used.has(Mark::zero) || !used.has(Mark::minus_one)) {
+    negative = negative_number(test, negative, columns, reading);
+  }
+  decode(test, dataset.truth.begin() + first_test);
 }
 
 void read_label_columns(const std::vector<Index>& columns, const LabelReading& reading,

@@ -22,6 +22,17 @@ struct LabelReading {
 /// What a label cell says. The meaning of `blank`, `zero` and `minus_one` depends on other cells.
 enum class Mark : std::uint8_t { unknown, blank, positive, negative, zero, minus_one, invalid };
 
+/// `Yes` for `Yes.` and `Ｙｅｓ`.
+std::string plain_spelling(const std::string& cell);
+
+/// `Unknown`, `not recorded`, `[Not Available]` and the like.
+bool says_unknown(const std::string& cell);
+/// `indeterminate` and the like, which some data means as a class.
+bool may_say_unknown(const std::string& cell);
+
+/// Whether an empty cell is negative, by `blank` or by how the model's own rows were read.
+std::optional<bool> blank_is_negative(const LabelReading& reading);
+
 Mark mark_of_word(const std::string& word, const std::optional<UnknownValues>& unknown);
 
 /// The same for a cell that must be a label, which may also end in a full stop or be full-width.

@@ -34,29 +34,40 @@ void check_one_class_a_row(const Source& source, Index column, Dataset& dataset)
   }
 }
 
-void warn_if_meka_looks_wrong(const Table& table, const Dataset& dataset, const Context& context) {
-  std::size_t labelled = 0;
-  std::size_t without = 0;
-  for (std::size_t row = 0; row < dataset.rows(); ++row) {
-    const double* first = column_start(dataset.truth, row);
-    const auto [least, most] = std::minmax_element(first, first + dataset.truth.n_rows);
-    labelled += *least != 0 || *most != 0 ? 1 : 0;
-    without += *most < 0 ? 1 : 0;
-  }
-  if (dataset.truth.n_rows > 1 && 5 * without > labelled) {
-    context.warn(
-        fmt::format("the labels from -C {} look wrong: {} of {} rows have none of them. "
-                    "If they are elsewhere in {}, name them with 'labels' (or --labels)",
-                    table.meka_labels, without, labelled, table.source));
-  }
-}
-
-std::vector<Index> meka_columns(const Table& table) {
+std::vector<Index> meka_columns(const Table& table, bool at_other_end = false) {
   const std::size_t count = std::abs(table.meka_labels);
   std::vector<Index> columns(count <= table.columns.size() ? count : 0);
   std::iota(columns.begin(), columns.end(),
-            table.meka_labels > 0 ? 0 : table.columns.size() - columns.size());
+            (table.meka_labels > 0) != at_other_end ? 0 : table.columns.size() - columns.size());
   return columns;
+}
+
+/// Some published files have the sign of -C wrong. The columns at their other end are then labels
+/// too, and leave far fewer rows with none.
+void check_meka_end(const LabelReading& reading, const Dataset& dataset) {
+  const auto rows_without = [](const Dataset& data) {
+    return arma::accu(arma::max(data.truth, 0) < 0);
+  };
+  const Table& table = *reading.source.table;
+  if (dataset.truth.n_rows < 2 || 5 * rows_without(dataset) <= dataset.rows()) {
+    return;
+  }
+  Dataset other;
+  other.reading = Value::map();
+  try {
+    read_label_columns(meka_columns(table, true), reading, other);
+  } catch (const InputError&) {
+    return;
+  }
+  if (2 * rows_without(other) < rows_without(dataset)) {
+    throw InputError(
+        {table.source},
+        fmt::format(
+            "the labels from -C {0} look wrong: {1} of {2} rows have none of them, and the columns "
+            "at the other end fit better. Set 'labels: {{first: {3}}}' or 'labels: {{last: {3}}}', "
+            "or name them with --labels",
+            table.meka_labels, rows_without(dataset), dataset.rows(), dataset.truth.n_rows));
+  }
 }
 
 /// Columns by their whole names, which are no patterns. Absent ones are refused if `listed_in`.
@@ -173,9 +184,12 @@ ColumnType read_truth(const std::vector<Index>& columns, const LabelReading& rea
     type = read_named_labels(columns.front(), reading, dataset);
   } else {
     read_label_columns(columns, reading, dataset);
-    if (!plan.labels && table.meka_labels != 0) {
-      warn_if_meka_looks_wrong(table, dataset, reading.context);
+    if (!plan.labels && table.meka_labels != 0 && reading.model == nullptr) {
+      check_meka_end(reading, dataset);
     }
+  }
+  if (plan.blank_is_negative.value_or(false)) {
+    dataset.reading.set("blank", "negative");
   }
   if (dataset.multiclass) {
     check_one_class_a_row(reading.source, columns.front(), dataset);

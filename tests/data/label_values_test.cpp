@@ -22,13 +22,14 @@ TEST_CASE("label lists may stand in brackets") {
   CHECK(shown(data.truth) == "1 1; -1 1; -1 -1; 0 0");
 }
 
-TEST_CASE("an unusual separator of labels is pointed out, and can be set") {
+TEST_CASE("an unusual separator of labels is asked for") {
   const std::string mark = GENERATE("#", " ", "/", " + ");
   CAPTURE(mark);
   Files files;
-  files.table("t.tsv", tagged({"moss" + mark + "fern", "moss", "fern" + mark + "reed"}),
-              "labels: tags");
-  CHECK_THAT(files.warnings(), says("types: {tags: {type: list, separator: "));
+  CHECK_THROWS_WITH(
+      files.table("t.tsv", tagged({"moss" + mark + "fern", "moss", "fern" + mark + "reed"}),
+                  "labels: tags"),
+      says("types: {tags: {type: list, separator: ") && says("category"));
   const Dataset data = files.load(
       "data: t.tsv, labels: tags, types: {tags: {type: list, separator: '" + mark + "'}}");
   CHECK(shown(data.truth) == "1 1 -1; -1 1 -1; 1 -1 1");
@@ -73,8 +74,8 @@ TEST_CASE("'unknown' replaces the usual rule for 0 and -1") {
   Files files;
   files.write("t.csv", "x,p,q\n1,1.0,0.0\n2,-1.0,\n3,,-1\n");
   const std::string keys = "data: t.csv, labels: [p, q], blank: negative";
-  CHECK(shown(files.load(keys).truth) == "1 0; -1 -1; -1 -1");
-  CHECK_THAT(files.warnings(), says("'unknown: [-1]'"));
+  CHECK_THROWS_WITH(files.load(keys), says("'unknown: [-1]'") && says("'unknown: [0]'"));
+  CHECK(shown(files.load(keys + ", unknown: [0]").truth) == "1 0; -1 -1; -1 -1");
   CHECK(shown(files.load(keys + ", unknown: [-1]").truth) == "1 -1; 0 -1; -1 0");
   CHECK(files.warnings().empty());
   CHECK(shown(files.load(keys + ", unknown: []").truth) == "1 -1; -1 -1; -1 -1");
@@ -84,14 +85,83 @@ TEST_CASE("'unknown' replaces the usual rule for 0 and -1") {
                   .truth) == "1; 0; 0; -1; 0");
 }
 
-TEST_CASE("a class that may mark unlabelled rows is pointed out") {
+TEST_CASE("a number that only fills whole rows marks unlabelled ones") {
   Files files;
-  CHECK(files.table("t.csv", "x,kind\n1,0\n2,-1\n3,2\n", "class: kind").label_names.size() == 3);
-  CHECK_THAT(files.warnings(), says("'unknown: [-1]'"));
+  const std::string rows = GENERATE("1,1,0\n2,-1,-1\n3,0,1\n", "1,1,-1\n2,0,0\n3,-1,1\n");
+  CHECK(shown(files.table("t.csv", "x,p,q\n" + rows, "labels: [p, q]").truth) == "1 -1; 0 0; -1 1");
+  CHECK_THAT(files.notes(), says("'unknown: []'"));
+}
+
+TEST_CASE("words for unknown are no classes or labels, unless 'unknown' says so") {
+  Files files;
+  const std::string word = GENERATE("Unknown", "[Not Available]", "not_recorded", "MISSING");
+  const std::string key = GENERATE("class: tags", "labels: tags");
+  CHECK(shown(files.table("t.tsv", tagged({"mild", word, "severe"}), key).truth) ==
+        "1 -1; 0 0; -1 1");
+  CHECK_THAT(files.notes(), says(word));
+  CHECK(files.load("data: t.tsv, unknown: [], " + key).label_names.size() == 3);
+}
+
+TEST_CASE("a doubtful word or code is asked about, and an ordinary class is not") {
+  Files files;
+  for (const std::string cell : {"Indeterminate", "-999", "99"}) {
+    CHECK_THROWS_WITH(files.table("t.tsv", tagged({"1", cell, "2"}), "class: tags"),
+                      says("t.tsv:3:2") && says("'unknown: [" + cell + "]'"));
+  }
+  for (const Names& cells : {Names{"1", "7", "9"}, {"-2", "-1", "0"}, {"none", "other", "a"}}) {
+    CHECK(files.table("t.tsv", tagged(cells), "class: tags").label_names.size() == 3);
+  }
+}
+
+TEST_CASE("measurements and ids are no classes, but many numbered classes are") {
+  Files files;
+  const auto load = [&](const auto& cell_of, const std::string& more = "") {
+    Names cells;
+    for (int row = 0; row < 400; ++row) {
+      cells.push_back(cell_of(row));
+    }
+    return files.table("t.tsv", tagged(cells), "class: tags" + more).label_names.size();
+  };
+  const auto pressure = [](int row) { return std::to_string(90 + row % 60); };
+  CHECK_THROWS_WITH(load(pressure), says("60 different values") && says("measurements"));
+  CHECK(load(pressure, ", task: multiclass") == 60);
+  CHECK(load(pressure, ", types: {tags: category}") == 60);
+  CHECK_THROWS_WITH(load([](int row) { return std::to_string(row % 20) + ".5"; }),
+                    says("measurements"));
+  CHECK_THROWS_WITH(load([](int row) { return std::to_string(row % 20 + row / 20); }),
+                    says("measurements"));
+  CHECK_THROWS_WITH(load([](int row) { return "p" + std::to_string(row); }), says("as ids"));
+  CHECK(load([](int row) { return std::to_string(row % 40); }) == 40);
+  CHECK(load([](int row) { return std::to_string(100 + (row % 20) * (row % 20)); }) == 20);
+}
+
+TEST_CASE("an empty list means what no other cell says, or is asked about") {
+  Files files;
+  CHECK_THROWS_WITH(files.table("t.tsv", tagged({"a;b", "", "b"}), "labels: tags"),
+                    says("t.tsv:3:2") && says("'blank: negative'") && says("'blank: unknown'"));
+  CHECK(shown(files.table("t.tsv", tagged({"a;b", "", "?"}), "labels: tags").truth) ==
+        "1 1; -1 -1; 0 0");
+  CHECK_THAT(files.notes(), says("'blank: unknown'"));
+}
+
+TEST_CASE("a label with only positives and blanks is asked about beside others too") {
+  CHECK_THROWS_WITH(Files().table("t.csv", "x,p,q\n1,1,1\n2,0,\n", "labels: [p, q]"),
+                    says("t.csv:3:3") && says("blanks for q"));
+}
+
+TEST_CASE("a lone class is one label of positives") {
+  const Dataset data = Files().table("t.tsv", tagged({"seed", "", "seed"}), "class: tags");
+  CHECK_FALSE(data.multiclass);
+  CHECK(shown(data.truth) == "1; 0; 1");
+}
+
+TEST_CASE("a class that may mark unlabelled rows is asked about") {
+  Files files;
+  CHECK_THROWS_WITH(files.table("t.csv", "x,kind\n1,0\n2,-1\n3,2\n", "class: kind"),
+                    says("'unknown: [-1]'"));
   CHECK(shown(files.load("data: t.csv, class: kind, unknown: -1").truth) == "1 -1; 0 0; -1 1");
 
-  files.table("t.svm", "+1 1:1\n-1 1:2\n0 1:3\n", "");
-  CHECK_THAT(files.warnings(), says("'unknown: [0]'"));
+  CHECK_THROWS_WITH(files.table("t.svm", "+1 1:1\n-1 1:2\n0 1:3\n", ""), says("'unknown: [0]'"));
   const Dataset data = files.load("data: t.svm, unknown: [0]");
   CHECK(shown(data.truth) == "-1 1; 1 -1; 0 0");
   CHECK(data.multiclass);
@@ -104,7 +174,9 @@ TEST_CASE("the test file never changes how the training labels are read") {
       {"labels", {"1", "0"}, {"1", "-1", "0"}, "1; -1; 1; 0; -1"},
       {"labels", {"1", "0"}, {"-1", "-1"}, "1; -1; 0; 0"},
       {"labels", {"1", "0"}, {"1", "-1"}, "1; -1; 1; -1"},
-      {"labels", {"1", "-1", "0"}, {"1", "0"}, "1; -1; 0; 1; 0"},
+      {"labels", {"1", "-1"}, {"1", "0"}, "1; -1; 1; -1"},
+      {"labels", {"1", "-1"}, {"-1", "0"}, "1; -1; -1; 0"},
+      {"class", {"a", "b"}, {"b.", "pending"}, "1 -1; -1 1; -1 1; 0 0"},
       {"labels", {"a,b", "b"}, {"a;b"}, "1 -1 1; -1 -1 1; -1 1 -1"},
       {"class", {"0", "1"}, {"-1", "1"}, "1 -1; -1 1; 0 0; -1 1"},
   }));
