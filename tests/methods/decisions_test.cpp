@@ -35,6 +35,16 @@ TEST_CASE("sign, threshold and top") {
                    {{0, 1, 0}, {0, 0, 1}}));
 }
 
+TEST_CASE("at_least holds only where every labelled row has a label") {
+  const std::string rule = "{type: threshold, at_least: 1";
+  const arma::mat scores{{-1, -1}, {-0.4, -0.2}};
+  CHECK(decided(rule + "}", scores, {{-1, -1}, {0, 0}}).is_zero());
+  CHECK(decided(rule + ", always: true}", scores, {{-1, -1}, {0, 0}})(1, 1) == 1);
+  // The unknown cell may hide the row's label.
+  CHECK(decided(rule + "}", scores, {{-1, 0}, {0, 0}})(1, 1) == 1);
+  CHECK(decided(rule + "}", arma::vec{1, -1}, arma::vec{1, 0})(1, 0) == 0);
+}
+
 TEST_CASE("cardinality gives the rows to predict as many labels as the labelled rows have") {
   const arma::mat scores{{1, 1, -1}, {1, -1, -1}, {-0.2, -0.9, -0.8}, {-0.3, -0.1, -0.7}};
   const arma::mat labels{{1, 1, -1}, {1, -1, -1}, {0, 0, 0}, {0, 0, 0}};
