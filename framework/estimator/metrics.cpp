@@ -59,6 +59,7 @@ void add_set_metrics(const Judged& judged, std::span<const Index> rows, Metrics&
       continue;
     }
     ++metrics.rows;
+    counts.positives = judged.multiclass ? 1 : counts.positives;
     f1.add(ratio(2 * counts.hits, counts.positives + counts.predicted, 1));
     accuracy.add(ratio(counts.hits, counts.hits + counts.errors(), 1));
     micro_f1.add(2.0 * counts.hits, counts.positives + counts.predicted);
@@ -71,7 +72,8 @@ void add_set_metrics(const Judged& judged, std::span<const Index> rows, Metrics&
         ratio(2 * counts.hits, counts.positives + counts.predicted, arma::datum::nan);
     metrics.by_label.push_back(
         {counts.known, counts.positives, ratio(counts.hits, counts.predicted, arma::datum::nan),
-         ratio(counts.hits, counts.positives, arma::datum::nan), score, arma::datum::nan});
+         ratio(counts.hits, counts.positives, arma::datum::nan), score, arma::datum::nan,
+         arma::datum::nan, counts.hits, counts.predicted - counts.hits});
     if (!std::isnan(score)) {
       macro_f1.add(score);
     }
@@ -144,6 +146,9 @@ void add_row_ranking(const Classes& row, RankingMeans& means) {
 
 void add_ranking_metrics(const Judged& judged, std::span<const Index> rows, Metrics& metrics,
                          const Context& context) {
+  if (judged.truth.n_rows < 2) {
+    return;
+  }
   constexpr std::size_t block = 1024;
   std::vector<RankingMeans> of_block(rows.size() / block + 1);
   context.parallel_blocks(rows.size(), block, [&](std::size_t begin, std::size_t end) {
@@ -153,6 +158,9 @@ void add_ranking_metrics(const Judged& judged, std::span<const Index> rows, Metr
       classes.negatives.clear();
       for (std::size_t label = 0; label < judged.truth.n_rows; ++label) {
         classes.add(judged.truth.at(label, row), judged.scores.at(label, row));
+      }
+      if (judged.multiclass && classes.positives.empty() && !classes.negatives.empty()) {
+        classes.positives.push_back(-arma::datum::inf);
       }
       std::ranges::sort(classes.positives, std::greater<>());
       add_row_ranking(classes, of_block[begin / block]);
@@ -167,22 +175,27 @@ void add_ranking_metrics(const Judged& judged, std::span<const Index> rows, Metr
   }
 }
 
-/// The share of pairs in the right order, with ties counting half.
-double area_under_curve(Classes& label) {
+/// The areas under the ROC curve, where a tie counts half, and under the precision-recall curve.
+void add_areas(Classes& label, LabelMetrics& metrics) {
   std::vector<double>& positives = label.positives;
-  if (positives.empty() || label.negatives.empty()) {
-    return arma::datum::nan;
+  if (positives.empty()) {
+    return;
   }
   std::ranges::sort(positives);
   double wins = 0;
+  std::vector<std::size_t> negatives_by_rank(positives.size() + 1);
   RankIndex(positives).count_lower(label.negatives, [&](double score, std::size_t lower) {
     const auto tied = positives.begin() + static_cast<std::ptrdiff_t>(lower);
     const auto above = tied != positives.end() && *tied == score
                            ? std::upper_bound(tied, positives.end(), score)
                            : tied;
     wins += static_cast<double>(positives.end() - above) + 0.5 * static_cast<double>(above - tied);
+    ++negatives_by_rank[above - positives.begin()];
   });
-  return wins / static_cast<double>(positives.size() * label.negatives.size());
+  metrics.average_precision = average_precision(positives, negatives_by_rank);
+  if (!label.negatives.empty()) {
+    metrics.auc = wins / static_cast<double>(positives.size() * label.negatives.size());
+  }
 }
 
 void add_macro_auc(const Judged& judged, std::span<const Index> rows, Metrics& metrics,
@@ -197,7 +210,7 @@ void add_macro_auc(const Judged& judged, std::span<const Index> rows, Metrics& m
           }
         }
         for (std::size_t label = begin; label < end; ++label) {
-          metrics.by_label[label].auc = area_under_curve(labels[label - begin]);
+          add_areas(labels[label - begin], metrics.by_label[label]);
         }
       });
   Mean mean;
@@ -208,6 +221,10 @@ void add_macro_auc(const Judged& judged, std::span<const Index> rows, Metrics& m
     }
   }
   mean.store("macro_auc", metrics);
+  // A lone label has no ranks within a row, so its average precision ranks the rows.
+  if (metrics.by_label.size() == 1 && metrics.by_label[0].positives > 0) {
+    metrics.values["average_precision"] = metrics.by_label[0].average_precision;
+  }
 }
 
 }  // namespace
@@ -251,7 +268,7 @@ double evaluate(const std::string& metric, const Judged& judged, std::span<const
                 const Context& context) {
   Metrics metrics;
   add_set_metrics(judged, rows, metrics);
-  if (metric == "macro_auc") {
+  if (metric == "macro_auc" || (metric == "average_precision" && judged.truth.n_rows == 1)) {
     add_macro_auc(judged, rows, metrics, context);
   } else if (std::ranges::count(ranking_names, metric) > 0) {
     add_ranking_metrics(judged, rows, metrics, context);

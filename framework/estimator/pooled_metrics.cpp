@@ -75,6 +75,20 @@ struct ProbabilityTally {
 
 }  // namespace
 
+double average_precision(const std::vector<double>& positives,
+                         const std::vector<std::size_t>& negatives) {
+  double sum = 0;
+  double wrong = 0;
+  for (std::size_t end = positives.size(), begin = end; end > 0; end = begin) {
+    for (; begin > 0 && positives[begin - 1] == positives[end - 1]; --begin) {
+      wrong += static_cast<double>(negatives[begin]);
+    }
+    const auto right = static_cast<double>(positives.size() - begin);
+    sum += static_cast<double>(end - begin) * right / (right + wrong);
+  }
+  return sum / static_cast<double>(positives.size());
+}
+
 void add_pooled_precision(const Judged& judged, std::span<const Index> rows, Metrics& metrics,
                           const Context& context) {
   std::vector<double> positives;
@@ -85,17 +99,8 @@ void add_pooled_precision(const Judged& judged, std::span<const Index> rows, Met
     return;
   }
   std::ranges::sort(positives);
-  const std::vector<std::size_t> negatives = negatives_by_rank(judged, rows, positives, context);
-  double sum = 0;
-  double wrong = 0;
-  for (std::size_t end = positives.size(), begin = end; end > 0; end = begin) {
-    for (; begin > 0 && positives[begin - 1] == positives[end - 1]; --begin) {
-      wrong += static_cast<double>(negatives[begin]);
-    }
-    const auto right = static_cast<double>(positives.size() - begin);
-    sum += static_cast<double>(end - begin) * right / (right + wrong);
-  }
-  metrics.values["micro_aupr"] = sum / static_cast<double>(positives.size());
+  metrics.values["micro_aupr"] =
+      average_precision(positives, negatives_by_rank(judged, rows, positives, context));
 }
 
 void add_probability_metrics(const Judged& judged, std::span<const Index> rows, Metrics& metrics) {
@@ -107,8 +112,8 @@ void add_probability_metrics(const Judged& judged, std::span<const Index> rows, 
   for (const Index row : rows) {
     const arma::vec p = judged.probabilities->unsafe_col(row);
     const arma::vec truth = judged.truth.unsafe_col(row);
-    if (of_classes && truth.max() > 0) {
-      const double likelihood = p[truth.index_max()];
+    if (of_classes && (truth.max() > 0 || (judged.multiclass && truth.max() < 0))) {
+      const double likelihood = truth.max() > 0 ? p[truth.index_max()] : 0;
       tally.add(likelihood, arma::dot(p, p) - 2 * likelihood + 1, p.max(),
                 truth[p.index_max()] > 0);
     }

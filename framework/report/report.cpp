@@ -6,6 +6,7 @@
 
 #include "core/checks.hpp"
 #include "core/text.hpp"
+#include "data/spelling.hpp"
 #include "report/results_text.hpp"
 
 namespace hgl {
@@ -35,31 +36,107 @@ ReportJson json_of(const Value& value) {
   return json;
 }
 
-ReportJson json_of(const Metrics& metrics) {
-  ReportJson json;
-  for (const MetricInfo& info : metric_infos()) {
-    if (metrics.values.contains(info.name)) {
-      json[info.name] = metrics.values.at(info.name);
-    }
+/// The label that a yes-or-no task is about: its only one, or of two classes the one that says yes,
+/// or else the rarer.
+std::optional<std::size_t> positive_label(const Metrics& metrics, const Dataset& dataset) {
+  const std::vector<LabelMetrics>& labels = metrics.by_label;
+  if (labels.size() == 1) {
+    return 0;
   }
-  json["macro_auc_labels"] = metrics.auc_labels;
-  json["rows"] = metrics.rows;
-  return json;
+  // Rows of a class that the model never saw make a third.
+  if (!dataset.multiclass || labels.size() != 2 ||
+      labels[0].positives + labels[1].positives < metrics.rows) {
+    return std::nullopt;
+  }
+  const std::optional<bool> first = truth_of(dataset.label_names[0]);
+  const std::optional<bool> second = truth_of(dataset.label_names[1]);
+  if (first && second && *first != *second) {
+    return *second ? 1 : 0;
+  }
+  return labels[0].positives < labels[1].positives ? 0 : 1;
 }
 
-ReportJson json_by_label(const Metrics& metrics, const std::vector<std::string>& names) {
-  ReportJson json = ReportJson::array();
-  for (std::size_t label = 0; label < names.size(); ++label) {
-    const LabelMetrics& one = metrics.by_label[label];
-    json.push_back({{"label", names[label]},
-                    {"known", one.known},
-                    {"positives", one.positives},
-                    {"precision", one.precision},
-                    {"recall", one.recall},
-                    {"f1", one.f1},
-                    {"auc", one.auc}});
+std::size_t true_negatives(const LabelMetrics& label) {
+  return label.known - label.positives - label.false_positives;
+}
+
+double specificity(const LabelMetrics& label) {
+  return static_cast<double>(true_negatives(label)) /
+         static_cast<double>(label.known - label.positives);
+}
+
+struct ShownMetric {
+  std::string name;
+  /// Empty if it is for report.json alone.
+  std::string title;
+  double value = 0;
+};
+
+std::vector<ShownMetric> shown_metrics(const Metrics& metrics,
+                                       std::optional<std::size_t> positive) {
+  std::vector<ShownMetric> shown;
+  if (positive) {
+    const LabelMetrics& label = metrics.by_label[*positive];
+    shown = {{"auc", "AUC", label.auc},
+             {"average_precision", "average precision", label.average_precision},
+             {"sensitivity", "sensitivity", label.recall},
+             {"specificity", "specificity", specificity(label)},
+             {"precision", "precision", label.precision},
+             {"f1", "F1", label.f1}};
   }
-  return json;
+  // What still says something of a yes-or-no task, and whether it is news to the summary.
+  static const std::map<std::string, bool> of_one_label{
+      {"accuracy", true},      {"macro_f1", false},
+      {"hamming_loss", false}, {"subset_accuracy", false},
+      {"macro_auc", false},    {"log_loss", true},
+      {"brier", true},         {"calibration_error", true},
+      {"micro_f1", false},     {"micro_aupr", false},
+      {"no_label", false}};
+  for (const MetricInfo& info : metric_infos()) {
+    if (!metrics.values.contains(info.name) || (positive && !of_one_label.contains(info.name))) {
+      continue;
+    }
+    std::string title = positive && !of_one_label.at(info.name) ? "" : info.title;
+    if (!positive && info.name == "macro_auc" && metrics.auc_labels < metrics.by_label.size()) {
+      title += " (" + counted(metrics.auc_labels, "label") + ")";
+    }
+    shown.push_back({info.name, title, metrics.values.at(info.name)});
+  }
+  return shown;
+}
+
+ReportJson counts_json(const LabelMetrics& label) {
+  return {{"true_positives", label.true_positives},
+          {"false_negatives", label.positives - label.true_positives},
+          {"false_positives", label.false_positives},
+          {"true_negatives", true_negatives(label)}};
+}
+
+/// Sets `metrics` and `by_label`.
+void add_metrics(const Metrics& metrics, const Dataset& dataset, ReportJson& json) {
+  const std::optional<std::size_t> positive = positive_label(metrics, dataset);
+  ReportJson whole = ReportJson::object();
+  for (const ShownMetric& metric : shown_metrics(metrics, positive)) {
+    whole[metric.name] = metric.value;
+  }
+  if (positive) {
+    whole["positive"] = dataset.label_names[*positive];
+    whole.update(counts_json(metrics.by_label[*positive]));
+  }
+  whole["macro_auc_labels"] = metrics.auc_labels;
+  whole["rows"] = metrics.rows;
+  json["metrics"] = whole;
+  for (std::size_t label = 0; label < dataset.label_names.size(); ++label) {
+    const LabelMetrics& one = metrics.by_label[label];
+    json["by_label"].push_back({{"label", dataset.label_names[label]},
+                                {"known", one.known},
+                                {"positives", one.positives},
+                                {"precision", one.precision},
+                                {"recall", one.recall},
+                                {"f1", one.f1},
+                                {"auc", one.auc},
+                                {"average_precision", one.average_precision}});
+  }
 }
 
 std::string figure_text(double value) {
@@ -67,15 +144,11 @@ std::string figure_text(double value) {
 }
 
 /// In two columns.
-std::string metrics_table(const Metrics& metrics) {
+std::string metrics_table(const std::vector<ShownMetric>& metrics) {
   std::vector<std::vector<std::string>> cells;
-  for (const MetricInfo& info : metric_infos()) {
-    if (metrics.values.contains(info.name)) {
-      const bool is_partial =
-          info.name == "macro_auc" && metrics.auc_labels < metrics.by_label.size();
-      cells.push_back({"  " + info.title +
-                           (is_partial ? " (" + counted(metrics.auc_labels, "label") + ")" : ""),
-                       figure_text(metrics.values.at(info.name))});
+  for (const ShownMetric& metric : metrics) {
+    if (!metric.title.empty()) {
+      cells.push_back({"  " + metric.title, figure_text(metric.value)});
     }
   }
   const std::size_t height = (cells.size() + 1) / 2;
@@ -95,6 +168,20 @@ std::string label_table(const Metrics& metrics, const std::vector<std::string>& 
                      figure_text(one.recall), figure_text(one.f1), figure_text(one.auc)});
   }
   return align_columns(cells);
+}
+
+std::string metrics_text(const Metrics& metrics, const Dataset& dataset, bool lists_labels) {
+  const std::optional<std::size_t> positive = positive_label(metrics, dataset);
+  const std::string table = metrics_table(shown_metrics(metrics, positive));
+  if (!positive) {
+    return table + (lists_labels ? "\n" + label_table(metrics, dataset.label_names) : "");
+  }
+  const LabelMetrics& label = metrics.by_label[*positive];
+  return fmt::format("  {}: found {} of {}, with {} among {}\n{}",
+                     printable(dataset.label_names[*positive]), label.true_positives,
+                     counted(label.positives, "positive"),
+                     counted(label.false_positives, "false positive"),
+                     counted(label.known - label.positives, "negative"), table);
 }
 
 std::string describe_data(const Report& report) {
@@ -125,13 +212,10 @@ std::string report_json(const Report& report, double total_seconds) {
     json["data"]["views"][dataset.views[view].name] = report.outcome.view_dimensions[view];
   }
   if (outcome.metrics) {
-    json["metrics"] = json_of(*outcome.metrics);
-    json["by_label"] = json_by_label(*outcome.metrics, dataset.label_names);
+    add_metrics(*outcome.metrics, dataset, json);
   }
   if (outcome.validation) {
-    json["validation"] = {
-        {"metrics", json_of(outcome.validation->metrics)},
-        {"by_label", json_by_label(outcome.validation->metrics, dataset.label_names)}};
+    add_metrics(outcome.validation->metrics, dataset, json["validation"]);
   }
   if (outcome.tuned_score) {
     json["tuning"] = {{"values", json_of(outcome.tuned)}, {"score", *outcome.tuned_score}};
@@ -186,13 +270,12 @@ std::string report_summary(const Report& report, double total_seconds) {
   text += results_text(results);
   if (outcome.metrics) {
     text += fmt::format("\nOn {}:\n{}", counted(outcome.metrics->rows, "test row"),
-                        metrics_table(*outcome.metrics));
+                        metrics_text(*outcome.metrics, report.dataset, false));
   }
   if (outcome.validation) {
-    text += fmt::format("\nCross-validated on {}:\n{}\n{}",
+    text += fmt::format("\nCross-validated on {}:\n{}",
                         counted(outcome.validation->metrics.rows, "labelled row"),
-                        metrics_table(outcome.validation->metrics),
-                        label_table(outcome.validation->metrics, report.dataset.label_names));
+                        metrics_text(outcome.validation->metrics, report.dataset, true));
   }
   return text;
 }

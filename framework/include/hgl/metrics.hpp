@@ -28,6 +28,10 @@ struct LabelMetrics {
   double f1 = 0;
   /// NaN for a label with one class.
   double auc = 0;
+  /// The area under the label's precision-recall curve; NaN with no positive.
+  double average_precision = 0;
+  std::size_t true_positives = 0;
+  std::size_t false_positives = 0;
 };
 
 struct Metrics {
@@ -47,6 +51,9 @@ struct Judged {
   const arma::uchar_mat& predictions;
   /// Null or empty if there are none.
   const arma::mat* probabilities = nullptr;
+  /// Whether each row has one class. One that denies every label then has a class with no scores,
+  /// which counts as a miss.
+  bool multiclass = false;
 };
 
 class Context;
