@@ -1,5 +1,5 @@
 #include "analysis/reports.hpp"
-#include "cli/invocation.hpp"
+#include "cli/explore_options.hpp"
 #include "data/splits.hpp"
 
 namespace hgl::cli {
@@ -32,8 +32,9 @@ class BoundCommand : public Command {
     bound_.check();
     const Spec spec = invocation.load_spec(spec_, changes_);
     const Dataset dataset = invocation.load_data(data_);
+    Outputs outputs = outputs_of(spec.tree(), data_, invocation);
     if (!out_.empty()) {
-      prepare_folder(out_);
+      outputs.claim(out_, "bound", {"bound.json"});
     }
     const Context& context = invocation.context();
     const Split split = choose_split(dataset, 0, context.seed());
@@ -42,7 +43,8 @@ class BoundCommand : public Command {
 
     invocation.print(bound_text(bound));
     if (!out_.empty()) {
-      write_file(Path(out_) / "bound.json", bound_json(bound, context));
+      outputs.put("bound.json", bound_json(bound, context));
+      outputs.commit();
     }
     return 0;
   }

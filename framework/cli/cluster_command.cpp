@@ -4,7 +4,6 @@
 
 #include "cli/explore_options.hpp"
 #include "core/text.hpp"
-#include "report/output.hpp"
 
 namespace hgl::cli {
 namespace {
@@ -68,8 +67,9 @@ class ClusterCommand : public Command {
   int execute(Invocation& invocation) override {
     const Spec spec = shared_.load_spec(invocation);
     const Dataset dataset = shared_.load_data(invocation);
+    Outputs outputs = shared_.outputs(spec, invocation);
     if (!out_.empty()) {
-      prepare_folder(out_);
+      outputs.claim(out_, "cluster", {"clusters.csv", "clusters.json"});
     }
     // The clusters are judged by the classes, so they are made with every label hidden.
     const Context& context = invocation.context();
@@ -100,14 +100,13 @@ class ClusterCommand : public Command {
           match.normalized_mutual_information);
     }
     if (!out_.empty()) {
-      OutputSet files;
-      OutputFile& table = files.add(Path(out_) / "clusters.csv");
+      OutputFile& table = outputs.add("clusters.csv");
       table.write("id,cluster\n");
       for (std::size_t row = 0; row < dataset.rows(); ++row) {
         table.write(fmt::format("{},{}\n", csv_cell(dataset.id(row)), clustering.of_instance[row]));
       }
-      files.add(Path(out_) / "clusters.json").write(figures.dump(2) + "\n");
-      files.commit();
+      outputs.add("clusters.json").write(figures.dump(2) + "\n");
+      outputs.commit();
     }
     invocation.print(text);
     return 0;

@@ -58,10 +58,12 @@ class DrawCommand : public Command {
       throw InputError("--colour takes class or cluster, not " + in_quotes(colour_));
     }
     const Dataset dataset = invocation.load_data(data_, ExploreOptions::any_data(invocation));
+    Outputs outputs = outputs_of({}, data_, invocation);
+    OutputFile& svg = outputs.add_single(file);
     const Picture picture =
         edges_ ? of_edges(dataset, invocation) : of_labels(dataset, invocation.context());
-    prepare_folder(file.parent_path());
-    write_file(file, picture.svg);
+    svg.write(picture.svg);
+    outputs.commit();
     invocation.print("Drew " + picture.content + " in " + printable(out_) + "\n");
     return 0;
   }

@@ -23,13 +23,14 @@ class EmbedCommand : public Command {
   int execute(Invocation& invocation) override {
     const Spec spec = shared_.load_spec(invocation);
     const Dataset dataset = shared_.load_data(invocation);
-    prepare_folder(out_);
+    Outputs outputs = shared_.outputs(spec, invocation);
+    outputs.claim(out_, "embed", {"embedding.csv"});
     const arma::mat coordinates = embed(spec, training_task(dataset, invocation),
                                         dimensions_.value_or(2), invocation.context())
                                       .coordinates;
 
     const Path path = Path(out_) / "embedding.csv";
-    OutputFile file(path);
+    OutputFile& file = outputs.add("embedding.csv");
     file.write("id");
     for (std::size_t axis = 1; axis <= coordinates.n_rows; ++axis) {
       file.write(fmt::format(",x{}", axis));
@@ -39,7 +40,7 @@ class EmbedCommand : public Command {
                              fmt::join(coordinates.begin_col(row), coordinates.end_col(row), ",")));
     }
     file.write("\n");
-    file.commit();
+    outputs.commit();
     invocation.print(fmt::format("Wrote {} for {} into {}\n",
                                  counted(coordinates.n_rows, "coordinate"),
                                  counted(dataset.rows(), "row"), printable(path.string())));

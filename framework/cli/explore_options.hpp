@@ -5,10 +5,20 @@
 #include <hgl/explore.hpp>
 
 #include "cli/invocation.hpp"
+#include "core/outputs.hpp"
 #include "data/splits.hpp"
 #include "run/run.hpp"
 
 namespace hgl::cli {
+
+inline Outputs outputs_of(const Value& spec, const DataOptions& data,
+                          const Invocation& invocation) {
+  const Path data_dir = invocation.load_options().data_dir;
+  Outputs outputs;
+  outputs.protect(spec, data_dir);
+  outputs.protect(data.description(data_dir), data_dir);
+  return outputs;
+}
 
 class ExploreOptions {
  public:
@@ -26,6 +36,10 @@ class ExploreOptions {
 
   Dataset load_data(Invocation& invocation) const {
     return invocation.load_data(data_, any_data(invocation));
+  }
+
+  Outputs outputs(const Spec& spec, const Invocation& invocation) const {
+    return outputs_of(spec.tree(), data_, invocation);
   }
 
   static LoadOptions any_data(const Invocation& invocation) {

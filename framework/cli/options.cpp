@@ -60,7 +60,9 @@ Command* parse_command_line(int argc, char** argv,
   CLI::App app("Learning on hypergraphs: multi-label and multi-class, with one view or many.",
                "hgl");
   app.set_version_flag("--version", std::string("hgl ") + version());
-  app.footer("`hgl COMMAND --help` lists a command's options.");
+  app.footer(
+      "To begin: hgl run blend --data TABLE --class COLUMN --validate 5\n`hgl COMMAND --help` "
+      "lists a command's options.");
   app.require_subcommand(0, 1);
   std::vector<std::string> names;
   for (const auto& command : commands) {

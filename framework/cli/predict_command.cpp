@@ -1,4 +1,4 @@
-#include "cli/invocation.hpp"
+#include "cli/explore_options.hpp"
 #include "report/output.hpp"
 
 namespace hgl::cli {
@@ -36,10 +36,11 @@ class PredictCommand : public Command {
     const LoadOptions options = invocation.load_options();
     const Dataset dataset =
         load_for_model(model, data_.description(options.data_dir), options, context);
+    Outputs outputs = outputs_of(model_, data_, invocation);
     if (out_.empty()) {
       context.note("the predictions are not kept; --out DIR writes them");
     } else {
-      prepare_folder(out_);
+      claim_results(out_, top_.has_value(), outputs);
     }
 
     const Outcome outcome = predict_table(model, dataset, context, shows_labels_);
@@ -47,14 +48,13 @@ class PredictCommand : public Command {
       context.warn("this model links no new row to a labelled one, so neighbours.csv is empty");
     }
     const Report report{dataset, 0, outcome, context};
-    OutputSet files;
     if (explain_) {
-      write_evidence(report, model, files.add(Path(out_) / "neighbours.csv"));
+      write_evidence(report, model, outputs.add("neighbours.csv"));
     }
     if (!out_.empty()) {
-      write_results(report, watch, out_, files, top_);
+      write_results(report, watch, outputs, top_);
     }
-    files.commit();
+    outputs.commit();
     invocation.print(report_summary(report, watch.seconds()));
     return 0;
   }

@@ -1,4 +1,4 @@
-#include "cli/invocation.hpp"
+#include "cli/explore_options.hpp"
 #include "data/listed_labels.hpp"
 #include "data/splits.hpp"
 #include "report/output.hpp"
@@ -14,7 +14,7 @@ class RunCommand : public Command {
 
   void declare(Options& options) override {
     options.required("spec", "SPEC", spec_,
-                     "A spec file, or the name of a shipped spec such as auto or l2f");
+                     "A spec file, or the name of a shipped spec such as blend or l2f");
     data_.declare(options);
     options.add("--out", "DIR", out_, "Where to write the scores, predictions, report and spec");
     options.add("--top", "K", top_, "Write only each row's K best labels, to top.csv");
@@ -41,15 +41,11 @@ class RunCommand : public Command {
     const Dataset dataset = load(invocation, spec, listed);
     const Split split = listed ? choose_split(dataset, *listed, context.seed())
                                : choose_split(dataset, 0, context.seed());
-    OutputSet files;
+    Outputs outputs = outputs_of(spec.tree(), data_, invocation);
     if (!out_.empty()) {
-      prepare_folder(out_);
+      claim_results(out_, top_.has_value(), outputs);
     }
-    OutputFile* model = nullptr;
-    if (!model_.empty()) {
-      prepare_folder(Path(model_).parent_path());
-      model = &files.add(model_);
-    }
+    OutputFile* model = model_.empty() ? nullptr : &outputs.add_single(model_);
 
     TopLabels ranked;
     const Outcome outcome =
@@ -67,9 +63,9 @@ class RunCommand : public Command {
       model->write(outcome.model->bytes());
     }
     if (!out_.empty()) {
-      write_results(report, watch, out_, files, top_, listed ? &ranked : nullptr);
+      write_results(report, watch, outputs, top_, listed ? &ranked : nullptr);
     }
-    files.commit();
+    outputs.commit();
     invocation.print(report_summary(report, watch.seconds()));
     return 0;
   }

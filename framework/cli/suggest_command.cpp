@@ -41,8 +41,9 @@ class SuggestCommand : public Command {
       options.picker = spec.registry().resolve(Kind::picker, parse_yaml(picker_, "--picker"));
     }
     const Dataset dataset = shared_.load_data(invocation);
+    Outputs outputs = shared_.outputs(spec, invocation);
     if (!out_.empty()) {
-      prepare_folder(out_);
+      outputs.claim(out_, "suggest", {"suggestions.csv"});
     }
     Task task = training_task(dataset, invocation);
     const std::size_t labelled = task.labelled().size();
@@ -62,7 +63,8 @@ class SuggestCommand : public Command {
       for (const Pick& pick : picks) {
         text += fmt::format("{},{}\n", csv_cell(dataset.id(pick.instance)), pick.gain);
       }
-      write_file(Path(out_) / "suggestions.csv", text);
+      outputs.put("suggestions.csv", text);
+      outputs.commit();
     }
     invocation.print(fmt::format("{} to label next; {} of the {} have labels\n\n{}",
                                  counted(picks.size(), "row"), labelled, dataset.rows(),

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <array>
 #include <atomic>
@@ -134,6 +135,15 @@ void prepare_folder(const Path& folder) {
   }
 }
 
+Checksum& Checksum::add(std::string_view bytes) {
+  size_ += bytes.size();
+  crc_ = bytes.empty() ? crc_
+                       : crc32_z(crc_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  return *this;
+}
+
+std::string Checksum::text() const { return fmt::format("{}-{:08x}", size_, crc_); }
+
 OutputFile::OutputFile(Path target) : target_(std::move(target)) {
   std::error_code ignored;
   // Renaming would replace a device or a pipe, or fail on a folder after other files had moved.
@@ -176,6 +186,7 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::write_through(std::string_view bytes) {
+  checksum_.add(bytes);
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written >= 0) {

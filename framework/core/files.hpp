@@ -21,6 +21,17 @@ std::string read_file(const Path& path, std::size_t most_bytes);
 /// Creates a folder and proves that it can be written, so that long work is not lost at its end.
 void prepare_folder(const Path& folder);
 
+/// The size and CRC-32 of some bytes.
+class Checksum {
+ public:
+  Checksum& add(std::string_view bytes);
+  std::string text() const;
+
+ private:
+  std::size_t size_ = 0;
+  unsigned long crc_ = 0;
+};
+
 /// Written under a temporary name beside its target, which commit() replaces in one step.
 /// Without commit() nothing is left behind. To replace several files together, close() them all,
 /// then commit() them all. Failures throw std::system_error naming the file.
@@ -34,6 +45,8 @@ class OutputFile {
   void write(std::string_view bytes);
   void close();
   void commit();
+  /// Complete after close().
+  std::string checksum() const { return checksum_.text(); }
 
  private:
   void write_through(std::string_view bytes);
@@ -42,6 +55,7 @@ class OutputFile {
   Path temporary_;
   int descriptor_ = -1;
   std::string buffer_;
+  Checksum checksum_;
 };
 
 void write_file(const Path& target, std::string_view bytes);

@@ -25,6 +25,7 @@
 #endif
 
 #include "core/files.hpp"
+#include "core/text.hpp"
 
 namespace hgl {
 namespace {
@@ -42,14 +43,20 @@ std::string end_of_output(const Path& log) {
   return text;
 }
 
+/// Left to read the PATH itself, Boost throws if the user's locale is not installed.
+std::string find_program(const std::string& name) {
+  const char* path = std::getenv("PATH");
+  const std::vector<std::string> folders = split_text(path != nullptr ? path : "", ':');
+  return process::search_path(name, {folders.begin(), folders.end()}).string();
+}
+
 }  // namespace
 
 ProgramEnd run_program(const std::vector<std::string>& arguments,
                        const std::function<bool()>& goes_on) {
   using Cause = ProgramEnd::Cause;
   const std::string& name = arguments.at(0);
-  const std::string program =
-      name.find('/') != std::string::npos ? name : process::search_path(name).string();
+  const std::string program = name.find('/') != std::string::npos ? name : find_program(name);
   if (program.empty()) {
     return {Cause::not_started, 0, "there is no such program on the PATH"};
   }

@@ -109,15 +109,6 @@ void write_top(const Dataset& dataset, const TopLabels& top, OutputFile& file,
               });
 }
 
-/// Gives the file to write, or nothing. An earlier run's file would then pass for this run's.
-OutputFile* output_if(bool is_wanted, const Path& path, OutputSet& files, const Context& context) {
-  if (std::error_code ignored; !is_wanted && std::filesystem::exists(path, ignored)) {
-    context.warn(fmt::format("{} is not from this run, which writes no such file",
-                             printable(path.string())));
-  }
-  return is_wanted ? &files.add(path) : nullptr;
-}
-
 }  // namespace
 
 void OutputSet::commit() {
@@ -129,34 +120,35 @@ void OutputSet::commit() {
   }
 }
 
-void write_results(const Report& report, const Stopwatch& watch, const Path& folder,
-                   OutputSet& files, std::optional<std::size_t> top, const TopLabels* ranked) {
+void claim_results(const Path& folder, bool only_top, Outputs& outputs) {
+  outputs.claim(folder, "run",
+                only_top ? std::vector<std::string>{"top.csv", "spec.yaml", "report.json"}
+                         : std::vector<std::string>{"scores.csv", "predictions.csv", "spec.yaml",
+                                                    "report.json"});
+}
+
+void write_results(const Report& report, const Stopwatch& watch, Outputs& outputs,
+                   std::optional<std::size_t> top, const TopLabels* ranked) {
   const auto& [dataset, labelled, outcome, context] = report;
   {
     const StageTimer timer(context, "write");
     const Scores& scores = outcome.scores;
-    if (OutputFile* file = output_if(!top, folder / "scores.csv", files, context)) {
-      write_table(dataset, scores.values, *file, context);
-    }
-    if (OutputFile* file = output_if(!top, folder / "predictions.csv", files, context)) {
-      write_table(dataset, outcome.predictions, *file, context);
-    }
-    const bool has_probabilities = !top && !scores.probabilities.empty();
-    if (OutputFile* file =
-            output_if(has_probabilities, folder / "probabilities.csv", files, context)) {
-      write_table(dataset, scores.probabilities, *file, context);
-    }
-    if (OutputFile* file = output_if(top.has_value(), folder / "top.csv", files, context)) {
+    if (top) {
       write_top(dataset, ranked != nullptr ? *ranked : top_labels(scores.values, *top, context),
-                *file, context);
+                outputs.add("top.csv"), context);
+    } else {
+      write_table(dataset, scores.values, outputs.add("scores.csv"), context);
+      write_table(dataset, outcome.predictions, outputs.add("predictions.csv"), context);
     }
-    if (OutputFile* file =
-            output_if(outcome.validation.has_value(), folder / "held_out.csv", files, context)) {
-      write_held_out(dataset, *outcome.validation, *file, context);
+    if (!top && !scores.probabilities.empty()) {
+      write_table(dataset, scores.probabilities, outputs.add("probabilities.csv"), context);
     }
-    files.add(folder / "spec.yaml").write(to_yaml(outcome.spec));
+    if (outcome.validation) {
+      write_held_out(dataset, *outcome.validation, outputs.add("held_out.csv"), context);
+    }
+    outputs.add("spec.yaml").write(to_yaml(outcome.spec));
   }
-  files.add(folder / "report.json").write(report_json(report, watch.seconds()));
+  outputs.add("report.json").write(report_json(report, watch.seconds()));
 }
 
 void write_evidence(const Report& report, const Model& model, OutputFile& file) {

@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "core/files.hpp"
+#include "core/outputs.hpp"
 #include "core/timing.hpp"
 #include "report/report.hpp"
 #include "run/model.hpp"
@@ -26,12 +26,14 @@ struct TopLabels {
   arma::mat scores;
 };
 
+/// For `run` and `predict`, whose results take each other's place.
+void claim_results(const Path& folder, bool only_top, Outputs& outputs);
+
 /// scores.csv, predictions.csv and any probabilities.csv, or with `top` just top.csv; then any
 /// held_out.csv, spec.yaml and report.json. `watch` has run since the start. `ranked` is for an
 /// outcome with no scores.
-void write_results(const Report& report, const Stopwatch& watch, const Path& folder,
-                   OutputSet& files, std::optional<std::size_t> top = {},
-                   const TopLabels* ranked = nullptr);
+void write_results(const Report& report, const Stopwatch& watch, Outputs& outputs,
+                   std::optional<std::size_t> top = {}, const TopLabels* ranked = nullptr);
 
 /// For each new row, its strongest labelled neighbours and the views that link them.
 void write_evidence(const Report& report, const Model& model, OutputFile& file);

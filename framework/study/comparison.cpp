@@ -89,6 +89,42 @@ double overlap_of(const StudyLayout::Entry* entry, const StudyResults& results) 
   return train > 0 ? test / train : 0;
 }
 
+/// The runs of one split are one sample. Where all samples share their test rows, chance in those
+/// rows moves them together, and the more so the more training rows they share.
+PairedTest test_pair(const StudyLayout::Entry* a, const StudyLayout::Entry* b,
+                     const std::vector<double>& of_a, const std::vector<double>& of_b,
+                     const StudyResults& results) {
+  struct Sample {
+    double sum = 0;
+    double runs = 0;
+  };
+  std::map<std::string, Sample> samples;
+  std::set<std::string> test_keys;
+  double sampled = 1;
+  for (std::size_t at = 0; at < of_a.size(); ++at) {
+    if (std::isnan(of_a[at] - of_b[at])) {
+      continue;
+    }
+    const RunRecord& one = *results.find(a->runs[at]);
+    const RunRecord& other = *results.find(b->runs[at]);
+    const std::string test_key = one.test_key.empty() ? a->runs[at] : one.test_key;
+    test_keys.insert(test_key);
+    Sample& sample = samples[test_key + one.train_key + other.train_key];
+    sample.sum += of_a[at] - of_b[at];
+    sample.runs += 1;
+    sampled = std::max(one.sampled, other.sampled);
+  }
+  std::vector<double> differences;
+  for (const auto& [key, sample] : samples) {
+    differences.push_back(sample.sum / sample.runs);
+  }
+  double overlap = std::max(overlap_of(a, results), overlap_of(b, results));
+  if (test_keys.size() == 1) {
+    overlap = std::max(overlap, sampled / (1 - sampled));
+  }
+  return corrected_t_test(differences, std::vector<double>(differences.size()), overlap);
+}
+
 void mark_differences(std::vector<Standing>& standings, std::vector<MethodPair>& pairs, double sign,
                       bool has_reference) {
   std::vector<double> p_values(pairs.size());
@@ -113,13 +149,11 @@ void add_setting(Comparison& comparison, const Entries& entries, const Panel& pa
   const std::size_t runs = data.repeats * data.folds;
   const double sign = comparison.metric.higher_is_better ? 1 : -1;
   std::vector<std::vector<double>> values;
-  std::vector<double> overlaps;
   std::vector<Standing> standings;
   double best = -HUGE_VAL;
   for (const StudyLayout::Entry* entry : entries) {
     values.push_back(metric_values(entry, comparison.metric.name, runs, results));
-    overlaps.push_back(overlap_of(entry, results));
-    const Estimate estimate = estimate_mean(values.back(), data.folds, overlaps.back());
+    const Estimate estimate = estimate_mean(values.back(), data.folds, overlap_of(entry, results));
     standings.push_back({.estimate = estimate, .incomplete = estimate.count < runs});
     best = std::fmax(best, sign * estimate.mean);
   }
@@ -131,8 +165,7 @@ void add_setting(Comparison& comparison, const Entries& entries, const Panel& pa
     }
     for (std::size_t b = panel.reference ? 0 : a + 1; b < entries.size(); ++b) {
       if (b != a) {
-        pairs.push_back(
-            {a, b, corrected_t_test(values[a], values[b], std::max(overlaps[a], overlaps[b]))});
+        pairs.push_back({a, b, test_pair(entries[a], entries[b], values[a], values[b], results)});
       }
     }
   }

@@ -65,6 +65,10 @@ std::string draw_figures(std::vector<Figure>& figures) {
     }
     for (Figure& figure : figures) {
       (pdf ? figure.pdf : figure.svg) = read_file(place / figure.name, most_figure_bytes);
+      // gnuplot leaves `>` as it is, which XML forbids after `]]`.
+      for (std::size_t at = 0; (at = figure.svg.find("]]>", at)) != std::string::npos;) {
+        figure.svg.replace(at + 2, 1, "&gt;");
+      }
     }
   }
   return "";

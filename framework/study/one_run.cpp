@@ -146,6 +146,9 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   record.train_rows =
       masked ? known_cells(trial.dataset.truth, trial.split.train) : trial.split.train.size();
   record.test_rows = masked ? known_cells(truth, rows) : trial.split.test.size();
+  record.train_key = trial.train_key.hex();
+  record.test_key = trial.test_key.hex();
+  record.sampled = trial.sampled;
 
   const Stopwatch watch;
   const Outcome outcome = run_spec(spec, trial.dataset, {trial.split.train, {}}, {}, context);

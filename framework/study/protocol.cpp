@@ -283,6 +283,10 @@ Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t d
   const bool is_picked = !protocol.picker.is_null();
   trial.split.train =
       is_picked ? pick(pool, sizes) : luckiest(pool, sizes.back(), lottery("sample"));
+  trial.train_key.add_bytes(trial.split.train.data(), trial.split.train.size() * sizeof(Index));
+  trial.test_key.add_bytes(trial.split.test.data(), trial.split.test.size() * sizeof(Index));
+  trial.sampled = static_cast<double>(trial.split.train.size()) /
+                  static_cast<double>(std::max<std::size_t>(1, pool.size()));
   if (protocol.mask_labels > 0) {
     mask_labels(trial, protocol.mask_labels, lottery("mask labels"));
   }
@@ -291,6 +295,7 @@ Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t d
   }
   if (protocol.scores_masked) {
     trial.hidden = dataset.truth - trial.dataset.truth;
+    trial.test_key.add_bytes(trial.hidden.memptr(), trial.hidden.n_elem * sizeof(double));
     trial.inapplicable = trial.hidden.is_zero() ? "no label cell is masked, so none is judged" : "";
   }
   if (protocol.mask_views > 0) {

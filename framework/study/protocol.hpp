@@ -44,6 +44,10 @@ struct Trial {
   arma::mat hidden = {};
   /// Why the protocol cannot be followed on this data set, if so.
   std::string inapplicable = {};
+  /// As in RunRecord.
+  Fingerprint train_key = {};
+  Fingerprint test_key = {};
+  double sampled = 1;
 };
 
 /// Picks rows of the pool until it has each of the rising sizes in turn. Returns them sorted.

@@ -72,7 +72,8 @@ class Legend {
            when(tested && !reference_.empty(),
                 " ↓ and ↑: significantly worse and better than " + reference_ + test) +
            when(kinds_.contains(PairedTest::Kind::one_sample) && (has_margin_ || has_constant_),
-                " A difference that never varied cannot be tested, and has no mark.") +
+                " A difference that rests on one split, or never varied, cannot be tested and has "
+                "no mark.") +
            when(has_dash_, " A dash: the method does not apply there, or gave no result.");
   }
 

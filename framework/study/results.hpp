@@ -29,6 +29,12 @@ struct RunRecord {
   bool counts_shared_work = false;
   /// Why the method or the setting cannot apply to the data set, if so. That is no failure.
   std::string inapplicable = {};
+  /// Fingerprints of the rows that were shown, and of what was judged. Runs that agree in both are
+  /// one sample. A run with none is a sample of its own.
+  std::string train_key = {};
+  std::string test_key = {};
+  /// The share of the split's training rows that was shown.
+  double sampled = 1;
 };
 
 /// Which runs a study has, and what each of them stands for.

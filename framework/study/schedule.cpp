@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t most_runs = 2'000'000;
 /// Raised by a release that corrects results, so that no run stored before it passes as current.
-constexpr int results_edition = 2;
+constexpr int results_edition = 3;
 
 StudyLayout::Data describe_data(const StudyDataset& source, const Dataset& dataset,
                                 const Study& study) {
@@ -211,15 +211,19 @@ Schedule schedule_study(const Study& study, const StudyOptions& options, const C
   layout.seed = options.seed.value_or(study.seed.value_or(0));
   layout.keeps_scores = options.keep_scores || study.keeps_scores;
   bool all_multiclass = true;
+  bool all_one_label = true;
   for (const StudyDataset& source : study.datasets) {
     schedule.datasets.push_back(source.given != nullptr
                                     ? *source.given
                                     : load_dataset(source.description, options.load, context));
     layout.datasets.push_back(describe_data(source, schedule.datasets.back(), study));
     all_multiclass = all_multiclass && schedule.datasets.back().multiclass;
+    all_one_label = all_one_label && layout.datasets.back().labels == 1;
   }
   layout.metrics = study.metrics;
-  if (layout.metrics.empty()) {
+  if (layout.metrics.empty() && all_one_label) {
+    layout.metrics = {"macro_auc", "average_precision"};
+  } else if (layout.metrics.empty()) {
     // With one label a row, the two are the same.
     layout.metrics = all_multiclass ? std::vector<std::string>{"accuracy"}
                                     : std::vector<std::string>{"f1", "accuracy"};

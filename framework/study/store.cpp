@@ -6,12 +6,17 @@
 #include <hgl/fingerprint.hpp>
 #include <nlohmann/json.hpp>
 
+#include "core/checks.hpp"
+#include "core/outputs.hpp"
+#include "core/yaml.hpp"
+
 namespace hgl {
 
 // With defaults, as format 1 lacks the later fields.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecord, metrics, tuned, warnings, train_rows,
                                                 test_rows, seconds, error, release,
-                                                counts_shared_work, inapplicable)
+                                                counts_shared_work, inapplicable, train_key,
+                                                test_key, sampled)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Data, name, yaml, fingerprint, rows, labels, views,
                                    repeats, folds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Contender, name, yaml)
@@ -56,6 +61,39 @@ bool is_consistent(const StudyLayout::Block& block, const StudyLayout& layout) {
          std::all_of(block.points.begin(), block.points.end(), point_fits);
 }
 
+/// Releases up to 1.1 did not record a run's split, but the study's text shows which were fixed.
+void mark_fixed_splits(StudyResults& results) {
+  const StudyLayout& layout = results.layout;
+  const auto is_fixed = [&](const StudyLayout::Data& data) {
+    if (data.yaml.empty() || layout.yaml.find("score: masked") != std::string::npos) {
+      return false;
+    }
+    const Value description = parse_yaml(data.yaml, StudyStore::layout_name);
+    const Value* split = description.find("split");
+    const Value* train = split != nullptr ? split->find("train") : nullptr;
+    return split == nullptr || split->find("by") != nullptr ||
+           (train != nullptr && one_or_many(*train).size() == 1);
+  };
+  std::vector<bool> fixed;
+  std::ranges::transform(layout.datasets, std::back_inserter(fixed), is_fixed);
+  for (const StudyLayout::Block& block : layout.blocks) {
+    for (const StudyLayout::Entry& entry : block.entries) {
+      for (const std::string& key : entry.runs) {
+        const auto found = results.records.find(key);
+        if (fixed[entry.dataset] && found != results.records.end() &&
+            found->second.test_key.empty()) {
+          RunRecord& record = found->second;
+          record.sampled =
+              static_cast<double>(record.train_rows) /
+              static_cast<double>(layout.datasets[entry.dataset].rows - record.test_rows);
+          record.test_key = "fixed";
+          record.train_key = record.sampled < 1 ? key : "fixed";
+        }
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::string encode_record(const std::string& key, const RunRecord& record) {
@@ -84,11 +122,13 @@ std::optional<RunRecord> decode_record(const std::string& key, const std::string
 std::string scores_file(const std::string& key) { return "scores/" + key + ".csv"; }
 
 void StudyStore::save_layout(const StudyLayout& layout) const {
+  Outputs outputs;
+  outputs.add_single(folder_ / layout_name).write(one_line(layout));
   if (layout.keeps_scores) {
     prepare_folder(folder_ / "scores");
   }
   prepare_folder(folder_ / "runs");
-  write_file(folder_ / layout_name, one_line(layout));
+  outputs.commit();
 }
 
 std::optional<StudyLayout> StudyStore::find_layout() const {
@@ -160,6 +200,7 @@ StudyResults StudyStore::collect(StudyLayout layout) const {
       ++results.missing;
     }
   }
+  mark_fixed_splits(results);
   return results;
 }
 

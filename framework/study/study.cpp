@@ -47,9 +47,13 @@ void take_folder(const Schedule& schedule, const ContentKeys& keys, const StudyS
   lock.start_work();
 }
 
-void write_report(StudyOutcome& outcome, const Path& folder, const Context& context) {
+void claim_report(const Path& folder, Outputs& outputs) {
+  outputs.claim(folder, "study", {"results.csv", "tests.csv", "report.html"});
+}
+
+void write_report(StudyOutcome& outcome, Outputs& outputs, const Context& context) {
   const StudyResults& results = outcome.results;
-  outcome.overview = write_study_outputs(results, folder, context);
+  outcome.overview = write_study_outputs(results, outputs, context);
   for (const RunsWithCause& runs : inapplicable_runs(results)) {
     context.note(fmt::format("{}: {}; tables show a dash", printable(runs.where()), runs.error));
   }
@@ -77,13 +81,18 @@ StudyOutcome conduct_study(const Value& file, const Registry& registry, const St
     return {};
   }
   const StudyStore store(options.out);
-  prepare_folder(options.out);
+  Outputs outputs;
+  outputs.protect(file, options.load.data_dir);
+  for (const StudyDataset& dataset : study.datasets) {
+    outputs.protect(dataset.description, options.load.data_dir);
+  }
+  claim_report(options.out, outputs);
   const FolderLock lock(options.out);
   take_folder(schedule, keys, store, lock, context);
   const RunCounts counts = run_study(schedule, store, options, context);
   StudyOutcome outcome{store.collect(schedule.layout), counts};
   if (outcome.results.missing == 0 || options.shard.count == 1) {
-    write_report(outcome, options.out, context);
+    write_report(outcome, outputs, context);
   }
   return outcome;
 }
@@ -94,7 +103,9 @@ StudyOutcome reopen_study(const Path& folder, const Path& out, const Context& co
   if (const std::optional<StudyLayout> stored = StudyStore(out).find_layout()) {
     refuse_if_another(*stored, outcome.results.layout, out);
   }
-  write_report(outcome, out, context);
+  Outputs outputs;
+  claim_report(out, outputs);
+  write_report(outcome, outputs, context);
   return outcome;
 }
 

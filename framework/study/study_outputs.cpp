@@ -9,34 +9,6 @@
 namespace hgl {
 namespace {
 
-/// Writes a subfolder's files, and removes those that an earlier form of the study left there.
-/// It keeps a list of its own files, so that it never removes a user's.
-void replace_files(const Path& folder, const std::map<std::string, std::string>& files) {
-  const Path list = folder / ".written";
-  if (std::filesystem::is_regular_file(list)) {
-    for (const std::string& name : split_text(read_file(list, SIZE_MAX), '\n')) {
-      if (!files.contains(name) && name.find('/') == std::string::npos) {
-        std::error_code ignored;
-        if (std::filesystem::is_regular_file(folder / name, ignored)) {
-          std::filesystem::remove(folder / name, ignored);
-        }
-      }
-    }
-  }
-  if (files.empty()) {
-    std::error_code ignored;
-    std::filesystem::remove(list, ignored);
-    return;
-  }
-  prepare_folder(folder);
-  std::string names;
-  for (const auto& [name, content] : files) {
-    write_file(folder / name, content);
-    names += name + "\n";
-  }
-  write_file(list, names);
-}
-
 struct WrittenTables {
   std::map<std::string, std::string> files;
   /// For a terminal: each block's main table of the first metric.
@@ -78,15 +50,16 @@ WrittenTables write_tables(const std::vector<Section>& sections, const StudyLayo
 
 }  // namespace
 
-std::string write_study_outputs(const StudyResults& results, const Path& folder,
+std::string write_study_outputs(const StudyResults& results, Outputs& outputs,
                                 const Context& context) {
   const StudyLayout& layout = results.layout;
   const std::vector<Section> sections = summarize(results);
-  prepare_folder(folder);
-  write_file(folder / "results.csv", results_csv(results));
-  write_file(folder / "tests.csv", tests_csv(sections, layout));
+  outputs.put("results.csv", results_csv(results));
+  outputs.put("tests.csv", tests_csv(sections, layout));
   const WrittenTables tables = write_tables(sections, layout);
-  replace_files(folder / "tables", tables.files);
+  for (const auto& [name, text] : tables.files) {
+    outputs.put("tables/" + name, text);
+  }
 
   std::vector<Figure> figures = study_figures(sections);
   const std::string note = figures.empty() ? "" : draw_figures(figures);
@@ -94,14 +67,15 @@ std::string write_study_outputs(const StudyResults& results, const Path& folder,
   if (!note.empty()) {
     context.warn(note);
   }
-  std::map<std::string, std::string> files;
   for (const Figure& figure : figures) {
-    files[figure.name + ".svg"] = figure.svg;
-    files[figure.name + ".pdf"] = figure.pdf;
+    for (const auto& [extension, bytes] : {std::pair(".svg", figure.svg), {".pdf", figure.pdf}}) {
+      if (!bytes.empty()) {
+        outputs.put("figures/" + figure.name + extension, bytes);
+      }
+    }
   }
-  std::erase_if(files, [](const auto& file) { return file.second.empty(); });
-  replace_files(folder / "figures", files);
-  write_file(folder / "report.html", report_page(results, sections, figures, note));
+  outputs.put("report.html", report_page(results, sections, figures, note));
+  outputs.commit();
   return tables.overview;
 }
 

@@ -3,13 +3,13 @@
 
 #include <hgl/context.hpp>
 
-#include "core/files.hpp"
+#include "core/outputs.hpp"
 #include "study/results.hpp"
 
 namespace hgl {
 
 /// Returns the overview, for a terminal. If figures cannot be drawn, the context gets a warning.
-std::string write_study_outputs(const StudyResults& results, const Path& folder,
+std::string write_study_outputs(const StudyResults& results, Outputs& outputs,
                                 const Context& context);
 
 }  // namespace hgl

@@ -99,7 +99,7 @@ TEST_CASE("bad input exits with 2, names its place and leaves earlier output alo
   const Scratch scratch;
   scratch.write("t.csv", small_table);
   scratch.write("bad.csv", small_table + "gil,inf,1,0,1\n");
-  scratch.write("out/scores.csv", "earlier");
+  scratch.write("out/mine.csv", "earlier");
   const auto [arguments, message] = GENERATE(table<std::string, std::string>({
       {"run l2f --data bad.csv --labels sick,old --id name", "bad.csv:8"},
       {"run l2f --data none.csv --labels sick", "no file 'none.csv'"},
@@ -117,16 +117,17 @@ TEST_CASE("bad input exits with 2, names its place and leaves earlier output alo
   CHECK(exit.status == 2);
   CHECK(exit.out.empty());
   CHECK_THAT(exit.err, says(message));
-  CHECK(shell("ls -A out; cat out/*", scratch.path()).out == "scores.csv\nearlier");
+  CHECK(shell("ls -A out; cat out/*", scratch.path()).out == "mine.csv\nearlier");
 }
 
 TEST_CASE("a full disk is an error that leaves no part of a file") {
   const Scratch scratch;
-  scratch.write("out/scores.csv", "earlier");
+  REQUIRE(shell("hgl run eq19 --out out" + demo_data, scratch.path()).status == 0);
+  const std::string earlier = shell("ls -A out; cat out/*", scratch.path()).out;
   const Exit exit = shell("ulimit -f 20; hgl run l2f --out out" + demo_data, scratch.path());
   CHECK(exit.status == 1);
   CHECK_THAT(exit.err, says("cannot write out/scores.csv"));
-  CHECK(shell("ls -A out; cat out/*", scratch.path()).out == "scores.csv\nearlier");
+  CHECK(shell("ls -A out; cat out/*", scratch.path()).out == earlier);
 }
 
 // The sanitizers reserve more address space than any cap would leave.
