@@ -34,8 +34,21 @@ std::vector<std::string> known_values(const LabelReading& reading, const LabelCe
                                   : std::vector(cells.training().begin(), cells.training().end());
 }
 
-/// A number beside two classes or more that looks like a code for none: scikit-learn's -1,
-/// SVMlight's 0 between -1 and 1, or a survey's 99 or -999. Empty if there is none.
+/// Whether the counts of neighbouring values rise and fall smoothly, from a thin tail to another.
+bool is_bell_shaped(const std::vector<double>& counts) {
+  const double rows = std::accumulate(counts.begin(), counts.end(), 0.0);
+  const auto tail = std::ssize(counts) / 10;
+  double jumps = 0;
+  for (std::size_t at = 1; at < counts.size(); ++at) {
+    jumps += std::abs(counts[at] - counts[at - 1]);
+  }
+  return jumps < 0.7 * rows &&
+         std::accumulate(counts.begin(), counts.begin() + tail, 0.0) < rows / 30 &&
+         std::accumulate(counts.end() - tail, counts.end(), 0.0) < rows / 30;
+}
+
+}  // namespace
+
 std::string unknown_code(const std::vector<std::string>& classes, bool is_libsvm) {
   std::map<double, std::string> numbers;
   for (const std::string& name : classes) {
@@ -63,20 +76,7 @@ std::string unknown_code(const std::vector<std::string>& classes, bool is_libsvm
              : "";
 }
 
-/// Whether the counts of neighbouring values rise and fall smoothly, from a thin tail to another.
-bool is_bell_shaped(const std::vector<double>& counts) {
-  const double rows = std::accumulate(counts.begin(), counts.end(), 0.0);
-  const auto tail = std::ssize(counts) / 10;
-  double jumps = 0;
-  for (std::size_t at = 1; at < counts.size(); ++at) {
-    jumps += std::abs(counts[at] - counts[at - 1]);
-  }
-  return jumps < 0.7 * rows &&
-         std::accumulate(counts.begin(), counts.begin() + tail, 0.0) < rows / 30 &&
-         std::accumulate(counts.end() - tail, counts.end(), 0.0) < rows / 30;
-}
-
-/// Classes are numbered from 0 or 1, or by codes that lie far apart and each serve several rows.
+// Classes are numbered from 0 or 1, or by codes that lie far apart and each serve several rows.
 bool are_measurements(const std::map<double, double>& rows_of_value) {
   constexpr std::size_t most_plain_classes = 12;
   if (rows_of_value.size() <= most_plain_classes) {
@@ -100,8 +100,6 @@ bool are_measurements(const std::map<double, double>& rows_of_value) {
   return span < 3 * distinct * static_cast<double>(step) ||
          4 * std::ranges::count(counts, 1) > std::ssize(counts);
 }
-
-}  // namespace
 
 LabelCells::LabelCells(Index column, const LabelReading& reading) {
   const Source& source = reading.source;

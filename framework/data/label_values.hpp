@@ -5,6 +5,13 @@
 
 namespace hgl {
 
+/// A number beside two classes or more that looks like a code for none: scikit-learn's -1,
+/// SVMlight's 0 between -1 and 1, or a survey's 99 or -999. Empty if there is none.
+std::string unknown_code(const std::vector<std::string>& classes, bool is_libsvm = false);
+
+/// Whether these numbers, each with its count of rows, look like measurements and not classes.
+bool are_measurements(const std::map<double, double>& rows_of_value);
+
 /// The column's distinct cells, less those that `unknown` lists.
 struct LabelCells {
   LabelCells(Index column, const LabelReading& reading);
