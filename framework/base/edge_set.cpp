@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <hgl/edge_set.hpp>
 #include <optional>
 #include <stdexcept>
@@ -56,6 +57,20 @@ std::span<const double> EdgeSet::member_weights(std::size_t hyperedge) const {
     return {};
   }
   return std::span(member_weights_).subspan(starts_[hyperedge], members(hyperedge).size());
+}
+
+std::size_t EdgeSet::least_nodes() const {
+  std::size_t count = members_.empty() ? 0 : std::ranges::max(members_) + std::size_t{1};
+  for (const Edge& edge : edges_) {
+    count = std::max(count, std::max(edge.a, edge.b) + std::size_t{1});
+  }
+  return count;
+}
+
+bool EdgeSet::has_sound_weights() const {
+  const auto is_sound = [](double weight) { return std::isfinite(weight) && weight >= 0; };
+  return std::ranges::all_of(edges_, is_sound, &Edge::weight) &&
+         std::ranges::all_of(weights_, is_sound) && std::ranges::all_of(member_weights_, is_sound);
 }
 
 void EdgeSet::scale(double factor) {

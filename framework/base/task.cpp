@@ -88,6 +88,24 @@ std::vector<Index> Task::labelled() const {
   return found;
 }
 
+bool Task::has_only_positives() const {
+  return std::ranges::none_of(labels, [](double y) { return y < 0; }) && !labels.is_zero() &&
+         std::ranges::count(labels, 0.0) > 0;
+}
+
+Task Task::with_labels(arma::mat others, const Context& context) const {
+  if (has_seen_labels(*this)) {
+    return origin->remake(std::move(others), context);
+  }
+  return {views, std::move(others), label_names, multiclass, hyperedges, graphs, groups, attached};
+}
+
+Task Task::without_labels() const {
+  return {
+      views,   arma::zeros(arma::size(labels)), label_names, multiclass, hyperedges, graphs, groups,
+      attached};
+}
+
 std::size_t Task::view_index(const std::string& name, const Location& where) const {
   std::vector<std::string> names(views.size());
   std::ranges::transform(views, names.begin(), &View::name);
@@ -115,6 +133,13 @@ Task Task::select(std::span<const Index> rows) const {
     for (auto& [name, edges] : *sets) {
       edges = std::make_shared<const EdgeSet>(edges->among(rows));
     }
+  }
+  for (const auto& [name, edges] : attached) {
+    std::vector<Index> nodes(rows.begin(), rows.end());
+    for (std::size_t node = instances(), end = edges->least_nodes(); node < end; ++node) {
+      nodes.push_back(static_cast<Index>(node));
+    }
+    part.attached[name] = std::make_shared<const EdgeSet>(edges->among(nodes));
   }
   for (std::size_t i = 0; i < rows.size() && !groups.empty(); ++i) {
     part.groups.push_back(groups[rows[i]]);
@@ -153,6 +178,9 @@ Fingerprint fingerprint_without_labels(const Task& task) {
     for (const auto& [name, edges] : *sets) {
       hash.add(name).add(fingerprint_of(*edges));
     }
+  }
+  for (const auto& [name, edges] : task.attached) {
+    hash.add(name).add(fingerprint_of(*edges));
   }
   if (!task.groups.empty()) {
     hash.add_bytes(task.groups.data(), task.groups.size() * sizeof(Index));

@@ -53,6 +53,7 @@ void check_edges(const JoinedHyperedges& joined, std::size_t fresh_nodes, std::s
     throw ComponentFault(source.type(),
                          "gave new and stored members for different numbers of hyperedges");
   }
+  check_edges(joined.links, fresh_nodes, stored_nodes, source);
   check_edges(joined.fresh, fresh_nodes, source);
   check_edges(joined.stored, stored_nodes, source);
 }

@@ -1,36 +1,20 @@
 // What the component interfaces do unless a plugin overrides it.
 #include <hgl/registry.hpp>
 
-#include "component/edge_checks.hpp"
 #include "component/guard.hpp"
-#include "graph/member_weights.hpp"
 
 namespace hgl {
 
 Component::~Component() = default;
 Registry::~Registry() = default;
 
-State EdgeSource::remember(const Task& /*task*/, std::size_t /*view*/,
-                           const Context& /*context*/) const {
-  return {};
-}
-
-std::vector<Edge> EdgeSource::connect(const State& state, const Task& stored, const Task& fresh,
-                                      std::size_t view, const Context& context) const {
-  const std::optional<JoinedHyperedges> joined = join(state, stored, fresh, view, context);
-  if (!joined) {
-    throw ComponentFault(type(), "does not define connect() or join()");
+void Registry::describe(Component& component, const Settings& settings, Traits traits) {
+  for (const auto& part : settings.parts_) {
+    traits.uses_edges = traits.uses_edges || part->traits().uses_edges;
+    traits.names_labels = traits.names_labels || part->traits().names_labels;
   }
-  check_edges(*joined, fresh.instances(), stored.instances(), *this);
-  std::vector<Edge> edges;
-  for (std::size_t e = 0; e < joined->fresh.hyperedge_count(); ++e) {
-    for_each_newcomer(joined->stored, joined->fresh, e, [&](Index row, double affinity) {
-      for_each_member(joined->stored, e, [&](Index member, double weight) {
-        edges.push_back({row, member, affinity * weight});
-      });
-    });
-  }
-  return edges;
+  component.description_ = settings.values();
+  component.traits_ = traits;
 }
 
 Parameter expansion_parameter() {
@@ -82,6 +66,12 @@ Fit Classifier::fit(const Task& task, bool keep_state, const Context& context) c
     fit.state.put("fill", arma::mat(fill)).put("trained", std::move(trained));
   }
   return fit;
+}
+
+Traits Classifier::traits() const {
+  Traits own = Method::traits();
+  own.needs_features = !own.uses_edges;
+  return own;
 }
 
 Scores Classifier::predict(const State& state, const Task& fresh, const Context& context) const {

@@ -111,7 +111,7 @@ void Settings::reject(const std::string& name, const std::string& cause) const {
 }
 
 std::shared_ptr<const Component> Settings::create(Kind kind, const Value& description) const {
-  return registry_.create(kind, description);
+  return parts_.emplace_back(registry_.create(kind, description));
 }
 
 }  // namespace hgl

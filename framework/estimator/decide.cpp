@@ -52,8 +52,8 @@ void warn_of_empty_rows(const Scores& scores, const arma::uchar_mat& predictions
                         const arma::mat& labels, const Context& context) {
   if (!scores.unreached.empty()) {
     context.warn(fmt::format(
-        "{} unreached: no edges lead there from a labelled row, so the scores are 0 and no label "
-        "is given; more neighbours (k) or a `prior` would reach them",
+        "{} unreached: nothing ties them to a labelled row, or their scores are level, so no label "
+        "is given; more neighbours (k) or a `prior` may reach them",
         counted(scores.unreached.size(), "row is", "rows are")));
   }
   struct Tally {

@@ -6,6 +6,9 @@
 
 namespace hgl {
 
+/// The decision of every spec where only positives are known.
+inline constexpr const char* seeds_decision = "seeds";
+
 /// The spec, with the default decision if it names none.
 Spec with_default_decision(const Spec& spec, bool multiclass);
 

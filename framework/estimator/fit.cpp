@@ -1,8 +1,10 @@
+#include <fmt/format.h>
+
 #include <hgl/held_out.hpp>
 #include <hgl/sampling.hpp>
-#include <hgl/targets.hpp>
 
 #include "component/guard.hpp"
+#include "core/overrides.hpp"
 #include "core/timing.hpp"
 #include "estimator/decide.hpp"
 #include "estimator/model_data.hpp"
@@ -28,33 +30,76 @@ Value filled_in(const Spec& spec, std::uint64_t seed) {
   return filled;
 }
 
-void require_labels(const Task& task, const Context& context) {
+void require_data(const Task& task, const Method& method) {
   if (task.labels.is_zero() || task.labels.empty()) {
     throw InputError("no row is labelled, so there is nothing to learn from");
   }
-  if (std::ranges::none_of(task.labels, [](double y) { return y < 0; })) {
-    context.warn(
-        presumed_negatives(task.labels)
-            ? "no negatives were given: every known cell is positive. Tuning, thresholds, "
-              "validation and centred targets take the unknown cells of labelled rows as negative"
-            : "no negatives were given: every labelled row has every label, so nothing tells "
-              "the rows apart; label some rows that lack one");
+  if (task.labels.min() > 0) {
+    throw InputError("every row has every label, so nothing tells the rows apart");
+  }
+  const auto is_empty = [](const View& view) { return view.features.dimensions() == 0; };
+  if (method.traits().needs_features && std::ranges::all_of(task.views, is_empty)) {
+    throw InputError(fmt::format(
+        "the data has no features, and the method '{}' does not use the data's edges; blend does",
+        method.type()));
+  }
+}
+
+/// The spec as it ranks rows from seeds: neither F1 nor a probability can be had without negatives.
+Spec for_seeds(Spec spec, const Context& context) {
+  if (spec.plan().calibration) {
+    throw InputError(spec.tree().at("calibration").location(),
+                     "only positives are known, so nothing says how common a label is; mark some "
+                     "rows as negative, or drop `calibration`");
+  }
+  context.note(
+      "only positives are known, so the other rows are ranked by their likeness to them, with no "
+      "probabilities; validation counts those rows as negative, which understates precision. If "
+      "they are known to be negative, write 0 there, or leave them empty with `blank: negative`");
+  if (!spec.tuning().grid.empty()) {
+    spec = spec.with("tune.metric", "macro_auc");
+  }
+  return spec.with("decision", Value()).with("decision", seeds_decision);
+}
+
+/// All labels but the classes that no labelled row has.
+std::vector<Index> labels_to_fit(const Task& task, const Method& method) {
+  std::vector<Index> seen = first_numbers(task.labels.n_rows);
+  if (task.multiclass && !method.traits().names_labels) {
+    const arma::vec highest = arma::max(task.labels, 1);
+    std::erase_if(seen, [&](Index label) { return highest[label] <= 0; });
+  }
+  return seen.size() > 1 ? seen : first_numbers(task.labels.n_rows);
+}
+
+/// A solve that is far from its minimum gives scores that mean nothing, unless the spec asks for
+/// an early stop.
+void require_convergence(const Fit& fit, const Spec& spec) {
+  constexpr double three_digits = 1e-3;
+  if (fit.convergence && !fit.convergence->converged && fit.convergence->residual > three_digits &&
+      find_at(spec.tree(), "method.solver.max_iterations") == nullptr) {
+    throw InputError(fmt::format(
+        "the solver is still at a residual of {:.2g} after {} iterations; raise "
+        "method.solver.max_iterations, or set it to what you accept, or try another method.solver",
+        fit.convergence->residual, fit.convergence->iterations));
   }
 }
 
 HeldOut held_out_of(const Method& method, const Fit& fit, const Task& task, std::size_t folds,
                     const Context& context) {
   const StageTimer timer(context, "tune");
-  std::vector<Index> rows = task.labelled();
+  const bool has_seeds = task.has_only_positives();
+  std::vector<Index> rows = has_seeds ? first_numbers(task.instances()) : task.labelled();
   if (!fit.held_out && rows.size() > 1) {
     return held_out(method, task, context, folds);
   }
   if (!fit.held_out) {
-    context.warn("one labelled row leaves none to hold out, so its own scores stand in");
+    throw InputError(
+        "one labelled row leaves none to hold out for a calibration or a learned decision; label "
+        "more rows, or set `decision: top`");
   }
-  const arma::mat labels = columns_of(task.labels, rows);
-  Scores scores = fit.held_out ? *fit.held_out : scores_of(fit.scores, rows);
-  return {std::move(rows), presumed_negatives(labels).value_or(labels), std::move(scores)};
+  arma::mat labels = has_seeds ? arma::sign(task.labels - 0.5) : columns_of(task.labels, rows);
+  return {std::move(rows), std::move(labels), *fit.held_out};
 }
 
 }  // namespace
@@ -70,13 +115,23 @@ class Estimator {
         context_(context) {}
 
   Model fit() && {
-    require_labels(task_, context_);
+    const auto method = spec_.plan().method;
+    require_data(task_, *method);
+    state_.put("labels", task_.label_names)
+        .put_indices("fitted labels", labels_to_fit(task_, *method))
+        .put("multiclass", task_.multiclass ? 1.0 : 0.0);
+    task_ = with_fitted_labels(state_, std::move(task_));
+    if (task_.has_only_positives()) {
+      spec_ = for_seeds(spec_, context_);
+    }
     transform_views();
     tune_spec();
     spec_ = with_decision(spec_, task_.multiclass);
     const Plan plan = spec_.plan();
     const bool keeps = options_.keep_state && !plan.method->cannot_predict();
     Fit fit = plan.method->fit(task_, keeps, context_);
+    require_convergence(fit, spec_);
+    state_.put("edges", remember_edges(task_, keeps && plan.method->traits().uses_edges));
     if (keeps) {
       state_.put("method", std::move(fit.state));
     }
@@ -87,7 +142,6 @@ class Estimator {
     fit_calibration_and_decision(plan, fit);
     Prediction fitted = conclude(plan, state_, std::move(fit.scores), task_, context_);
     report_.warnings = context_.warnings();
-    state_.put("labels", task_.label_names).put("multiclass", task_.multiclass ? 1.0 : 0.0);
     return {std::make_shared<Model::Data>(Model::Data{Spec(report_.spec, spec_.registry()), report_,
                                                       std::move(fitted), std::move(state_)}),
             State()};
@@ -96,8 +150,9 @@ class Estimator {
  private:
   void transform_views() {
     const std::vector<View> raw = task_.views;
-    Staged staged = own_transforms(options_.view_transforms, raw.size(), spec_.registry())
-                        ->fit(std::move(task_), true, context_);
+    Staged staged =
+        fit_stage(own_transforms(options_.view_transforms, raw.size(), spec_.registry()),
+                  std::move(task_), true, context_);
     task_ = std::move(staged.task);
     State views;
     for (std::size_t view = 0; view < raw.size(); ++view) {
@@ -121,7 +176,7 @@ class Estimator {
   }
 
   void tune_spec() {
-    if (tuning_.grid.empty()) {
+    if (spec_.tuning().grid.empty()) {
       return;
     }
     const StageTimer timer(context_, "tune");
@@ -191,8 +246,12 @@ Validation cross_validate(const Spec& spec, Task task, std::size_t folds, const 
   Folds::FoldScores scores;
   for (Index fold = 0; fold < division.size(); ++fold) {
     context.progress("validating", fold, division.size());
-    const Model model = fit(spec, division.task_without(fold), {false, options.view_transforms},
-                            context.fork(context.seed()));
+    const Task rest = division.task_without(fold);
+    if (rest.labels.is_zero()) {
+      throw InputError("cross-validation needs at least 2 positives, in different groups");
+    }
+    const Model model =
+        fit(spec, rest, {false, options.view_transforms}, context.fork(context.seed()));
     scores.push_back(std::make_shared<Scores>(scores_of(model.fitted().scores, rows)));
     for (const Index place : division.hidden(fold)) {
       validation.folds[place] = fold;

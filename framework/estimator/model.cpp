@@ -70,10 +70,8 @@ Task like_fitted(Task fresh, const Model& model, const State& views) {
     const State& stored = views.nested(std::to_string(number));
     View& view = fresh.views[number];
     view.name = stored.texts("name").at(0);
-    view.weight = stored.has("weight") ? stored.number("weight") : 1;
-    const double dimensions = stored.has("dimensions")
-                                  ? stored.number("dimensions")
-                                  : static_cast<double>(stored.texts("features").size());
+    view.weight = stored.number("weight");
+    const double dimensions = stored.number("dimensions");
     if (static_cast<double>(view.features.dimensions()) != dimensions) {
       throw InputError(fmt::format("the model's view {} has {} features, and the new rows have {}",
                                    in_quotes(view.name), dimensions, view.features.dimensions()));
@@ -82,7 +80,44 @@ Task like_fitted(Task fresh, const Model& model, const State& views) {
   return fresh;
 }
 
+arma::uvec fitted_labels(const State& state) {
+  return arma::conv_to<arma::uvec>::from(
+      state.indices("fitted labels", state.texts("labels").size()));
+}
+
+/// A class that was not fitted ranks last in every row.
+void restore_labels(const State& state, Prediction& prediction) {
+  const arma::uvec fitted = fitted_labels(state);
+  const std::size_t count = state.texts("labels").size();
+  if (fitted.n_elem == count) {
+    return;
+  }
+  const auto widen = [&]<class Cell>(arma::Mat<Cell>& cells, const arma::Row<Cell>& rest) {
+    arma::Mat<Cell> all = arma::repmat(rest, count, 1);
+    all.rows(fitted) = cells;
+    cells = std::move(all);
+  };
+  Scores& scores = prediction.scores;
+  const std::size_t rows = scores.values.n_cols;
+  widen(scores.values, arma::rowvec(arma::clamp(arma::min(scores.values), -arma::datum::inf, -1)));
+  widen(prediction.predictions, arma::uchar_rowvec(rows, arma::fill::zeros));
+  if (!scores.probabilities.empty()) {
+    widen(scores.probabilities, arma::rowvec(rows, arma::fill::zeros));
+  }
+}
+
 }  // namespace
+
+Task with_fitted_labels(const State& state, Task task) {
+  if (const arma::uvec fitted = fitted_labels(state); fitted.n_elem < task.labels.n_rows) {
+    task.labels = task.labels.rows(fitted).eval();
+    task.label_names.clear();
+    for (const arma::uword label : fitted) {
+      task.label_names.push_back(state.texts("labels")[label]);
+    }
+  }
+  return task;
+}
 
 std::shared_ptr<const Stage> own_transforms(const std::vector<std::vector<Value>>& descriptions,
                                             std::size_t views, const Registry& registry) {
@@ -114,7 +149,12 @@ Prediction conclude(const Plan& plan, const State& state, Scores scores, const T
   arma::uchar_mat predictions =
       decide(*plan.decision, state.nested("decision"), scores, task.labels);
   warn_of_empty_rows(scores, predictions, task.labels, context);
-  return {std::move(scores), std::move(predictions)};
+  if (plan.decision->type() == seeds_decision) {
+    scores.probabilities.reset();  // They would be those of being a seed.
+  }
+  Prediction prediction{std::move(scores), std::move(predictions)};
+  restore_labels(state, prediction);
+  return prediction;
 }
 
 Model::Model(std::shared_ptr<Data> data, State attachment)
@@ -125,14 +165,11 @@ Model Model::load(std::string_view bytes, const Registry& registry, const std::s
   const Spec spec(parse_yaml(state.texts("spec").at(0), source), registry);
   spec.check();
   FitReport report{spec.tree()};
-  if (state.has("results")) {
-    report.results = value_of(state.nested("results"));
-    std::ranges::copy(state.indices("view dimensions", UINT32_MAX),
-                      std::back_inserter(report.view_dimensions));
-  }
-  // Version 1 of the format has the table's columns among the model's own parts.
+  report.results = value_of(state.nested("results"));
+  std::ranges::copy(state.indices("view dimensions", UINT32_MAX),
+                    std::back_inserter(report.view_dimensions));
   return {std::make_shared<Data>(Data{spec, std::move(report), {}, state}),
-          state.has("attachment") ? state.nested("attachment") : state};
+          state.nested("attachment")};
 }
 
 std::string Model::bytes() const {
@@ -156,6 +193,9 @@ const FitReport& Model::report() const { return data_->report; }
 const Spec& Model::spec() const { return data_->spec; }
 const std::vector<std::string>& Model::label_names() const { return data_->state.texts("labels"); }
 bool Model::multiclass() const { return data_->state.number("multiclass") != 0; }
+const std::vector<std::string>& Model::edge_sets() const {
+  return data_->state.nested("edges").texts("names");
+}
 const State& Model::attachment() const { return attachment_; }
 Model Model::with_attachment(State attachment) const { return {data_, std::move(attachment)}; }
 
@@ -180,6 +220,9 @@ Prediction Model::predict(Task fresh, const Context& context) const {
   const SerialBlas serial;
   const State& views = data_->state.nested("views");
   fresh = like_fitted(std::move(fresh), *this, views);
+  const arma::uvec given = arma::find(fresh.labels > 0);
+  fresh = with_fitted_labels(data_->state, std::move(fresh));
+  match_edges(data_->state.nested("edges"), fresh);
   std::vector<std::vector<Value>> transforms;
   State states;
   for (std::size_t view = 0; view < fresh.views.size(); ++view) {
@@ -191,9 +234,11 @@ Prediction Model::predict(Task fresh, const Context& context) const {
   const auto stage = own_transforms(transforms, fresh.views.size(), spec().registry());
   fresh = stage->apply(states, std::move(fresh), context);
   const Plan plan = with_decision(spec(), multiclass()).plan();
-  return conclude(plan, data_->state,
-                  plan.method->predict(data_->state.nested("method"), fresh, context), fresh,
-                  context);
+  Prediction prediction =
+      conclude(plan, data_->state,
+               plan.method->predict(data_->state.nested("method"), fresh, context), fresh, context);
+  prediction.predictions(given).ones();
+  return prediction;
 }
 
 }  // namespace hgl

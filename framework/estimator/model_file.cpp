@@ -13,7 +13,7 @@ static_assert(std::endian::native == std::endian::little && sizeof(arma::uword) 
               "the model format is written as it lies in memory");
 
 constexpr std::string_view model_magic = "HGLMODEL";
-constexpr std::uint64_t model_version = 2;
+constexpr std::uint64_t model_version = 3;
 constexpr std::size_t most_model_depth = 64;
 
 enum class Tag : std::uint64_t { number, dense, sparse, texts, nested };
@@ -203,7 +203,8 @@ State decode_model(std::string_view bytes, const std::string& source) {
     throw InputError({source}, "this is no hgl model; `hgl run --save` writes one");
   }
   ModelReader header(bytes.substr(model_magic.size()), source);
-  if (const auto version = header.one<std::uint64_t>(); version > model_version) {
+  const auto version = header.one<std::uint64_t>();
+  if (version > model_version) {
     throw InputError({source},
                      fmt::format("this model has format version {}, and this release reads up to "
                                  "{}; it needs a newer hgl",
@@ -218,7 +219,7 @@ State decode_model(std::string_view bytes, const std::string& source) {
   ModelReader reader(sealed.substr(header_size), source);
   State model = reader.state(0);
   reader.require(reader.at_end());
-  return model;
+  return migrated(std::move(model), version);
 }
 
 }  // namespace hgl

@@ -13,6 +13,9 @@ namespace hgl {
 
 std::string encode_model(const State& model);
 
+/// A model of an earlier format version, laid out as in the present one.
+State migrated(State model, std::uint64_t version);
+
 /// Refuses a damaged or newer file with an InputError that names `source`.
 State decode_model(std::string_view bytes, const std::string& source);
 

@@ -34,24 +34,16 @@ void mend_view(View& view, std::size_t instances) {
   }
 }
 
-bool is_sound_set(const EdgeSet& edges, std::size_t nodes) {
-  const auto is_weight = [](double weight) { return std::isfinite(weight) && weight >= 0; };
-  for (std::size_t e = 0; e < edges.hyperedge_count(); ++e) {
-    if ((!edges.members(e).empty() && edges.members(e).back() >= nodes) ||
-        !is_weight(edges.weight(e)) || !std::ranges::all_of(edges.member_weights(e), is_weight)) {
-      return false;
-    }
-  }
-  return std::ranges::all_of(edges.edges(), [&](const Edge& edge) {
-    return edge.a < nodes && edge.b < nodes && is_weight(edge.weight);
-  });
-}
-
 }  // namespace
 
 Task checked_task(Task task) {
   if (std::ranges::any_of(task.labels, [](double y) { return y != 0 && std::abs(y) != 1; })) {
     throw InputError("each label must be +1, -1, or 0 for unknown");
+  }
+  for (const Index row : task.multiclass ? task.labelled() : std::vector<Index>()) {
+    if (task.labels.col(row).max() > 0) {
+      task.labels.col(row).replace(0, -1);  // A row of one class has no other.
+    }
   }
   if (task.views.empty()) {
     task.views.push_back({"all", Features(arma::mat(0, task.instances()))});
@@ -69,7 +61,7 @@ Task checked_task(Task task) {
   }
   for (const NamedEdgeSets* sets : {&task.hyperedges, &task.graphs}) {
     for (const auto& [name, edges] : *sets) {
-      if (!edges || !is_sound_set(*edges, task.instances())) {
+      if (!edges || edges->least_nodes() > task.instances() || !edges->has_sound_weights()) {
         throw InputError(
             fmt::format("the edges {} need nodes below {} and finite weights of 0 or more",
                         in_quotes(name), task.instances()));

@@ -122,6 +122,49 @@ arma::uchar_mat decide_by_fold(const Folds& folds, const Folds::FoldScores& scor
   return predictions;
 }
 
+/// The probabilities of each fold's rows, from a calibration fitted on the other folds.
+arma::mat calibrate_by_fold(const Folds& folds, const arma::mat& pooled,
+                            const Calibration& calibration, const Context& context) {
+  const bool multiclass = folds.task().multiclass;
+  arma::mat probabilities(arma::size(pooled), arma::fill::none);
+  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+    std::vector<Index> others;
+    std::ranges::set_difference(first_numbers(pooled.n_cols), folds.hidden(fold),
+                                std::back_inserter(others));
+    const State state =
+        calibration.fit(columns_of(pooled, others), columns_of(folds.labels(), others), multiclass,
+                        context.fork(context.seed()));
+    probabilities.cols(arma::conv_to<arma::uvec>::from(folds.hidden(fold))) =
+        calibration.apply(state, columns_of(pooled, folds.hidden(fold)), multiclass);
+  }
+  return probabilities;
+}
+
+/// Whether some label has positives in two groups. If not, no hidden positive can ever be found.
+bool can_judge(const Task& task) {
+  const std::vector<Index> rows = task.labelled();
+  const auto group_of = [&](Index row) { return task.groups.empty() ? row : task.groups[row]; };
+  for (std::size_t label = 0; label < task.labels.n_rows; ++label) {
+    std::set<Index> groups;
+    for (const Index row : rows) {
+      if (task.labels.at(label, row) > 0 && groups.insert(group_of(row)).second &&
+          groups.size() > 1) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+Tuned tuned_as(Spec spec, const std::vector<GridAxis>& grid, std::optional<double> score) {
+  Tuned tuned{std::move(spec), Value::map(), score};
+  for (const GridAxis& axis : grid) {
+    const Value* value = find_at(tuned.spec.tree(), axis.key);
+    tuned.values.set(axis.key, value == nullptr ? Value() : *value);
+  }
+  return tuned;
+}
+
 class Tuner {
  public:
   Tuner(const Spec& spec, const Task& task, const Context& context)
@@ -156,7 +199,12 @@ class Tuner {
             ? random_choices(method_axes_, tuning_.trials, context_.random("random search"))
             : all_choices(method_axes_);
     planned_ = choices.size();
-    return outcome(best_of(choices));
+    Judgement best = best_of(choices);
+    if (best.merit == worst_ && choices.size() > 1) {
+      // The folds cannot tell the grid's values apart, so the spec's own get their turn.
+      best = best_of({Choice(method_axes_.size(), as_typed), best.method});
+    }
+    return outcome(best);
   }
 
  private:
@@ -179,7 +227,9 @@ class Tuner {
         for (std::size_t value = 0; value < choices.size(); ++value) {
           choices[value][axis] = value;
         }
-        best = best_of(choices);
+        worst_ = arma::datum::inf;
+        const Judgement found = best_of(choices);
+        best = found.merit == worst_ ? best_of({best.method, found.method}) : found;
       }
       if (best.method == before) {
         break;
@@ -204,6 +254,7 @@ class Tuner {
       const std::vector<Folds::FoldScores> scores = folds_.score(methods, context_);
       for (std::size_t i = 0; i < count; ++i) {
         const Judgement judgement = judge(specs[i], choices[first + i], scores[i]);
+        worst_ = std::min(worst_, judgement.merit);
         if (!best || merit_less_margins(judgement) > merit_less_margins(*best)) {
           best = judgement;
         }
@@ -223,7 +274,16 @@ class Tuner {
   }
 
   Judgement judge(const Spec& spec, const Choice& method, const Folds::FoldScores& scores) const {
-    const Scores pooled = folds_.pool(scores);
+    Scores pooled = folds_.pool(scores);
+    if (const std::set<std::string> of_probabilities{"log_loss", "brier", "calibration_error"};
+        of_probabilities.contains(tuning_.metric)) {
+      if (const auto calibration = spec.plan().calibration) {
+        pooled.probabilities = calibrate_by_fold(folds_, pooled.values, *calibration, context_);
+      } else if (pooled.probabilities.empty()) {
+        throw InputError("the metric " + tuning_.metric +
+                         " needs probabilities; add `calibration: platt` to the spec");
+      }
+    }
     std::vector<double> merits(decision_choices_.size());
     context_.parallel_for(merits.size(), [&](std::size_t i) {
       const Value filled = with_choice(spec, decision_axes_, decision_choices_[i]).resolved();
@@ -244,14 +304,9 @@ class Tuner {
       throw InputError("the metric " + tuning_.metric +
                        " is undefined on the labelled rows; choose another `tune.metric`");
     }
-    Tuned tuned{
+    return tuned_as(
         with_choice(with_choice(base_, method_axes_, best.method), decision_axes_, best.decision),
-        Value::map(), direction_ * best.merit};
-    for (const GridAxis& axis : tuning_.grid) {
-      const Value* value = find_at(tuned.spec.tree(), axis.key);
-      tuned.values.set(axis.key, value == nullptr ? Value() : *value);
-    }
-    return tuned;
+        tuning_.grid, direction_ * best.merit);
   }
 
   Tuning tuning_;
@@ -264,6 +319,8 @@ class Tuner {
   std::vector<GridAxis> decision_axes_;
   std::vector<Choice> decision_choices_;
   double direction_ = 1;
+  /// The lowest merit in the present comparison.
+  double worst_ = arma::datum::inf;
   std::size_t planned_ = 0;
   std::size_t tried_ = 0;
 };
@@ -271,6 +328,13 @@ class Tuner {
 }  // namespace
 
 Tuned tune(const Spec& spec, const Task& task, const Context& context) {
+  if (!can_judge(task)) {
+    context.note(
+        "no label has two labelled examples, so tuning has nothing to go by, and the spec keeps "
+        "its "
+        "own values; `--set` changes them");
+    return tuned_as(spec.with("tune", Value()), spec.tuning().grid, std::nullopt);
+  }
   const std::optional<Task> sample = sampled_task(task, spec.tuning(), context);
   return Tuner(spec, sample ? *sample : task, context).search();
 }

@@ -10,8 +10,8 @@ struct Tuned {
   Spec spec;
   /// A map from each key to its value.
   Value values;
-  /// Their metric over the held-out rows.
-  double score = 0;
+  /// Their metric over the held-out rows, if any could be judged.
+  std::optional<double> score = {};
 };
 
 /// Each candidate method is judged with its best decision, found on its stored scores. Ties go to

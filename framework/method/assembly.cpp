@@ -1,5 +1,6 @@
 #include <hgl/assembly.hpp>
 #include <hgl/components.hpp>
+#include <hgl/sampling.hpp>
 
 #include "base/task_fingerprint.hpp"
 #include "component/edge_checks.hpp"
@@ -63,7 +64,10 @@ class TermBuilder {
 
   std::shared_ptr<const EdgeSet> edges_of(const EdgeSource& source, std::size_t view) const {
     return context_.cached<EdgeSet>(key_of(source, view), [&](const Context& context) {
-      EdgeSet edges = guarded(source.type(), [&] { return source.build(task_, view, context); });
+      EdgeSet edges = guarded(source.type(), [&] {
+        return source.uses_labels() ? source.build(task_, view, context)
+                                    : source.build(task_.without_labels(), view, context);
+      });
       check_edges(edges, nodes_on(source.axis(), task_), source);
       return edges;
     });
@@ -161,18 +165,11 @@ Assembly assemble(const std::vector<BoundTerm>& terms, const Task& task, double 
   return assembly;
 }
 
-std::vector<Index> unreached_rows(const Problem& problem) {
+std::vector<Index> unreached_rows(const Problem& problem, const std::vector<Index>& sources) {
   const Regularizer& regularizer = problem.regularizer;
-  const std::size_t labels = problem.targets.n_rows;
-  std::vector<Index> sources;
   std::vector<Index> unreached;
-  for (Index row = 0; row < problem.targets.n_cols; ++row) {
-    std::size_t label = 0;
-    while (label < labels && !problem.has_target(row * labels + label)) {
-      ++label;
-    }
-    (label < labels ? sources : unreached).push_back(row);
-  }
+  std::ranges::set_difference(first_numbers(problem.targets.n_cols), sources,
+                              std::back_inserter(unreached));
   // A path may change from one view to another only where a view term couples them.
   const std::size_t views = regularizer.instances.size();
   auto couplings = std::make_shared<EdgeSet>();
@@ -198,6 +195,10 @@ std::vector<Index> unreached_rows(const Problem& problem) {
     std::erase_if(unreached, [&](Index row) { return !std::ranges::binary_search(here, row); });
   }
   return unreached;
+}
+
+std::vector<Index> unreached_rows(const Problem& problem) {
+  return unreached_rows(problem, Task{{}, problem.targets}.labelled());
 }
 
 }  // namespace hgl

@@ -32,22 +32,15 @@ class AppliedSource : public EdgeSource {
     return from ? inner().remember(task, *from, context) : State();
   }
 
-  std::vector<Edge> connect(const State& state, const Task& stored, const Task& fresh,
-                            std::size_t view, const Context& context) const override {
-    const auto from = bound_.view_for(fresh, view);
-    auto edges = from ? inner().connect(state, stored, fresh, *from, context) : std::vector<Edge>();
-    for (Edge& edge : edges) {
-      edge.weight *= bound_.weight;
-    }
-    return edges;
-  }
-
   std::optional<JoinedHyperedges> join(const State& state, const Task& stored, const Task& fresh,
                                        std::size_t view, const Context& context) const override {
     const auto from = bound_.view_for(fresh, view);
     auto joined = from ? inner().join(state, stored, fresh, *from, context) : std::nullopt;
     if (joined) {
       joined->stored.scale(bound_.weight);
+      for (Edge& link : joined->links) {
+        link.weight *= bound_.weight;
+      }
     }
     return joined;
   }

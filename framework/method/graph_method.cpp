@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
+#include <hgl/components.hpp>
 #include <hgl/graph_method.hpp>
 #include <hgl/held_out.hpp>
 #include <hgl/new_rows.hpp>
 #include <hgl/penalty.hpp>
-#include <hgl/row_graph.hpp>
-#include <hgl/targets.hpp>
+#include <hgl/sampling.hpp>
 
 #include "component/guard.hpp"
 #include "core/memory.hpp"
@@ -47,6 +47,60 @@ void divide_by_mass(arma::mat& scores, const arma::mat& mass, double tolerance) 
   for (std::size_t row = 0; row < scores.n_cols; ++row) {
     scores.col(row) /= std::max(std::abs(mass[row]), least);
   }
+}
+
+/// What the terms between rows leave almost free to grow: the roots of the degrees under a lone
+/// normalized Laplacian, and else a constant.
+arma::vec null_vector(const Assembly& assembly, std::size_t rows) {
+  arma::vec null(rows, arma::fill::ones);
+  std::size_t terms = 0;
+  for (const BuiltTerm& built : assembly.terms) {
+    arma::vec roots(rows, arma::fill::zeros);
+    for (std::size_t view = 0; built.term.axis == Axis::instances && view < built.unions.size();
+         ++view) {
+      roots += arma::normalise(arma::sqrt(degrees(rows, built.unions[view])));
+    }
+    if (!roots.is_zero()) {
+      const bool is_alone = ++terms == 1 && built.term.laplacian == Normalization::normalized;
+      null = is_alone ? roots : arma::vec(rows, arma::fill::ones);
+    }
+  }
+  return null;
+}
+
+/// The rows of which something is known before the solve: a label, or features for the prior.
+std::vector<Index> informed_rows(const Task& task, const Method* prior,
+                                 const std::vector<Index>& unknown_to_prior) {
+  std::vector<Index> rows = first_numbers(task.instances());
+  const bool needs_features = prior != nullptr && prior->traits().needs_features;
+  std::erase_if(rows, [&](Index row) {
+    const auto describes = [&](const View& view) {
+      return view.features.dimensions() > 0 && view.has(row);
+    };
+    return task.labels.col(row).is_zero() &&
+           (prior == nullptr || std::ranges::binary_search(unknown_to_prior, row) ||
+            (needs_features && std::ranges::none_of(task.views, describes)));
+  });
+  return rows;
+}
+
+/// The unlabelled rows whose scores favour nothing by more than `level`. Scores of 0 mean that no
+/// label arrived, and where a penalty flattens them, the solver's error would pick the labels.
+std::vector<Index> level_rows(const arma::mat& scores, const Task& task, double level) {
+  std::vector<Index> rows = first_numbers(scores.n_cols);
+  std::erase_if(rows, [&](Index row) {
+    if (level > 0 && task.multiclass && scores.n_rows > 1) {
+      const arma::vec own = arma::sort(scores.col(row), "descend");
+      return own[0] - own[1] > level || !task.labels.col(row).is_zero();
+    }
+    return !scores.col(row).is_zero(level) || !task.labels.col(row).is_zero();
+  });
+  return rows;
+}
+
+double level_of(const std::vector<BoundTerm>& terms, const Stop& stop) {
+  const auto is_penalised = [](const BoundTerm& term) { return term.penalty && term.weight > 0; };
+  return std::ranges::any_of(terms, is_penalised) ? 10 * stop.tolerance : 0;
 }
 
 std::vector<BoundTerm> all_terms(const Settings& settings, const std::vector<Term>& first) {
@@ -91,7 +145,8 @@ struct GraphMethod::Recipe {
   struct Posed {
     Problem problem;
     arma::mat centres;
-    State prior;
+    State prior = {};
+    std::vector<Index> unknown_to_prior = {};
   };
 
   explicit Recipe(const Settings& settings)
@@ -116,14 +171,14 @@ struct GraphMethod::Recipe {
     }
   }
 
-  Posed pose(const Task& given, const Assembly& assembly, bool keep_state,
+  Posed pose(const Task& task, const Assembly& assembly, bool keep_state,
              const Context& context) const {
     if (!prior && !targets.centred) {
       // Read where they lie, as a copy would add much to the peak memory.
-      const arma::mat& y = given.labels;
+      const arma::mat& y = task.labels;
       return {problem_of(assembly,
                          arma::mat(const_cast<double*>(y.memptr()), y.n_rows, y.n_cols, false)),
-              targets.centres(y, nullptr)};
+              targets.centres(y, nullptr, {})};
     }
     if (targets.signs_only) {
       context.note(
@@ -131,20 +186,18 @@ struct GraphMethod::Recipe {
                       "a prior gives the signs of its scores",
                       loss->type()));
     }
-    // A mean of positives alone would tell nothing.
-    std::optional<Task> presumed;
-    if (auto labels = targets.centred ? presumed_negatives(given.labels) : std::nullopt) {
-      presumed.emplace(given).labels = std::move(*labels);
-    }
-    const Task& task = presumed ? *presumed : given;
     std::shared_ptr<const Fit> guess;
     if (prior) {
       const StageTimer timer(context, "prior");
       guess = cached_fit(*prior, task, keep_state, context);
     }
     const Scores* scores = guess ? &guess->scores : nullptr;
-    Posed posed{problem_of(assembly, {}), targets.centres(task.labels, scores),
-                guess ? guess->state : State()};
+    Posed posed{problem_of(assembly, {}),
+                targets.centres(task.labels, scores, null_vector(assembly, task.instances()))};
+    if (guess) {
+      posed.prior = guess->state;
+      posed.unknown_to_prior = scores->unreached;
+    }
     targets.apply(task.labels, scores, posed.centres, posed.problem);
     return posed;
   }
@@ -285,7 +338,12 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
   if (learns_hyperedges) {
     report_hyperedges(assembly, learned, fit.results);
   }
-  fit.scores = {mean_over_views(solution.scores, task.views), unreached_rows(problem)};
+  fit.scores = {mean_over_views(solution.scores, task.views)};
+  for (const Index row :
+       unreached_rows(problem, informed_rows(task, recipe_->prior.get(), posed.unknown_to_prior))) {
+    fit.scores.values.col(row).zeros();
+  }
+  fit.scores.unreached = level_rows(fit.scores.values, task, level_of(terms_, recipe_->stop));
   if (recipe_->divides_by_mass) {
     Problem of_mass{problem.regularizer, mass_targets(problem.targets), recipe_->gamma,
                     recipe_->loss};
@@ -306,14 +364,26 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
 }
 
 std::optional<std::string> GraphMethod::cannot_predict() const {
-  if (auto reason = RowGraph::cannot_extend(terms_)) {
-    return reason;
-  }
   if (recipe_->loss->shape() != Loss::Shape::squared &&
       (recipe_->prior || recipe_->loss->covers_unknown())) {
     return fmt::format("the {} loss cannot pull new rows to a target", recipe_->loss->type());
   }
   return recipe_->prior ? recipe_->prior->cannot_predict() : std::nullopt;
+}
+
+Traits GraphMethod::traits() const {
+  const auto needs_features = [](const BoundTerm& term) {
+    return term.axis != Axis::instances ||
+           std::ranges::all_of(term.sources, [](const BoundSource& bound) {
+             return bound.source->per_view() || bound.source->traits().needs_features;
+           });
+  };
+  const auto& prior = recipe_->prior;
+  Traits own = Method::traits();
+  own.needs_features =
+      std::ranges::all_of(terms_, needs_features) && (!prior || prior->traits().needs_features);
+  own.takes_seeds = recipe_->loss->covers_unknown() && !recipe_->targets.centred && !prior;
+  return own;
 }
 
 bool GraphMethod::separates_labels() const {
@@ -348,11 +418,7 @@ Scores GraphMethod::predict(const State& state, const Task& fresh, const Context
     const arma::cube mass = rows.solve(state.nested("mass"), mass_targets(targets), pull, context);
     divide_by_mass(scores.values, mean_over_views(mass, fresh.views), recipe_->stop.tolerance);
   }
-  for (Index row = 0; row < fresh.instances(); ++row) {
-    if (scores.values.col(row).is_zero()) {
-      scores.unreached.push_back(row);
-    }
-  }
+  scores.unreached = level_rows(scores.values, fresh, level_of(terms_, recipe_->stop));
   return scores;
 }
 

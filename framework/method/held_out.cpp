@@ -1,6 +1,6 @@
 #include <hgl/held_out.hpp>
 #include <hgl/sampling.hpp>
-#include <hgl/targets.hpp>
+#include <hgl/training.hpp>
 
 #include "method/large_fit.hpp"
 
@@ -11,10 +11,12 @@ std::size_t bytes_of(const Scores& scores) {
   return (scores.values.n_elem + scores.probabilities.n_elem) * sizeof(double);
 }
 
-/// What held-out scores are judged by.
+std::vector<Index> judged_rows(const Task& task) {
+  return task.has_only_positives() ? first_numbers(task.instances()) : task.labelled();
+}
+
 arma::mat judged_labels(const Task& task, const std::vector<Index>& rows) {
-  arma::mat labels = columns_of(task.labels, rows);
-  return presumed_negatives(labels).value_or(std::move(labels));
+  return task.has_only_positives() ? arma::sign(task.labels - 0.5) : columns_of(task.labels, rows);
 }
 
 /// The fit of a method that holds_out(), with its messages kept from the user.
@@ -28,13 +30,12 @@ std::shared_ptr<const Scores> quick_scores(const Method& method, const Task& tas
 
 Folds::Folds(const Task& task, std::size_t count, const Context& context, std::string_view purpose)
     : task_(task),
+      quiet_(context.fork(context.seed())),
       key_(Fingerprint(purpose).add(task.fingerprint()).add(count).add(context.seed())),
-      rows_(task.labelled()),
+      rows_(judged_rows(task)),
       labels_(judged_labels(task, rows_)) {
   if (rows_.size() < 2) {
-    throw InputError(
-        "cross-validation needs at least 2 labelled rows; label more rows, or turn "
-        "tuning off with --set tune=null");
+    throw InputError("cross-validation needs at least 2 labelled rows; label more rows");
   }
   std::vector<Index> groups;
   for (std::size_t i = 0; i < rows_.size() && !task.groups.empty(); ++i) {
@@ -52,11 +53,11 @@ Folds::Folds(const Task& task, std::size_t count, const Context& context, std::s
 }
 
 Task Folds::task_without(std::size_t fold) const {
-  Task task = task_;
+  arma::mat labels = task_.labels;
   for (const Index place : places_[fold]) {
-    std::fill_n(task.labels.colptr(rows_[place]), task.labels.n_rows, 0.0);
+    std::fill_n(labels.colptr(rows_[place]), labels.n_rows, 0.0);
   }
-  return task;
+  return task_.with_labels(std::move(labels), quiet_);
 }
 
 std::vector<Folds::FoldScores> Folds::score(const std::vector<const Method*>& methods,
@@ -78,11 +79,14 @@ std::vector<Folds::FoldScores> Folds::score(const std::vector<const Method*>& me
   const auto score_fold = [&](const Method& method, std::size_t fold) {
     // A context of its own keeps the candidates' warnings from the user.
     return context.fork(context.seed())
-        .cached<StoredScores>(Fingerprint(key_).add(method.description().str()).add(fold),
-                              [&](const Context& inner) {
-                                const Fit fit = method.fit(task_without(fold), false, inner);
-                                return StoredScores{scores_of(fit.scores, rows_)};
-                              });
+        .cached<StoredScores>(
+            Fingerprint(key_).add(method.description().str()).add(fold), [&](const Context& inner) {
+              const Task task = task_without(fold);
+              if (task.labels.is_zero()) {  // It hid the only positive.
+                return StoredScores{nothing_known(labels_.n_rows, rows_.size())};
+              }
+              return StoredScores{scores_of(method.fit(task, false, inner).scores, rows_)};
+            });
   };
   context.parallel_blocks(
       jobs.size(), is_large_fit(task_) ? jobs.size() : 1, [&](std::size_t begin, std::size_t end) {
@@ -116,7 +120,7 @@ Scores Folds::pool(const FoldScores& scores) const {
 
 HeldOut held_out(const Method& method, const Task& task, const Context& context,
                  std::size_t folds) {
-  const std::vector<Index> rows = task.labelled();
+  const std::vector<Index> rows = judged_rows(task);
   if (method.holds_out()) {
     return {rows, judged_labels(task, rows), *quick_scores(method, task, context)};
   }

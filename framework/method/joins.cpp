@@ -124,17 +124,14 @@ std::vector<NewRows::Joins> join_rows(const std::vector<BoundTerm>& terms, const
         const double weight = term.sources[part.source].weight;
         const State& state = kept.nested(source_name(part.source));
         const std::string factors = factors_name(number, part);
-        guarded(source.type(), [&] {
-          if (const auto joined = source.join(state, stored, fresh, part.from, context)) {
-            check_edges(*joined, fresh.instances(), stored.instances(), source);
-            joiner.add_hyperedges(*joined, weight,
-                                  learned.has(factors) ? learned.matrix(factors) : arma::mat());
-            return;
-          }
-          const std::vector<Edge> edges = source.connect(state, stored, fresh, part.from, context);
-          check_edges(edges, fresh.instances(), stored.instances(), source);
-          joiner.add_edges(edges, weight);
-        });
+        const std::optional<JoinedHyperedges> joined = guarded(
+            source.type(), [&] { return source.join(state, stored, fresh, part.from, context); });
+        if (joined) {
+          check_edges(*joined, fresh.instances(), stored.instances(), source);
+          joiner.add_edges(joined->links, weight);
+          joiner.add_hyperedges(*joined, weight,
+                                learned.has(factors) ? learned.matrix(factors) : arma::mat());
+        }
       }
       joiner.finish(joins[view]);
     }

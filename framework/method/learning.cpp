@@ -58,8 +58,6 @@ class LearnedViewStage : public Stage {
   LearnedViewStage(std::shared_ptr<const GraphMethod> method, bool centred)
       : method_(std::move(method)), centred_(centred) {}
 
-  bool uses_labels() const override { return true; }
-
   Staged fit(Task task, bool /*keep_state*/, const Context& context) const override {
     if (task.views.size() < 2) {
       return {std::move(task)};

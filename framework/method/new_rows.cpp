@@ -79,21 +79,6 @@ NewRows::NewRows(const std::vector<BoundTerm>& terms, const State& graph, const 
   evidence_ = evidence_of(*joins_, stored);
 }
 
-std::vector<Edge> NewRows::links(std::size_t view) const {
-  std::vector<Edge> links = joins_->at(view).links;
-  for (const Hub& hub : joins_->at(view).hubs) {
-    if (hub.penalty) {
-      continue;
-    }
-    for (const Hub::Member& fresh : hub.fresh) {
-      for (const Hub::Member& stored : hub.stored) {
-        links.push_back({fresh.row, stored.row, fresh.factor * stored.factor});
-      }
-    }
-  }
-  return links;
-}
-
 arma::mat NewRows::pull(std::size_t view, const arma::mat& stored) const {
   const Joins& joins = joins_->at(view);
   arma::mat pulled(stored.n_rows, joins.diagonal.n_elem, arma::fill::zeros);

@@ -1,6 +1,7 @@
 #include "method/prepared_method.hpp"
 
 #include <hgl/graph_method.hpp>
+#include <hgl/held_out.hpp>
 
 #include "base/task_fingerprint.hpp"
 #include "component/guard.hpp"
@@ -24,9 +25,12 @@ class CheckedStage : public Stage {
     Fingerprint key = uses_labels() ? task.fingerprint() : fingerprint_without_labels(task);
     key.add(inner_->description().str()).add(keep_state).add(context.seed());
     const auto done = context.cached<Stored>(key, [&](const Context& inner) {
-      Stored made{guarded(inner_->type(), [&] { return inner_->fit(task, keep_state, inner); })};
+      Stored made{guarded(inner_->type(), [&] {
+        return inner_->fit(uses_labels() ? task : task.without_labels(), keep_state, inner);
+      })};
       check(made.task, task.instances());
       made.task.labels.reset();
+      made.task.origin.reset();
       return made;
     });
     task.views = done->task.views;
@@ -68,6 +72,32 @@ class CheckedStage : public Stage {
 
   std::shared_ptr<const Stage> inner_;
 };
+
+/// For positives alone. Every other cell is taken as negative, which ranks the rows as the truth
+/// would if the positives are a fair sample (Elkan and Noto 2008). No row's score comes from a fit
+/// in which it was such a negative.
+Fit fit_against_background(const Method& method, const Task& seeds, bool keep_state,
+                           const Context& context) {
+  const arma::mat completed = arma::sign(seeds.labels - 0.5);
+  const Task task = seeds.with_labels(completed, context);
+  Fit fit = method.fit(task, keep_state, context);
+  if (fit.held_out) {
+    fit.scores = *fit.held_out;
+    return fit;
+  }
+  const Folds folds(task, 3, context, "background folds");
+  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+    const arma::uvec rows = arma::conv_to<arma::uvec>::from(folds.hidden(fold));
+    arma::mat labels = completed;
+    labels.cols(rows) = seeds.labels.cols(rows);
+    if (labels.min() < 0) {
+      const Context quiet = context.fork(context.seed());
+      const Fit part = method.fit(seeds.with_labels(std::move(labels), quiet), false, quiet);
+      fit.scores.values.cols(rows) = part.scores.values.cols(rows);
+    }
+  }
+  return fit;
+}
 
 void check_scores(const Scores& scores, const arma::SizeMat& size, const Method& method) {
   const auto is_sound = [&](const arma::mat& x) { return arma::size(x) == size && x.is_finite(); };
@@ -123,6 +153,13 @@ PreparedMethod::PreparedMethod(std::shared_ptr<const Method> inner, const Settin
   }
 }
 
+Traits PreparedMethod::traits() const {
+  Traits own = Method::traits();
+  // A stage may make features.
+  own.needs_features = own.needs_features && description().find("stages") == nullptr;
+  return own;
+}
+
 bool PreparedMethod::stages_use_labels() const {
   return std::ranges::any_of(stages_,
                              [](const auto& named) { return named.second->uses_labels(); });
@@ -140,7 +177,10 @@ std::optional<std::string> PreparedMethod::cannot_predict() const {
 Staged PreparedMethod::prepare(Task task, bool keep_state, const Context& context) const {
   State states;
   for (const auto& [name, stage] : stages_) {
-    Staged staged = stage->fit(std::move(task), keep_state, context);
+    // Learning the views' weights again in each fold of the terms' would square the cost.
+    Staged staged = name == "learned views" && !has_seen_labels(task)
+                        ? stage->fit(std::move(task), keep_state, context)
+                        : fit_stage(stage, std::move(task), keep_state, context);
     task = std::move(staged.task);
     states.put(name, std::move(staged.state));
   }
@@ -149,6 +189,9 @@ Staged PreparedMethod::prepare(Task task, bool keep_state, const Context& contex
 
 Fit PreparedMethod::fit(const Task& task, bool keep_state, const Context& context) const {
   const SerialBlas serial;
+  if (task.has_only_positives() && !traits().takes_seeds) {
+    return fit_against_background(*this, task, keep_state, context);
+  }
   // Large label matrices are copied only if the task changes.
   const Staged staged = stages_.empty() ? Staged() : prepare(task, keep_state, context);
   Fit fit = guarded(type(), [&] {
@@ -176,8 +219,7 @@ Scores PreparedMethod::predict(const State& state, const Task& fresh,
   const State& states = state.nested("preparation");
   Task task = fresh;
   for (const auto& [name, stage] : stages_) {
-    // Version 1 of the model format has the parts of all stages side by side.
-    task = stage->apply(states.has(name) ? states.nested(name) : states, std::move(task), context);
+    task = stage->apply(states.nested(name), std::move(task), context);
   }
   Scores scores =
       guarded(type(), [&] { return inner_->predict(state.nested("method"), task, context); });

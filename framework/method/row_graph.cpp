@@ -65,18 +65,6 @@ std::vector<BoundTerm> RowGraph::bind(const Settings& settings, const std::strin
   return terms;
 }
 
-std::optional<std::string> RowGraph::cannot_extend(const std::vector<BoundTerm>& terms) {
-  for (const BoundTerm& term : terms) {
-    for (const BoundSource& bound : term.sources) {
-      const bool counts = term.weight > 0 && bound.weight > 0;
-      if (counts && term.axis == Axis::instances && !bound.source->can_connect()) {
-        return fmt::format("the edge source '{}' cannot connect new rows", bound.source->type());
-      }
-    }
-  }
-  return std::nullopt;
-}
-
 RowGraph::RowGraph(const std::vector<BoundTerm>& terms, const Task& task, const Context& context)
     : task_(task) {
   const StageTimer timer(context, "graph");

@@ -3,31 +3,35 @@
 namespace hgl {
 namespace {
 
-/// Each label's mean over its known cells.
-arma::vec label_means(const arma::mat& labels) {
+/// Each label's weighted mean over its known cells.
+arma::vec label_means(const arma::mat& labels, const arma::vec& weights) {
   arma::vec sums(labels.n_rows, arma::fill::zeros);
   arma::vec counts(labels.n_rows, arma::fill::zeros);
+  // A row with no edges still counts a little, or a label known only there would have no mean.
+  const double least = 1e-9 * weights.max();
   for (std::size_t row = 0; row < labels.n_cols; ++row) {
+    const double weight = std::max(weights[row], least);
     for (std::size_t label = 0; label < labels.n_rows; ++label) {
-      sums[label] += labels.at(label, row);
-      counts[label] += std::abs(labels.at(label, row));
+      sums[label] += weight * labels.at(label, row);
+      counts[label] += weight * std::abs(labels.at(label, row));
     }
   }
-  return sums / arma::clamp(counts, 1, arma::datum::inf);
+  return sums / counts.replace(0, 1);
 }
 
 }  // namespace
 
-arma::mat TargetRule::centres(const arma::mat& labels, const Scores* prior) const {
+arma::mat TargetRule::centres(const arma::mat& labels, const Scores* prior,
+                              const arma::vec& null) const {
   arma::mat found(labels.n_rows, 2, arma::fill::zeros);
   if (!centred || signs_only) {
     return found;
   }
-  found.col(0) = label_means(labels);
+  found.col(0) = label_means(labels, null);
   // The prior gets its own means: with few labels it leans towards some of them on every row, and
   // smoothing would leave little but that lean.
   if (prior != nullptr) {
-    found.col(1) = arma::mean(prior->values, 1);
+    found.col(1) = prior->values * null / arma::accu(null);
   }
   // Centring would erase a label with one known value. It gets ±2, the ends of the centred scale.
   for (std::size_t label = 0; label < labels.n_rows; ++label) {

@@ -11,7 +11,8 @@ struct TargetRule {
   bool signs_only = false;
 
   /// What is subtracted from the known labels (column 0) and from the prior's scores (column 1).
-  arma::mat centres(const arma::mat& labels, const Scores* prior) const;
+  /// The means weight the rows by `null`, so that the targets have no part along that vector.
+  arma::mat centres(const arma::mat& labels, const Scores* prior, const arma::vec& null) const;
   /// Sets the problem's targets: the known cells, then the prior's scores where it has any, each
   /// less its label's centre. A mask is set only if some target is 0.
   void apply(const arma::mat& labels, const Scores* prior, const arma::mat& centres,

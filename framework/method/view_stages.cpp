@@ -2,6 +2,7 @@
 
 #include <hgl/sampling.hpp>
 
+#include "base/task_fingerprint.hpp"
 #include "component/guard.hpp"
 #include "core/timing.hpp"
 
@@ -108,6 +109,8 @@ class ViewWeightStage : public Stage {
  public:
   explicit ViewWeightStage(Value weights) : weights_(std::move(weights)) {}
 
+  bool uses_labels() const override { return false; }
+
   Staged fit(Task task, bool /*keep_state*/, const Context& context) const override {
     return {apply({}, std::move(task), context)};
   }
@@ -128,6 +131,8 @@ class ViewWeightStage : public Stage {
 
 class JoinStage : public Stage {
  public:
+  bool uses_labels() const override { return false; }
+
   Staged fit(Task task, bool /*keep_state*/, const Context& context) const override {
     const State state = State().put("fill", arma::mat(view_means(task.views)));
     return {apply(state, std::move(task), context), state};
@@ -152,6 +157,20 @@ std::shared_ptr<const Stage> view_weight_stage(Value weights) {
 }
 
 std::shared_ptr<const Stage> join_stage() { return std::make_shared<JoinStage>(); }
+
+Staged fit_stage(const std::shared_ptr<const Stage>& stage, Task task, bool keep_state,
+                 const Context& context) {
+  if (!stage->uses_labels() && !has_seen_labels(task)) {
+    return stage->fit(std::move(task), keep_state, context);
+  }
+  Staged staged = stage->fit(task, keep_state, context);
+  const auto remake = [stage, before = std::move(task)](arma::mat labels, const Context& inner) {
+    return fit_stage(stage, before.with_labels(std::move(labels), inner), false, inner).task;
+  };
+  staged.task.origin =
+      std::make_shared<Task::Origin>(Task::Origin{fingerprint_without_labels(staged.task), remake});
+  return staged;
+}
 
 Features with_missing_rows(const Features& present, const View& view) {
   if (view.missing.empty()) {

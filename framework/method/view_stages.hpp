@@ -14,6 +14,10 @@ std::shared_ptr<const Stage> transform_stage(std::vector<Transforms> by_view);
 std::shared_ptr<const Stage> view_weight_stage(Value weights);
 std::shared_ptr<const Stage> join_stage();
 
+/// stage->fit(), with what Task::with_labels() needs to run it again.
+Staged fit_stage(const std::shared_ptr<const Stage>& stage, Task task, bool keep_state,
+                 const Context& context);
+
 /// The features of the rows that have a view, with zero columns put back for the others.
 Features with_missing_rows(const Features& present, const View& view);
 

@@ -10,7 +10,6 @@
 #include "core/text.hpp"
 #include "method/bound_source.hpp"
 #include "method/prepared_method.hpp"
-#include "plugin/first_release.hpp"
 #include "plugin/loader.hpp"
 #include "plugin/resolve.hpp"
 
@@ -20,15 +19,9 @@ namespace {
 /// Instantiations and methods share their names, since either can follow `method:`.
 Kind slot_of(Kind kind) { return kind == Kind::instantiation ? Kind::method : kind; }
 
-bool gives_way(const Parameter& common, const Offer& offer) {
-  return !is_first_parameter(common.name) &&
-         std::ranges::count(offer.declaration.parameters, common.name, &Parameter::name) > 0;
-}
-
 std::vector<Parameter> all_parameters(const Offer& offer, const Location& where) {
   std::vector<Parameter> parameters = offer.declaration.parameters;
-  std::ranges::copy_if(common_parameters(offer.kind), std::back_inserter(parameters),
-                       [&](const Parameter& common) { return !gives_way(common, offer); });
+  std::ranges::copy(common_parameters(offer.kind), std::back_inserter(parameters));
   std::set<std::string> names{"type"};
   for (const Parameter& parameter : parameters) {
     if (!names.insert(parameter.name).second) {
@@ -38,21 +31,6 @@ std::vector<Parameter> all_parameters(const Offer& offer, const Location& where)
     }
   }
   return parameters;
-}
-
-/// The values as the framework reads them: a common parameter that gave way keeps its default.
-Value common_values(Value resolved, const Offer& offer) {
-  for (const Parameter& common : common_parameters(offer.kind)) {
-    if (gives_way(common, offer)) {
-      resolved.set("own " + common.name,
-                   resolved.find(common.name) ? resolved.at(common.name) : Value());
-      resolved.erase(common.name);
-      if (!common.fallback.is_null()) {
-        resolved.set(common.name, common.fallback);
-      }
-    }
-  }
-  return resolved;
 }
 
 class PluginRegistry : public Registry {
@@ -144,22 +122,24 @@ class PluginRegistry : public Registry {
   std::shared_ptr<const Component> create(Kind kind, const Value& description) const override {
     const Value resolved = resolve(kind, description);
     const Offer& offer = find(kind, resolved.at("type")).offer;
-    const Value values = common_values(resolved, offer);
-    const Settings common(values, *this);
+    const Settings settings(resolved, *this);
     return guarded(offer.declaration.name, [&] {
-      std::shared_ptr<Component> component = offer.create(Settings(resolved, *this));
-      describe(*component, resolved);
+      std::shared_ptr<Component> component = offer.create(settings);
+      describe(*component, settings, offer.declaration.traits);
+      const auto wrap = [&](std::shared_ptr<Component> outer) {
+        describe(*outer, settings, component->traits());
+        component = std::move(outer);
+      };
       if (offer.kind == Kind::instantiation) {
-        component = std::make_shared<GraphMethod>(
-            common, static_cast<const Instantiation&>(*component).terms());
+        wrap(std::make_shared<GraphMethod>(settings,
+                                           static_cast<const Instantiation&>(*component).terms()));
       }
       if (slot_of(offer.kind) == Kind::method) {
-        component = std::make_shared<PreparedMethod>(
-            std::static_pointer_cast<const Method>(component), common);
+        wrap(std::make_shared<PreparedMethod>(std::static_pointer_cast<const Method>(component),
+                                              settings));
       } else if (offer.kind == Kind::edges) {
-        component = with_source_parameters(std::static_pointer_cast<EdgeSource>(component), common);
+        wrap(with_source_parameters(std::static_pointer_cast<EdgeSource>(component), settings));
       }
-      describe(*component, resolved);
       return component;
     });
   }
@@ -190,12 +170,10 @@ class PluginRegistry : public Registry {
     for (Offer& offer : offers) {
       const std::pair key(slot_of(offer.kind), offer.declaration.name);
       if (const auto taken = entries_.find(key); taken != entries_.end()) {
-        const Path& owner = taken->second->file;
-        if (owner.parent_path() != folders_.front() || is_first_component(key.second)) {
-          throw InputError(
-              where, fmt::format("the {} {} is already provided by {}; give it another name",
-                                 kind_name(key.first), in_quotes(key.second), owner.string()));
-        }
+        throw InputError(
+            where,
+            fmt::format("the {} {} is already provided by {}; give it another name",
+                        kind_name(key.first), in_quotes(key.second), taken->second->file.string()));
       }
       std::vector<Parameter> parameters = all_parameters(offer, where);
       storage_.push_back({std::move(offer), std::move(parameters), library, file});

@@ -1,6 +1,8 @@
 // Minimising J with any loss, given a solver of linear systems.
 #include <fmt/format.h>
 
+#include <hgl/sampling.hpp>
+
 #include "core/pages.hpp"
 #include "problem/cells.hpp"
 
@@ -184,6 +186,77 @@ LinearSystem normal_equations(const Problem& problem) {
   return system;
 }
 
+/// How many times heavier the loss is than a typical row's terms, past a factor that does no harm.
+/// A heavy loss is all that a relative residual sees, so the cells with no target would go
+/// unsolved.
+double excess_of_loss(const Problem& problem) {
+  double typical = problem.regularizer.ridge;
+  for (const Laplacian& laplacian : problem.regularizer.instances) {
+    typical = std::max(typical, arma::mean(laplacian.diagonal()));
+  }
+  return typical > 0 ? std::max(problem.gamma / (100 * typical), 1.0) : 1;
+}
+
+/// Solves for F − Y, whose right-hand side, −Q Y, does not grow with γ.
+Solution solve_from_targets(const LinearSolver& solver, const Problem& problem, LinearSystem system,
+                            const Stop& stop, const Context& context) {
+  Solution solution{zero_scores(problem), {true}};
+  solution.scores.each_slice() = problem.targets;
+  system.rhs = -problem.regularizer.apply(solution.scores, context);
+  if (!system.rhs.is_zero()) {
+    arma::cube change;
+    solution.convergence = solver.solve_linear(system, change, stop, context);
+    solution.scores += change;
+  }
+  return solution;
+}
+
+/// Scores fade by a factor at each edge, so a solve can meet its tolerance before they have reached
+/// the far rows. Each round solves for what is missing on the faint rows, at their own scale.
+void reach_far_rows(const LinearSolver& solver, const LinearSystem& system, const Stop& stop,
+                    Solution& solution, const Context& context) {
+  arma::cube& scores = solution.scores;
+  const auto size_at = [](const arma::cube& x, std::size_t row) {
+    double size = 0;
+    for (std::size_t view = 0; view < x.n_slices; ++view) {
+      size = std::max(size, arma::abs(x.slice(view).col(row)).max());
+    }
+    return size;
+  };
+  const auto is_blank = [&](Index row) {
+    return scores(0, row, 0) == 0 && size_at(scores, row) == 0;
+  };
+  std::vector<Index> faint = first_numbers(scores.n_cols);
+  while (solution.convergence.converged && std::ranges::any_of(faint, is_blank)) {
+    const arma::cube image = system.apply(scores, context);
+    if (std::ranges::none_of(faint,
+                             [&](Index row) { return is_blank(row) && size_at(image, row) > 0; })) {
+      return;  // No edge leads to them.
+    }
+    double level = 0;
+    for (const Index row : faint) {
+      level = std::max(level, size_at(scores, row) * std::min(std::sqrt(stop.tolerance), 0.5));
+    }
+    // A row with a target has a right-hand side of its own, and is never faint.
+    std::erase_if(faint, [&](Index row) {
+      return size_at(scores, row) > level || size_at(system.rhs, row) > 0;
+    });
+    LinearSystem rest{system.regularizer, system.shift, system.weights,
+                      arma::cube(arma::size(scores), arma::fill::zeros)};
+    for (const Index row : faint) {
+      rest.rhs.col(row) = -image.col(row);
+    }
+    const double unit = arma::abs(rest.rhs).max();
+    if (level == 0 || !std::isnormal(unit)) {
+      return;
+    }
+    rest.rhs /= unit;
+    arma::cube change;
+    solution.convergence.iterations += solver.solve_linear(rest, change, stop, context).iterations;
+    scores += unit * change;
+  }
+}
+
 }  // namespace
 
 Solution LinearSolver::solve(const Problem& problem, const Stop& stop,
@@ -193,6 +266,9 @@ Solution LinearSolver::solve(const Problem& problem, const Stop& stop,
     if (problem.gamma == 0 || system.rhs.is_zero()) {
       return {zero_scores(problem), {true}};
     }
+    if (!system.weights.empty() && excess_of_loss(problem) > 1) {
+      return solve_from_targets(*this, problem, system, stop, context);
+    }
     // Not yet written, so it costs nothing if the solver brings a cube of its own.
     Solution solution;
     solution.scores.set_size(system.rhs.n_rows, system.rhs.n_cols,
@@ -200,18 +276,20 @@ Solution LinearSolver::solve(const Problem& problem, const Stop& stop,
     prefer_huge_pages(solution.scores.memptr(), solution.scores.n_elem * sizeof(double));
     solution.convergence = solve_linear(system, solution.scores, stop, context);
     solution.scores *= problem.gamma;
+    reach_far_rows(*this, system, stop, solution, context);
     return solution;
   }
   if (gradient_at_zero(problem) == 0) {
     return {zero_scores(problem), {true}};
   }
-  Newton newton(*this, problem, stop, context);
+  const Stop strict{stop.tolerance / excess_of_loss(problem), stop.max_iterations};
+  Newton newton(*this, problem, strict, context);
   if (problem.loss->shape() == Loss::Shape::smooth) {
-    minimise_smooth(newton, problem, stop, context);
+    minimise_smooth(newton, problem, strict, context);
   } else {
-    minimise_kinked(newton, problem, stop, context);
+    minimise_kinked(newton, problem, strict, context);
   }
-  const double residual = problem.residual(newton.scores(), context);
+  const double residual = problem.residual(newton.scores(), context) * excess_of_loss(problem);
   return {newton.scores(), {residual <= stop.tolerance, newton.linear_iterations(), residual}};
 }
 

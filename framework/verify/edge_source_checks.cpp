@@ -50,7 +50,7 @@ void check_edge_source(Checker& checker) {
              "the edges change with the labels, which would leak them between folds");
     });
   }
-  if (source.can_connect() && source.axis() == Axis::instances) {
+  if (source.axis() == Axis::instances) {
     checker.check("connects new rows", [&](const Task& task) {
       const State graph = remember_graph(assemble(terms, task, 1, Context()), task, Context());
       must_work([&] { return NewRows(terms, graph, without_labels(sample_task(0)), Context()); });

@@ -26,6 +26,16 @@ std::vector<Index> rows_having(const Task& task, const std::vector<Index>& views
   return rows;
 }
 
+/// Adds one hyperedge of an excerpt, with its members as rows of the whole task.
+void add_renumbered(const EdgeSet& edges, std::size_t hyperedge, const std::vector<Index>& rows,
+                    double weight, EdgeSet& all) {
+  std::vector<Index> members;
+  std::ranges::transform(edges.members(hyperedge), std::back_inserter(members),
+                         [&](Index member) { return rows.at(member); });
+  all.add_weighted_hyperedge(members, edges.member_weights(hyperedge),
+                             weight * edges.weight(hyperedge));
+}
+
 class AcrossViews : public EdgeSource {
  public:
   static std::vector<Parameter> parameters() {
@@ -46,7 +56,7 @@ class AcrossViews : public EdgeSource {
   }
 
   bool uses_labels() const override { return source_->uses_labels(); }
-  bool can_connect() const override { return source_->can_connect(); }
+  bool can_connect() const override { return true; }
 
   EdgeSet build(const Task& task, std::size_t /*view*/, const Context& context) const override {
     std::optional<EdgeSet> all;
@@ -61,15 +71,7 @@ class AcrossViews : public EdgeSource {
         all->add_edge(a, b, share.weight * edge.weight);
       }
       for (std::size_t e = 0; e < edges.hyperedge_count(); ++e) {
-        std::vector<Index> members;
-        std::ranges::transform(edges.members(e), std::back_inserter(members),
-                               [&](Index member) { return part.rows[member]; });
-        if (edges.member_weights(e).empty()) {
-          all->add_hyperedge(members, share.weight * edges.weight(e));
-        } else {
-          all->add_weighted_hyperedge(members, edges.member_weights(e),
-                                      share.weight * edges.weight(e));
-        }
+        add_renumbered(edges, e, part.rows, share.weight, *all);
       }
     }
     return all ? std::move(*all) : EdgeSet();
@@ -78,26 +80,49 @@ class AcrossViews : public EdgeSource {
   State remember(const Task& task, std::size_t /*view*/, const Context& context) const override {
     State state;
     for (const Share& share : shares(task)) {
-      state.put(std::to_string(share.views.front()),
-                source_->remember(excerpt(task, share.views).task, 0, lent(context)));
+      const Task part = excerpt(task, share.views).task;
+      const std::string name = std::to_string(share.views.front());
+      const std::size_t built = source_->build(part, 0, lent(context)).hyperedge_count();
+      state.put(name, source_->remember(part, 0, lent(context)))
+          .put("hyperedges of " + name, static_cast<double>(built));
     }
     return state;
   }
 
-  std::vector<Edge> connect(const State& state, const Task& stored, const Task& fresh,
-                            std::size_t /*view*/, const Context& context) const override {
-    std::vector<Edge> all;
+  std::optional<JoinedHyperedges> join(const State& state, const Task& stored, const Task& fresh,
+                                       std::size_t /*view*/,
+                                       const Context& context) const override {
+    JoinedHyperedges all{EdgeSet(), EdgeSet()};
+    // The hyperedges that build() gave keep their places, and so their learned weights.
+    std::vector<std::function<void()>> later;
     for (const Share& share : shares(stored)) {
-      if (rows_having(fresh, share.views).empty()) {
-        continue;
+      const std::string name = std::to_string(share.views.front());
+      const auto part = std::make_shared<JoinedShare>(
+          joined_share(state.nested(name), stored, fresh, share, context));
+      if (all.stored.hyperedge_count() == 0) {
+        all.stored = EdgeSet(part->joined.stored.expansion());
       }
-      const Excerpt from = excerpt(fresh, share.views);
-      const Excerpt to = excerpt(stored, share.views);
-      for (const Edge& edge : source_->connect(state.nested(std::to_string(share.views.front())),
-                                               to.task, from.task, 0, lent(context))) {
-        all.push_back({from.rows[edge.a], to.rows[edge.b], share.weight * edge.weight});
+      for (const Edge& link : part->joined.links) {
+        all.links.push_back(
+            {part->from.at(link.a), part->to.at(link.b), share.weight * link.weight});
       }
+      const auto add = [&all, part, weight = share.weight](std::size_t begin, std::size_t end) {
+        for (std::size_t e = begin; e < end; ++e) {
+          if (e < part->joined.stored.hyperedge_count()) {
+            add_renumbered(part->joined.stored, e, part->to, weight, all.stored);
+            add_renumbered(part->joined.fresh, e, part->from, 1, all.fresh);
+          } else {
+            all.stored.add_hyperedge({});
+            all.fresh.add_hyperedge({});
+          }
+        }
+      };
+      const std::string count = "hyperedges of " + name;
+      const auto built = static_cast<std::size_t>(state.has(count) ? state.number(count) : 0);
+      add(0, built);
+      later.emplace_back([=] { add(built, part->joined.stored.hyperedge_count()); });
     }
+    std::ranges::for_each(later, [](const auto& step) { step(); });
     return all;
   }
 
@@ -111,6 +136,25 @@ class AcrossViews : public EdgeSource {
   virtual std::vector<Share> shares(const Task& task) const = 0;
 
  private:
+  struct JoinedShare {
+    /// The new and the stored rows that have its views.
+    std::vector<Index> from;
+    std::vector<Index> to;
+    JoinedHyperedges joined{EdgeSet(), EdgeSet()};
+  };
+
+  JoinedShare joined_share(const State& state, const Task& stored, const Task& fresh,
+                           const Share& share, const Context& context) const {
+    JoinedShare part{rows_having(fresh, share.views), rows_having(stored, share.views)};
+    if (!part.from.empty()) {
+      part.joined = source_
+                        ->join(state, excerpt(stored, share.views).task,
+                               excerpt(fresh, share.views).task, 0, lent(context))
+                        .value_or(part.joined);
+    }
+    return part;
+  }
+
   Context lent(const Context& context) const {
     return is_quiet_ ? context.fork(context.seed()) : context;
   }
@@ -137,7 +181,8 @@ class JoinedViews : public AcrossViews {
   static Declaration declare() {
     return {"joined_views",
             "Another source's edges in the joined views, among the rows that have them all.",
-            parameters()};
+            parameters(),
+            {.needs_features = true}};
   }
 
   using AcrossViews::AcrossViews;
@@ -157,7 +202,8 @@ class PooledViews : public AcrossViews {
   static Declaration declare() {
     return {"pooled_views",
             "The sum of another source's edges in each of several views, by the views' weights.",
-            parameters()};
+            parameters(),
+            {.needs_features = true}};
   }
 
   using AcrossViews::AcrossViews;

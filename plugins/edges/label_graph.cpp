@@ -17,7 +17,8 @@ class LabelGraph : public EdgeSource {
     return {
         "label_graph",
         "Joins labels as a file says.",
-        {Parameter::file("file", "Lines of two label names and an optional weight.").required()}};
+        {Parameter::file("file", "Lines of two label names and an optional weight.").required()},
+        {.names_labels = true}};
   }
 
   explicit LabelGraph(const Settings& settings) {

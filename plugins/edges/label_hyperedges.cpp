@@ -14,43 +14,63 @@ class LabelHyperedges : public EdgeSource {
     return {"label_hyperedges",
             "One hyperedge a label, holding the rows known to have it.",
             {expansion_parameter(),
-             Parameter::weights("weights", "Weights by label name; the others get 1.")}};
+             Parameter::weights("weights", "Weights by label name; the others get 1.")},
+            {.needs_features = true}};
   }
 
   explicit LabelHyperedges(const Settings& settings)
       : expansion_(expansion_of(settings)),
         weights_(settings.has("weights") ? settings["weights"] : Value::map()) {}
 
+  Traits traits() const override {
+    Traits own = EdgeSource::traits();
+    own.names_labels = !weights_.entries().empty();
+    return own;
+  }
+
   EdgeSet build(const Task& task, std::size_t /*view*/, const Context& /*context*/) const override {
+    return hyperedges_of(task, task);
+  }
+
+  bool can_connect() const override { return true; }
+
+  /// A new row joins the hyperedges of the labels that it is known to have.
+  std::optional<JoinedHyperedges> join(const State& /*state*/, const Task& stored,
+                                       const Task& fresh, std::size_t /*view*/,
+                                       const Context& /*context*/) const override {
+    return JoinedHyperedges{hyperedges_of(stored, stored), hyperedges_of(fresh, stored)};
+  }
+
+ private:
+  static std::vector<std::vector<Index>> rows_by_label(const Task& task) {
+    std::vector<std::vector<Index>> rows(task.labels.n_rows);
+    for (Index row = 0; row < task.instances(); ++row) {
+      for (std::size_t label = 0; label < rows.size(); ++label) {
+        if (task.labels.at(label, row) > 0) {
+          rows[label].push_back(row);
+        }
+      }
+    }
+    return rows;
+  }
+
+  /// The rows of `task`, for each label that some row of `fitted` has.
+  EdgeSet hyperedges_of(const Task& task, const Task& fitted) const {
     std::vector<double> weights(task.labels.n_rows, 1);
     for (const auto& [name, weight] : weights_.entries()) {
       weights[task.label_index(name, weight.location())] = weight.number();
     }
-    std::vector<std::vector<Index>> members(task.labels.n_rows);
-    for (Index row = 0; row < task.instances(); ++row) {
-      for (std::size_t label = 0; label < members.size(); ++label) {
-        if (task.labels.at(label, row) > 0) {
-          members[label].push_back(row);
-        }
-      }
-    }
+    const auto members = rows_by_label(task);
+    const arma::vec highest = arma::max(fitted.labels, 1);
     EdgeSet hyperedges(expansion_);
     for (std::size_t label = 0; label < members.size(); ++label) {
-      if (!members[label].empty()) {
+      if (highest[label] > 0) {
         hyperedges.add_hyperedge(members[label], weights[label]);
       }
     }
     return hyperedges;
   }
 
-  // A new row has no known label, so it is in none of the hyperedges.
-  bool can_connect() const override { return true; }
-  std::vector<Edge> connect(const State& /*state*/, const Task& /*stored*/, const Task& /*fresh*/,
-                            std::size_t /*view*/, const Context& /*context*/) const override {
-    return {};
-  }
-
- private:
   Expansion expansion_;
   Value weights_;
 };

@@ -68,7 +68,8 @@ class Direct : public hgl::LinearSolver {
     arma::mat factor = whole_matrix(system);
     // Cells that no target reaches can make the matrix singular. The nudge keeps them at 0, and
     // the refinement below takes it out of the others.
-    factor.diag() += 1e-12 * factor.diag().max();
+    arma::vec diagonal = (1 + 1e-12) * factor.diag();
+    factor.diag() = diagonal.replace(0, 1);
     if (!arma::chol(factor, factor)) {
       throw std::runtime_error("the matrix is not positive semi-definite");
     }

@@ -26,13 +26,16 @@ class Entries {
     }
   }
 
-  void add_links(const EdgeSet& edges, std::size_t offset, std::size_t nodes) {
+  /// Graphs come in any unit.
+  static double scale_of(const EdgeSet& edges) {
     double total = 0;
     for (const Edge& edge : edges.edges()) {
       total += edge.weight;
     }
-    // Graphs come in any unit.
-    const double scale = total > 0 ? static_cast<double>(edges.edges().size()) / total : 0;
+    return total > 0 ? static_cast<double>(edges.edges().size()) / total : 0;
+  }
+
+  void add_links(const EdgeSet& edges, std::size_t offset, std::size_t nodes, double scale) {
     std::vector<double> strongest(nodes);
     for (const Edge& edge : edges.edges()) {
       for (const auto& [from, to] : {std::pair(edge.a, edge.b), std::pair(edge.b, edge.a)}) {
@@ -67,10 +70,13 @@ class Memberships : public Stage {
   static Declaration declare() {
     return {"memberships",
             "Makes a view of each row's hyperedges and links.",
-            {Parameter::flag("keep", false, "Keep the other views beside it.")}};
+            {Parameter::flag("keep", false, "Keep the other views beside it.")},
+            {.uses_edges = true}};
   }
 
   explicit Memberships(const Settings& settings) : keeps_(settings.flag("keep")) {}
+
+  bool uses_labels() const override { return false; }
 
   Staged fit(Task task, bool /*keep_state*/, const Context& /*context*/) const override {
     State weights;
@@ -85,16 +91,18 @@ class Memberships : public Stage {
       dimensions += own.n_elem;
       weights.put(name, std::move(own));
     }
+    State state;
     for (const auto& [name, edges] : task.graphs) {
-      entries.add_links(*edges, dimensions, task.instances());
+      const double scale = Entries::scale_of(*edges);
+      entries.add_links(*edges, dimensions, task.instances(), scale);
+      state.put("graph " + name,
+                State().put("offset", static_cast<double>(dimensions)).put("scale", scale));
       dimensions += task.instances();
     }
-    State state;
     state.put("weights", std::move(weights)).put("dimensions", static_cast<double>(dimensions));
     return {with_view(std::move(task), entries, dimensions), std::move(state)};
   }
 
-  /// New rows may belong to the stored hyperedges, but have no links.
   Task apply(const State& state, Task fresh, const Context& /*context*/) const override {
     Entries entries;
     std::size_t offset = 0;
@@ -109,6 +117,17 @@ class Memberships : public Stage {
         entries.add_hyperedges(*found->second, offset, own);
       }
       offset += own.n_elem;
+    }
+    for (const auto& [name, edges] : fresh.attached) {
+      if (state.has("graph " + name)) {
+        const State& graph = state.nested("graph " + name);
+        JoinedHyperedges joined{EdgeSet(), EdgeSet()};
+        joined.add(*edges, 0, fresh.instances());
+        for (const Edge& link : joined.links) {
+          entries.add(static_cast<std::size_t>(graph.number("offset")) + link.b, link.a,
+                      graph.number("scale") * link.weight);
+        }
+      }
     }
     return with_view(std::move(fresh), entries,
                      static_cast<std::size_t>(state.number("dimensions")));

@@ -98,10 +98,6 @@ class Propagate : public Stage {
     return {with_view(std::move(task), std::move(z)), std::move(state)};
   }
 
-  std::optional<std::string> cannot_apply() const override {
-    return RowGraph::cannot_extend(terms_);
-  }
-
   /// A new row gets what the steps would settle on.
   Task apply(const State& state, Task fresh, const Context& context) const override {
     arma::mat z(0, fresh.instances());

@@ -151,8 +151,6 @@ class Relevant : public Stage {
 
   explicit Relevant(const Settings& settings) : most_(settings.integer("most")) {}
 
-  bool uses_labels() const override { return true; }
-
   Staged fit(Task task, bool /*keep_state*/, const Context& context) const override {
     std::mt19937_64 random = context.random("relevant");
     std::vector<Index> rows = shuffled(task.labelled(), random);

@@ -145,6 +145,8 @@ class AutoScale : public Transform {
         balances_(settings.flag("balance")),
         takes_roots_(settings.flag("roots")) {}
 
+  bool uses_labels() const override { return false; }
+
   State fit(const Features& features, const arma::mat& /*labels*/,
             const Context& /*context*/) const override {
     if (features.dimensions() == 0 || features.instances() == 0) {

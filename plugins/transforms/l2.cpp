@@ -12,6 +12,8 @@ class UnitLength : public Transform {
  public:
   static Declaration declare() { return {"l2", "Scales each row to length 1."}; }
 
+  bool uses_labels() const override { return false; }
+
   Features apply(const State& /*state*/, const Features& features,
                  const Context& /*context*/) const override {
     return to_length(features, 1);

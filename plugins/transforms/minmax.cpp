@@ -11,6 +11,8 @@ class MinMax : public Transform {
  public:
   static Declaration declare() { return {"minmax", "Maps each feature onto the range 0 to 1."}; }
 
+  bool uses_labels() const override { return false; }
+
   State fit(const Features& features, const arma::mat& /*labels*/,
             const Context& /*context*/) const override {
     const Extent extent = extent_of(features);

@@ -22,6 +22,8 @@ class Roots : public Transform {
   explicit Roots(const Settings& settings)
       : rarity_(settings.text("rarity")), has_unit_rows_(settings.flag("l2")) {}
 
+  bool uses_labels() const override { return false; }
+
   State fit(const Features& features, const arma::mat& /*labels*/,
             const Context& /*context*/) const override {
     arma::vec scale(features.dimensions(), arma::fill::ones);

@@ -21,6 +21,8 @@ class Standardize : public Transform {
   explicit Standardize(const Settings& settings)
       : centres_sparse_(settings.flag("centre_sparse")) {}
 
+  bool uses_labels() const override { return false; }
+
   State fit(const Features& features, const arma::mat& /*labels*/,
             const Context& /*context*/) const override {
     arma::vec shift = features.mean();

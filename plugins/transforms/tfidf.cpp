@@ -13,6 +13,8 @@ class TfIdf : public Transform {
     return {"tfidf", "Weights each word count by how rare the word is."};
   }
 
+  bool uses_labels() const override { return false; }
+
   State fit(const Features& features, const arma::mat& /*labels*/,
             const Context& /*context*/) const override {
     return State().put("scale",

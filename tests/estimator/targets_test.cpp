@@ -52,15 +52,6 @@ TEST_CASE("centring keeps the sign of a constant label, and the other labels' sc
   }
 }
 
-TEST_CASE("positives alone rank the other rows, with a warning") {
-  const std::string spec = GENERATE("auto", "hypergraph");
-  Dataset dataset = three_clusters();
-  dataset.truth.head_cols(known_rows).replace(-1, 0);
-  const Context context;
-  CHECK(run(spec, dataset, context).metrics->values.at("macro_auc") > 0.95);
-  CHECK(was_warned(context, "no negatives were given"));
-}
-
 TEST_CASE("hypergraph gives a row any number of labels, but exactly one class") {
   Dataset dataset = three_clusters();
   dataset.multiclass = true;

@@ -151,11 +151,9 @@ TEST_CASE("a new row's neighbours weigh by similarity too") {
   const Task stored = unlabelled(arma::mat{0, 1, 3}, 1);
   const auto source =
       make<EdgeSource>("{type: knn_hyperedges, k: 1, sigma: 2, member_weights: similarity}");
-  arma::vec found(3, arma::fill::zeros);
-  for (const Edge& edge : source->connect(source->remember(stored, 0, Context()), stored,
-                                          unlabelled(arma::mat{4.0}, 1), 0, Context())) {
-    found[edge.b] += edge.weight;
-  }
+  const JoinedHyperedges hyperedges = *source->join(source->remember(stored, 0, Context()), stored,
+                                                    unlabelled(arma::mat{4.0}, 1), 0, Context());
+  const arma::vec found = affinities(hyperedges, 1, 3).t();
   const double near = std::exp(-1 / 8.0);
   const double far = std::exp(-4 / 8.0);
   const double joined = near / (1 + far + near);

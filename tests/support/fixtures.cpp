@@ -4,6 +4,7 @@
 
 #include "data/load.hpp"
 #include "data/splits.hpp"
+#include "graph/member_weights.hpp"
 #include "support/places.hpp"
 
 namespace hgl::test {
@@ -67,6 +68,20 @@ Outcome run(const std::string& spec, const Dataset& dataset, const Context& cont
   const Value tree = yaml(spec);
   return run_spec(tree.is_map() ? Spec(tree, registry()) : Spec::load(spec, registry()), dataset,
                   choose_split(dataset, 0, context.seed()), {}, context);
+}
+
+arma::mat affinities(const JoinedHyperedges& joined, std::size_t fresh, std::size_t stored) {
+  arma::mat w(fresh, stored, arma::fill::zeros);
+  for (const Edge& link : joined.links) {
+    w(link.a, link.b) += link.weight;
+  }
+  for (std::size_t e = 0; e < joined.fresh.hyperedge_count(); ++e) {
+    for_each_newcomer(joined.stored, joined.fresh, e, [&](Index row, double affinity) {
+      for_each_member(joined.stored, e,
+                      [&](Index member, double weight) { w(row, member) += affinity * weight; });
+    });
+  }
+  return w;
 }
 
 double largest_difference(const arma::mat& a, const arma::mat& b) {

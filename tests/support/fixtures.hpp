@@ -43,6 +43,9 @@ Dataset public_dataset(const std::string& name);
 /// Runs a spec, given as YAML or as the name of a shipped one, on the data set's first split.
 Outcome run(const std::string& spec, const Dataset& dataset, const Context& context = Context());
 
+/// new rows × stored rows, with each hyperedge spelt out as pairs.
+arma::mat affinities(const JoinedHyperedges& joined, std::size_t fresh, std::size_t stored);
+
 double largest_difference(const arma::mat& a, const arma::mat& b);
 
 }  // namespace hgl::test

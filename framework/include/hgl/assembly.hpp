@@ -63,7 +63,10 @@ struct Assembly {
 HGL_API Assembly assemble(const std::vector<BoundTerm>& terms, const Task& task, double gamma,
                           const Context& context);
 
-/// The rows that no edges, of any view, lead to from a row with a target.
+/// The rows that no edges, of any view, lead to from one of `sources`, which are in rising order.
+HGL_API std::vector<Index> unreached_rows(const Problem& problem,
+                                          const std::vector<Index>& sources);
+/// The same, from the rows with a target.
 HGL_API std::vector<Index> unreached_rows(const Problem& problem);
 
 }  // namespace hgl

@@ -18,10 +18,16 @@ class HGL_API Component {
   const Value& description() const { return description_; }
   const std::string& type() const { return description_.at("type").text(); }
 
+  /// As declared. Override it for a trait that depends on the parameters.
+  virtual Traits traits() const { return traits_; }
+  /// Whether it reads the values of the labels. If not, it gets none, and folds share its result.
+  virtual bool uses_labels() const { return true; }
+
  private:
   friend class Registry;
   friend class GraphMethod;
   Value description_;
+  Traits traits_;
 };
 
 }  // namespace hgl

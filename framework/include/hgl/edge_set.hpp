@@ -45,6 +45,10 @@ class HGL_API EdgeSet {
   double weight(std::size_t hyperedge) const { return weights_[hyperedge]; }
   /// In the order of members(). Empty if every member in the set weighs 1.
   std::span<const double> member_weights(std::size_t hyperedge) const;
+  /// One more than its highest node.
+  std::size_t least_nodes() const;
+  /// Whether every weight is finite and not negative.
+  bool has_sound_weights() const;
   std::size_t bytes() const;
 
   /// Multiplies the weight of every edge and hyperedge.

@@ -11,11 +11,17 @@
 
 namespace hgl {
 
-/// The hyperedges that new instances belong to: hyperedge e has its stored members in `stored`, and
-/// its new ones in `fresh`. Those of build() come first, in order; more may follow.
-struct JoinedHyperedges {
+/// What joins new instances to stored ones. Hyperedge e has its stored members in `stored`, which
+/// also has the weights and the expansion, and its new ones in `fresh`. Those of build() come
+/// first, in order, so that they keep their learned weights; more may follow.
+struct HGL_API JoinedHyperedges {
   EdgeSet stored;
   EdgeSet fresh;
+  /// Simple edges, from a new instance (Edge::a) to a stored one (Edge::b).
+  std::vector<Edge> links = {};
+
+  /// Adds edges whose nodes are the stored instances, with `count` new ones put in at `first`.
+  void add(const EdgeSet& edges, std::size_t first, std::size_t count);
 };
 
 /// The framework adds the parameters `weight`, `views` and `shared`, and applies them itself.
@@ -26,26 +32,21 @@ class HGL_API EdgeSource : public Component {
   virtual Axis axis() const { return Axis::instances; }
   /// Whether each view gets instance edges of its own. If not, build() is called once, with view 0.
   virtual bool per_view() const { return false; }
-  /// Whether build() reads the values in task.labels. If not, folds share its result.
-  virtual bool uses_labels() const { return true; }
   /// On the label axis, the task holds the completed labels of partly labelled instances.
   virtual EdgeSet build(const Task& task, std::size_t view, const Context& context) const = 0;
 
-  /// Whether an instance source can join new instances to stored ones, as a saved model must.
+  /// Whether it defines connect() or join(). If not, a saved model builds the edges again, on the
+  /// stored and the new instances together: that is slower, and new rows can displace each other.
   virtual bool can_connect() const { return false; }
-  /// What connect() needs besides the stored task, such as a kernel width.
+  /// What join() needs besides the stored task's views and labels, such as a kernel width.
   virtual State remember(const Task& task, std::size_t view, const Context& context) const;
-  /// Edges from instances of `fresh` (Edge::a) to instances of `stored` (Edge::b). The stored task
-  /// has views and labels; given edges are kept only through remember().
+  /// The edges between new and stored instances, which is all that the framework asks for.
+  virtual std::optional<JoinedHyperedges> join(const State& state, const Task& stored,
+                                               const Task& fresh, std::size_t view,
+                                               const Context& context) const;
+  /// JoinedHyperedges::links alone, for a source of simple edges.
   virtual std::vector<Edge> connect(const State& state, const Task& stored, const Task& fresh,
                                     std::size_t view, const Context& context) const;
-  /// For a source of hyperedges, in place of connect(): it forms no pairs, and lets a model keep
-  /// learned weights. The weights and the expansion are those of `stored`.
-  virtual std::optional<JoinedHyperedges> join(const State& /*state*/, const Task& /*stored*/,
-                                               const Task& /*fresh*/, std::size_t /*view*/,
-                                               const Context& /*context*/) const {
-    return std::nullopt;
-  }
 };
 
 /// The `expansion` parameter of a source of hyperedges, and its value.

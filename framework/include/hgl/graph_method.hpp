@@ -20,6 +20,7 @@ class HGL_API GraphMethod : public Method {
   std::optional<std::string> cannot_predict() const override;
   Scores predict(const State& state, const Task& fresh, const Context& context) const override;
   bool separates_labels() const override;
+  Traits traits() const override;
 
   const std::vector<BoundTerm>& terms() const { return terms_; }
   /// The same method with these weights, one for each of terms().

@@ -9,7 +9,8 @@
 namespace hgl {
 
 /// Stratified folds of a task's labelled instances, which never part a group. All instances stay
-/// in a fold's task; only labels are hidden. The task must outlive it.
+/// in a fold's task; only labels are hidden. Where only positives are known, every instance counts
+/// as labelled, and its other cells as negative. The task must outlive it.
 class HGL_API Folds {
  public:
   /// Fewer than `count` if there are fewer rows or groups, and an InputError if there are not two.
@@ -35,6 +36,7 @@ class HGL_API Folds {
 
  private:
   const Task& task_;
+  Context quiet_;
   Fingerprint key_;
   std::vector<Index> rows_;
   arma::mat labels_;

@@ -73,6 +73,7 @@ class HGL_API Method : public Component {
 class HGL_API Classifier : public Method {
  public:
   Fit fit(const Task& task, bool keep_state, const Context& context) const final;
+  Traits traits() const override;
   std::optional<std::string> cannot_predict() const final { return std::nullopt; }
   Scores predict(const State& state, const Task& fresh, const Context& context) const final;
 
@@ -88,7 +89,6 @@ class HGL_API Transform : public Component {
  public:
   static constexpr Kind kind = Kind::transform;
 
-  virtual bool uses_labels() const { return false; }
   /// `labels` holds the visible labels of the same instances if uses_labels(), and is else empty.
   virtual State fit(const Features& features, const arma::mat& labels,
                     const Context& context) const;
@@ -108,8 +108,6 @@ class HGL_API Stage : public Component {
  public:
   static constexpr Kind kind = Kind::stage;
 
-  /// Whether fit() reads the values in task.labels.
-  virtual bool uses_labels() const { return false; }
   /// The state may stay empty unless `keep_state` is set.
   virtual Staged fit(Task task, bool keep_state, const Context& context) const = 0;
   /// Why apply() cannot work, or nothing if it can.

@@ -64,6 +64,9 @@ class HGL_API Model {
   bool multiclass() const;
 
   std::optional<std::string> cannot_predict() const;
+  /// The fitted sets of edges that new instances must bring, in Task::hyperedges or Task::attached.
+  /// An empty set there says that they have none.
+  const std::vector<std::string>& edge_sets() const;
   /// Scores new instances, whose views are the fitted ones, in order. Leave the labels empty, or
   /// give the cells that are known. The seed is the model's own.
   Prediction predict(Task fresh, const Context& context) const;

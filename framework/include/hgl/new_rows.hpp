@@ -23,9 +23,6 @@ class HGL_API NewRows {
   arma::cube solve(const State& solution, const arma::mat& targets, double weight,
                    const Context& context) const;
 
-  /// The off-diagonal of Q in a view, negated: from a new row (a) to a stored row (b). A pair may
-  /// recur. Hyperedges are spelt out as pairs here, which pull() avoids.
-  std::vector<Edge> links(std::size_t view) const;
   /// For each new row, Σ link weight × the stored row's column.
   arma::mat pull(std::size_t view, const arma::mat& stored) const;
   /// The labelled stored rows that each new row is joined to, strongest first.

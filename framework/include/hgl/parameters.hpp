@@ -1,6 +1,7 @@
 // A component declares its parameters once. That drives checking, help, the docs and the schema.
 #pragma once
 
+#include <hgl/traits.hpp>
 #include <hgl/value.hpp>
 #include <memory>
 #include <optional>
@@ -92,6 +93,7 @@ struct Declaration {
   /// One sentence.
   std::string summary;
   std::vector<Parameter> parameters = {};
+  Traits traits = {};
 };
 
 class Component;
@@ -135,7 +137,10 @@ class HGL_API Settings {
  private:
   std::shared_ptr<const Component> create(Kind kind, const Value& description) const;
 
+  friend class Registry;
   const Value& values_;
+  /// Every component that was made through it.
+  mutable std::vector<std::shared_ptr<const Component>> parts_;
   const Registry& registry_;
 };
 

@@ -44,9 +44,8 @@ class HGL_API Registry : public std::enable_shared_from_this<Registry> {
   }
 
  protected:
-  static void describe(Component& component, const Value& description) {
-    component.description_ = description;
-  }
+  /// Gives a new component its description, and its traits with those of its parts.
+  static void describe(Component& component, const Settings& settings, Traits traits);
 };
 
 /// "edge source", "solver" and so on.

@@ -41,10 +41,21 @@ struct HGL_API Task {
   NamedEdgeSets graphs = {};
   /// Empty, or a number for each instance. Instances of one group are only ever held out together.
   std::vector<Index> groups = {};
+  /// In a task of m new rows for a model, the other edges that they bring, by the name of the
+  /// fitted set: node j < m is new row j, and node m + i is fitted row i.
+  NamedEdgeSets attached = {};
+  /// Set by the framework once a stage has seen the labels, for with_labels().
+  struct Origin;
+  std::shared_ptr<const Origin> origin = {};
 
   std::size_t instances() const { return labels.n_cols; }
   /// The instances with at least one known label.
   std::vector<Index> labelled() const;
+  /// Whether some cells are known, all of them positive, as with a list of seed genes.
+  bool has_only_positives() const;
+  /// The task as it would be with other labels: stages that saw the present ones are run again.
+  Task with_labels(arma::mat others, const Context& context) const;
+  Task without_labels() const;
   /// The number of the view with this name; if there is none, an InputError at `where`.
   std::size_t view_index(const std::string& name, const Location& where = {}) const;
   std::size_t label_index(const std::string& name, const Location& where = {}) const;

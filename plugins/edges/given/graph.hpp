@@ -1,5 +1,4 @@
-// The simple edges that come with the data. New rows have none, so a model can be saved only if the
-// source is `optional`.
+// The simple edges that come with the data. New rows bring their own, to the fitted rows.
 //
 //     W(a, b) = the sum of the weights of the edges between a and b
 //
@@ -15,7 +14,8 @@ class GivenGraph : public EdgeSource {
   static Declaration declare() {
     return {"graph",
             "The simple edges that the data set brings.",
-            {GivenSets::sets_parameter("graphs"), GivenSets::optional_parameter()}};
+            {GivenSets::sets_parameter("graphs"), GivenSets::optional_parameter()},
+            {.uses_edges = true}};
   }
 
   explicit GivenGraph(const Settings& settings) : sets_(settings, "graphs") {}
@@ -26,20 +26,25 @@ class GivenGraph : public EdgeSource {
     return sets_.merged(task.graphs, Expansion::zhou);
   }
 
-  bool can_connect() const override { return sets_.is_optional(); }
+  bool can_connect() const override { return true; }
 
-  State remember(const Task& task, std::size_t /*view*/, const Context& context) const override {
-    if (!task.graphs.empty()) {
-      context.warn(
-          "new rows are in none of the data set's graphs, so the saved model scores them without "
-          "those edges");
+  State remember(const Task& task, std::size_t /*view*/,
+                 const Context& /*context*/) const override {
+    State names;
+    for (const auto& [name, set] : task.graphs) {
+      if (sets_.includes(name)) {
+        names.put(name, 1.0);
+      }
     }
-    return {};
+    return names;
   }
 
-  std::vector<Edge> connect(const State& /*state*/, const Task& /*stored*/, const Task& /*fresh*/,
-                            std::size_t /*view*/, const Context& /*context*/) const override {
-    return {};
+  std::optional<JoinedHyperedges> join(const State& names, const Task& /*stored*/,
+                                       const Task& fresh, std::size_t /*view*/,
+                                       const Context& /*context*/) const override {
+    JoinedHyperedges joined{EdgeSet(), EdgeSet()};
+    GivenSets::add_attached(names, fresh, joined);
+    return joined;
   }
 
  private:

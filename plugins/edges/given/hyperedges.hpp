@@ -2,7 +2,7 @@
 //
 //     W = C H Δ⁻¹ Cᵀ  (zhou)    or    W = C H Cᵀ  (clique)
 //
-// A saved model keeps them, and a new row joins those that it names.
+// A saved model keeps them, and a new row joins those that it names or brings.
 //
 //     edges: [{type: hyperedges, sets: [authors]}]
 #pragma once
@@ -17,7 +17,8 @@ class GivenHyperedges : public EdgeSource {
     return {"hyperedges",
             "The hyperedges that the data set brings.",
             {GivenSets::sets_parameter("hyperedges"), GivenSets::optional_parameter(),
-             expansion_parameter()}};
+             expansion_parameter()},
+            {.uses_edges = true}};
   }
 
   explicit GivenHyperedges(const Settings& settings)
@@ -54,8 +55,7 @@ class GivenHyperedges : public EdgeSource {
       const EdgeSet& named = given != fresh.hyperedges.end() ? *given->second : none;
       if (given == fresh.hyperedges.end()) {
         context.warn("the new rows name none of the hyperedges '" + name +
-                     "', so they are scored without them; in a table, only hyperedges from a "
-                     "column can take new rows");
+                     "', so they are scored without them");
       } else if (named.hyperedge_count() > kept.hyperedge_count()) {
         throw InputError("the new rows have " + std::to_string(named.hyperedge_count()) +
                          " hyperedges '" + name + "', but the model was fitted on only " +
@@ -71,6 +71,7 @@ class GivenHyperedges : public EdgeSource {
         }
       }
     }
+    GivenSets::add_attached(state, fresh, joined);
     return joined;
   }
 

@@ -26,8 +26,6 @@ class GivenSets {
     }
   }
 
-  bool is_optional() const { return optional_; }
-
   bool includes(const std::string& name) const { return names_.empty() || names_.contains(name); }
 
   /// All the chosen sets in one.
@@ -49,6 +47,15 @@ class GivenSets {
       }
     }
     return all;
+  }
+
+  /// Adds what new rows bring to the sets that a state names.
+  static void add_attached(const State& state, const Task& fresh, JoinedHyperedges& joined) {
+    for (const auto& [name, edges] : fresh.attached) {
+      if (state.has(name)) {
+        joined.add(*edges, 0, fresh.instances());
+      }
+    }
   }
 
  private:

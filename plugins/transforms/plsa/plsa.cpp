@@ -83,6 +83,8 @@ class Plsa : public Transform {
   explicit Plsa(const Settings& settings)
       : topics_(settings.integer("topics")), steps_(settings.integer("steps")) {}
 
+  bool uses_labels() const override { return false; }
+
   State fit(const Features& features, const arma::mat& /*labels*/,
             const Context& context) const override {
     const arma::sp_fmat by_row = word_counts(features);

@@ -20,8 +20,6 @@ class Mddm : public Transform {
 
   explicit Mddm(const Settings& settings) : keep_(settings.number("keep")) {}
 
-  bool uses_labels() const override { return true; }
-
   State fit(const Features& features, const arma::mat& labels,
             const Context& /*context*/) const override {
     const arma::mat products = label_covariance(features, labels).products;

@@ -1,0 +1,105 @@
+// The edges that new rows bring, matched with those that a model was fitted on.
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "estimator/model_data.hpp"
+#include "graph/member_weights.hpp"
+
+namespace hgl {
+namespace {
+
+/// Moves the new members of each fitted hyperedge from `attached` to `hyperedges`. What is left
+/// there are the hyperedges that the model has not seen.
+void match_hyperedges(const std::string& name, const EdgeSet& fitted, Task& fresh) {
+  std::vector<std::vector<Index>> rows(fitted.hyperedge_count());
+  std::vector<std::vector<double>> weights(rows.size());
+  const auto join = [&](std::size_t hyperedge, const EdgeSet& edges, std::size_t e) {
+    for_each_member(edges, e, [&](Index row, double weight) {
+      rows[hyperedge].push_back(row);
+      weights[hyperedge].push_back(weight);
+    });
+  };
+  const auto named = fresh.hyperedges.find(name);
+  for (std::size_t e = 0; named != fresh.hyperedges.end() &&
+                          e < std::min(rows.size(), named->second->hyperedge_count());
+       ++e) {
+    join(e, *named->second, e);
+  }
+  const auto key_of = [](std::span<const Index> members) {
+    return Fingerprint().add_bytes(members.data(), members.size_bytes());
+  };
+  std::multimap<Fingerprint, std::size_t> unclaimed;
+  for (std::size_t e = 0; e < rows.size(); ++e) {
+    unclaimed.emplace(key_of(fitted.members(e)), e);
+  }
+  const EdgeSet& given = *fresh.attached.at(name);
+  JoinedHyperedges parted{EdgeSet(), EdgeSet()};
+  parted.add(given, 0, fresh.instances());
+  EdgeSet unseen(given.edges());
+  for (std::size_t e = 0; e < given.hyperedge_count(); ++e) {
+    if (parted.fresh.members(e).empty() || parted.stored.members(e).empty()) {
+      continue;
+    }
+    const auto [first, end] = unclaimed.equal_range(key_of(parted.stored.members(e)));
+    if (first == end) {
+      unseen.add_weighted_hyperedge(given.members(e), given.member_weights(e), given.weight(e));
+      continue;
+    }
+    join(first->second, parted.fresh, e);
+    // The last of its kind stays, so that a row joins it whichever rows come with it.
+    if (std::next(first) != end) {
+      unclaimed.erase(first);
+    }
+  }
+  EdgeSet joined;
+  for (std::size_t e = 0; e < rows.size(); ++e) {
+    joined.add_weighted_hyperedge(rows[e], weights[e]);
+  }
+  fresh.hyperedges[name] = std::make_shared<const EdgeSet>(std::move(joined));
+  fresh.attached[name] = std::make_shared<const EdgeSet>(std::move(unseen));
+}
+
+}  // namespace
+
+State remember_edges(const Task& task, bool are_used) {
+  std::vector<std::string> names;
+  State hyperedges;
+  for (const auto& [name, edges] : are_used ? task.hyperedges : NamedEdgeSets()) {
+    names.push_back(name);
+    hyperedges.put(name, *edges);
+  }
+  for (const auto& [name, edges] : are_used ? task.graphs : NamedEdgeSets()) {
+    names.push_back(name);
+  }
+  return State()
+      .put("names", std::move(names))
+      .put("hyperedges", std::move(hyperedges))
+      .put("rows", static_cast<double>(task.instances()));
+}
+
+void match_edges(const State& edges, Task& fresh) {
+  for (const std::string& name : edges.texts("names")) {
+    const auto attached = fresh.attached.find(name);
+    if (attached == fresh.attached.end()) {
+      if (!fresh.hyperedges.contains(name)) {
+        throw InputError(fmt::format(
+            "the model was fitted with the edges {}, and the new rows bring none; give theirs, or "
+            "an empty set of that name to score them without",
+            in_quotes(name)));
+      }
+      continue;
+    }
+    const auto fitted = static_cast<std::size_t>(edges.number("rows"));
+    if (!attached->second || attached->second->least_nodes() > fresh.instances() + fitted ||
+        !attached->second->has_sound_weights()) {
+      throw InputError(
+          fmt::format("the edges {} need nodes below {} and finite weights of 0 or more",
+                      in_quotes(name), fresh.instances() + fitted));
+    }
+    if (const State& hyperedges = edges.nested("hyperedges"); hyperedges.has(name)) {
+      match_hyperedges(name, hyperedges.edges(name, fitted), fresh);
+    }
+  }
+}
+
+}  // namespace hgl
