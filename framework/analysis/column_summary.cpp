@@ -6,20 +6,11 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "data/columns.hpp"
 
 namespace hgl {
 namespace {
 
 constexpr std::size_t most_columns_listed = 100;
-
-bool is_named_as_code(const std::string& name) {
-  static const std::set<std::string> nouns{
-      "id",   "code", "zip",    "zipcode", "postcode", "mrn",      "type",     "category", "kind",
-      "ward", "site", "region", "centre",  "center",   "hospital", "district", "icd",      "batch"};
-  const std::vector<std::string> words = words_of_name(name);
-  return !words.empty() && (nouns.contains(words.back()) || words.front() == "id");
-}
 
 /// The values of one feature, other than 0, as long as they are whole and positive.
 struct WholeValues {
@@ -72,11 +63,7 @@ void find_codes(const View& view, const ViewSource& source, std::set<std::string
   for (std::size_t dimension = 0; dimension < values.size(); ++dimension) {
     const std::string& name = source.feature_names[dimension];
     const WholeValues& held = values[dimension];
-    // In a table of word counts, "type" is a word, and mostly 0.
-    const bool named =
-        is_named_as_code(name) && held.distinct.size() > 1 && 2 * held.count > rows[dimension];
-    if (held.are_whole && (named || held.look_like_codes(rows[dimension])) &&
-        undeclared.erase(name) > 0) {
+    if (held.are_whole && held.look_like_codes(rows[dimension]) && undeclared.erase(name) > 0) {
       found.push_back(name);
     }
   }

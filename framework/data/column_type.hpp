@@ -36,8 +36,17 @@ struct TypedColumn {
   std::vector<std::string> values = {};
   /// In a view, its first dimension.
   std::size_t first = 0;
+  /// Of numbers: those that stand for a missing value, and the unit that may follow them.
+  std::vector<double> missing = {};
+  std::string unit = {};
+  /// Of dates: the last year that two digits may stand for; 0 for the current one.
+  int latest_year = 0;
 
   std::size_t width() const { return type.has_values() ? values.size() : 1; }
+  /// Whether its name is all there is to know.
+  bool is_plain() const {
+    return type.kind == ColumnType::Kind::number && missing.empty() && unit.empty();
+  }
 };
 
 /// "types: {ward: category}", for messages.

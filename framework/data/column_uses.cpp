@@ -21,15 +21,18 @@ std::vector<ColumnRun> ColumnUses::runs(const Sources& sources, const DeclaredTy
   std::vector<ColumnRun> runs;
   for (const Source& source : sources.all) {
     const Table& table = *source.table;
+    std::optional<TypeGuesser> guesser;
     for (const Index column : visible_columns(table)) {
       const std::string& name = table.columns[column].name;
       const ColumnType* declared = types.find(name);
       Use use;
       if (is_used(source, column)) {
         use = uses_.at(&source)[column];
+      } else if (declared != nullptr) {
+        use.type = declared->name();
       } else {
-        use.type =
-            (declared != nullptr ? *declared : ColumnType{guess_type(table, column).kind}).name();
+        const GuessedType guess = (guesser ? *guesser : guesser.emplace(table)).guess(column);
+        use.type = guess.left_out.empty() ? guess.type.name() : guess.left_out;
       }
       ColumnRun run{table.source, std::string(use.type), use.role, declared != nullptr};
       if (runs.empty() || runs.back().table != run.table || runs.back().type != run.type ||

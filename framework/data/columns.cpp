@@ -9,9 +9,12 @@
 
 #include "core/checks.hpp"
 #include "core/text.hpp"
+#include "data/cells/amounts.hpp"
 #include "data/cells/words.hpp"
+#include "data/guess_type.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
+#include "data/typed_cells.hpp"
 
 namespace hgl {
 namespace {
@@ -90,27 +93,6 @@ bool fits_pattern(std::string_view pattern, std::string_view name) {
 
 bool is_pattern(std::string_view name) {
   return name.find_first_of("*?") != std::string_view::npos;
-}
-
-std::vector<std::string> words_of_name(const std::string& name) {
-  std::vector<std::string> words;
-  unsigned char before = ' ';
-  for (const unsigned char letter : name) {
-    const auto is_part = [](unsigned char one) { return std::isalnum(one) != 0 || one >= 0x80; };
-    if (is_part(letter)) {
-      if (!is_part(before) || (std::islower(before) != 0 && std::isupper(letter) != 0)) {
-        words.emplace_back();
-      }
-      words.back() += lowercase(std::string(1, static_cast<char>(letter)));
-    }
-    before = letter;
-  }
-  return words;
-}
-
-bool is_named_as_id(const std::string& name) {
-  const std::string loose = loose_name(name);
-  return loose == "id" || loose.ends_with("_id");
 }
 
 std::vector<Index> visible_columns(const Table& table) {
@@ -275,12 +257,20 @@ std::size_t distinct_values(const Table& table, std::size_t column) {
       values.push_back(cell);
     }
   }
-  std::sort(values.begin(), values.end());
-  return std::unique(values.begin(), values.end()) - values.begin();
+  // A double does not tell such long numbers apart.
+  if (std::ranges::any_of(values, [](double value) { return value > 1e15; })) {
+    return TextColumn(table, column).levels.size();
+  }
+  return distinct_numbers(values).size();
 }
 
 bool differs_in_every_row(const Table& table, std::size_t column) {
   return distinct_values(table, column) == table.rows();
+}
+
+bool is_named_as_id(const std::string& name) {
+  const NameHint hint = hint_in_name(name);
+  return hint == NameHint::id || hint == NameHint::individual;
 }
 
 Index guess_id_column(const Table& table, const std::vector<bool>& taken, bool by_values) {
@@ -290,24 +280,14 @@ Index guess_id_column(const Table& table, const std::vector<bool>& taken, bool b
     if (taken[column]) {
       continue;
     }
-    if (is_named_as_id(about.name) && differs_in_every_row(table, column)) {
+    if (!table.unnamed && is_named_as_id(about.name) && differs_in_every_row(table, column)) {
       return column;
     }
-    const auto is_word = [](const std::string& level) {
-      return !read_spelled_number(without_bound(level)) && !truth_of(level);
-    };
-    // A few words among numbers are a slip, which the view will report.
-    const auto holds_names = [&] {
-      return about.type == Column::Type::nominal
-                 ? about.levels.size() > 2
-                 : 2 * std::count_if(about.levels.begin(), about.levels.end(), is_word) >
-                           std::ssize(about.levels) &&
-                       shared_unit(about.levels).empty();
-    };
-    if (guess == no_index && about.levels.size() >= table.rows() && by_values &&
-        (about.type == Column::Type::text || holds_names()) &&
+    if (guess == no_index && by_values && about.levels.size() >= table.rows() &&
         differs_in_every_row(table, column)) {
-      guess = column;
+      const ColumnType::Kind kind = guess_words(table, column).type.kind;
+      const bool may_be_values = about.type == Column::Type::nominal && table.rows() <= 2;
+      guess = kind == ColumnType::Kind::category && !may_be_values ? column : no_index;
     }
   }
   return guess;

@@ -12,8 +12,6 @@ std::string loose_name(std::string_view name);
 bool is_pattern(std::string_view name);
 /// `*` stands for any text and `?` for one character.
 bool fits_pattern(std::string_view pattern, std::string_view name);
-/// "patient" and "id", for `PatientID` or `patient_id`.
-std::vector<std::string> words_of_name(const std::string& name);
 bool is_named_as_id(const std::string& name);
 
 std::vector<Index> visible_columns(const Table& table);

@@ -40,7 +40,7 @@ NamedEdgeSets renumbered(const NamedEdgeSets& sets, const std::vector<Index>& ne
 
 Task task_with(const Dataset& dataset, arma::mat labels) {
   return {dataset.views,      std::move(labels), dataset.label_names, dataset.multiclass,
-          dataset.hyperedges, dataset.graphs,    dataset.groups};
+          dataset.hyperedges, dataset.graphs,    dataset.groups, dataset.attached};
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ void ViewSource::add_column(TypedColumn column) {
   for (const std::string& value : column.values) {
     feature_names.push_back(column.name + "=" + value);
   }
-  if (column.type.kind != ColumnType::Kind::number) {
+  if (!column.is_plain()) {
     typed.push_back(std::move(column));
   }
 }

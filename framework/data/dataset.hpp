@@ -84,6 +84,10 @@ struct Dataset {
   /// For a model's new rows: Task::attached, and their odd cells in the order of the rows.
   NamedEdgeSets attached = {};
   std::vector<OddCell> odd_cells = {};
+  /// The new rows that the model was fitted on, or on whose group. They are not judged.
+  std::vector<Index> fitted_rows = {};
+  /// Empty, or for each row the text that names its group; "" if it has none.
+  std::vector<std::string> group_names = {};
 
   std::size_t rows() const { return truth.n_cols; }
   std::string id(std::size_t row) const { return ids.empty() ? std::to_string(row) : ids[row]; }

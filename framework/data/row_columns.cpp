@@ -8,7 +8,6 @@
 #include "data/cells/dates.hpp"
 #include "data/columns.hpp"
 #include "data/guess_type.hpp"
-#include "data/splits.hpp"
 #include "data/typed_cells.hpp"
 
 namespace hgl {
@@ -80,6 +79,23 @@ double first_test_value(const Value& from, const ColumnType& type) {
 
 }  // namespace
 
+std::vector<double> FoundColumn::cells() const {
+  std::vector<double> all(source->rows.size());
+  for (Index row = 0; row < all.size(); ++row) {
+    all[row] = cell(row);
+  }
+  return all;
+}
+
+std::vector<std::string> FoundColumn::texts() const {
+  const std::vector<std::string> own = table().texts(column);
+  std::vector<std::string> all;
+  for (const Index row : source->rows) {
+    all.push_back(row == no_index ? "" : own[row]);
+  }
+  return all;
+}
+
 RowColumns::RowColumns(const TableKeys& keys, const Sources& sources, const StoredTable* model)
     : group(find_in_sources(sources, keys.group, "group", model != nullptr)),
       split_by(find_in_sources(sources, keys.split_by, "split", model != nullptr)) {
@@ -97,45 +113,26 @@ RowColumns::RowColumns(const TableKeys& keys, const Sources& sources, const Stor
 }
 
 bool RowColumns::includes(const Source& source, Index column) const {
-  const auto is_it = [&](const FoundColumn& one) {
-    return one.source == &source && one.column == column;
-  };
-  return (group && is_it(*group)) || (split_by && is_it(*split_by)) ||
-         std::ranges::any_of(hyperedges, [&](const auto& set) { return is_it(set.second); });
+  const FoundColumn it{&source, column};
+  return group == it || split_by == it ||
+         std::ranges::any_of(hyperedges, [&](const auto& set) { return set.second == it; });
 }
 
-void add_groups(const FoundColumn& group, ColumnUses& uses, const Context& context,
-                Dataset& dataset) {
-  const TextColumn text(group.table(), group.column);
-  const Categories values =
-      categories_of(text.levels, group.table().columns[group.column], context);
-  std::size_t alone = 0;
-  for (std::size_t row = 0; row < dataset.rows(); ++row) {
-    const Index level = level_in_row(group, text, row);
-    dataset.groups.push_back(level == no_index ? values.names.size() + alone++
-                                               : values.places[level]);
-  }
-  if (alone > 0) {
-    context.warn(fmt::format("column {} is empty in {}; each such row is a group by itself",
-                             in_quotes(group.name()), counted(alone, "row")));
-  }
-  uses.add(*group.source, group.column, "category", "group");
-}
-
-SplitRule split_by_column(const FoundColumn& by, const TableKeys& keys, bool for_model,
-                          ColumnUses& uses, const Context& context, const Dataset& dataset) {
-  ColumnType type;
+SplitRule split_by_column(const FoundColumn& by, const TableKeys& keys, ColumnUses& uses,
+                          const Context& context, const Dataset& dataset) {
+  TypedColumn column{by.name()};
   if (keys.types.is(by.name(), ColumnType::Kind::date)) {
-    type = *keys.types.find(by.name());
+    column.type = *keys.types.find(by.name());
   } else if (!parse_number(keys.split_from.text()) ||
-             guess_type(by.table(), by.column).kind == ColumnType::Kind::date) {
-    type.kind = ColumnType::Kind::date;
+             guess_words(by.table(), by.column).type.kind == ColumnType::Kind::date) {
+    column.type.kind = ColumnType::Kind::date;
   }
   const TextColumn text(by.table(), by.column);
-  const std::vector<double> values =
-      numbers_of({by.table(), by.column, text.levels}, type, for_model, context);
-  const double from = first_test_value(keys.split_from, type);
-  uses.add(*by.source, by.column, type.name(), "split");
+  const Levels levels{by.table(), by.column, text.levels};
+  learn_column(levels, column, context);
+  const std::vector<double> values = numbers_of(levels, column, context);
+  const double from = first_test_value(keys.split_from, column.type);
+  uses.add(*by.source, by.column, column.type.name(), "split");
 
   SplitRule rule{SplitRule::Type::listed, {{}}};
   std::vector<Index>& train = rule.train_rows.front();
@@ -150,30 +147,6 @@ SplitRule split_by_column(const FoundColumn& by, const TableKeys& keys, bool for
     }
     (values[level] < from ? train : rule.test_rows).push_back(row);
   }
-  if (for_model) {
-    return rule;
-  }
-  const std::string start = in_quotes(keys.split_from.text());
-  if (train.empty() || rule.test_rows.empty()) {
-    throw InputError(keys.split_from.location(),
-                     fmt::format("{} row is before {} in column {}, which leaves no {} rows",
-                                 train.empty() ? "no" : "every", start, in_quotes(by.name()),
-                                 train.empty() ? "training" : "test"));
-  }
-  const std::size_t earlier = train.size();
-  train = without_groups_of(train, rule.test_rows, dataset.groups);
-  if (train.empty()) {
-    throw InputError(keys.split_from.location(),
-                     fmt::format("every group has rows from {} on, and a group is never parted, so "
-                                 "no training rows are left; to test on the later rows of known "
-                                 "groups, remove 'group'",
-                                 start));
-  }
-  if (train.size() < earlier) {
-    context.note(
-        fmt::format("the labels of {} before {} are hidden, as their groups have test rows",
-                    counted(earlier - train.size(), "row"), start));
-  }
   return rule;
 }
 
@@ -185,13 +158,15 @@ void add_column_hyperedges(const RowColumns& found, const DeclaredTypes& types, 
     if (const ColumnType* declared = types.find(column.name);
         declared != nullptr && declared->has_values()) {
       column.type = *declared;
-    } else if (const auto list = as_list(text.levels)) {
-      context.warn(
-          fmt::format("each cell of column {} names one hyperedge, but they look like "
-                      "lists; for a hyperedge an item, set '{}'",
-                      in_quotes(column.name), type_setting(column.name, *list)));
+    } else if (const auto list = declared == nullptr ? as_list(text.levels) : std::nullopt) {
+      column.type = *list;
+      context.note(fmt::format(
+          "column {} holds lists, so each item is a hyperedge; to keep each cell whole, set '{}'",
+          in_quotes(column.name), type_setting(column.name, {ColumnType::Kind::category})));
     }
-    const auto of_level = learn_values({place.table(), place.column, text.levels}, column, context);
+    const Levels levels{place.table(), place.column, text.levels};
+    learn_column(levels, column, context);
+    const auto of_level = match_values(levels, column, context);
     const auto edges = rows_by_value(place, text, of_level, column.values.size());
     std::size_t largest = 0;
     for (std::size_t hyperedge = 0; hyperedge < edges->hyperedge_count(); ++hyperedge) {
@@ -213,22 +188,11 @@ void join_stored_hyperedges(const RowColumns& found, const StoredTable& model,
   for (const auto& [name, column] : model.hyperedges) {
     const auto place = found.hyperedges.find(name);
     if (place == found.hyperedges.end()) {
-      context.warn(
-          fmt::format("the new data has no column {}, so its rows join none of the "
-                      "hyperedges {}",
-                      in_quotes(column.name), in_quotes(name)));
-      dataset.hyperedges[name] = std::make_shared<const EdgeSet>();
       continue;
     }
     const FoundColumn& given = place->second;
     const TextColumn text(given.table(), given.column);
-    std::vector<std::string> unseen;
-    const auto of_level =
-        match_values({given.table(), given.column, text.levels}, column, unseen, context);
-    if (!unseen.empty()) {
-      context.note(fmt::format("column {} has {} that the model has no hyperedge for",
-                               in_quotes(given.name()), counted(unseen.size(), "value")));
-    }
+    const auto of_level = match_values({given.table(), given.column, text.levels}, column, context);
     dataset.hyperedges[name] = rows_by_value(given, text, of_level, column.values.size());
     dataset.column_hyperedges[name] = column;
   }

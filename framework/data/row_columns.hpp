@@ -13,6 +13,13 @@ struct FoundColumn {
 
   const Table& table() const { return *source->table; }
   const std::string& name() const { return table().columns[column].name; }
+  /// By the rows of the data set; NaN or "" for one that the table lacks.
+  double cell(Index row) const {
+    return source->rows[row] == no_index ? unknown_cell : table().cell(source->rows[row], column);
+  }
+  std::vector<double> cells() const;
+  std::vector<std::string> texts() const;
+  bool operator==(const FoundColumn&) const = default;
 };
 
 struct RowColumns {
@@ -26,19 +33,16 @@ struct RowColumns {
   std::map<std::string, FoundColumn> hyperedges;
 };
 
-/// Sets Dataset::groups. A row with an empty cell is a group by itself.
-void add_groups(const FoundColumn& group, ColumnUses& uses, const Context& context,
-                Dataset& dataset);
-
-/// The rule for `split: {by, from}`. Call it once the groups are set.
-SplitRule split_by_column(const FoundColumn& by, const TableKeys& keys, bool for_model,
-                          ColumnUses& uses, const Context& context, const Dataset& dataset);
+/// The rule for `split: {by, from}`. Either side of it may be empty.
+SplitRule split_by_column(const FoundColumn& by, const TableKeys& keys, ColumnUses& uses,
+                          const Context& context, const Dataset& dataset);
 
 /// A hyperedge for each value of a column, or each item of a list.
 void add_column_hyperedges(const RowColumns& found, const DeclaredTypes& types, ColumnUses& uses,
                            const Context& context, Dataset& dataset);
 
-/// The model's own hyperedges, in its order, each with the new rows that name it.
+/// The model's own hyperedges, in its order, each with the new rows that name it. A set whose
+/// column is absent is left out.
 void join_stored_hyperedges(const RowColumns& found, const StoredTable& model,
                             const Context& context, Dataset& dataset);
 

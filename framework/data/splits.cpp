@@ -81,8 +81,10 @@ Split split_by_labels(const Dataset& dataset, const Truth& truth, std::size_t re
   }
   if (rule.type == Type::none || rule.type == Type::listed) {
     std::vector<Index> all = first_numbers(dataset.rows());
-    return split_from(
+    Split split = split_from(
         rule.type == Type::none ? all : rule.train_rows[repeat % rule.train_rows.size()], all);
+    split.test = without_groups_of(split.test, split.train, dataset.groups);
+    return split;
   }
 
   const std::vector<Index> rows = rows_with_truth(dataset);
@@ -124,6 +126,46 @@ std::vector<Index> without_groups_of(std::vector<Index> rows, const std::vector<
     std::erase_if(rows, [&](Index row) { return taken.contains(groups[row]); });
   }
   return rows;
+}
+
+void keep_groups_whole(const Context& context, Dataset& dataset) {
+  SplitRule& rule = dataset.split;
+  if (dataset.groups.empty() || rule.type != SplitRule::Type::listed) {
+    return;
+  }
+  const auto refuse = [&](const char* cause) {
+    throw InputError(fmt::format(
+        "{}. To test on further rows of known groups, set 'group: none' (or --group none); to "
+        "test on new groups, set 'split: {{test_fraction: 0.3}}'",
+        cause));
+  };
+  if (!rule.test_rows.empty()) {
+    std::vector<Index>& train = rule.train_rows.front();
+    const std::size_t earlier = train.size();
+    train = without_groups_of(train, rule.test_rows, dataset.groups);
+    if (train.empty() && earlier > 0) {
+      refuse("every group has test rows, so no training rows are left");
+    }
+    if (train.size() < earlier) {
+      context.note(fmt::format("the labels of {} are hidden, as their groups have test rows",
+                               counted(earlier - train.size(), "earlier row")));
+    }
+    return;
+  }
+  const std::vector<Index> labelled = rows_with_truth(dataset);
+  for (std::size_t list = 0; list < rule.train_rows.size(); ++list) {
+    const Split given = split_from(rule.train_rows[list], labelled);
+    const std::size_t kept = without_groups_of(given.test, given.train, dataset.groups).size();
+    if (kept == 0 && !given.test.empty()) {
+      refuse("every test row shares its group with a training row");
+    }
+    if (kept < given.test.size() && list == 0) {
+      context.note(
+          fmt::format("{} of the {} share a group with a training row, so they are scored but not "
+                      "judged; to judge them, set 'group: none'",
+                      given.test.size() - kept, counted(given.test.size(), "test row")));
+    }
+  }
 }
 
 Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t seed) {

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "core/yaml.hpp"
 #include "data/columns.hpp"
+#include "data/groups.hpp"
+#include "data/guess_type.hpp"
 
 namespace hgl {
 namespace {
@@ -18,13 +21,90 @@ ColumnType stored_type(const std::string& text) {
   return ColumnType::read(text.starts_with('{') ? parse_yaml(text, "model") : Value(text));
 }
 
+/// A hash, cut to what a double holds.
+double row_key(std::string_view kind, std::string_view text) {
+  return static_cast<double>(Fingerprint(kind).add(text).word() >> 12U);
+}
+
+double row_key(const Dataset& dataset, Index row) {
+  return static_cast<double>(features_key(dataset, row) >> 12U);
+}
+
+/// Ids such as 1, 2, 3 start again in every file, and then name other rows.
+bool ids_count_rows(const std::vector<std::string>& ids) {
+  return std::ranges::all_of(ids, [](const std::string& id) { return parse_integer(id); }) &&
+         (std::ranges::count(ids, "0") > 0 || std::ranges::count(ids, "1") > 0);
+}
+
+arma::mat keys_of_labelled_rows(const Dataset& dataset, const Split& split) {
+  std::unordered_set<double> distinct;
+  std::vector<double> of_features;
+  for (Index row = 0; row < dataset.rows(); ++row) {
+    distinct.insert(of_features.emplace_back(row_key(dataset, row)));
+  }
+  // Equal features tell a row again only where rows, or groups of copies, are seldom equal.
+  const std::size_t units = dataset.groups.empty()
+                                ? dataset.rows()
+                                : std::set(dataset.groups.begin(), dataset.groups.end()).size();
+  const bool features_tell = distinct.size() >= std::max(20.0, 0.9 * units);
+  const bool ids_tell = !dataset.ids.empty() && (distinct.size() == 1 || !ids_count_rows(dataset.ids));
+  std::set<double> keys;
+  for (const Index row : split.train) {
+    if (dataset.truth.n_rows == 0 || dataset.truth.col(row).is_zero()) {
+      continue;
+    }
+    if (features_tell) {
+      keys.insert(of_features[row]);
+    }
+    if (ids_tell) {
+      keys.insert(row_key("id", dataset.ids[row]));
+    }
+    if (!dataset.group_names.empty() && !dataset.group_names[row].empty()) {
+      keys.insert(row_key("group", value_key(dataset.group_names[row])));
+    }
+  }
+  return arma::vec(std::vector(keys.begin(), keys.end()));
+}
+
+/// A column for each dimension that is graded and mostly not 0: its number, least and greatest.
+arma::mat ranges_of_measurements(const View& view, const ViewSource& source) {
+  std::vector<CellRange> ranges(view.features.dimensions());
+  const std::vector<Index> rows = view.present();
+  for (const Index row : rows) {
+    view.features.for_each(row, [&](Index at, double value) { ranges[at].add(value); });
+  }
+  for (const TypedColumn& column : source.typed) {
+    if (column.type.kind != ColumnType::Kind::number) {
+      std::fill_n(ranges.begin() + column.first, column.width(), CellRange());
+    }
+  }
+  std::vector<double> cells;
+  for (Index at = 0; at < ranges.size(); ++at) {
+    CellRange& range = ranges[at];
+    if (range.non_zeros < rows.size()) {
+      range.add(0);
+    }
+    if (range.non_zeros >= std::max<std::size_t>(20, rows.size() / 2) &&
+        range.lowest < range.highest) {
+      cells.insert(cells.end(), {static_cast<double>(at), range.lowest, range.highest});
+    }
+  }
+  return arma::reshape(arma::vec(cells), 3, cells.size() / 3);
+}
+
 /// The values are not stored again, as the features' names hold them.
 State remember_view(const View& view, const ViewSource& source) {
   std::vector<std::string> names;
   std::vector<std::string> types;
   std::vector<Index> firsts;
   std::vector<Index> widths;
+  std::vector<std::string> units;
+  State missing;
   for (const TypedColumn& column : source.typed) {
+    if (!column.missing.empty()) {
+      missing.put(std::to_string(column.first), arma::mat(column.missing));
+    }
+    units.push_back(column.unit);
     names.push_back(column.name);
     types.push_back(column.type.description().str());
     firsts.push_back(column.first);
@@ -35,6 +115,9 @@ State remember_view(const View& view, const ViewSource& source) {
       .put("features", source.feature_names)
       .put("means", arma::mat(view_means({view})))
       .put("sparse", view.features.is_sparse() ? 1.0 : 0.0)
+      .put("ranges", ranges_of_measurements(view, source))
+      .put("units", std::move(units))
+      .put("missing", std::move(missing))
       .put("typed", std::move(names))
       .put("types", std::move(types))
       .put_indices("firsts", firsts)
@@ -70,7 +153,23 @@ StoredView recall_view(const State& state) {
       require_sound_model(features[value].size() > column.name.size());
       column.values.push_back(features[value].substr(column.name.size() + 1));
     }
+    if (!state.has("units")) {
+      column.latest_year = 2068;
+    } else {
+      require_sound_model(state.texts("units").size() == names.size());
+      column.unit = state.texts("units")[at];
+      if (const std::string key = std::to_string(column.first); state.nested("missing").has(key)) {
+        const arma::mat& codes = state.nested("missing").matrix(key);
+        column.missing.assign(codes.begin(), codes.end());
+      }
+    }
     view.source.typed.push_back(std::move(column));
+  }
+  const arma::mat ranges = state.has("ranges") ? state.matrix("ranges") : arma::mat(3, 0);
+  require_sound_model(ranges.n_rows == 3);
+  for (Index at = 0; at < ranges.n_cols; ++at) {
+    require_sound_model(ranges(0, at) >= 0 && ranges(0, at) < features.size());
+    view.ranges[static_cast<Index>(ranges(0, at))] = {ranges(1, at), ranges(2, at)};
   }
   return view;
 }
@@ -119,7 +218,7 @@ std::vector<TypedColumn> StoredView::columns(const Table& fresh) const {
   return all;
 }
 
-State remember_table(const Dataset& dataset) {
+State remember_table(const Dataset& dataset, const Split& split) {
   State views;
   for (std::size_t view = 0; view < dataset.views.size(); ++view) {
     views.put(std::to_string(view), remember_view(dataset.views[view], dataset.sources[view]));
@@ -136,8 +235,13 @@ State remember_table(const Dataset& dataset) {
       others.insert(others.end(), run.names.begin(), run.names.end());
     }
   }
+  arma::mat positives = visible_task(dataset, split).labels;
+  positives.replace(-1, 0);
   State state;
   state.put("views", std::move(views))
+      .put("ids", dataset.ids)
+      .put("positives", Features(arma::sp_mat(positives)))
+      .put("row keys", keys_of_labelled_rows(dataset, split))
       .put("hyperedges", std::move(sets))
       .put("other columns", std::move(others))
       .put("keys", std::vector{dataset.reading.str()});
@@ -150,10 +254,21 @@ State remember_table(const Dataset& dataset) {
 StoredTable::StoredTable(const State& state) {
   const auto know = [&](const TypedColumn& column) {
     known_columns.insert(loose_name(column.name));
-    if (column.type.kind != ColumnType::Kind::flag) {
+    if (column.type.kind != ColumnType::Kind::flag && column.type.kind != ColumnType::Kind::number) {
       text_columns.insert(loose_name(column.name));
     }
+    if (column.type.kind == ColumnType::Kind::category) {
+      category_values.insert(column.values.begin(), column.values.end());
+    }
   };
+  ids = state.texts("ids");
+  rows = state.features("positives").instances();
+  require_sound_model(ids.empty() || ids.size() == rows);
+  if (state.has("row keys")) {
+    row_keys.insert(state.matrix("row keys").begin(), state.matrix("row keys").end());
+  } else if (!ids_count_rows(ids)) {
+    std::ranges::for_each(ids, [&](const std::string& id) { row_keys.insert(row_key("id", id)); });
+  }
   const State& stored_views = state.nested("views");
   for (std::size_t at = 0; at < stored_views.items().size(); ++at) {
     const StoredView& view =
@@ -202,13 +317,29 @@ Value StoredTable::complete(Value description) const {
   }
   const bool finds_labels = is_given("data") || is_given("train");
   const bool names_labels = is_given("labels") || is_given("class");
-  for (const char* key : {"unknown", "labels", "class", "task"}) {
-    const bool applies = key == std::string_view("unknown") || (finds_labels && !names_labels);
-    if (applies && !is_given(key) && reading.find(key) != nullptr) {
+  std::vector keys{"unknown", "missing", "decimal", "group"};
+  if (finds_labels && !names_labels) {
+    keys.insert(keys.end(), {"labels", "class", "task"});
+  }
+  for (const char* key : keys) {
+    if (!is_given(key) && reading.find(key) != nullptr) {
       description.set(key, reading.at(key));
     }
   }
   return description;
+}
+
+std::vector<Index> StoredTable::fitted_among(const Dataset& fresh) const {
+  std::vector<Index> found;
+  for (Index row = 0; row < fresh.rows(); ++row) {
+    if (row_keys.contains(row_key(fresh, row)) ||
+        (!fresh.ids.empty() && row_keys.contains(row_key("id", fresh.ids[row]))) ||
+        (!fresh.group_names.empty() &&
+         row_keys.contains(row_key("group", value_key(fresh.group_names[row]))))) {
+      found.push_back(row);
+    }
+  }
+  return found;
 }
 
 }  // namespace hgl

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hgl/state.hpp>
+#include <unordered_set>
 
 #include "data/view_builder.hpp"
 
@@ -11,6 +12,8 @@ struct StoredView {
   std::string name;
   ViewSource source;
   ViewDefaults defaults;
+  /// The least and the greatest value of each dimension that holds measurements.
+  std::map<Index, std::pair<double, double>> ranges = {};
   /// Set for a model of release 1.0, which only says which dimensions stand for a category's value.
   std::optional<std::vector<bool>> is_indicator = {};
 
@@ -25,6 +28,9 @@ struct StoredTable {
   /// The description of new data, with the model's keys where it gives none of its own.
   Value complete(Value description) const;
 
+  /// The rows of new data that repeat a labelled fitted row, or share its id or its group.
+  std::vector<Index> fitted_among(const Dataset& fresh) const;
+
   std::vector<StoredView> views;
   std::map<std::string, TypedColumn> hyperedges;
   /// Empty if the fitted rows had none.
@@ -33,13 +39,21 @@ struct StoredTable {
   std::set<std::string> known_columns;
   /// Those of them that the model reads as text, whatever they look like.
   std::set<std::string> text_columns;
+  /// The values of its categories, which are never read as gaps.
+  std::set<std::string> category_values;
+  /// The number of fitted rows, their ids if they had any, and hashes that tell them again.
+  std::size_t rows = 0;
+  std::vector<std::string> ids;
+  std::unordered_set<double> row_keys;
   /// Dataset::reading.
   Value reading;
-  /// The model itself holds these two.
+  /// The model itself holds these three.
   std::vector<std::string> label_names = {};
   bool multiclass = false;
+  std::vector<std::string> edge_sets = {};
 };
 
-State remember_table(const Dataset& dataset);
+/// For Model::with_attachment().
+State remember_table(const Dataset& dataset, const Split& split = {});
 
 }  // namespace hgl

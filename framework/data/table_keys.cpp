@@ -10,6 +10,43 @@
 #include "data/file_plan.hpp"
 
 namespace hgl {
+namespace {
+
+GroupRule read_group_rule(const Value& group) {
+  GroupRule rule{.column = group, .where = group.location()};
+  if (group.find("column") != nullptr || group.find("parts") != nullptr) {
+    check_keys(group, {"column", "parts"}, "'group'");
+    rule.column = given_in(group, "column") != nullptr ? group.at("column") : Value();
+  }
+  if (const Value* parts = group.find("parts")) {
+    const std::vector<Value> ends = one_or_many(*parts);
+    if (ends.empty() || ends.size() > 2) {
+      throw InputError(parts->location(), "'parts' is one number, or the first and the last");
+    }
+    rule.first_part = whole_number(ends.front(), "parts", 1, 100);
+    rule.last_part = whole_number(ends.back(), "parts", rule.first_part, 100);
+  }
+  if (!rule.column.is_null()) {
+    check_column_choice(rule.column);
+  }
+  return rule;
+}
+
+}  // namespace
+
+Value GroupRule::description() const {
+  if (first_part == 0 && !column.is_null()) {
+    return column;
+  }
+  Value keys = Value::map();
+  if (first_part == 0 || !column.is_null()) {
+    keys.set("column", column);
+  }
+  if (first_part != 0) {
+    keys.set("parts", Value::list({first_part, last_part}));
+  }
+  return keys;
+}
 
 DeclaredTypes::DeclaredTypes(const Value& types) : description_(types) {
   if (!types.is_map()) {
@@ -100,7 +137,17 @@ TableKeys read_table_keys(const Value& description) {
     keys.unknown.emplace(*unknown);
   }
   if (const Value* group = given_in(description, "group")) {
-    keys.group = column_choice(*group);
+    keys.has_no_groups = group->is_scalar() && group->text() == "none";
+    if (!keys.has_no_groups) {
+      keys.group_rule = read_group_rule(*group);
+      keys.group = keys.group_rule->column;
+    }
+  }
+  if (const Value* mismatch = given_in(description, "mismatch")) {
+    keys.allows_mismatch = mismatch->text() == "allow";
+    if (!keys.allows_mismatch && mismatch->text() != "stop") {
+      throw InputError(mismatch->location(), "'mismatch' must be stop or allow");
+    }
   }
   if (const Value* split = given_in(description, "split");
       split != nullptr && (split->find("by") != nullptr || split->find("from") != nullptr)) {

@@ -46,6 +46,18 @@ class UnknownValues {
   std::set<std::string> words_;
 };
 
+/// `group`: a column, or some parts of its cells or of the ids.
+struct GroupRule {
+  /// Null for the ids.
+  Value column;
+  /// Counted from 1; 0 for the whole cell.
+  std::size_t first_part = 0;
+  std::size_t last_part = 0;
+  Location where = {};
+
+  Value description() const;
+};
+
 struct TableKeys {
   DeclaredTypes types;
   std::optional<UnknownValues> unknown;
@@ -56,9 +68,14 @@ struct TableKeys {
   std::map<std::string, Value> hyperedges;
   /// The first date or number of the test rows.
   Value split_from;
+  /// Set if `group` is given, and is not `none`. Its column is `group`.
+  std::optional<GroupRule> group_rule;
+  bool has_no_groups = false;
+  /// `mismatch: allow`.
+  bool allows_mismatch = false;
 };
 
-/// Reads `types`, `unknown`, `group`, a `split` with `by`, and the `hyperedges` with a `column`.
+/// Reads `types`, `unknown`, `group`, `mismatch`, a `split` by a column, and `hyperedges` from one.
 TableKeys read_table_keys(const Value& description);
 
 }  // namespace hgl

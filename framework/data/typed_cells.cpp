@@ -16,29 +16,24 @@
 namespace hgl {
 namespace {
 
-std::vector<double> read_number_levels(const Levels& levels, bool for_model,
+std::vector<double> read_number_levels(const Levels& levels, std::string_view unit,
                                        const Context& context) {
   const std::string name = in_quotes(levels.name());
-  const std::string or_codes =
-      for_model ? ""
-                : fmt::format(". If the cells are codes, set '{}'",
-                              type_setting(levels.name(), {ColumnType::Kind::category}));
-  if (const std::string_view unit = shared_unit(levels.texts); !unit.empty()) {
-    levels.refuse(
-        0, fmt::format("column {} holds numbers followed by {}; remove the unit{}{}", name,
-                       in_quotes(unit), for_model ? "" : ", or leave the column out of the view",
-                       or_codes));
-  }
   std::vector<double> numbers(levels.texts.size());
   const std::string* bound = nullptr;
   for (Index level = 0; level < numbers.size(); ++level) {
     const std::string& text = levels.texts[level];
-    const std::optional<SpelledNumber> number = read_spelled_number(without_bound(text));
+    const std::size_t end = text.size() - (text.ends_with(unit) ? unit.size() : 0);
+    const std::optional<SpelledNumber> number =
+        read_spelled_number(without_bound(trim(std::string_view(text).substr(0, end))));
     if (!number) {
-      levels.refuse(level, fmt::format("column {} holds numbers, but {} is not a finite number; "
-                                       "correct it, or leave the cell empty if the value is "
-                                       "missing{}",
-                                       name, in_quotes(text), or_codes));
+      levels.refuse(
+          level, fmt::format("column {} holds numbers{}, but {} is not a finite number; correct "
+                             "it or, if it stands for a missing value, set 'missing: {}'. To fit "
+                             "on the cells as codes, set '{}'",
+                             name, unit.empty() ? "" : " in " + in_quotes(unit), in_quotes(text),
+                             printable(Value::list({text}).str()),
+                             type_setting(levels.name(), {ColumnType::Kind::category})));
       continue;
     }
     if (number->is_unclear_under(levels.table.mark)) {
@@ -54,14 +49,12 @@ std::vector<double> read_number_levels(const Levels& levels, bool for_model,
   return numbers;
 }
 
-std::vector<double> read_date_levels(const Levels& levels, ColumnType& type) {
-  if (type.order == DateOrder::unknown) {
-    type.order = date_order_of(levels.texts);
-  }
+std::vector<double> read_date_levels(const Levels& levels, const TypedColumn& column) {
+  const ColumnType& type = column.type;
   std::vector<double> days(levels.texts.size());
   for (Index level = 0; level < days.size(); ++level) {
     const std::string& text = levels.texts[level];
-    if (const std::optional<double> day = read_date(text, type.order)) {
+    if (const std::optional<double> day = read_date(text, type.order, column.latest_year)) {
       days[level] = *day;
     } else if (type.order == DateOrder::unknown && read_date(text, DateOrder::day_first)) {
       levels.refuse(
@@ -129,13 +122,13 @@ std::string not_a_flag(const std::string& column, const std::string& cell) {
       in_quotes(column), in_quotes(cell));
 }
 
-std::vector<double> numbers_of(const Levels& levels, ColumnType& type, bool for_model,
+std::vector<double> numbers_of(const Levels& levels, const TypedColumn& column,
                                const Context& context) {
-  if (type.kind == ColumnType::Kind::date) {
-    return read_date_levels(levels, type);
+  if (column.type.kind == ColumnType::Kind::date) {
+    return read_date_levels(levels, column);
   }
-  if (type.kind == ColumnType::Kind::number) {
-    return read_number_levels(levels, for_model, context);
+  if (column.type.kind == ColumnType::Kind::number) {
+    return read_number_levels(levels, column.unit, context);
   }
   std::vector<double> flags;
   for (const std::string& text : levels.texts) {
@@ -187,23 +180,36 @@ void warn_of_other_separator(const std::string& column, const std::vector<std::s
   }
 }
 
-std::vector<std::vector<Index>> learn_values(const Levels& levels, TypedColumn& column,
-                                             const Context& context) {
-  if (ColumnType& type = column.type;
-      type.kind == ColumnType::Kind::list && type.separator.empty()) {
+void learn_column(const Levels& levels, TypedColumn& column, const Context& context) {
+  ColumnType& type = column.type;
+  if (type.kind == ColumnType::Kind::date && type.order == DateOrder::unknown) {
+    type.order = date_order_of(levels.texts);
+  } else if (type.kind == ColumnType::Kind::list && type.separator.empty()) {
     type.separator = usual_separator(levels.texts);
-    if (type.separator.empty()) {
-      warn_of_other_separator(column.name, levels.texts, context);
+    if (type.separator.empty() && std::ranges::none_of(levels.texts, is_bracketed_list)) {
+      type.separator = likely_separator(levels.texts);
+      if (!type.separator.empty()) {
+        context.note(fmt::format("the lists of column {} are parted at {}; else set '{}'",
+                                 in_quotes(column.name), in_quotes(type.separator),
+                                 type_setting(column.name, {type.kind, ";"})));
+      }
+    }
+  } else if (type.kind == ColumnType::Kind::number) {
+    column.unit = shared_unit(levels.texts);
+    if (!column.unit.empty()) {
+      context.note(fmt::format("column {} is read as numbers in {}; if they are codes, set '{}'",
+                               in_quotes(column.name), in_quotes(column.unit),
+                               type_setting(column.name, {ColumnType::Kind::category})));
     }
   }
-  LevelValues values = values_in(levels, column.type, context);
-  Categories categories = categories_of(values.names, levels.table.columns[levels.column], context);
-  column.values = std::move(categories.names);
-  return renumber_values(std::move(values), categories.places, column.type);
+  if (type.has_values()) {
+    column.values = categories_of(values_in(levels, type, context).names,
+                                  levels.table.columns[levels.column], context)
+                        .names;
+  }
 }
 
 std::vector<std::vector<Index>> match_values(const Levels& levels, const TypedColumn& column,
-                                             std::vector<std::string>& unseen,
                                              const Context& context) {
   LevelValues values = values_in(levels, column.type, context);
   std::vector<Index> places = places_among(values.names, column.values);
@@ -223,8 +229,6 @@ std::vector<std::vector<Index>> match_values(const Levels& levels, const TypedCo
     const std::optional<double> number = parse_number(values.names[at]);
     if (number && std::abs(*number) < 1e15 && by_number.count(*number) == 1) {
       places[at] = by_number.find(*number)->second;
-    } else {
-      unseen.push_back(values.names[at]);
     }
   }
   return renumber_values(std::move(values), places, column.type);

@@ -25,8 +25,11 @@ struct Levels {
   void refuse(Index level, const std::string& cause) const;
 };
 
-/// For a number, flag or date. Settles the order of dates, if `type` leaves it open.
-std::vector<double> numbers_of(const Levels& levels, ColumnType& type, bool for_model,
+/// Settles what the type leaves open: the column's values, separator, unit or order of dates.
+void learn_column(const Levels& levels, TypedColumn& column, const Context& context);
+
+/// For a number, flag or date.
+std::vector<double> numbers_of(const Levels& levels, const TypedColumn& column,
                                const Context& context);
 
 /// The categories, items or words in each level, as places in `names`. Words may repeat.
@@ -38,13 +41,8 @@ struct LevelValues {
 /// The names are as typed. A list with no separator takes each cell's own usual one.
 LevelValues values_in(const Levels& levels, const ColumnType& type, const Context& context);
 
-/// Sets the column's values and its list's separator from these levels, and gives each its values.
-std::vector<std::vector<Index>> learn_values(const Levels& levels, TypedColumn& column,
-                                             const Context& context);
-
-/// Gives each level its places among the column's values. Others are added to `unseen`.
+/// Gives each level its places among the column's values, and passes over other values.
 std::vector<std::vector<Index>> match_values(const Levels& levels, const TypedColumn& column,
-                                             std::vector<std::string>& unseen,
                                              const Context& context);
 
 /// For a list in which no separator was found, warns of a mark that seems to be one.

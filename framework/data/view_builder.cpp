@@ -100,9 +100,9 @@ class ViewBuilder {
         for (const auto& [dimension, value] : encoding.of_level[static_cast<Index>(cell)]) {
           set(dimension, value);
         }
-      } else if (encoding.kind != ColumnType::Kind::flag || cell == 1) {
+      } else if (encoding.kind == ColumnType::Kind::flag ? cell == 1 : cell != 0) {
         set(encoding.first, cell);
-      } else if (cell != -1) {
+      } else if (cell != -1 && cell != 0) {
         throw InputError(table_.locate(own, encoding.column),
                          not_a_flag(table_.columns[encoding.column].name, number_as_name(cell)));
       }
@@ -113,9 +113,7 @@ class ViewBuilder {
       }
     });
     for (const Index at : read_in_every_row_) {
-      const Encoding& encoding = encodings_[at];
-      take(at,
-           encoding.recoded.empty() ? table_.cell(own, encoding.column) : encoding.recoded[own]);
+      take(at, encodings_[at].cell(table_, own));
     }
   }
 

@@ -15,8 +15,22 @@ struct Encoding {
   Index width = 1;
   /// For each level, the dimensions that it sets and their values. Empty if the cells are numbers.
   std::vector<std::vector<Entry>> of_level = {};
-  /// For numbers that are read as text, each row's level, in place of the table's cell.
+  /// In place of the table's cells: the levels of numbers that are read as text, or numbers with
+  /// their missing codes made gaps.
   std::vector<double> recoded = {};
+
+  /// A level or a number, or NaN for a gap.
+  double cell(const Table& table, Index row) const {
+    return recoded.empty() ? table.cell(row, column) : recoded[row];
+  }
+  /// The first value that such a cell sets, or 0.
+  double number(double cell) const {
+    if (of_level.empty()) {
+      return cell;
+    }
+    const std::vector<Entry>& entries = of_level[static_cast<Index>(cell)];
+    return entries.empty() ? 0 : entries.front().second;
+  }
 };
 
 /// What a model has settled, and new rows therefore do not.

@@ -14,14 +14,6 @@
 namespace hgl {
 namespace {
 
-/// How a column of new rows compares with a model's.
-struct FreshColumn {
-  /// Whether the fitted numbers may have been 1 and 0, which another program saves as TRUE and
-  /// FALSE.
-  bool takes_truths = false;
-  std::vector<std::string> unseen = {};
-};
-
 std::vector<std::string> truths_as_numbers(std::vector<std::string> texts) {
   for (std::string& text : texts) {
     if (const std::optional<bool> truth = truth_of(text); truth && !parse_number(text)) {
@@ -31,31 +23,43 @@ std::vector<std::string> truths_as_numbers(std::vector<std::string> texts) {
   return texts;
 }
 
-/// Without `fresh`, the column's values are learned here.
-Encoding encode_column(const Table& table, Index column, TypedColumn& typed, FreshColumn* fresh,
-                       const Context& context) {
-  Encoding encoding{column, typed.type.kind, static_cast<Index>(typed.first)};
-  std::vector<std::string> texts = table.columns[column].levels;
-  if (table.columns[column].type == Column::Type::number) {
-    if (encoding.kind == ColumnType::Kind::number || encoding.kind == ColumnType::Kind::flag) {
-      return encoding;
-    }
-    TextColumn as_text(table, column);
-    texts = std::move(as_text.levels);
-    encoding.recoded = std::move(as_text.cells);
-  } else if (encoding.kind == ColumnType::Kind::number && fresh != nullptr && fresh->takes_truths) {
-    texts = truths_as_numbers(std::move(texts));
+/// A column's distinct texts, unless it holds numbers and is read as such.
+std::vector<std::string> texts_to_read(const Table& table, const TypedColumn& typed,
+                                       Encoding& encoding) {
+  if (table.columns[encoding.column].type != Column::Type::number ||
+      typed.type.kind == ColumnType::Kind::number || typed.type.kind == ColumnType::Kind::flag) {
+    return table.columns[encoding.column].levels;
   }
-  const Levels levels{table, column, texts};
+  TextColumn as_text(table, encoding.column);
+  encoding.recoded = std::move(as_text.cells);
+  return std::move(as_text.levels);
+}
+
+void make_codes_gaps(const Table& table, const std::vector<double>& codes, Encoding& encoding) {
+  for (Index row = 0; row < table.rows(); ++row) {
+    const double cell = table.cell(row, encoding.column);
+    const double number = std::isnan(cell) ? cell : encoding.number(cell);
+    encoding.recoded.push_back(std::ranges::count(codes, number) > 0 ? unknown_cell : number);
+  }
+  encoding.of_level.clear();
+}
+
+/// Says where each level goes. It is the same for the fitted rows and for new ones.
+void encode_levels(const Levels& levels, const TypedColumn& typed, const Context& context,
+                   Encoding& encoding) {
+  encoding.kind = typed.type.kind;
+  encoding.first = typed.first;
+  encoding.width = typed.width();
   if (!typed.type.has_values()) {
-    for (const double number : numbers_of(levels, typed.type, fresh != nullptr, context)) {
+    for (const double number : numbers_of(levels, typed, context)) {
       encoding.of_level.emplace_back(number != 0 ? 1 : 0, Encoding::Entry{encoding.first, number});
     }
-    return encoding;
+    if (!typed.missing.empty()) {
+      make_codes_gaps(levels.table, typed.missing, encoding);
+    }
+    return;
   }
-  for (const std::vector<Index>& values : fresh != nullptr
-                                              ? match_values(levels, typed, fresh->unseen, context)
-                                              : learn_values(levels, typed, context)) {
+  for (const std::vector<Index>& values : match_values(levels, typed, context)) {
     std::vector<Encoding::Entry>& entries = encoding.of_level.emplace_back();
     for (const Index value : values) {
       if (entries.empty() || entries.back().first != encoding.first + value) {
@@ -64,8 +68,6 @@ Encoding encode_column(const Table& table, Index column, TypedColumn& typed, Fre
       ++entries.back().second;
     }
   }
-  encoding.width = typed.width();
-  return encoding;
 }
 
 std::vector<Index> untaken_columns(const Source& source, const Value& choice, bool optional) {
@@ -93,47 +95,76 @@ std::vector<Index> feature_columns(const Source& source, const Value& choice,
   return columns;
 }
 
+/// A view that is being put together.
+struct ViewDraft {
+  std::string name;
+  ViewSource about = {};
+  std::vector<Encoding> encodings = {};
+};
+
+/// Empty if the column makes no features.
+std::optional<TypedColumn> type_column(const Table& table, Index column, const DeclaredTypes& types,
+                                       const TypeGuesser& guesser, const Context& context) {
+  const Column& given = table.columns[column];
+  if (const ColumnType* declared = types.find(given.name)) {
+    return declared->kind == ColumnType::Kind::ignore
+               ? std::nullopt
+               : std::optional(TypedColumn{given.name, *declared});
+  }
+  const GuessedType guess = guesser.guess(column);
+  if (const std::string note = explain_guess(given, guess); !note.empty()) {
+    context.note(note);
+  }
+  return guess.left_out.empty()
+             ? std::optional(TypedColumn{given.name, guess.type, {}, 0, guess.missing})
+             : std::nullopt;
+}
+
+/// With `parts_text`, each column of text is a view of its own, lest its many words drown the rest.
 void add_view(const Source& source, const std::vector<Index>& columns, const ViewPlan& plan,
-              const DeclaredTypes& types, ColumnUses& uses, const Context& context,
+              bool parts_text, const DeclaredTypes& types, ColumnUses& uses, const Context& context,
               Dataset& dataset) {
   const Table& table = *source.table;
-  ViewSource& about = dataset.sources.emplace_back();
-  about.transforms = plan.transforms;
-  const std::string role = "view " + plan.name;
-  std::vector<Encoding> encodings;
+  const TypeGuesser guesser(table);
+  std::vector<ViewDraft> drafts{{plan.name}};
   std::vector<std::string> guessed;
   for (const Index column : columns) {
-    const Column& given = table.columns[column];
-    const ColumnType* declared = types.find(given.name);
-    TypedColumn typed{given.name, {}, {}, about.feature_names.size()};
-    if (declared != nullptr) {
-      typed.type = *declared;
-    } else {
-      const GuessedType guess = guess_type(table, column);
-      explain_guess(given, guess, context);
-      typed.type.kind = guess.left_out.empty() ? guess.kind : ColumnType::Kind::ignore;
-    }
-    if (typed.type.kind == ColumnType::Kind::ignore) {
+    std::optional<TypedColumn> typed = type_column(table, column, types, guesser, context);
+    if (!typed) {
       continue;
     }
-    Encoding encoding = encode_column(table, column, typed, nullptr, context);
-    if (typed.width() == 0) {
+    Encoding encoding{column};
+    const std::vector<std::string> texts = texts_to_read(table, *typed, encoding);
+    learn_column({table, column, texts}, *typed, context);
+    if (typed->width() == 0) {
       context.note(
-          fmt::format("column {} is empty, so it makes no features", in_quotes(given.name)));
+          fmt::format("column {} is empty, so it makes no features", in_quotes(typed->name)));
       continue;
     }
-    encodings.push_back(std::move(encoding));
-    uses.add(source, column, typed.type.name(), role);
-    if (declared == nullptr && typed.type.has_values() && given.type == Column::Type::words) {
-      guessed.push_back(fmt::format("{} ({})", given.name, list_names(typed.values, 3)));
+    const bool stands_alone = parts_text && typed->type.kind == ColumnType::Kind::text &&
+                              std::ranges::count(drafts, typed->name, &ViewDraft::name) == 0;
+    ViewDraft& draft = stands_alone ? drafts.emplace_back(ViewDraft{typed->name}) : drafts.front();
+    typed->first = draft.about.feature_names.size();
+    encode_levels({table, column, texts}, *typed, context, encoding);
+    draft.encodings.push_back(std::move(encoding));
+    uses.add(source, column, typed->type.name(), "view " + draft.name);
+    if (typed->type.kind == ColumnType::Kind::category && types.find(typed->name) == nullptr &&
+        table.columns[column].type == Column::Type::words) {
+      guessed.push_back(fmt::format("{} ({})", typed->name, list_names(typed->values, 3)));
     }
-    about.add_column(std::move(typed));
+    draft.about.add_column(std::move(*typed));
   }
   if (!guessed.empty()) {
     context.note("read as categories, with one feature a value: " + list_names(guessed, 10));
   }
-  build_view(source, encodings, nullptr, context, dataset.views.emplace_back(View{plan.name}),
-             about);
+  for (ViewDraft& draft : drafts) {
+    if (!draft.encodings.empty() || drafts.size() == 1) {
+      draft.about.transforms = plan.transforms;
+      build_view(source, draft.encodings, nullptr, context,
+                 dataset.views.emplace_back(View{draft.name}), draft.about);
+      dataset.sources.push_back(std::move(draft.about));
+    }
+  }
 }
 
 void note_idle_columns(const Sources& sources, const ColumnUses& uses,
@@ -186,9 +217,9 @@ std::vector<Index> columns_in_order(const Table& table, std::vector<Index> colum
 /// Those of the stored columns that the source has; an error if it has only some.
 std::vector<Encoding> encode_stored_columns(const StoredView& stored, const Source& source,
                                             const Value& choice, const DeclaredTypes& types,
-                                            const Context& context) {
+                                            const Context& context, Mismatches& mismatches) {
   const Table& table = *source.table;
-  std::vector<TypedColumn> wanted = stored.columns(table);
+  const std::vector<TypedColumn> wanted = stored.columns(table);
   std::vector<std::string> names;
   std::ranges::transform(wanted, std::back_inserter(names), &TypedColumn::name);
   const std::vector<Index> columns =
@@ -206,7 +237,6 @@ std::vector<Encoding> encode_stored_columns(const StoredView& stored, const Sour
                                  list_names(absent, 8)));
   }
   std::vector<Encoding> encodings;
-  std::vector<std::string> unseen;
   for (std::size_t at = 0; at < columns.size(); ++at) {
     if (columns[at] == no_index) {
       continue;
@@ -217,21 +247,15 @@ std::vector<Encoding> encode_stored_columns(const StoredView& stored, const Sour
       context.warn(fmt::format("column {} is read as the model's type, {}, whatever 'types' says",
                                in_quotes(names[at]), wanted[at].type.name()));
     }
-    const double mean = stored.defaults.means[wanted[at].first];
-    FreshColumn fresh{mean >= 0 && mean <= 1};
-    encodings.push_back(encode_column(table, columns[at], wanted[at], &fresh, context));
-    // New words are to be expected in any text.
-    if (kind != ColumnType::Kind::text) {
-      for (const std::string& value : fresh.unseen) {
-        unseen.push_back(names[at] + "=" + value);
-      }
+    Encoding& encoding = encodings.emplace_back(Encoding{columns[at]});
+    std::vector<std::string> texts = texts_to_read(table, wanted[at], encoding);
+    // The fitted numbers may have been 1 and 0, which another program saves as TRUE and FALSE.
+    if (const double mean = stored.defaults.means[wanted[at].first];
+        kind == ColumnType::Kind::number && mean >= 0 && mean <= 1) {
+      texts = truths_as_numbers(std::move(texts));
     }
-  }
-  if (!unseen.empty()) {
-    std::ranges::sort(unseen);
-    context.warn(fmt::format(
-        "view {}: the model was fitted without {}; such a cell counts as none of its categories",
-        in_quotes(stored.name), list_names(unseen, 5)));
+    encode_levels({table, columns[at], texts}, wanted[at], context, encoding);
+    mismatches.check_column(stored, wanted[at], source, encoding, texts);
   }
   return encodings;
 }
@@ -243,7 +267,7 @@ void add_views(const DataPlan& plan, const Sources& sources, ColumnUses& uses,
   const DeclaredTypes& types = plan.keys.types;
   if (plan.views.empty()) {
     if (sources.main != nullptr) {
-      add_view(*sources.main, feature_columns(*sources.main, {}, uses), {"all"}, types, uses,
+      add_view(*sources.main, feature_columns(*sources.main, {}, uses), {"all"}, true, types, uses,
                context, dataset);
     } else {
       dataset.views.push_back({"all", Features(arma::mat(0, dataset.rows()))});
@@ -263,10 +287,10 @@ void add_views(const DataPlan& plan, const Sources& sources, ColumnUses& uses,
     context.check_cancelled();
     const ViewPlan& view = plan.views[at];
     const Source& source = *sources.views[at];
-    add_view(source, columns[at], view, types, uses, context, dataset);
+    add_view(source, columns[at], view, false, types, uses, context, dataset);
     if (dataset.views.back().features.dimensions() == 0) {
       throw InputError(view.part.where,
-                       fmt::format("view {} has no features: labels and ids do not count, and text "
+                       fmt::format("view {} has no features: labels do not count, and ids "
                                    "and dates only if 'types' declares them",
                                    in_quotes(view.name)));
     }
@@ -279,7 +303,7 @@ void add_views(const DataPlan& plan, const Sources& sources, ColumnUses& uses,
 }
 
 void add_stored_views(const StoredTable& stored, const DataPlan& plan, const Sources& sources,
-                      const Context& context, Dataset& dataset) {
+                      const Context& context, Mismatches& mismatches, Dataset& dataset) {
   for (const StoredView& wanted : stored.views) {
     context.check_cancelled();
     auto given = std::ranges::find(plan.views, wanted.name, &ViewPlan::name);
@@ -296,7 +320,7 @@ void add_stored_views(const StoredTable& stored, const DataPlan& plan, const Sou
     ViewSource& about = dataset.sources.emplace_back(wanted.source);
     View& view = dataset.views.emplace_back(View{wanted.name});
     const std::vector<Encoding> encodings =
-        source != nullptr ? encode_stored_columns(wanted, *source, choice, plan.keys.types, context)
+        source != nullptr ? encode_stored_columns(wanted, *source, choice, plan.keys.types, context, mismatches)
                           : std::vector<Encoding>();
     if (!encodings.empty()) {
       build_view(*source, encodings, &wanted.defaults, context, view, about);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "data/column_uses.hpp"
-#include "data/stored_columns.hpp"
+#include "data/mismatches.hpp"
 
 namespace hgl {
 
@@ -14,6 +14,6 @@ void add_views(const DataPlan& plan, const Sources& sources, ColumnUses& uses,
 /// Adds a model's views, from columns of the same names read as the stored types. An empty cell
 /// gets the stored mean. A row with none of a view's columns lacks that view.
 void add_stored_views(const StoredTable& stored, const DataPlan& plan, const Sources& sources,
-                      const Context& context, Dataset& dataset);
+                      const Context& context, Mismatches& mismatches, Dataset& dataset);
 
 }  // namespace hgl

@@ -9,9 +9,6 @@ namespace hgl {
 /// Refuses a spec whose method, or any that its grid could choose, cannot score new rows.
 void check_can_be_saved(const Spec& spec);
 
-/// The columns, and the ids and positive labels of the rows, for Model::with_attachment().
-State table_attachment(const Dataset& dataset, const Split& split);
-
 /// New data with the model's views, labels and hyperedges. Its columns are matched by name, and
 /// read as the types that the model has stored.
 Dataset load_for_model(const Model& model, const Value& description, LoadOptions options,

@@ -5,10 +5,37 @@
 #include <hgl/outliers.hpp>
 
 #include "core/text.hpp"
+#include "data/stored_columns.hpp"
+#include "run/giveaways.hpp"
 #include "run/model.hpp"
 
 namespace hgl {
 namespace {
+
+/// With neither features nor edges, only a row's known labels can tell of its others.
+void check_something_to_learn_from(const Dataset& dataset) {
+  const auto has_features = [](const View& view) { return view.features.dimensions() > 0; };
+  if (!dataset.hyperedges.empty() || !dataset.graphs.empty() ||
+      std::ranges::any_of(dataset.views, has_features)) {
+    return;
+  }
+  for (Index row = 0; row < dataset.rows() && !dataset.truth.is_empty(); ++row) {
+    if (arma::any(dataset.truth.col(row)) && !arma::all(dataset.truth.col(row))) {
+      return;
+    }
+  }
+  std::vector<std::string> unused;
+  for (const ColumnRun& run : dataset.columns) {
+    if (run.role != "label" && run.role != "class") {
+      unused.insert(unused.end(), run.names.begin(), run.names.end());
+    }
+  }
+  throw InputError("the data has no feature and no edge, so there is nothing to learn from" +
+                   (unused.empty() ? ""
+                                   : fmt::format("; to use {}, give it a type, as in '{}'",
+                                                 list_names(unused, 5),
+                                                 type_setting(unused.back(), {}))));
+}
 
 void warn_of_outliers(const Dataset& dataset, const Context& context) {
   std::optional<std::string> first;
@@ -32,16 +59,18 @@ void warn_of_outliers(const Dataset& dataset, const Context& context) {
       ids.push_back(dataset.id(row));
     }
     context.warn(fmt::format(
-        "{}{}; if that stands for a missing value, empty the cell. `autoscale` "
-        "limits such outliers, and other transforms do not",
+        "{}{}; it is read as typed, and `autoscale` limits it. If it stands for a missing value, "
+        "list it under 'missing'",
         *first, ids.size() > 1 ? " (rows with outliers: " + list_names(ids, 5) + ")" : ""));
   }
 }
 
 }  // namespace
 
-void Outcome::judge(const arma::mat& truth, std::span<const Index> rows, const Context& context) {
-  if (Metrics found = evaluate(against(truth), rows, context); found.rows > 0) {
+void Outcome::judge(const Dataset& dataset, std::span<const Index> rows, const Context& context) {
+  Judged judged = against(dataset.truth);
+  judged.multiclass = dataset.multiclass;
+  if (Metrics found = evaluate(judged, rows, context); found.rows > 0) {
     metrics = std::move(found);
   }
 }
@@ -66,18 +95,20 @@ Outcome run_spec(const Spec& spec, const Dataset& dataset, const Split& split,
   if (options.keep_model) {
     check_can_be_saved(spec);
   }
+  check_something_to_learn_from(dataset);
   warn_of_outliers(dataset, context);
+  warn_of_giveaways(dataset, split.train, context);
   Model model = fit(spec, visible_task(dataset, split), how, context);
   Outcome outcome{{}, model.report()};
   if (options.keep_model) {
-    outcome.model = model.with_attachment(table_attachment(dataset, split));
+    outcome.model = model.with_attachment(remember_table(dataset, split));
   }
   static_cast<Prediction&>(outcome) = std::move(model).fitted();
   if (options.validate_folds > 0) {
     outcome.validation =
         cross_validate(spec, visible_task(dataset, split), options.validate_folds, how, context);
   }
-  outcome.judge(dataset.truth, split.test, context);
+  outcome.judge(dataset, split.test, context);
   return outcome;
 }
 

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "core/text.hpp"
+#include "data/spelling.hpp"
 
 namespace hgl {
 namespace {
@@ -57,11 +58,11 @@ std::optional<double> days_since_1970(int year, int month, int day) {
   return std::chrono::sys_days(date).time_since_epoch().count();
 }
 
-/// Two digits stand for 1969 to 2068, as in POSIX.
-int full_year(std::string_view digits) {
+/// Two digits stand for the last such year up to `latest`.
+int full_year(std::string_view digits, int latest) {
   const int year = date_field(digits);
   if (digits.size() == 2) {
-    return year + (year < 69 ? 2000 : 1900);
+    return latest - (latest - year) % 100;
   }
   return digits.size() == 4 ? year : -1;
 }
@@ -99,7 +100,7 @@ std::optional<DateFields> date_fields(std::string_view text) {
   return fields;
 }
 
-std::optional<double> read_day(std::string_view text, DateOrder order) {
+std::optional<double> read_day(std::string_view text, DateOrder order, int latest_year) {
   const std::optional<DateFields> fields = date_fields(text);
   if (!fields || fields->numbers.empty() || fields->numbers.size() + (fields->month != 0) > 3) {
     return std::nullopt;
@@ -116,15 +117,15 @@ std::optional<double> read_day(std::string_view text, DateOrder order) {
                               : days_since_1970(field(0), field(1), field(2));
   }
   if (fields->month != 0) {
-    return numbers.size() == 2 ? days_since_1970(full_year(numbers[1]), fields->month, field(0))
+    return numbers.size() == 2 ? days_since_1970(full_year(numbers[1], latest_year), fields->month, field(0))
                                : std::nullopt;
   }
   // 25-01-31 could also begin with its year.
   if (numbers.size() < 3 || (numbers[2].size() == 2 && text.find('-') != std::string_view::npos)) {
     return std::nullopt;
   }
-  const auto day_first = days_since_1970(full_year(numbers[2]), field(1), field(0));
-  const auto month_first = days_since_1970(full_year(numbers[2]), field(0), field(1));
+  const auto day_first = days_since_1970(full_year(numbers[2], latest_year), field(1), field(0));
+  const auto month_first = days_since_1970(full_year(numbers[2], latest_year), field(0), field(1));
   if (order != DateOrder::unknown) {
     return order == DateOrder::day_first ? day_first : month_first;
   }
@@ -137,7 +138,12 @@ std::optional<double> read_day(std::string_view text, DateOrder order) {
 
 }  // namespace
 
-std::optional<double> read_date(std::string_view text, DateOrder order) {
+double today() {
+  const auto now = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+  return now.time_since_epoch().count();
+}
+
+std::optional<double> read_date(std::string_view text, DateOrder order, int latest_year) {
   if (text.size() > longest_date) {
     return std::nullopt;
   }
@@ -149,8 +155,28 @@ std::optional<double> read_date(std::string_view text, DateOrder order) {
     time = read_time(text.substr(start));
     text = text.substr(0, start);
   }
-  const std::optional<double> day = read_day(text, order);
+  if (latest_year == 0) {
+    // Somewhere it is tomorrow already.
+    const std::chrono::sys_days tomorrow{std::chrono::days(static_cast<int>(today()) + 1)};
+    latest_year = static_cast<int>(std::chrono::year_month_day(tomorrow).year());
+  }
+  const std::optional<double> day = read_day(text, order, latest_year);
   return day && time ? std::optional(*day + *time) : std::nullopt;
+}
+
+bool spells_date(const std::string& text) {
+  if (text.size() > longest_date) {
+    return false;
+  }
+  const std::string lowered = lowercase(text);
+  const std::optional<DateFields> fields = date_fields(lowered);
+  // A spreadsheet shows Jan-25 or 31-Jan, and 25-01-31 has no order; none can be read.
+  const bool is_partial =
+      fields && (fields->month != 0
+                     ? fields->numbers.size() == 1 && lowered.find_first_of("- /") != std::string::npos
+                     : fields->numbers.size() == 3 && looks_like_date(text));
+  return is_partial || read_date(text, DateOrder::day_first) ||
+         read_date(text, DateOrder::month_first);
 }
 
 DateOrder date_order_of(std::span<const std::string> texts) {
