@@ -1,4 +1,5 @@
-#include "cli/invocation.hpp"
+#include "cli/data_options.hpp"
+
 #include "core/checks.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
@@ -65,7 +66,7 @@ void DataOptions::declare(Options& options) {
   options.add("--labels", "XML|PATTERNS", labels,
               "The label columns: a Mulan XML file, or names and patterns with commas");
   options.add("--class", "COLUMN", class_column, "The class column of multi-class data");
-  options.add("--id", "COLUMN", id, "The column that names the rows");
+  options.add("--id", "COLUMN", id, "The column that names the rows, or none");
   options.add("--blank", "unknown|negative", blank, "What an empty label cell means");
   options.add("--view", "NAME=PATTERNS", views, "A view and its columns; give it once a view");
   options.add("--type", "PATTERNS=TYPE", types,
@@ -78,6 +79,9 @@ void DataOptions::declare(Options& options) {
   options.flag("--no-header", no_header,
                "The first line is a row; the columns are 0, 1, 2 and so on");
   options.add("--encoding", "NAME", encoding, "The table's character set, such as cp1251");
+  options.add("--decimal", "point|comma", decimal, "The decimal mark in numbers such as 1,234");
+  options.add("--mismatch", "stop|allow", mismatch,
+              "For predict: whether new data unlike the fitted data is scored");
   options.add("--train-rows", "FILE", train_rows,
               "Numbers of the training rows, from 0; overrides the split");
 }
@@ -85,8 +89,9 @@ void DataOptions::declare(Options& options) {
 Value DataOptions::description(const Path& data_dir) const {
   Value description = Value::map({{"hgl", format_version}});
   if (has_extension(data, ".yaml") || has_extension(data, ".yml")) {
-    if (!(test + labels + class_column + id + blank + group + unknown).empty() || !views.empty() ||
-        !types.empty() || !hyperedges.empty()) {
+    if (!(test + labels + class_column + id + blank + unknown).empty() ||
+        (!group.empty() && group != "none") || !views.empty() || !types.empty() ||
+        !hyperedges.empty()) {
       throw InputError(
           "--test, --labels, --class, --id, --blank, --view, --type, --unknown, --group and "
           "--hyperedges describe a table; with a data set file, put them in that file");
@@ -100,7 +105,9 @@ Value DataOptions::description(const Path& data_dir) const {
                                   {"id", id},
                                   {"blank", blank},
                                   {"group", group},
-                                  {"encoding", encoding}}) {
+                                  {"encoding", encoding},
+                                  {"decimal", decimal},
+                                  {"mismatch", mismatch}}) {
     if (!text.empty()) {
       description.set(key, text);
     }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cli/command.hpp"
+#include "cli/data_options.hpp"
 #include "data/load.hpp"
 
 namespace hgl::cli {
@@ -18,28 +19,6 @@ struct CommonOptions {
   std::vector<std::string> plugin_dirs;
 
   void declare(Options& options);
-};
-
-/// --data, and the options that describe a bare table.
-struct DataOptions {
-  std::string data;
-  std::string test;
-  std::string labels;
-  std::string class_column;
-  std::string id;
-  std::string blank;
-  std::string train_rows;
-  std::vector<std::string> views;
-  std::string group;
-  std::string encoding;
-  bool no_header = false;
-  std::string unknown;
-  std::vector<std::string> types;
-  std::vector<std::string> hyperedges;
-
-  void declare(Options& options);
-  /// What a data set file would say.
-  Value description(const Path& data_dir) const;
 };
 
 class Invocation {

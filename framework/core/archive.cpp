@@ -5,7 +5,8 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include <boost/endian/conversion.hpp>
+#include <algorithm>
+#include <clocale>
 #include <hgl/error.hpp>
 #include <memory>
 
@@ -15,42 +16,18 @@
 namespace hgl {
 namespace {
 
-class ArchiveReader {
+/// Collects what a packed file holds, up to a limit.
+class Unpacker {
  public:
-  ArchiveReader(std::string_view bytes, std::string source, std::string_view kind,
-                std::size_t most_bytes)
-      : source_(std::move(source)), kind_(kind), most_bytes_(most_bytes) {
-    if (kind == "zip") {
-      archive_read_support_format_zip_seekable(handle_.get());
-    } else {
-      archive_read_support_filter_by_code(
-          handle_.get(), kind == "gzip"
-                             ? ARCHIVE_FILTER_GZIP
-                             : (kind == "xz" ? ARCHIVE_FILTER_XZ : ARCHIVE_FILTER_BZIP2));
-      archive_read_support_format_raw(handle_.get());
-      archive_read_support_format_empty(handle_.get());
-    }
-    check(archive_read_open_memory(handle_.get(), bytes.data(), bytes.size()) == ARCHIVE_OK &&
-          (kind == "zip" || archive_filter_count(handle_.get()) > 1));
-  }
+  Unpacker(std::string source, std::string_view kind, std::size_t most_bytes)
+      : source_(std::move(source)), kind_(kind), most_bytes_(most_bytes) {}
 
-  /// Steps to the next file.
-  bool next(std::string& name) {
-    archive_entry* entry = nullptr;
-    const int status = archive_read_next_header(handle_.get(), &entry);
-    if (status == ARCHIVE_EOF) {
-      return false;
-    }
-    check(status >= ARCHIVE_WARN);
-    const char* path = archive_entry_pathname(entry);
-    name = path != nullptr ? path : "";
-    return true;
-  }
-
-  std::string content() {
+  /// Calls read(block, size) for the number of bytes that it put there, until that is 0.
+  template <class Read>
+  std::string collect(const Read& read) {
     std::string bytes;
     std::string block(std::size_t{1} << 16, '\0');
-    while (const la_ssize_t count = archive_read_data(handle_.get(), block.data(), block.size())) {
+    while (const std::ptrdiff_t count = read(block.data(), block.size())) {
       check(count > 0);
       unpacked_ += count;
       if (unpacked_ > most_bytes_) {
@@ -65,9 +42,6 @@ class ArchiveReader {
     return bytes;
   }
 
-  std::size_t consumed() const { return archive_filter_bytes(handle_.get(), -1); }
-  bool is_packed_once() const { return archive_filter_count(handle_.get()) == 2; }
-
   void check(bool holds) const {
     if (!holds) {
       throw InputError(
@@ -76,28 +50,84 @@ class ArchiveReader {
   }
 
  private:
-  std::unique_ptr<archive, int (*)(archive*)> handle_{archive_read_new(), archive_read_free};
   std::string source_;
   std::string_view kind_;
   std::size_t most_bytes_;
   std::size_t unpacked_ = 0;
 };
 
-/// libarchive passes over gzip's checksum. The trailer has that of the last member, and its size
-/// modulo 2³².
-bool matches_gzip_trailer(std::string_view packed, std::string_view plain) {
-  if (packed.size() < 8) {
-    return false;
-  }
-  const auto* trailer = reinterpret_cast<const Bytef*>(packed.data() + packed.size() - 8);
-  for (std::size_t size = boost::endian::load_little_u32(trailer + 4); size <= plain.size();
-       size += std::size_t{1} << 32) {
-    const auto* member = reinterpret_cast<const Bytef*>(plain.data() + plain.size() - size);
-    if (crc32_z(0, member, size) == boost::endian::load_little_u32(trailer)) {
-      return true;
+class ArchiveReader : public Unpacker {
+ public:
+  ArchiveReader(std::string_view bytes, std::string source, std::string_view kind,
+                std::size_t most_bytes)
+      : Unpacker(std::move(source), kind, most_bytes) {
+    if (kind == "zip") {
+      archive_read_support_format_zip_seekable(handle_.get());
+    } else {
+      archive_read_support_filter_by_code(handle_.get(),
+                                          kind == "xz" ? ARCHIVE_FILTER_XZ : ARCHIVE_FILTER_BZIP2);
+      archive_read_support_format_raw(handle_.get());
+      archive_read_support_format_empty(handle_.get());
     }
+    check(archive_read_open_memory(handle_.get(), bytes.data(), bytes.size()) == ARCHIVE_OK &&
+          (kind == "zip" || archive_filter_count(handle_.get()) > 1));
   }
-  return false;
+
+  /// Steps to the next file.
+  bool next(std::string& name) {
+    // libarchive loses a name that the thread's locale cannot spell.
+    static locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    locale_t before = uselocale(utf8);
+    archive_entry* entry = nullptr;
+    const int status = archive_read_next_header(handle_.get(), &entry);
+    uselocale(before);
+    if (status == ARCHIVE_EOF) {
+      return false;
+    }
+    check(status >= ARCHIVE_WARN);
+    const char* path = archive_entry_pathname(entry);
+    name = path != nullptr ? path : "";
+    return true;
+  }
+
+  std::string content() {
+    return collect([&](char* block, std::size_t size) {
+      return archive_read_data(handle_.get(), block, size);
+    });
+  }
+
+  std::size_t consumed() const { return archive_filter_bytes(handle_.get(), -1); }
+
+ private:
+  std::unique_ptr<archive, int (*)(archive*)> handle_{archive_read_new(), archive_read_free};
+};
+
+bool is_only_padding(std::string_view rest) {
+  return rest.find_first_not_of(std::string_view("\0\r\n", 3)) == std::string_view::npos;
+}
+
+/// Through zlib, as libarchive passes over gzip's checksums. Files may be joined end to end.
+std::string gunzip(std::string_view rest, Unpacker unpacker) {
+  z_stream stream{};
+  unpacker.check(inflateInit2(&stream, 16 + MAX_WBITS) == Z_OK);
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> ender(&stream, inflateEnd);
+  int status = Z_OK;
+  return unpacker.collect([&](char* block, std::size_t size) {
+    stream.next_out = reinterpret_cast<Bytef*>(block);
+    stream.avail_out = size;
+    while (stream.avail_out > 0 && (status != Z_STREAM_END || !is_only_padding(rest))) {
+      if (status == Z_STREAM_END) {
+        inflateReset(&stream);
+      }
+      const uInt offered = std::min<std::size_t>(rest.size(), 1 << 30);
+      stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(rest.data()));
+      stream.avail_in = offered;
+      status = inflate(&stream, Z_NO_FLUSH);
+      unpacker.check(status == Z_OK || status == Z_STREAM_END);
+      rest.remove_prefix(offered - stream.avail_in);
+    }
+    return static_cast<std::ptrdiff_t>(size - stream.avail_out);
+  });
 }
 
 std::string_view compression_of(std::string_view bytes) {
@@ -114,11 +144,19 @@ std::string unpack(std::string bytes, const std::string& source, std::size_t mos
   if (kind.empty()) {
     return bytes;
   }
+  if (kind == "gzip") {
+    // A browser may pack a packed download again.
+    std::string plain = gunzip(bytes, {source, kind, most_bytes});
+    if (compression_of(plain) == kind) {
+      plain = gunzip(plain, {source, kind, most_bytes});
+    }
+    return plain;
+  }
   ArchiveReader reader(bytes, source, kind, most_bytes);
   std::string name;
   std::string plain = reader.next(name) ? reader.content() : "";
-  reader.check(kind != "gzip" || !reader.is_packed_once() ||
-               matches_gzip_trailer(std::string_view(bytes).substr(0, reader.consumed()), plain));
+  // libarchive ends quietly at a damaged header of a later member.
+  reader.check(is_only_padding(std::string_view(bytes).substr(reader.consumed())));
   return plain;
 }
 

@@ -1,4 +1,4 @@
-// Packed files, through libarchive.
+// Packed files, through libarchive and zlib.
 #pragma once
 
 #include <functional>

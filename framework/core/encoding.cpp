@@ -1,15 +1,15 @@
 #include "core/encoding.hpp"
 
 #include <fmt/format.h>
+#include <uchardet.h>
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
 #include <unicode/ucnv.h>
-#include <unicode/ucnv_cb.h>
-#include <unicode/ucsdet.h>
 
 #include <algorithm>
 #include <array>
 #include <hgl/error.hpp>
+#include <memory>
 
 #include "core/memory.hpp"
 #include "core/text.hpp"
@@ -28,71 +28,60 @@ bool is_ascii_text(std::string_view bytes) {
   return all_bits < 0x80;
 }
 
+/// Names mean what they mean in Python. To ICU, cp949 and cp874 are IBM's code pages.
 icu::LocalUConverterPointer open_converter(const std::string& encoding) {
-  UErrorCode status = U_ZERO_ERROR;
-  return icu::LocalUConverterPointer(ucnv_open(encoding.c_str(), &status));
+  const auto open = [](const std::string& name) {
+    UErrorCode status = U_ZERO_ERROR;
+    icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
+    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &status);
+    return converter;
+  };
+  const auto is = [&](const char* name) { return ucnv_compareNames(encoding.c_str(), name) == 0; };
+  if (is("cp874") || is("cp949") || is("cp950")) {
+    return open("windows-" + encoding.substr(encoding.size() - 3));
+  }
+  return open(is("utf-8-sig") ? "UTF-8" : (is("uhc") ? "windows-949" : encoding));
 }
 
-/// The form of Unicode that the first bytes show, if any. ICU is not asked to tell the encodings of
-/// single bytes apart: on a table of numbers with a few accents, its guesses are often wrong.
+/// The form of Unicode that a byte order mark shows, or the zero byte in an ASCII letter of UTF-16.
 std::string unicode_form(std::string_view bytes) {
   const std::string_view start = bytes.substr(0, 4);
-  const auto size = static_cast<std::int32_t>(start.size());
   UErrorCode status = U_ZERO_ERROR;
-  const char* name = ucnv_detectUnicodeSignature(start.data(), size, nullptr, &status);
-  if (name != nullptr || start.find('\0') == std::string_view::npos) {
-    return name != nullptr ? name : "";
+  if (const char* name = ucnv_detectUnicodeSignature(
+          start.data(), static_cast<std::int32_t>(start.size()), nullptr, &status)) {
+    return name;
   }
-  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-  ucsdet_setText(detector.getAlias(), start.data(), size, &status);
-  // The best match comes first. One with no evidence either way has a confidence of 10.
-  std::int32_t count = 0;
-  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-  for (std::int32_t at = 0; at < count && ucsdet_getConfidence(matches[at], &status) > 10; ++at) {
-    if (std::string guess = ucsdet_getName(matches[at], &status); guess.starts_with("UTF-16")) {
-      return guess;
-    }
-  }
-  return "";
+  const std::size_t zero = start.find('\0');
+  return zero == std::string_view::npos ? "" : (zero % 2 == 0 ? "UTF-16BE" : "UTF-16LE");
 }
 
-struct StrayBytes {
-  icu::LocalUConverterPointer converter = open_converter("windows-1252");
-  const char* run_end = nullptr;
-  std::size_t run = 0;
-  std::size_t longest_run = 0;
+/// uchardet takes a few Western accents for any Latin code page, so it is asked only about other
+/// scripts, whose words hold no ASCII.
+std::string legacy_encoding(std::string_view bytes) {
+  const auto word =
+      std::ranges::search_n(bytes, 4, 0x80, {}, [](char byte) { return byte & 0x80; });
+  const std::string_view sample = std::string_view(word.begin(), bytes.end()).substr(0, 1'000'000);
+  const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
+  uchardet_handle_data(detector.get(), sample.data(), sample.size());
+  uchardet_data_end(detector.get());
+  const std::string name = uchardet_get_charset(detector.get());
+  return !sample.empty() && is_known_encoding(name) ? name : "WINDOWS-1252";
+}
+
+struct Converted {
+  std::string text = {};
+  UErrorCode status = U_ZERO_ERROR;
+  /// The bytes that were read, up to the first error.
+  std::size_t read = 0;
 };
 
-/// ICU calls this for bytes that are not UTF-8; `context` is a StrayBytes.
-void convert_stray_bytes(const void* context, UConverterToUnicodeArgs* arguments, const char* bytes,
-                         std::int32_t count, UConverterCallbackReason reason, UErrorCode* status) {
-  if (reason <= UCNV_IRREGULAR) {
-    StrayBytes& strays = *static_cast<StrayBytes*>(const_cast<void*>(context));
-    strays.run = (arguments->source - count == strays.run_end ? strays.run : 0) + count;
-    strays.run_end = arguments->source;
-    strays.longest_run = std::max(strays.longest_run, strays.run);
-    std::array<UChar, 32> letters{};
-    *status = U_ZERO_ERROR;
-    const std::int32_t made = ucnv_toUChars(strays.converter.getAlias(), letters.data(),
-                                            letters.size(), bytes, count, status);
-    ucnv_cbToUWriteUChars(arguments, letters.data(), made, 0, status);
-  }
-}
-
-/// A damaged character becomes U+FFFD, but one that the end of the file cuts off stays an error.
-void mark_damaged_letter(const void* /*context*/, UConverterToUnicodeArgs* arguments,
-                         const char* bytes, std::int32_t count, UConverterCallbackReason reason,
-                         UErrorCode* status) {
-  if (*status != U_TRUNCATED_CHAR_FOUND) {
-    UCNV_TO_U_CALLBACK_SUBSTITUTE(nullptr, arguments, bytes, count, reason, status);
-  }
-}
-
-/// Stops at the first error, and leaves it in `status`.
-std::string convert_all(std::string_view bytes, UConverter* from, UErrorCode& status) {
+Converted convert_to_utf8(std::string_view bytes, const std::string& encoding) {
+  const icu::LocalUConverterPointer from = open_converter(encoding);
   const icu::LocalUConverterPointer to = open_converter("UTF-8");
-  std::string text;
-  text.reserve(bytes.size());
+  Converted result;
+  result.text.reserve(bytes.size());
+  UErrorCode& status = result.status;
   std::string block(std::size_t{1} << 16, '\0');
   std::array<UChar, 1024> pivot{};
   UChar* pivot_read = pivot.data();
@@ -105,12 +94,13 @@ std::string convert_all(std::string_view bytes, UConverter* from, UErrorCode& st
     is_last = limit == end;
     char* written = block.data();
     status = U_ZERO_ERROR;
-    ucnv_convertEx(to.getAlias(), from, &written, block.data() + block.size(), &next, limit,
-                   pivot.data(), &pivot_read, &pivot_written, pivot.data() + pivot.size(), 0,
+    ucnv_convertEx(to.getAlias(), from.getAlias(), &written, block.data() + block.size(), &next,
+                   limit, pivot.data(), &pivot_read, &pivot_written, pivot.data() + pivot.size(), 0,
                    static_cast<UBool>(is_last), &status);
-    text.append(block.data(), written);
+    result.text.append(block.data(), written);
   }
-  return text;
+  result.read = next - bytes.data();
+  return result;
 }
 
 /// Files that were joined end to end have a mark in the middle too.
@@ -133,36 +123,34 @@ bool is_known_encoding(const std::string& encoding) {
 }
 
 std::string to_utf8(std::string bytes, const std::string& source, const std::string& encoding,
-                    std::size_t* longest_stray_run) {
-  const std::string form = unicode_form(bytes);
-  const bool is_stated = form.empty() && !encoding.empty();
-  const std::string name = is_stated ? encoding : (form.empty() ? "UTF-8" : form);
-  if (bytes.empty() || (name == "UTF-8" && is_ascii_text(bytes))) {
+                    std::string* guessed) {
+  std::string name = unicode_form(bytes);
+  name = name.empty() ? encoding : name;
+  if (bytes.empty() || (name.empty() && is_ascii_text(bytes))) {
     return bytes;
   }
-  require_memory(2.0 * bytes.size(), "decoding " + source);
-  StrayBytes strays;
-  const icu::LocalUConverterPointer from = open_converter(name);
-  if (from.isNull() != 0) {
+  if (!name.empty() && !is_known_encoding(name)) {
     throw InputError({source}, "there is no encoding " + in_quotes(name));
   }
-  UErrorCode status = U_ZERO_ERROR;
-  const UConverterToUCallback lenient = name == "UTF-8" ? convert_stray_bytes : mark_damaged_letter;
-  ucnv_setToUCallBack(from.getAlias(), is_stated ? UCNV_TO_U_CALLBACK_STOP : lenient, &strays,
-                      nullptr, nullptr, &status);
-  std::string text = convert_all(bytes, from.getAlias(), status);
-  if (U_FAILURE(status)) {
+  require_memory(2.0 * bytes.size(), "decoding " + source);
+  Converted converted = convert_to_utf8(bytes, name.empty() ? "UTF-8" : name);
+  if (name.empty() && U_FAILURE(converted.status)) {
+    name = legacy_encoding(bytes);
+    converted = convert_to_utf8(bytes, name);
+    if (guessed != nullptr) {
+      *guessed = name;
+    }
+  }
+  if (U_FAILURE(converted.status)) {
+    const std::size_t line = 1 + std::count(bytes.data(), bytes.data() + converted.read, '\n');
     throw InputError(
-        {source, 1 + static_cast<std::size_t>(std::ranges::count(text, '\n'))},
-        status == U_TRUNCATED_CHAR_FOUND
+        {source, line},
+        converted.status == U_TRUNCATED_CHAR_FOUND
             ? fmt::format("its {} text ends within a character; the file is cut off", name)
             : fmt::format("this line is not {} text; name the right 'encoding'", name));
   }
-  if (longest_stray_run != nullptr) {
-    *longest_stray_run = strays.longest_run;
-  }
-  erase_byte_order_marks(text);
-  return text;
+  erase_byte_order_marks(converted.text);
+  return std::move(converted.text);
 }
 
 std::string composed(std::string text) {

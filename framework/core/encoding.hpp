@@ -1,4 +1,4 @@
-// Bytes to Unicode text, through ICU.
+// Bytes to Unicode text, through uchardet and ICU.
 #pragma once
 
 #include <string>
@@ -7,10 +7,10 @@
 namespace hgl {
 
 /// UTF-8 with no byte order mark. Such a mark overrides `encoding`. With neither, the bytes are
-/// UTF-16, or UTF-8 in which any other byte is Windows-1252. Throws InputError.
-/// `longest_stray_run` gets the most such other bytes that stand in a row, if there are any.
+/// UTF-8 or UTF-16 if they can be, and else in an encoding that is guessed and put in `guessed`.
+/// Throws InputError.
 std::string to_utf8(std::string bytes, const std::string& source, const std::string& encoding = {},
-                    std::size_t* longest_stray_run = nullptr);
+                    std::string* guessed = nullptr);
 
 bool is_known_encoding(const std::string& encoding);
 

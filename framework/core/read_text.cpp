@@ -41,12 +41,12 @@ void check_line_lengths(std::string_view text, const std::string& source) {
 }  // namespace
 
 std::string decode_text(std::string bytes, const std::string& source, const std::string& encoding,
-                        std::size_t* longest_stray_run) {
+                        std::string* guessed) {
   bytes = unpack(std::move(bytes), source);
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
     throw InputError({source}, "this is a workbook or a zip archive; save the table as CSV");
   }
-  std::string text = to_utf8(std::move(bytes), source, encoding, longest_stray_run);
+  std::string text = to_utf8(std::move(bytes), source, encoding, guessed);
   if (text.find('\0') != std::string::npos) {
     throw InputError({source},
                      "it holds zero bytes, so it is not text in UTF-8, UTF-16 or Windows-1252; "
@@ -60,10 +60,8 @@ std::string decode_text(std::string bytes, const std::string& source, const std:
   return composed(std::move(text));
 }
 
-std::string read_text(const Path& file, const std::string& encoding,
-                      std::size_t* longest_stray_run) {
-  return decode_text(read_file(file, limits::file_bytes), file.string(), encoding,
-                     longest_stray_run);
+std::string read_text(const Path& file, const std::string& encoding, std::string* guessed) {
+  return decode_text(read_file(file, limits::file_bytes), file.string(), encoding, guessed);
 }
 
 }  // namespace hgl

@@ -9,9 +9,9 @@ namespace hgl {
 
 /// UTF-8 with composed accents and \n line ends. See to_utf8() for the last two parameters.
 std::string decode_text(std::string bytes, const std::string& source,
-                        const std::string& encoding = {}, std::size_t* longest_stray_run = nullptr);
+                        const std::string& encoding = {}, std::string* guessed = nullptr);
 
 std::string read_text(const Path& file, const std::string& encoding = {},
-                      std::size_t* longest_stray_run = nullptr);
+                      std::string* guessed = nullptr);
 
 }  // namespace hgl

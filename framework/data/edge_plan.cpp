@@ -1,33 +1,14 @@
 #include "data/edge_plan.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "core/checks.hpp"
-#include "core/text.hpp"
 
 namespace hgl {
-namespace {
-
-/// The place of the value among the words that it may be.
-std::size_t place_among(const Value& value, const std::string& key,
-                        const std::vector<std::string>& words) {
-  const auto found = std::find(words.begin(), words.end(), value.text());
-  if (found == words.end()) {
-    throw InputError(value.location(),
-                     fmt::format("'{}' cannot be {}; {}", key, in_quotes(value.text()),
-                                 suggest(value.text(), words)));
-  }
-  return found - words.begin();
-}
-
-}  // namespace
 
 EdgePlan plan_edges(const Value& entry, bool are_hyperedges, FilePlanner& files) {
   if (entry.is_map()) {
     std::vector<std::string> keys{"file",     "nodes",     "absent", "columns",
-                                  "variable", "transpose", "header", "encoding"};
+                                  "variable", "transpose", "header", "encoding",
+                                  "decimal",  "sheet",     "skip"};
     if (are_hyperedges) {
       keys.insert(keys.end(), {"format", "member_weights"});
     }
@@ -47,9 +28,6 @@ EdgePlan plan_edges(const Value& entry, bool are_hyperedges, FilePlanner& files)
   if (const Value* nodes = given_in(entry, "nodes")) {
     plan.nodes =
         static_cast<EdgePlan::Nodes>(1 + place_among(*nodes, "nodes", {"from_0", "from_1", "ids"}));
-  }
-  if (const Value* absent = given_in(entry, "absent")) {
-    plan.drops_absent = place_among(*absent, "absent", {"refuse", "drop"}) == 1;
   }
   if (const Value* weights = given_in(entry, "member_weights")) {
     plan.has_member_weights = weights->flag();

@@ -11,8 +11,6 @@ struct EdgePlan {
   /// Its `columns` are a list in the order of their roles.
   TablePart part;
   Nodes nodes = Nodes::unstated;
-  /// Whether nodes that are no row are left out, and not refused.
-  std::optional<bool> drops_absent = {};
   bool has_member_weights = true;
   /// Empty to go by the file's name and first line.
   std::string format = {};

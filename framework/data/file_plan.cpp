@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "core/checks.hpp"
@@ -39,9 +40,20 @@ const Value* given_in(const Value& map, std::string_view key) {
 }
 
 std::vector<std::string> with_file_keys(std::vector<std::string> keys) {
-  keys.insert(keys.end(),
-              {"file", "variable", "transpose", "header", "encoding", "attribute", "attributes"});
+  keys.insert(keys.end(), {"file", "variable", "transpose", "header", "encoding", "decimal",
+                           "sheet", "skip", "id", "absent", "attribute", "attributes"});
   return keys;
+}
+
+std::size_t place_among(const Value& value, const std::string& key,
+                        const std::vector<std::string>& words) {
+  const auto found = std::find(words.begin(), words.end(), value.text());
+  if (found == words.end()) {
+    throw InputError(value.location(),
+                     fmt::format("'{}' cannot be {}; {}", key, in_quotes(value.text()),
+                                 suggest(value.text(), words)));
+  }
+  return found - words.begin();
 }
 
 bool is_hif_file(const Path& file) {
@@ -62,7 +74,9 @@ Path FilePlanner::file(const Value& name) {
 
 TablePart FilePlanner::table(const Value& entry) {
   if (entry.is_map()) {
-    check_keys(entry, {"file", "variable", "transpose", "header", "encoding"}, "a table");
+    check_keys(entry,
+               {"file", "variable", "transpose", "header", "encoding", "decimal", "sheet", "skip"},
+               "a table");
   }
   TablePart result = part(entry, "columns");
   if (result.file.empty() || !result.test_file.empty()) {
@@ -113,6 +127,10 @@ TablePart FilePlanner::part(const Value& entry, const std::string& columns_key) 
     if (const Value* header = given_in(*keys, "header")) {
       result.header = header->flag();
     }
+    if (const Value* decimal = given_in(*keys, "decimal")) {
+      const bool is_point = place_among(*decimal, "decimal", {"point", "comma"}) == 0;
+      result.decimal = is_point ? DecimalMark::point : DecimalMark::comma;
+    }
     if (const Value* encoding = given_in(*keys, "encoding")) {
       result.encoding = encoding->text();
       if (!is_known_encoding(result.encoding)) {
@@ -122,6 +140,13 @@ TablePart FilePlanner::part(const Value& entry, const std::string& columns_key) 
                                      in_quotes(result.encoding)));
       }
     }
+  }
+  if (const Value* absent = given_in(map, "absent")) {
+    result.drops_absent = place_among(*absent, "absent", {"refuse", "drop"}) == 1;
+  }
+  if (const Value* id = given_in(map, "id")) {
+    check_column_choice(*id);
+    result.id = *id;
   }
   if (const Value* names = given_in(map, "names")) {
     result.names = file(*names);

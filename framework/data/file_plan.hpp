@@ -27,6 +27,15 @@ struct TablePart {
   Path names = {};
   /// In place of reading `file`.
   std::shared_ptr<const Table> given = {};
+  DecimalMark decimal = DecimalMark::unknown;
+  /// Of a workbook: a name, or a number from 1.
+  Value sheet = {};
+  /// The lines above the table. If it is given, no other line is passed over.
+  std::optional<std::size_t> skip = {};
+  /// The column by which this file is joined, or `none`; null to find it.
+  Value id = {};
+  /// Whether ids or nodes that are no row are left out, however many they are.
+  std::optional<bool> drops_absent = {};
 };
 
 /// A key's value, unless it is absent or null.
@@ -34,6 +43,10 @@ const Value* given_in(const Value& map, std::string_view key);
 
 /// `keys`, and those that FilePlanner::part() reads besides the columns.
 std::vector<std::string> with_file_keys(std::vector<std::string> keys);
+
+/// The place of a key's value among the words that it may be.
+std::size_t place_among(const Value& value, const std::string& key,
+                        const std::vector<std::string>& words);
 
 bool is_hif_file(const Path& file);
 

@@ -103,38 +103,40 @@ EdgeSet renumbered(const EdgeSet& given, const RowOf& row_of, bool has_member_we
   return edges;
 }
 
-void check_stated_nodes(const EdgeFile& file, const EdgePlan& plan, std::size_t rows,
-                        const Context& context) {
-  if (file.stated_nodes == 0 || file.stated_nodes == rows || plan.nodes == EdgePlan::Nodes::ids) {
+void check_stated_nodes(const EdgeFile& file, const EdgePlan& plan, std::size_t rows) {
+  const bool is_matrix = file.kind == EdgeFile::Nodes::places;
+  if (is_matrix && (plan.nodes > EdgePlan::Nodes::from_0 || !plan.part.columns.is_null())) {
+    throw InputError(
+        plan.part.where,
+        "'nodes' and 'columns' are not for a matrix: its rows are the nodes, in order");
+  }
+  const bool has_more = file.stated_nodes > rows;
+  if (file.stated_nodes == 0 || file.stated_nodes == rows || plan.nodes == EdgePlan::Nodes::ids ||
+      (has_more ? plan.part.drops_absent.value_or(false)
+                : plan.nodes != EdgePlan::Nodes::unstated)) {
     return;
   }
-  const std::string sizes = fmt::format("{}, but the data has {}",
-                                        counted(file.stated_nodes, "node"), counted(rows, "row"));
-  if (file.stated_nodes > rows && !plan.drops_absent.value_or(false)) {
-    throw InputError({file.source},
-                     fmt::format("it has {}; if the first nodes are the rows, set 'absent: drop' "
-                                 "beside the 'file'",
-                                 sizes));
-  }
-  context.warn(fmt::format("{} has {}; they are matched from the first on", file.source, sizes));
+  throw InputError(
+      {file.source},
+      fmt::format("it has {}, but the data has {}; to match them from the first on, "
+                  "set '{}' beside the 'file'",
+                  counted(file.stated_nodes, "node"), counted(rows, "row"),
+                  has_more ? "absent: drop" : (is_matrix ? "nodes: from_0" : "nodes: from_1")));
 }
 
-EdgeSet edges_over_rows(const EdgeFile& file, const EdgePlan& plan, const Context& context,
-                        Dataset& dataset) {
+EdgeSet edges_over_rows(const EdgeFile& file, const EdgePlan& plan, bool has_tables,
+                        const Context& context, Dataset& dataset) {
   if (file.edges.edges().empty() && file.edges.hyperedge_count() == 0) {
     context.warn(file.source + " holds no edges");
   }
-  check_stated_nodes(file, plan, dataset.rows(), context);
+  if (has_tables) {
+    check_stated_nodes(file, plan, dataset.rows());
+  }
   if (file.kind == EdgeFile::Nodes::places) {
-    if (plan.nodes != EdgePlan::Nodes::unstated || !plan.part.columns.is_null()) {
-      throw InputError(
-          plan.part.where,
-          "'nodes' and 'columns' are not for a matrix: its rows are the nodes, in order");
-    }
     const auto row_of = [&](Index node) { return node < dataset.rows() ? node : no_index; };
     return renumbered(file.edges, row_of, plan.has_member_weights);
   }
-  const std::vector<Index> rows = rows_of_nodes(file, plan, dataset, context);
+  const std::vector<Index> rows = rows_of_nodes(file, plan, dataset, has_tables, context);
   for (Index node = 0; node < file.titles.size(); ++node) {
     dataset.titles.resize(dataset.rows());
     if (rows[node] != no_index && !file.titles[node].empty()) {
@@ -186,8 +188,8 @@ void add_given_edges(const DataPlan& plan, bool has_tables, const Context& conte
     take_rows_from_nodes(sets, dataset);
   }
   for (const GivenEdges& set : sets) {
-    set.result =
-        std::make_shared<const EdgeSet>(edges_over_rows(set.file, set.plan, context, dataset));
+    set.result = std::make_shared<const EdgeSet>(
+        edges_over_rows(set.file, set.plan, has_tables, context, dataset));
   }
 }
 

@@ -1,6 +1,7 @@
 // The Hypergraph Interchange Format, and the older JSON of xgi-data.
 #pragma once
 
+#include <functional>
 #include <hgl/context.hpp>
 #include <hgl/edge_set.hpp>
 #include <string>
@@ -40,7 +41,9 @@ NamedHypergraph read_hif(const Path& file, const Context& context);
 void write_hif(const NamedHypergraph& hypergraph, OutputFile& file);
 
 /// A row a node: its name, and then its attributes. Nodes named 0, 1, 2… come in that order.
-Table node_table(const NamedHypergraph& hypergraph, const std::string& source);
+/// Lists of numbers of one length are vectors, unless `keeps_text` says that they may be codes.
+Table node_table(const NamedHypergraph& hypergraph, const std::string& source,
+                 const std::function<bool(const std::string&)>& keeps_text = {});
 
 /// Empty, or for each node its attribute `label`, `name` or `FullName`, or "" if it has none.
 std::vector<std::string> node_titles(const NamedHypergraph& hypergraph);

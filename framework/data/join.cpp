@@ -4,39 +4,37 @@
 
 #include <algorithm>
 #include <hgl/sampling.hpp>
+#include <utility>
 
 #include "core/text.hpp"
-#include "data/columns.hpp"
-#include "data/guess_type.hpp"
-#include "data/spelling.hpp"
+#include "data/id_columns.hpp"
+#include "data/ids.hpp"
 
 namespace hgl {
 namespace {
 
-/// A table's ids. They must differ if rows are to be joined by them.
-std::vector<std::string> ids_of(const Source& source, bool must_differ, const Context& context) {
-  const Table& table = *source.table;
-  const std::string name = in_quotes(table.columns[source.id_column].name);
-  std::vector<std::string> ids = table.texts(source.id_column);
+/// Every row needs an id, and one of its own if rows are to be joined by them.
+void check_ids(const std::vector<std::string>& ids, const Table& table, Index column,
+               bool must_differ, const Context& context) {
+  const std::string name = in_quotes(table.columns[column].name);
   Dictionary seen;
   for (std::size_t row = 0; row < ids.size(); ++row) {
-    if (ids[row].empty()) {
-      throw InputError(table.locate(row, source.id_column),
+    const bool is_new = seen.add(ids[row]) == row;
+    if (ids[row].empty() || (means_unknown(ids[row]) && (!is_new || ids[row] != "NA"))) {
+      throw InputError(table.locate(row, column),
                        fmt::format("row {} has no id in column {}", row, name));
     }
-    if (seen.add(ids[row]) == row) {
+    if (is_new) {
       continue;
     }
     const std::string cause =
         fmt::format("the id {} is in column {} more than once", in_quotes(ids[row]), name);
     if (must_differ) {
-      throw InputError(table.locate(row, source.id_column),
-                       cause + ", so rows cannot be joined by it");
+      throw InputError(table.locate(row, column), cause + ", so rows cannot be joined by it");
     }
     context.note(cause);
     break;
   }
-  return ids;
 }
 
 void join_by_position(Source& source, const Source& lead, std::size_t rows) {
@@ -45,10 +43,11 @@ void join_by_position(Source& source, const Source& lead, std::size_t rows) {
   // Without ids, an empty line is the only way to leave a row out.
   const bool keeps_gaps = table.rows() + table.empty_lines.size() == rows;
   if (table.rows() != rows && !keeps_gaps) {
-    throw InputError({table.source},
-                     fmt::format("it has {}, but {} has {}; to join them, give both an id column "
-                                 "and name it with 'id'",
-                                 counted(table.rows(), "row"), lead.table->source, rows));
+    throw InputError(
+        {table.source},
+        fmt::format("it has {}, but {} has {}; to join them, give both a column of the same "
+                    "ids",
+                    counted(table.rows(), "row"), lead.table->source, rows));
   }
   std::size_t gaps = 0;
   for (Index row = 0; row < table.rows(); ++row) {
@@ -59,22 +58,6 @@ void join_by_position(Source& source, const Source& lead, std::size_t rows) {
   }
 }
 
-/// Numbers that differ in every row are a feature unless they are named as the id. In the first
-/// column of two tables, that is more likely an oversight.
-void warn_of_unnamed_id(const Sources& sources, const Source& lead, const Context& context) {
-  const std::string& name = lead.table->columns.front().name;
-  for (const Source& source : sources.all) {
-    if (&source != &lead && !source.table->unnamed && !read_count(name) &&
-        source.table->columns.front().name == name && !source.table->columns.front().hidden &&
-        differs_in_every_row(*lead.table, 0)) {
-      context.warn(
-          fmt::format("the rows of {} are matched by position; to match them by column "
-                      "{}, name it with 'id'",
-                      source.table->source, in_quotes(name)));
-    }
-  }
-}
-
 /// With nothing to count rows against, an empty line could be a row or not, which would renumber
 /// all later rows.
 void refuse_inner_empty_line(const Table& table) {
@@ -82,76 +65,6 @@ void refuse_inner_empty_line(const Table& table) {
     if (above > 0 && above < table.rows()) {
       throw InputError({table.source, table.locate(above, 0).line - 1},
                        "this line is empty; write ? for a row with no known label, or remove it");
-    }
-  }
-}
-
-/// By column: whether something has been said of it, so that it is not guessed to be the id.
-std::vector<bool> spoken_for(const Source& lead, const DeclaredTypes& types,
-                             const RowColumns& row_columns, const StoredTable* model) {
-  std::vector<bool> taken = lead.taken;
-  for (Index column = 0; column < taken.size(); ++column) {
-    const std::string& name = lead.table->columns[column].name;
-    if (row_columns.includes(lead, column) || types.find_by_name(name) != nullptr ||
-        (types.find(name) != nullptr && !is_named_as_id(name)) ||
-        (model != nullptr && model->known_columns.contains(loose_name(name)))) {
-      taken[column] = true;
-    }
-  }
-  return taken;
-}
-
-void note_guessed_id(const Column& column, const Context& context) {
-  std::optional<ColumnType> other = as_list(column.levels);
-  if (!other && looks_like_prose(column.levels)) {
-    other = {ColumnType::Kind::text};
-  }
-  context.note(fmt::format(
-      "column {} differs in every row, so it is the id and not a feature{}", in_quotes(column.name),
-      other ? fmt::format("; to use it, set '{}'", type_setting(column.name, *other)) : ""));
-}
-
-void find_id_columns(Sources& sources, Source& lead, const DataPlan& plan,
-                     const RowColumns& row_columns, const LoadOptions& options,
-                     const Context& context) {
-  const Value& id = plan.id;
-  const StoredTable* model = options.model;
-  const Index models = model == nullptr || model->id_column.empty()
-                           ? no_index
-                           : ColumnFinder(*lead.table).find(model->id_column);
-  if (lead.id_column != no_index && id.is_null()) {
-    lead.taken[lead.id_column] = true;
-  } else if (!id.is_null()) {
-    lead.id_column = choose_column(*lead.table, id);
-    if (lead.taken[lead.id_column]) {
-      throw InputError(id.location(),
-                       fmt::format("column {} cannot be both the id and a label",
-                                   in_quotes(lead.table->columns[lead.id_column].name)));
-    }
-  } else if (models != no_index && !lead.taken[models]) {
-    lead.id_column = models;
-  } else if (!options.guess_id) {
-    return;
-  } else {
-    lead.id_column = guess_id_column(
-        *lead.table, spoken_for(lead, plan.keys.types, row_columns, model), model == nullptr);
-    if (lead.id_column == no_index) {
-      warn_of_unnamed_id(sources, lead, context);
-      return;
-    }
-    note_guessed_id(lead.table->columns[lead.id_column], context);
-  }
-  const std::string& name = lead.table->columns[lead.id_column].name;
-  for (Source& source : sources.all) {
-    if (&source != &lead && !source.table->unnamed && source.id_column == no_index) {
-      source.id_column = ColumnFinder(*source.table).find(name);
-      if (source.id_column == no_index) {
-        context.warn(fmt::format("{} has no column {}, so its rows are matched by position",
-                                 source.table->source, in_quotes(name)));
-      }
-    }
-    if (source.id_column != no_index) {
-      source.taken[source.id_column] = true;
     }
   }
 }
@@ -167,31 +80,84 @@ Source& leading_source(Sources& sources) {
   });
 }
 
-/// Without a main table, an id that is new adds a row; with one, its row is left out.
-void join_by_id(Source& source, Dictionary& known, const Source* main, const Context& context) {
-  const std::vector<std::string> ids = ids_of(source, true, context);
-  std::vector<std::string> strangers;
-  source.rows.assign(known.words().size() + ids.size(), no_index);
-  for (Index row = 0; row < ids.size(); ++row) {
-    const Index place = main == nullptr ? known.add(ids[row]) : known.find(ids[row]);
-    if (place == no_index) {
-      strangers.push_back(ids[row]);
-    } else {
-      source.rows[place] = row;
-    }
-  }
-  if (main == nullptr || strangers.empty()) {
+void refuse_few_matches(const Source& source, const std::vector<std::string>& strangers,
+                        const Table& leading, const std::vector<std::string>& known) {
+  const std::size_t count = source.table->rows();
+  const std::size_t found = count - strangers.size();
+  const std::optional<bool> drops = source.part.drops_absent;
+  if (strangers.empty() ||
+      (found > 0 && drops.value_or(2 * found >= std::min(count, leading.rows())))) {
     return;
   }
-  if (strangers.size() == ids.size()) {
-    throw InputError(
-        {source.table->source},
-        fmt::format("none of its ids ({}) is among those of {} ({})", list_names(ids, 3),
-                    main->table->source, list_names(known.words(), 3)));
+  const bool are_rounded = std::ranges::any_of(strangers, [](const std::string& id) {
+    return id.find("E+") != std::string::npos && parse_number(id);
+  });
+  throw InputError(
+      {source.table->source},
+      fmt::format("{} of its {} ids ({}) {} among those of {} ({}){}; beside its 'file', {}",
+                  found == 0 ? "none" : std::to_string(strangers.size()), count,
+                  list_names(strangers, 3), found == 0 ? "is" : "are not", leading.source,
+                  list_names(known, 3), are_rounded ? ", as a spreadsheet has rounded them" : "",
+                  found == 0 ? "'id' names the column that holds them, and 'id: none' matches the "
+                               "rows by position"
+                             : "set 'absent: drop' to go on with the others"));
+}
+
+/// `known` has an id for each row so far. Returns the table's rows whose id is not among them.
+std::vector<Index> join_by_id(Source& source, const std::vector<std::string>& ids,
+                              const std::vector<std::string>& known) {
+  const std::vector<Index> places = IdIndex(known).rows_of(ids);
+  std::vector<Index> strangers;
+  source.rows.assign(known.size(), no_index);
+  for (Index row = 0; row < ids.size(); ++row) {
+    if (places[row] == no_index) {
+      strangers.push_back(row);
+    } else if (const Index other = std::exchange(source.rows[places[row]], row);
+               other != no_index) {
+      const std::vector<std::string> typed = typed_ids(*source.table, source.id_column);
+      throw InputError(source.table->locate(row, source.id_column),
+                       fmt::format("{} and {} both stand for the id {}; keep one of them",
+                                   in_quotes(typed[other]), in_quotes(typed[row]),
+                                   in_quotes(known[places[row]])));
+    }
   }
-  context.warn(fmt::format("left out {} of {} whose id is not in {}: {}",
-                           counted(strangers.size(), "row"), source.table->source,
-                           main->table->source, list_names(strangers, 5)));
+  return strangers;
+}
+
+/// Without a main table, an id that is new adds a row; with one, its row is left out.
+void join_source(Source& source, const JoinKey& key, Source& lead, bool adds_rows,
+                 std::vector<std::string>& row_ids, const Context& context) {
+  const Table& table = *source.table;
+  const Table& leading = *lead.table;
+  source.id_column = key.own;
+  source.taken[key.own] = lead.taken[key.lead] = true;
+  check_ids(typed_ids(table, key.own), table, key.own, true, context);
+  const bool by_row_ids = key.lead == lead.id_column;
+  const std::vector<std::string> known = by_row_ids ? row_ids : typed_ids(leading, key.lead);
+  check_ids(known, leading, key.lead, true, context);
+  const std::vector<std::string> ids = key.ids(table, leading);
+  std::vector<std::string> strangers;
+  for (const Index row : join_by_id(source, ids, known)) {
+    strangers.push_back(ids[row]);
+    if (adds_rows && by_row_ids) {
+      row_ids.push_back(ids[row]);
+      source.rows.push_back(row);
+    }
+  }
+  refuse_few_matches(source, strangers, leading, known);
+  if (const std::string& name = table.columns[key.own].name;
+      source.part.id.is_null() && (key.has_suffix || name != leading.columns[key.lead].name)) {
+    context.note(
+        fmt::format("the rows of {} are matched by {}their ids with column {} of {}; 'id' "
+                    "beside its 'file' names another column, or none",
+                    table.source, key.has_suffix ? "the start of " : "",
+                    in_quotes(leading.columns[key.lead].name), leading.source));
+  }
+  if (!strangers.empty() && !(adds_rows && by_row_ids)) {
+    context.warn(fmt::format("left out {} of {} whose id is not in {}: {}",
+                             counted(strangers.size(), "row"), table.source, leading.source,
+                             list_names(strangers, 5)));
+  }
 }
 
 }  // namespace
@@ -202,38 +168,39 @@ void join_sources(Sources& sources, const DataPlan& plan, const RowColumns& row_
     return;
   }
   Source& lead = leading_source(sources);
-  find_id_columns(sources, lead, plan, row_columns, options, context);
+  find_lead_id(lead, plan, row_columns, options, context);
   const auto has_id = [](const Source& source) { return source.id_column != no_index; };
-  if (sources.main == nullptr && sources.views.empty() && !has_id(lead)) {
-    refuse_inner_empty_line(*lead.table);
+  std::vector<std::pair<Source*, JoinKey>> keys;
+  for (Source& source : sources.all) {
+    const bool may_join = &source != &lead && (has_id(lead) || plan.id.is_null());
+    if (const auto key = may_join ? find_join_key(source, lead) : std::nullopt) {
+      keys.emplace_back(&source, *key);
+      lead.id_column = has_id(lead) ? lead.id_column : key->lead;
+    } else if (&source != &lead && has_id(source)) {
+      source.taken[std::exchange(source.id_column, no_index)] = true;
+    }
   }
-  if (const auto named = std::ranges::find_if(sources.all, has_id);
-      named != sources.all.end() && !has_id(lead)) {
-    throw InputError({named->table->source}, "its nodes go by name, so give the rows an 'id'");
-  }
-  const bool joins = std::count_if(sources.all.begin(), sources.all.end(), has_id) > 1;
   std::vector<std::string>& ids = dataset.ids;
   if (has_id(lead)) {
-    ids = ids_of(lead, joins, context);
-    dataset.id_column = lead.table->columns[lead.id_column].name;
+    const Column& column = lead.table->columns[lead.id_column];
+    ids = typed_ids(*lead.table, lead.id_column);
+    check_ids(ids, *lead.table, lead.id_column, false, context);
+    dataset.id_column = column.hidden ? "" : column.name;
+  } else if (sources.main == nullptr && sources.views.empty()) {
+    refuse_inner_empty_line(*lead.table);
   }
-  if (joins) {
-    Dictionary known;
-    for (const std::string& name : ids) {
-      known.add(name);
-    }
-    for (Source& source : sources.all) {
-      if (&source != &lead && has_id(source)) {
-        join_by_id(source, known, sources.main, context);
-      }
-    }
-    ids = known.words();
+  for (const auto& [source, key] : keys) {
+    join_source(*source, key, lead, sources.main == nullptr, ids, context);
   }
   lead.rows = first_numbers(lead.table->rows());
   const std::size_t rows = std::max(ids.size(), lead.table->rows());
   for (Source& source : sources.all) {
     if (&source != &lead && !has_id(source)) {
       join_by_position(source, lead, rows);
+      if (has_id(lead) && !source.table->unnamed && source.part.id.is_null()) {
+        context.note(fmt::format("{} holds no ids, so its rows are matched by position",
+                                 source.table->source));
+      }
     }
     source.rows.resize(rows, no_index);
   }

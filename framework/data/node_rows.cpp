@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "data/columns.hpp"
+#include "data/ids.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
 
@@ -40,18 +40,15 @@ class NodeMatcher {
     }
   }
 
-  Nodes likely_reading() const {
-    const bool fits_from_0 = all_numbers_ && greatest_ < dataset_.rows();
+  /// Throws if two readings fit and give other rows.
+  Nodes likely_reading(bool has_table) const {
     // A file that counts from 0 also shares most of its numbers with ids that count from 1.
     const bool mostly_ids = 2 * ids_ > names_.size() && !is_zero_no_id_;
-    if (fits_from_0 && (!mostly_ids || file_.kind == EdgeFile::Nodes::numbers)) {
-      warn_of_other_readings();
-      return Nodes::from_0;
+    if (all_numbers_ && greatest_ < dataset_.rows() && has_table) {
+      return reading_of_small_numbers(mostly_ids);
     }
     if (!mostly_ids && all_numbers_ && least_ > 0 && greatest_ == dataset_.rows()) {
-      context_.note(
-          fmt::format("the nodes of {} are counted from 1, as none is 0 and the last is {}",
-                      file_.source, greatest_));
+      note_reading("row numbers counted from 1, as none is 0 and the last is the number of rows");
       return Nodes::from_1;
     }
     return ids_ > 0 || (!all_numbers_ && !dataset_.ids.empty()) ? Nodes::ids : Nodes::from_0;
@@ -76,29 +73,39 @@ class NodeMatcher {
 
  private:
   void find_ids() {
-    if (dataset_.ids.empty()) {
-      by_id_.assign(names_.size(), no_index);
-      return;
-    }
-    Dictionary ids;
-    std::vector<Index> row_of_id;
-    const auto add = [&](const std::string& id, Index row) {
-      if (ids.add(id) == row_of_id.size()) {
-        row_of_id.push_back(row);
+    const IdIndex ids(dataset_.ids);
+    ids_repeat_ = ids.repeats();
+    by_id_ = ids.rows_of(names_);
+  }
+
+  /// For nodes that all fit as row numbers from 0.
+  Nodes reading_of_small_numbers(bool mostly_ids) const {
+    if (ids_ == names_.size() && (ids_elsewhere_ == 0 || file_.kind == EdgeFile::Nodes::names)) {
+      if (ids_elsewhere_ > 0) {
+        note_reading("ids");
       }
-    };
-    for (Index row = 0; row < dataset_.ids.size(); ++row) {
-      add(dataset_.ids[row], row);
+      return ids_elsewhere_ > 0 ? Nodes::ids : Nodes::from_0;
     }
-    ids_repeat_ = row_of_id.size() < dataset_.ids.size();
-    for (Index row = 0; row < dataset_.ids.size(); ++row) {
-      add(as_whole_number(dataset_.ids[row]), row);
+    const bool may_be_ids = mostly_ids && ids_elsewhere_ > 0;
+    if (may_be_ids || least_ > 0) {
+      throw InputError(
+          {file_.source},
+          fmt::format("its nodes may be {}row numbers from 0{}; beside its 'file', set {}'nodes: "
+                      "from_0'{}",
+                      may_be_ids ? "ids, or " : "", least_ > 0 ? " or from 1, as none is 0" : "",
+                      may_be_ids ? "'nodes: ids' or " : "",
+                      least_ > 0 ? " or 'nodes: from_1'" : ""));
     }
-    for (const std::string& name : names_) {
-      Index id = ids.find(name);
-      id = id != no_index ? id : ids.find(as_whole_number(name));
-      by_id_.push_back(id != no_index ? row_of_id[id] : no_index);
+    if (!dataset_.ids.empty() && (ids_ > 0 || file_.kind == EdgeFile::Nodes::names)) {
+      note_reading("row numbers from 0, as they are not the ids");
     }
+    return Nodes::from_0;
+  }
+
+  void note_reading(std::string_view reading) const {
+    context_.note(
+        fmt::format("the nodes of {} are taken as {}; 'nodes' beside its 'file' sets this",
+                    file_.source, reading));
   }
 
   std::vector<Index> by_id() const {
@@ -170,23 +177,6 @@ class NodeMatcher {
         counted(absent.size(), "node is", "nodes are"), list_names(absent, 5)));
   }
 
-  void warn_of_other_readings() const {
-    if (ids_elsewhere_ > 0) {
-      context_.warn(fmt::format(
-          "the nodes of {} are taken as row numbers from 0, though {} of the {} are ids; beside "
-          "its 'file', set 'nodes: ids' if they are, or else 'nodes: from_0' or 'nodes: from_1'",
-          file_.source, ids_, names_.size()));
-    } else if (least_ > 0 && ids_ == 0) {
-      context_.warn(fmt::format(
-          "the nodes of {} are taken as row numbers from 0, but none is 0; beside its 'file', set "
-          "'nodes: from_1' if it counts from 1, or else 'nodes: from_0'",
-          file_.source));
-    } else if (!dataset_.ids.empty() && file_.kind == EdgeFile::Nodes::names) {
-      context_.note(fmt::format("the nodes of {} are taken as row numbers, as they are not the ids",
-                                file_.source));
-    }
-  }
-
   const EdgeFile& file_;
   const std::vector<std::string>& names_;
   const Dataset& dataset_;
@@ -205,14 +195,14 @@ class NodeMatcher {
 }  // namespace
 
 std::vector<Index> rows_of_nodes(const EdgeFile& file, const EdgePlan& plan, const Dataset& dataset,
-                                 const Context& context) {
+                                 bool has_table, const Context& context) {
   if (file.nodes.names().empty()) {
     return {};
   }
   const NodeMatcher matcher(file, dataset, context);
   const Nodes stated = stated_reading(file, plan);
-  return matcher.rows(stated != Nodes::unstated ? stated : matcher.likely_reading(),
-                      plan.drops_absent.value_or(file.kind == EdgeFile::Nodes::genes));
+  return matcher.rows(stated != Nodes::unstated ? stated : matcher.likely_reading(has_table),
+                      plan.part.drops_absent.value_or(file.kind == EdgeFile::Nodes::genes));
 }
 
 std::optional<std::size_t> rows_numbered_by(const EdgeFile& file, const EdgePlan& plan) {

@@ -6,10 +6,10 @@
 
 namespace hgl {
 
-/// The row of each node, or no_index for one that is left out. Warns where another reading fits
-/// too, and throws InputError where none does.
+/// The row of each node, or no_index for one that is left out. Throws InputError if no reading
+/// fits, or if two do. Without a table, the rows were made from the nodes.
 std::vector<Index> rows_of_nodes(const EdgeFile& file, const EdgePlan& plan, const Dataset& dataset,
-                                 const Context& context);
+                                 bool has_table, const Context& context);
 
 /// For a data set with no table: the rows that the file's numbers need, or nothing if its nodes go
 /// by name.

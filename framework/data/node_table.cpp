@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <hgl/sampling.hpp>
+#include <nlohmann/json.hpp>
 #include <set>
 
+#include "core/encoding.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "data/hif.hpp"
-#include "data/memory_table.hpp"
+#include "data/table.hpp"
 
 namespace hgl {
 namespace {
@@ -30,9 +32,9 @@ std::vector<Index> row_of_each_node(const std::vector<std::string>& names) {
 }
 
 /// The length of the lists, if they are vectors of numbers and not sets of codes; else 0.
-std::size_t vector_length(const AttributeCells& cells) {
+std::size_t vector_length(const AttributeCells& cells, bool may_be_codes) {
   std::size_t length = 0;
-  bool is_no_set = false;
+  bool is_no_set = !may_be_codes;
   for (const NodeAttribute* cell : cells) {
     const std::vector<std::string>& values = cell->values;
     if (!cell->is_list && (values.empty() || values.front().empty())) {
@@ -52,17 +54,28 @@ std::size_t vector_length(const AttributeCells& cells) {
   return is_no_set ? length : 0;
 }
 
-std::string as_list_cell(const std::vector<std::string>& values) {
-  std::string cell;
-  for (const std::string& value : values) {
-    cell.append(cell.empty() ? "" : ";").append(value);
+/// A list stays in JSON, which keeps its items apart whatever they hold.
+std::vector<std::string> attribute_texts(const AttributeCells& cells,
+                                         const std::vector<Index>& rows) {
+  const bool holds_lists = std::ranges::any_of(cells, [](const NodeAttribute* cell) {
+    return cell->is_list && !cell->values.empty() &&
+           (cell->values.size() > 1 || cell->values[0].find_first_of(",;|") != std::string::npos);
+  });
+  std::vector<std::string> texts(rows.size());
+  for (const NodeAttribute* cell : cells) {
+    std::vector<std::string> values = cell->values;
+    std::erase(values, "");
+    if (!values.empty()) {
+      texts[rows[cell->node]] = holds_lists ? nlohmann::json(values).dump() : values.front();
+    }
   }
-  return cell;
+  return texts;
 }
 
 }  // namespace
 
-Table node_table(const NamedHypergraph& hypergraph, const std::string& source) {
+Table node_table(const NamedHypergraph& hypergraph, const std::string& source,
+                 const std::function<bool(const std::string&)>& keeps_text) {
   Dictionary names;
   std::vector<AttributeCells> by_name;
   for (const NodeAttribute& attribute : hypergraph.attributes) {
@@ -72,38 +85,49 @@ Table node_table(const NamedHypergraph& hypergraph, const std::string& source) {
   }
   const std::vector<Index> rows = row_of_each_node(hypergraph.node_names);
   std::vector<std::size_t> lengths;
-  double width = 1;
-  for (const AttributeCells& cells : by_name) {
-    width += std::max<std::size_t>(lengths.emplace_back(vector_length(cells)), 1);
+  std::size_t width = 1;
+  for (Index at = 0; at < by_name.size(); ++at) {
+    lengths.push_back(vector_length(by_name[at], keeps_text && keeps_text(names.words()[at])));
+    width += std::max<std::size_t>(lengths.back(), 1);
   }
   require_memory(48.0 * width * rows.size(), "the attributes of " + source);
 
-  std::vector<MemoryColumn> columns;
-  std::vector<std::string> families(1);
+  Table table{.source = source, .id_column = 0};
+  arma::mat cells(width, rows.size());
+  const auto add_column = [&](Column column, const std::vector<std::string>& texts) {
+    Dictionary levels;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      // JSON has null for a gap, so NA is a name.
+      const std::string text = composed(texts[row]);
+      const bool is_gap = !table.columns.empty() && text != "NA" && means_unknown(text);
+      cells(table.columns.size(), row) =
+          text.empty() ? blank_cell : (is_gap ? unknown_cell : levels.add(text));
+    }
+    column.type = Column::Type::words;
+    column.levels = levels.words();
+    table.columns.push_back(std::move(column));
+  };
   std::vector<std::string> ids(rows.size());
   std::vector<Index> lines(rows.size());
   for (Index node = 0; node < rows.size(); ++node) {
     ids[rows[node]] = hypergraph.node_names[node];
     lines[rows[node]] = hypergraph.node_lines[node];
   }
-  columns.push_back({names.find("node") == no_index ? "node" : "node id", std::move(ids)});
+  add_column({names.find("node") == no_index ? "node" : "node id"}, ids);
   for (Index at = 0; at < by_name.size(); ++at) {
     const std::string& name = names.words()[at];
-    for (std::size_t item = 0; item < std::max<std::size_t>(lengths[at], 1); ++item) {
+    if (lengths[at] == 0) {
+      add_column({name}, attribute_texts(by_name[at], rows));
+    }
+    for (std::size_t item = 0; item < lengths[at]; ++item) {
       std::vector<std::string> texts(rows.size());
       for (const NodeAttribute* cell : by_name[at]) {
-        texts[rows[cell->node]] =
-            lengths[at] > 0 && cell->is_list ? cell->values[item] : as_list_cell(cell->values);
+        texts[rows[cell->node]] = cell->is_list ? cell->values[item] : "";
       }
-      columns.push_back(
-          {lengths[at] > 0 ? fmt::format("{}[{}]", name, item) : name, std::move(texts)});
-      families.push_back(lengths[at] > 0 ? name : "");
+      add_column({.name = fmt::format("{}[{}]", name, item), .hierarchy = name}, texts);
     }
   }
-  Table table = memory_table(source, std::move(columns));
-  for (std::size_t column = 0; column < families.size(); ++column) {
-    table.columns[column].hierarchy = families[column];
-  }
+  table.cells = Features(std::move(cells));
   table.locate = [source, lines](std::size_t row, std::size_t) {
     return Location{source, lines[row]};
   };

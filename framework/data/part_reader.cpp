@@ -1,5 +1,7 @@
 #include "data/part_reader.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <fstream>
 #include <sstream>
@@ -70,14 +72,12 @@ std::variant<Matrix, std::string> PartReader::matrix_or_text(const TablePart& pa
   if (extension == ".npz") {
     return parse_npz(unpacked_file(part.file), part.variable, part.file.string(), part.where);
   }
-  std::size_t longest_stray_run = 0;
-  std::string text = read_text(part.file, part.encoding, &longest_stray_run);
-  // Western words have an accent here and there, and those of other scripts no ASCII at all.
-  if (longest_stray_run >= 4) {
-    context_.warn(
-        part.file.string() +
-        " is not UTF-8, so it is read as Windows-1252, but looks like another script; name its "
-        "encoding, as in 'encoding: cp1251' or 'encoding: cp1252' (or --encoding)");
+  std::string guessed;
+  std::string text = read_text(part.file, part.encoding, &guessed);
+  if (!guessed.empty()) {
+    context_.note(fmt::format(
+        "{} is not UTF-8, and is read as {}; if its words come out wrong, name its 'encoding'",
+        part.file.string(), guessed));
   }
   if (extension == ".mtx" || lowercase(text.substr(0, 14)) == "%%matrixmarket") {
     return parse_matrix_market(text, part.file.string());
@@ -94,7 +94,7 @@ std::variant<Matrix, Table> PartReader::matrix_or_table(const TablePart& part, R
   const std::string source = part.file.string();
   const std::string extension = format_extension(part.file);
   if (is_hif_file(part.file)) {
-    return node_table(parse_hif(text, source, context_, false), source);
+    return node_table(parse_hif(text, source, context_, false), source, csv_.keeps_text);
   }
   std::string_view first;
   Lines(text, source).next_content(first, '%');
@@ -111,6 +111,7 @@ std::variant<Matrix, Table> PartReader::matrix_or_table(const TablePart& part, R
   }
   CsvOptions options = csv_;
   options.header = part.header;
+  options.mark = part.decimal;
   return parse_csv(std::move(text), source, context_, options);
 }
 

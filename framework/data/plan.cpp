@@ -35,11 +35,11 @@ class Planner {
       : description_(description), files_(description, options, given_name(description)) {}
 
   DataPlan plan() {
-    check_keys(
-        description_,
-        {"hgl", "name", "data", "train", "test", "id", "labels", "class", "task", "blank", "views",
-         "split", "hyperedges", "graphs", "header", "encoding", "group", "types", "unknown"},
-        "a data set file");
+    check_keys(description_,
+               {"hgl",    "name",     "data",  "train", "test",    "id",         "labels",
+                "class",  "task",     "blank", "views", "split",   "hyperedges", "graphs",
+                "header", "encoding", "group", "types", "unknown", "decimal",    "mismatch"},
+               "a data set file");
     if (given("hgl") != nullptr) {
       check_format_version(description_);
     }

@@ -20,7 +20,10 @@ struct DataPlan {
   Location where;
   /// None, `data`, or `train` and `test`.
   std::vector<TablePart> tables;
+  /// A column, or `none`; null to find it.
   Value id;
+  /// More marks for a gap: a list, or one for each pattern of columns.
+  Value missing;
   /// From `labels` or `class`.
   std::optional<TablePart> labels;
   Path mulan_file;

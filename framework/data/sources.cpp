@@ -210,10 +210,8 @@ Source source_of(Opened& file, bool turn, std::optional<std::size_t>& train_rows
     train_rows = table->rows();
     table = std::make_shared<const Table>(stack_tables(table, table_of(file.pieces[1], turn)));
   }
-  Source source{table, std::vector<bool>(table->columns.size())};
-  if (const TablePart& part = file.pieces.front().part; is_hif_file(part.file) && !part.given) {
-    source.id_column = 0;
-  }
+  Source source{table, std::vector<bool>(table->columns.size()), table->id_column};
+  source.part = file.pieces.front().part;
   file.pieces.clear();
   return source;
 }

@@ -15,6 +15,8 @@ struct Source {
   /// Set from the start if the format says so, as HIF does.
   Index id_column = no_index;
   RowMap rows;
+  /// Its settings.
+  TablePart part = {};
 };
 
 /// Parts of the plan that name the same table share one Source.

@@ -69,23 +69,91 @@ std::optional<double> number_with_mark(std::string_view text, char mark) {
   return read_plain_number(plain, number) ? std::optional(number) : std::nullopt;
 }
 
+/// `11.6` for `１１．６`, as East Asian keyboards type it: U+FF01 to U+FF5E repeat ASCII.
+std::string without_full_width(std::string_view text) {
+  std::string narrow;
+  while (!text.empty()) {
+    const bool is_low = text.starts_with("\xEF\xBC");
+    const bool is_wide = text.size() > 2 && (is_low || text.starts_with("\xEF\xBD"));
+    narrow += is_wide ? static_cast<char>((text[2] & 0x3F) + (is_low ? 0x20 : 0x60)) : text[0];
+    text.remove_prefix(is_wide ? 3 : 1);
+  }
+  return narrow;
+}
+
 }  // namespace
 
 bool means_unknown(std::string_view text) {
-  return text.size() <= 4 &&
-         among(lowercase(text), {"?", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "\\n"});
+  if (text.starts_with('[') && text.ends_with(']')) {
+    const std::string inside = lowercase(text.substr(1, text.size() - 2));
+    return inside.starts_with("not ") || among(inside, {"unknown", "discrepancy", "pending"});
+  }
+  if (text.starts_with('#')) {
+    return among(lowercase(text), {"#n/a", "#n/a n/a", "#na", "#nv", "#n/d", "#n/b", "#null!",
+                                   "#div/0!", "#value!", "#num!", "#ref!", "#name?"});
+  }
+  return text.size() <= 6 &&
+         (text == "NaT" || among(lowercase(text), {"?", "na", "n/a", "<na>", "nan", "-nan", "null",
+                                                   "(null)", "<null>", "\\n", ".", "'--"}));
+}
+
+bool may_mean_unknown(std::string_view text) {
+  if (means_unknown(text)) {
+    return true;
+  }
+  std::string word = lowercase(text);
+  std::ranges::replace(word, '_', ' ');
+  std::string_view bare = word;
+  if (strip_prefix(bare, {"[", "(", "<"})) {
+    strip_suffix(bare, {"]", ")", ">"});
+  }
+  return among(bare, {"-",
+                      "--",
+                      "---",
+                      "–",
+                      "—",
+                      "..",
+                      "...",
+                      "…",
+                      "??",
+                      "???",
+                      "n.a.",
+                      "n.a",
+                      "k.a.",
+                      "unk",
+                      "unknown",
+                      "missing",
+                      "undefined",
+                      "no data",
+                      "unavailable",
+                      "pending",
+                      "not known",
+                      "not available",
+                      "not applicable",
+                      "not reported",
+                      "not recorded",
+                      "not measured",
+                      "not done",
+                      "not evaluated",
+                      "not assessed",
+                      "not collected",
+                      "not provided",
+                      "not specified",
+                      "unbekannt",
+                      "inconnu",
+                      "desconocido"});
 }
 
 std::optional<bool> truth_of(std::string_view text) {
   const std::string word = lowercase(text);
   const std::optional<double> number = parse_number(word);
   if (number == 1.0 || among(word, {"true", "t", "yes", "y", "pos", "positive", "present", "on",
-                                    "wahr", "ja", "vrai", "oui", "✓", "✔"})) {
+                                    "wahr", "ja", "vrai", "oui", "✓", "✔", "checked"})) {
     return true;
   }
   if (number == 0.0 || number == -1.0 ||
       among(word, {"false", "f", "no", "n", "neg", "negative", "absent", "off", "falsch", "nein",
-                   "faux", "non"})) {
+                   "faux", "non", "unchecked"})) {
     return false;
   }
   return std::nullopt;
@@ -107,6 +175,10 @@ std::optional<std::size_t> read_count(std::string_view text) {
 }
 
 std::optional<SpelledNumber> read_spelled_number(std::string_view text) {
+  std::string narrow;
+  if (text.find('\xEF') != std::string_view::npos) {
+    text = narrow = without_full_width(text);
+  }
   if (text.find_first_of("0123456789") == std::string_view::npos) {
     return std::nullopt;
   }
@@ -151,8 +223,8 @@ std::optional<SpelledNumber> read_spelled_number(std::string_view text) {
 
 std::string unclear_number(std::string_view text, const SpelledNumber& number) {
   return fmt::format(
-      "{} may be {} or {}, and the other numbers do not show which; save the file with "
-      "decimal points and no thousands separators",
+      "{} may be {} or {}, and the other numbers do not show which; set 'decimal: point' or "
+      "'decimal: comma' (or --decimal)",
       in_quotes(text), format_number(number.value), number_as_name(number.grouped_value));
 }
 

@@ -10,8 +10,12 @@
 
 namespace hgl {
 
-/// `?`, `NA`, `NaN` and the like, in any letter case. The empty text is not among them.
+/// A mark that is never a value: `?`, `NA`, `#DIV/0!`, `[Not Available]` and the like, in any
+/// letter case. The empty text is not among them.
 bool means_unknown(std::string_view text);
+/// Such a mark, or a word such as `unknown` or `-`, which is a gap among numbers, labels or classes
+/// but may be one of a feature's categories.
+bool may_mean_unknown(std::string_view text);
 
 /// What `yes`, `FALSE`, `1` or `-1` says, if the text is such a word.
 std::optional<bool> truth_of(std::string_view text);

@@ -16,12 +16,12 @@ double Table::cell(std::size_t row, std::size_t column) const {
 
 std::vector<std::string> Table::texts(std::size_t column) const {
   const bool numbers = columns[column].type == Column::Type::number;
-  if (numbers && as_typed) {
-    return as_typed(column);
-  }
-  std::vector<std::string> result(rows());
+  const bool is_typed = numbers && as_typed;
+  std::vector<std::string> result = is_typed ? as_typed(column) : std::vector<std::string>(rows());
   for (std::size_t row = 0; row < rows(); ++row) {
-    if (const double value = cell(row, column); !std::isnan(value)) {
+    if (const double value = cell(row, column); std::isnan(value)) {
+      result[row].clear();
+    } else if (!is_typed) {
       result[row] =
           numbers ? number_as_name(value) : columns[column].levels[static_cast<Index>(value)];
     }

@@ -53,7 +53,7 @@ struct Table {
   Features cells;
   /// Where a cell was typed.
   std::function<Location(std::size_t row, std::size_t column)> locate;
-  /// A number column's cells as they were typed (`007`), if the format can tell.
+  /// A column's cells as they were typed (`007`, `NA`), if the format can tell.
   std::function<std::vector<std::string>(std::size_t column)> as_typed = {};
   /// For each empty line that was skipped, the number of rows above it.
   std::vector<Index> empty_lines = {};
@@ -65,6 +65,10 @@ struct Table {
   std::optional<std::size_t> libsvm_labels = {};
   /// For numbers in columns of words.
   DecimalMark mark = DecimalMark::unknown;
+  /// The column that names the rows, if the format says so.
+  Index id_column = no_index;
+  /// Whether the columns go by their index, and one that the table lacks is all zeros.
+  bool omits_zero_columns = false;
 
   std::size_t rows() const { return cells.instances(); }
   double cell(std::size_t row, std::size_t column) const;
@@ -93,6 +97,12 @@ class Dictionary {
 
 /// Storage follows the share of zeros and not the file's format, so all formats give the same bits.
 bool suits_sparse(std::size_t non_zeros, std::size_t dimensions, std::size_t instances);
+
+/// Whether so many places are declared for so few entries that the unused ones are not worth
+/// keeping.
+inline bool is_mostly_unused(std::size_t places, std::size_t entries) {
+  return places > 100'000 && places > 2 * entries;
+}
 
 /// Collects cells row by row when their number is not known beforehand.
 class CellRows {

@@ -48,7 +48,7 @@ std::vector<double> member_weights_of(const EdgeSet& edges, std::size_t hyperedg
 
 const std::string two_triples = "{0 1 2}:1 {3 4 5}:1";
 
-TEST_CASE("nodes count from 1 if only that fits, and a file with no 0 gets a warning") {
+TEST_CASE("nodes count from 1 if only that fits, and must be stated if both counts fit") {
   EdgeCase six(6);
   CHECK(six.hyperedges("h.txt", "1,2,3\n4,5,6\n") == two_triples);
   CHECK_THAT(six.notes(), says("counted from 1"));
@@ -60,8 +60,8 @@ TEST_CASE("nodes count from 1 if only that fits, and a file with no 0 gets a war
   CHECK(six.hyperedges("h.txt", "1,9\n8\n", "nodes: from_1, absent: drop") == "{0}:1");
 
   EdgeCase seven(7);
-  CHECK(seven.hyperedges("h.txt", "1,2,3\n4,5,6\n") == "{1 2 3}:1 {4 5 6}:1");
-  CHECK_THAT(seven.warnings(), says("'nodes: from_1'"));
+  CHECK_THROWS_WITH(seven.hyperedges("h.txt", "1,2,3\n4,5,6\n"),
+                    says("'nodes: from_0' or 'nodes: from_1'"));
   CHECK(seven.hyperedges("h.txt", "1,2,3\n4,5,6\n", "nodes: from_1") == two_triples);
   CHECK(seven.warnings().empty());
   CHECK(seven.load("hyperedges: {g: {file: h.txt, nodes: from_1}}").rows() == 6);
@@ -71,20 +71,19 @@ TEST_CASE("nodes count from 1 if only that fits, and a file with no 0 gets a war
 
 TEST_CASE("numbers that may be ids are never read as row numbers in silence") {
   EdgeCase numbered({"1", "2", "3", "4", "5", "6", "7"});
-  CHECK(numbered.hyperedges("h.txt", "1 2 3\n4 5 6\n") == "{1 2 3}:1 {4 5 6}:1");
-  CHECK_THAT(numbered.warnings(), says("taken as row numbers") && says("'nodes: ids'"));
+  CHECK_THROWS_WITH(numbered.hyperedges("h.txt", "1 2 3\n4 5 6\n"), says("'nodes: ids' or"));
   CHECK(numbered.hyperedges("h.txt", "1 2 3\n4 5 6\n", "nodes: ids") == two_triples);
   CHECK(numbered.graph("0 1\n2 3\n") == "0-1:1 2-3:1");
-  CHECK_THAT(numbered.warnings(), says("'nodes: from_0'"));
+  CHECK_THAT(numbered.notes(), says("row numbers from 0") && says("'nodes'"));
 
   EdgeCase gap({"1", "2", "4", "5", "6", "7"});
-  CHECK_THROWS_WITH(gap.graph("1,2\n2,3\n4,5\n"),
-                    says("e.txt:2:2: node '3' is not the id") && says("'absent: drop'"));
-  CHECK(gap.graph("1,2\n2,3\n4,5\n", "absent: drop") == "0-1:1 2-3:1");
+  CHECK_THROWS_WITH(gap.graph("1,2\n2,3\n4,5\n"), says("'nodes: ids' or 'nodes: from_0'"));
+  CHECK(gap.graph("1,2\n2,3\n4,5\n", "nodes: ids, absent: drop") == "0-1:1 2-3:1");
   CHECK(gap.graph("1,2\n2,3\n4,5\n", "nodes: from_0") == "1-2:1 2-3:1 4-5:1");
 
   EdgeCase tens({"10", "20", "3", "40", "50.0", "9000000000"});
   CHECK(tens.graph("1.000000000000000000e+01 2.000000000000000000e+01\n40 50\n") == "0-1:1 3-4:1");
+  CHECK(EdgeCase({"007", "008", "100000"}).graph("7 8\n8 1e+05\n") == "0-1:1 1-2:1");
   CHECK(tens.hyperedges("h.txt", "10 9000000000\n") == "{0 5}:1");
 }
 
@@ -132,6 +131,8 @@ TEST_CASE("gene sets have a name, a description and members that may be no row")
   CHECK_THROWS_WITH(genes.hyperedges("s.gmt", text, "absent: refuse"),
                     says("s.gmt:1:6: node 'GZ'"));
   CHECK_THROWS_WITH(genes.hyperedges("s.gmt", "\nONE na GA\n"), says("s.gmt:2") && says("no tab"));
+  const Dataset weighted = genes.with("hyperedges", "s.gmt", "ONE\t\tGA,1.0\tGB,0.5\t\n", "");
+  CHECK(member_weights_of(*weighted.hyperedges.at("g"), 0) == std::vector{1.0, 0.5});
 }
 
 TEST_CASE("hMETIS counts from 1 and may have weights") {
@@ -161,6 +162,11 @@ TEST_CASE("hyperedges may come as pairs, or as an incidence matrix") {
   const std::string start = "%%MatrixMarket matrix coordinate pattern general\n";
   CHECK(genes.hyperedges("h.mtx", start + "6 2 3\n1 1\n3 2\n2 1\n") == "{0 1}:1 {2}:1");
   CHECK(genes.hyperedges("h.mtx", start + "2 6 3\n1 1\n2 3\n1 2\n") == "{0 1}:1 {2}:1");
+  CHECK(genes.hyperedges("h.mtx", start + "6 19999999 2\n1 7\n2 7\n") == "{0 1}:1");
+  CHECK(genes.hyperedges("h.mtx", start + "19999999 6 2\n7 1\n7 2\n") == "{0 1}:1");
+  const std::string short_matrix = start + "5 2 2\n1 1\n2 2\n";
+  CHECK_THROWS_WITH(genes.hyperedges("h.mtx", short_matrix), says("5 nodes") && says("from_0"));
+  CHECK(genes.hyperedges("h.mtx", short_matrix, "nodes: from_0") == "{0}:1 {1}:1");
 }
 
 TEST_CASE("a table with no header can say so") {
@@ -212,7 +218,7 @@ TEST_CASE("HIF weights its members, and says when a number and a string are one 
   CHECK(member_weights_of(weighted, 0) == std::vector{1.0, 2.5});
   CHECK(with_weight("2.5", ", member_weights: false").member_weights(0).empty());
   CHECK(with_weight("-2", "").member_weights(0).empty());
-  CHECK_THAT(files.warnings(), says("negative weight"));
+  CHECK_THAT(files.notes(), says("negative weight"));
 
   OutputFile file(files / "again.json");
   write_hif({{"a", "b"}, {"e"}, weighted}, file);
@@ -222,7 +228,21 @@ TEST_CASE("HIF weights its members, and says when a number and a string are one 
 
   files.write("h.json", R"({"incidences": [{"edge": 1, "node": 1}, {"edge": 1, "node": "1"}]})");
   CHECK(files.load("data: h.json").rows() == 1);
-  CHECK_THAT(files.warnings(), says("node 1 and \"1\"") && says("merged"));
+  CHECK_THAT(files.notes(), says("node 1 and \"1\"") && says("merged"));
+  files.write("h.json", R"({"incidences": [], "nodes": [{"node": 1}, {"node": "1"}]})");
+  CHECK_THROWS_WITH(files.load("data: h.json"), says("listed apart"));
+}
+
+TEST_CASE("the lists of HIF stay lists, and NA is a name") {
+  Files files;
+  files.write("h.json", R"({"incidences": [], "nodes": [
+    {"node": "NA", "attrs": {"tags": ["Physics, Applied"], "pos": [3, 70], "codes": [1, 2]}},
+    {"node": "ZA", "attrs": {"tags": ["a;b", "c"], "pos": [4, 71], "codes": [2, 5]}}]})");
+  const Dataset data = files.load("data: h.json, labels: tags, views: {v: {attributes: pos}}");
+  CHECK(data.ids == Names{"NA", "ZA"});
+  CHECK(data.label_names == Names{"a;b", "c", "Physics, Applied"});
+  CHECK(shown(data.views[0]) == "3 70; 4 71");
+  CHECK(files.load("data: h.json, labels: codes").label_names == Names{"1", "2", "5"});
 }
 
 TEST_CASE("the JSON of xgi-data is read like HIF") {

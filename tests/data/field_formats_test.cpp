@@ -119,14 +119,49 @@ TEST_CASE("header and encoding hold for all tables, or for one file") {
   CHECK_THROWS_WITH(files.load("data: t.csv, encoding: cp12"), says("there is no encoding 'cp12'"));
 }
 
-TEST_CASE("a file in another script is not read as Windows-1252 in silence") {
+TEST_CASE("a file in another script is not read as Windows-1252") {
   Files files;
-  files.table("t.csv", "\xE4\xEE\xE7\xE0,y\n5,1\n6,0\n", "labels: y");
-  CHECK_THAT(files.warnings(), says("'encoding: cp1251'"));
+  CHECK(files.table("t.csv", "\xE4\xEE\xE7\xE0,y\n5,1\n6,0\n", "labels: y")
+            .sources[0]
+            .feature_names == Names{"доза"});
+  CHECK_THAT(files.notes(), says("read as WINDOWS-1251") && says("'encoding'"));
   files.load("data: t.csv, labels: y, encoding: cp1251");
-  CHECK(files.warnings().empty());
-  files.table("t.csv", "gr\xF6\xDFt,\xE9t\xE9,y\n5,2,1\n6,3,0\n", "labels: y");
-  CHECK(files.warnings().empty());
+  CHECK_THAT(files.notes(), !says("'encoding'"));
+}
+
+TEST_CASE("a comment may follow an ARFF value with no space between") {
+  const Dataset data = Files().table("t.arff",
+                                     "@relation r\n@attribute c {5%,b}\n@attribute x numeric%mg\n"
+                                     "@data\n5%,1%note, more\nb,2\n",
+                                     "class: c");
+  CHECK(data.label_names == Names{"5%", "b"});
+  CHECK(shown(data.views[0]) == "1; 2");
+}
+
+TEST_CASE("a field of a MATLAB struct array needs its element") {
+  Files files;
+  mat_t* matlab = Mat_CreateVer((files / "s.mat").c_str(), nullptr, MAT_FT_MAT5);
+  std::array<std::size_t, 2> size{2, 1};
+  std::array<const char*, 1> fields{"X"};
+  matvar_t* array = Mat_VarCreateStruct("d", 2, size.data(), fields.data(), 1);
+  for (std::size_t element = 0; element < 2; ++element) {
+    std::array<double, 2> cells{1.0 + element, 7};
+    Mat_VarSetStructFieldByName(
+        array, "X", element,
+        Mat_VarCreate(nullptr, MAT_C_DOUBLE, MAT_T_DOUBLE, 2, size.data(), cells.data(), 0));
+  }
+  CHECK(Mat_VarWrite(matlab, array, MAT_COMPRESSION_NONE) == 0);
+  Mat_VarFree(array);
+  Mat_Close(matlab);
+  files.write("y.txt", "a\nb\n");
+  const auto view = [&](const std::string& variable) {
+    return shown(
+        files.load("class: {file: y.txt}, views: {v: {file: s.mat, variable: " + variable + "}}")
+            .views[0]);
+  };
+  CHECK(view("d(2).X") == "2; 7");
+  CHECK_THROWS_WITH(view("d.X"), says("try d(1).X to d(2).X"));
+  CHECK_THROWS_WITH(view("d(3).X"), says("not a matrix"));
 }
 
 TEST_CASE("labels may be lists of numbers, which another file names") {
@@ -212,6 +247,10 @@ TEST_CASE("an .npz file holds a SciPy sparse matrix, or arrays by name") {
         "5 0 0; 6 0 1");
   CHECK_THROWS_WITH(view("coo", {{"row", npy_list({0, 1, 2})}, {"col", npy_list({2, 0, 0})}}),
                     says("damaged"));
+  CHECK_THROWS_WITH(view("csr", {{"indptr", npy_list({0, 3})}, {"indices", npy_list({2, 0, 1})}}),
+                    says("damaged"));
+  write_npz(files / "named.npz", {{"größe", npy_list({1, 2})}});
+  CHECK(files.load("class: {file: named.npz, variable: größe}").rows() == 2);
   CHECK_THROWS_WITH(view("dia", {}), says("tocsr()"));
   CHECK_THROWS_WITH(view("coo", {{"shape", npy_list({2, 2'000'000'000})}}), says("past the limit"));
   CHECK_THROWS_WITH(files.load("class: {file: y.npz}"),

@@ -22,8 +22,8 @@ std::string packed_by(const std::string& program, const std::string& bytes) {
 
 TEST_CASE("text in the usual encodings needs no setting") {
   for (const std::string& bytes :
-       {"é,€\n"s, "\xEF\xBB\xBFé,\xEF\xBB\xBF€\r\n"s, "\xE9,\x80\n"s, "é,\x80\r"s, "e\u0301,€\n"s,
-        "\xFF\xFE\xE9\0,\0\xAC\x20\n\0"s, "\xFE\xFF\0\xE9\0,\x20\xAC\0\n"s,
+       {"é,€\n"s, "\xEF\xBB\xBFé,\xEF\xBB\xBF€\r\n"s, "\xE9,\x80\n"s, "\xE9,\x80\r"s,
+        "e\u0301,€\n"s, "\xFF\xFE\xE9\0,\0\xAC\x20\n\0"s, "\xFE\xFF\0\xE9\0,\x20\xAC\0\n"s,
         "\xE9\0,\0\xAC\x20\n\0"s, "\0\xE9\0,\x20\xAC\0\n"s}) {
     INFO(bytes);
     CHECK(decode_text(bytes, "t") == "é,€\n");
@@ -31,7 +31,8 @@ TEST_CASE("text in the usual encodings needs no setting") {
   CHECK(decode_text("a\0\x18\x04\x3C\x04"s, "t") == "aИм");
   CHECK(decode_text("a\0\n\0"s, "t") == "a\n");
   CHECK(decode_text("caf\xE9", "t") == "café");
-  CHECK(decode_text(std::string(200000, '\x80'), "t").size() == 600000);
+  CHECK(decode_text("na\xEFve gr\xF6\xDFt \xE9t\xE9", "t") == "naïve größt été");
+  CHECK(decode_text(std::string(200000, '\x80'), "t", "cp1252").size() == 600000);
   CHECK_THROWS_WITH(decode_text("a,b\n1\0,2\n"s, "t"), says("zero bytes"));
 }
 
@@ -40,6 +41,14 @@ TEST_CASE("any other encoding is named, and a byte order mark overrides the name
   CHECK(decode_text("\x93\xFA\x96\x7B", "t", "shift_jis") == "日本");
   CHECK(decode_text("\xEF\xBB\xBFИмя", "t", "cp1251") == "Имя");
   CHECK_THROWS_WITH(decode_text("a\nb\xE9,c\n", "t", "utf-8"), says("t:2: this line is not utf-8"));
+  CHECK_THROWS_WITH(decode_text(std::string(99, '\n') + "\x93,\n", "t", "shift_jis"),
+                    says("t:100:"));
+}
+
+TEST_CASE("the names of encodings mean what they mean in Python") {
+  CHECK(decode_text("\x8C\x63", "t", "cp949") == "똠");
+  CHECK(decode_text("\xA1\x96", "t", "cp874") == "ก–");
+  CHECK(decode_text("é", "t", "utf-8-sig") == "é");
 }
 
 TEST_CASE("gzip, bzip2 and xz are unpacked up to a limit, and refused if damaged") {
@@ -51,9 +60,12 @@ TEST_CASE("gzip, bzip2 and xz are unpacked up to a limit, and refused if damaged
   CHECK_THROWS_WITH(unpack(packed, "t", 299999), says("unpacks to more than the limit"));
   CHECK_THROWS_WITH(unpack(packed.substr(0, packed.size() - 5), "t"),
                     says(program + " data is damaged or cut off"));
+  CHECK_THROWS_WITH(unpack(packed + packed.substr(0, 6), "t"), says("cut off"));
+  CHECK(unpack(packed + std::string(8, '\0'), "t") == text);
   std::string altered = packed;
   altered[altered.size() - 6] ^= 1;
   CHECK_THROWS_WITH(unpack(altered, "t"), says("damaged"));
+  CHECK_THROWS_WITH(unpack(altered + packed, "t"), says("damaged"));
 }
 
 TEST_CASE("a merge key takes a list of maps, of which the first wins") {

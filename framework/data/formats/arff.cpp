@@ -65,6 +65,13 @@ class ArffLine {
     return count;
   }
 
+  /// The value that was just taken up to a % in it, with which the line then ends.
+  std::string_view before_comment(std::string_view value) {
+    const std::size_t mark = quoted_ ? std::string_view::npos : value.find('%');
+    rest_ = mark == std::string_view::npos ? rest_ : "";
+    return value.substr(0, mark);
+  }
+
   bool was_quoted() const { return quoted_; }
   std::string_view rest() const { return rest_; }
 
@@ -151,7 +158,7 @@ class ArffReader {
   void read_header() {
     for (std::string_view text; lines_.next_content(text, '%');) {
       ArffLine line(text, lines_);
-      const std::string keyword = lowercase(line.value(true));
+      const std::string keyword = lowercase(line.before_comment(line.value(true)));
       if (keyword == "@relation") {
         table_.meka_labels = meka_option(line.rest());
       } else if (keyword == "@attribute") {
@@ -185,7 +192,7 @@ class ArffReader {
       if (levels.words().empty()) {
         throw InputError(lines_.here(), in_quotes(column.name) + " declares no values");
       }
-    } else if (const std::string type = lowercase(line.value(true));
+    } else if (const std::string type = lowercase(line.before_comment(line.value(true)));
                type == "string" || type == "date") {
       column.type = Column::Type::text;
       levels.add("");  // what a sparse row leaves out
@@ -234,7 +241,12 @@ class ArffReader {
 
   void read_cell(ArffLine& line, std::size_t column, bool is_word = false) {
     const Column& about = table_.columns[column];
-    const std::string_view text = line.value(is_word);
+    std::string_view text = line.value(is_word);
+    // Against Weka's rules, people write text and declared values such as 50% without quotes.
+    if (about.type != Column::Type::text && text.find('%') != std::string_view::npos &&
+        levels_[column].find(text) == no_index) {
+      text = line.before_comment(text);
+    }
     if (column == hierarchy_column_) {
       read_hierarchy_cell(text);
       return;

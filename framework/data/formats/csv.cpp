@@ -229,15 +229,16 @@ Table parse_csv(std::string text, const std::string& source, const Context& cont
   if (std::ranges::count(is_text, true) > 0) {
     find_decimal_mark(start, is_text);
   }
-  table.mark = start.mark;
+  table.mark = options.mark != DecimalMark::unknown ? options.mark : start.mark;
   // No warning here quotes a cell, as its column may be one that must stay out of the logs.
-  if (const std::optional<Location>& cell = start.doubtful_number) {
+  if (const std::optional<Location>& cell = start.doubtful_number;
+      cell && table.mark == DecimalMark::unknown) {
     context.warn(
         fmt::format("in {}, the point in numbers such as that in line {}, column {} is read as a "
                     "decimal point; if it groups thousands, save the file without grouping",
                     source, cell->line, cell->column));
   }
-  arma::mat cells = read_csv_numbers(start.records, start.mark, table);
+  arma::mat cells = read_csv_numbers(start.records, table.mark, table);
   read_csv_words(start.records, table, cells);
   table.cells = Features(std::move(cells));
   hide_unnamed_columns(table, context);
@@ -245,9 +246,7 @@ Table parse_csv(std::string text, const std::string& source, const Context& cont
   table.as_typed = [kept, top = start.records](std::size_t column) {
     std::vector<std::string> texts;
     for (CsvRecords records = top; records.next_filled();) {
-      const bool given =
-          column < records.fields().size() && !means_unknown(records.fields()[column]);
-      texts.emplace_back(given ? records.fields()[column] : std::string_view());
+      texts.emplace_back(column < records.fields().size() ? records.fields()[column] : "");
     }
     return texts;
   };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "core/text.hpp"
 #include "data/limits.hpp"
@@ -43,12 +44,17 @@ Location NodeNames::first_mention(Index node, const std::string& source) const {
   return {source, mentions_[node].first, mentions_[node].second};
 }
 
-void EdgeFile::add_hyperedge(std::span<const Index> members, double weight, std::size_t line) {
+void EdgeFile::add_hyperedge(std::span<const Index> members, double weight, std::size_t line,
+                             std::span<const double> member_weights) {
   if (edges.hyperedge_count() == limits::hyperedges) {
     throw InputError({source, line},
                      fmt::format("it is past the limit of {} hyperedges", limits::hyperedges));
   }
-  edges.add_hyperedge(members, weight);
+  if (member_weights.empty()) {
+    edges.add_hyperedge(members, weight);
+  } else {
+    edges.add_weighted_hyperedge(members, member_weights, weight);
+  }
 }
 
 double checked_weight(std::optional<double> weight, std::string_view text, const Location& where) {
@@ -63,6 +69,17 @@ void Memberships::renumber(const std::vector<Index>& hyperedges, const std::vect
   for (Entry& entry : entries_) {
     entry = {hyperedges[entry.hyperedge], nodes[entry.node], entry.weight};
   }
+}
+
+std::size_t Memberships::close_gaps() {
+  std::ranges::sort(entries_, {}, &Entry::hyperedge);
+  std::size_t count = 0;
+  Index last = no_index;
+  for (Entry& entry : entries_) {
+    count += std::exchange(last, entry.hyperedge) != entry.hyperedge ? 1 : 0;
+    entry.hyperedge = count - 1;
+  }
+  return count;
 }
 
 void Memberships::drop_weights() {

@@ -50,7 +50,8 @@ struct EdgeFile {
   /// Empty, or a name to show for each node.
   std::vector<std::string> titles = {};
 
-  void add_hyperedge(std::span<const Index> members, double weight, std::size_t line);
+  void add_hyperedge(std::span<const Index> members, double weight, std::size_t line,
+                     std::span<const double> member_weights = {});
 };
 
 /// `text` is the weight as it was typed.
@@ -64,6 +65,9 @@ class Memberships {
   }
   /// Gives them new numbers: `hyperedges` and `nodes` have one for each old one.
   void renumber(const std::vector<Index>& hyperedges, const std::vector<Index>& nodes);
+  /// Numbers the hyperedges that have members from 0, in their order, and returns their count.
+  std::size_t close_gaps();
+  std::size_t size() const { return entries_.size(); }
   void drop_weights();
   /// One hyperedge for each of `weights`.
   EdgeSet gather(const std::vector<double>& weights);

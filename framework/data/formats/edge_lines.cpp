@@ -126,6 +126,7 @@ EdgeFile parse_hyperedge_lines(std::string_view text, const std::string& source)
 EdgeFile parse_gmt(std::string_view text, const std::string& source) {
   EdgeFile file{source, EdgeFile::Nodes::genes};
   Lines lines(text, source);
+  std::vector<double> weights;
   std::vector<Index> members;
   for (std::string_view line; lines.next_content(line, '#');) {
     const std::vector<std::string> fields = split_text(lines.untrimmed(), '\t');
@@ -135,14 +136,21 @@ EdgeFile parse_gmt(std::string_view text, const std::string& source) {
                        "line has no tab");
     }
     members.clear();
+    weights.clear();
     for (std::size_t field = 2; field < fields.size(); ++field) {
-      if (const std::string_view name = without_pair(trim(fields[field]), "\"", "\"");
-          !name.empty()) {
+      std::string_view name = without_pair(trim(fields[field]), "\"", "\"");
+      // Enrichr writes a member as GENE,1.0.
+      const std::size_t comma = name.rfind(',');
+      const std::string_view weight = comma == std::string_view::npos ? "" : name.substr(comma + 1);
+      const std::optional<double> number = parse_number(weight);
+      name = number ? name.substr(0, comma) : name;
+      if (!name.empty()) {
         members.push_back(file.nodes.add(name, lines.number(), field + 1));
+        weights.push_back(number ? checked_weight(number, weight, lines.here(field + 1)) : 1);
       }
     }
     if (!members.empty()) {
-      file.add_hyperedge(members, 1, lines.number());
+      file.add_hyperedge(members, 1, lines.number(), weights);
     }
   }
   return file;

@@ -59,7 +59,10 @@ EdgeFile hyperedges_of_matrix(const Matrix& matrix, bool transpose, const std::s
   for_each_weight(matrix, source, [&](Index row, Index column, double weight) {
     memberships.add(transpose ? row : column, transpose ? column : row, weight);
   });
-  const std::vector<double> weights(transpose ? matrix.rows() : matrix.columns(), 1);
+  // A hyperedge keeps its column's number, unless the empty ones would outweigh the members.
+  const std::size_t declared = transpose ? matrix.rows() : matrix.columns();
+  const std::vector<double> weights(
+      is_mostly_unused(declared, memberships.size()) ? memberships.close_gaps() : declared, 1);
   return {source,
           EdgeFile::Nodes::places,
           memberships.gather(weights),

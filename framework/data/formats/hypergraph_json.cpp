@@ -127,13 +127,13 @@ class HifReader final : public HypergraphReader {
       context.note(source() + " weights its nodes; those weights are not used");
     }
     if (!merged_.empty()) {
-      context.warn(
+      context.note(
           fmt::format("{} writes some ids both as a number and as a string, such as {}; "
-                      "the two are merged, so rename one if they differ",
+                      "the two are merged",
                       source(), merged_));
     }
     if (has_member_weights && negative_line_ > 0) {
-      context.warn(
+      context.note(
           fmt::format("line {} of {} gives a member a negative weight, so every member "
                       "weighs 1, as with 'member_weights: false'",
                       negative_line_, source()));
@@ -156,6 +156,12 @@ class HifReader final : public HypergraphReader {
     /// Some libraries keep the weight among the attributes.
     std::optional<double> attribute_weight;
     std::size_t first_attribute = 0;
+  };
+
+  /// Of one id: 1 for a string, 2 for a number and 3 for both.
+  struct Spellings {
+    unsigned seen = 0;
+    unsigned listed = 0;
   };
 
   const std::string& section() const { return path()[0]; }
@@ -221,11 +227,16 @@ class HifReader final : public HypergraphReader {
     const bool is_node = field == "node";
     const Index at = is_node ? nodes_.add(token.text, line()) : add_edge(token.text);
     (is_node ? record_.node : record_.edge) = at;
-    std::vector<bool>& were_strings = is_node ? string_nodes_ : string_edges_;
-    if (at == were_strings.size()) {
-      were_strings.push_back(is_string);
-    } else if (were_strings[at] != is_string && merged_.empty()) {
+    std::vector<Spellings>& known = is_node ? node_spellings_ : edge_spellings_;
+    known.resize(std::max<std::size_t>(known.size(), at + 1));
+    const unsigned spelling = is_string ? 1 : 2;
+    known[at].seen |= spelling;
+    known[at].listed |= section() == "incidences" ? 0 : spelling;
+    if (known[at].seen == 3) {
       merged_ = fmt::format("{0} {1} and \"{1}\"", field, token.text);
+    }
+    if (known[at].listed == 3) {
+      fail(merged_ + " are listed apart, but would be one id; rename one of them");
     }
   }
 
@@ -255,8 +266,8 @@ class HifReader final : public HypergraphReader {
   }
 
   Record record_;
-  std::vector<bool> string_nodes_;
-  std::vector<bool> string_edges_;
+  std::vector<Spellings> node_spellings_;
+  std::vector<Spellings> edge_spellings_;
   std::string merged_;
   bool directed_ = false;
   bool weighs_nodes_ = false;

@@ -223,10 +223,17 @@ Matrix matlab_matrix(const matvar_t& variable, const std::string& name) {
   return {Features(std::move(cells)), false};
 }
 
-/// Follows `{2}`, `{1,2}` or `.field` from a variable, and takes that step off the path.
+/// Follows `{2}`, `{1,2}`, `.field` or `(2).field` from a variable, and takes that step off the
+/// path.
 matvar_t* step_into(matvar_t& variable, std::string_view& path) {
+  std::size_t element = element_count(variable) == 1 ? 0 : no_index;
+  if (const std::size_t close = path.find(").");
+      path.front() == '(' && close != std::string_view::npos) {
+    element = read_count(path.substr(1, close - 1)).value_or(0) - 1;
+    path.remove_prefix(close + 1);
+  }
   const bool is_cell = path.front() == '{';
-  const std::size_t end = std::min(path.find_first_of("{.", 1), path.size());
+  const std::size_t end = std::min(path.find_first_of("{(.", 1), path.size());
   std::string_view step = path.substr(1, end - 1);
   path.remove_prefix(end);
   const std::span<matvar_t*> children = children_of(variable);
@@ -234,7 +241,9 @@ matvar_t* step_into(matvar_t& variable, std::string_view& path) {
     return nullptr;
   }
   if (!is_cell) {
-    return Mat_VarGetStructFieldByName(&variable, std::string(step).c_str(), 0);
+    return element < element_count(variable)
+               ? Mat_VarGetStructFieldByName(&variable, std::string(step).c_str(), element)
+               : nullptr;
   }
   std::size_t place = read_count(take_word(step, ",}")).value_or(0) - 1;
   if (const std::string_view second = take_word(step, ",}"); !second.empty()) {
@@ -255,7 +264,9 @@ std::string matlab_choices(matvar_t& variable, const std::string& name) {
   std::vector<std::string> fields;
   for (unsigned field = 0; field < Mat_VarGetNumberOfFields(&variable); ++field) {
     const char* field_name = Mat_VarGetStructFieldnames(&variable)[field];
-    fields.push_back(name + "." + (field_name != nullptr ? field_name : ""));
+    fields.push_back(fmt::format(
+        fmt::runtime(element_count(variable) > 1 ? "{0}(1).{1} to {0}({2}).{1}" : "{0}.{1}"), name,
+        field_name != nullptr ? field_name : "", element_count(variable)));
   }
   return fields.empty() ? name : list_names(fields);
 }
@@ -302,7 +313,7 @@ Matrix MatlabFile::matrix(const std::string& variable, const Location& named_at)
   const MatioSession session(source);
   const bool takes_only = variable.empty() && contents_->headers.size() == 1;
   const std::string whole = takes_only ? contents_->headers.begin()->first : variable;
-  const std::string name = whole.substr(0, whole.find_first_of("{."));
+  const std::string name = whole.substr(0, whole.find_first_of("{(."));
   const auto header = contents_->headers.find(name);
   if (header == contents_->headers.end()) {
     std::vector<std::string> choices;

@@ -33,7 +33,16 @@ class MarketReader {
       throw InputError(lines_.here(), fmt::format("the file ends after {} of {}", seen,
                                                   counted(promised_, "entry", "entries")));
     }
-    return {assemble(), true};
+    // Each run of a sparse matrix costs memory, so the runs are its shorter side if entries are
+    // few.
+    const bool by_columns = rows_ > columns_ && is_mostly_unused(rows_, entries_.size());
+    if (by_columns) {
+      std::swap(rows_, columns_);
+      for (Entry& entry : entries_) {
+        std::swap(entry.row, entry.column);
+      }
+    }
+    return {assemble(), !by_columns};
   }
 
  private:

@@ -39,7 +39,7 @@ class SparseArrays {
     const arma::uword outer_size = shape[row_major ? 0 : 1];
     const arma::uword inner_size = shape[row_major ? 1 : 0];
     const arma::uvec outer =
-        layout == "coo" ? counts("row") : spread(counts("indptr"), values.n_elem);
+        layout == "coo" ? counts("row") : spread(counts("indptr"), outer_size, values.n_elem);
     const arma::uvec inner = counts(layout == "coo" ? "col" : "indices");
     check(outer.n_elem == values.n_elem && inner.n_elem == values.n_elem &&
           arma::all(outer < outer_size) && arma::all(inner < inner_size));
@@ -89,10 +89,11 @@ class SparseArrays {
   }
 
   /// For each entry, the row or column in whose run it lies.
-  arma::uvec spread(const arma::uvec& starts, std::size_t entries) const {
-    check(!starts.empty() && starts.front() == 0 && starts.back() == entries && starts.is_sorted());
+  arma::uvec spread(const arma::uvec& starts, std::size_t runs, std::size_t entries) const {
+    check(starts.n_elem == runs + 1 && starts.front() == 0 && starts.back() == entries &&
+          starts.is_sorted());
     arma::uvec owners(entries);
-    for (std::size_t run = 0; run + 1 < starts.n_elem; ++run) {
+    for (std::size_t run = 0; run < runs; ++run) {
       std::fill_n(owners.begin() + starts[run], starts[run + 1] - starts[run], run);
     }
     return owners;

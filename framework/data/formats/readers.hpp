@@ -16,6 +16,8 @@ struct CsvOptions {
   std::function<bool(const std::string&)> keeps_text = {};
   /// Whether the first row names the columns, if that has been stated.
   std::optional<bool> header = {};
+  /// What 1,234 and 1.234 mean, if that has been stated.
+  DecimalMark mark = DecimalMark::unknown;
 };
 Table parse_csv(std::string text, const std::string& source, const Context& context,
                 const CsvOptions& options = {});
