@@ -29,6 +29,12 @@ Table memory_table(const std::string& source, std::vector<MemoryColumn> columns)
                        fmt::format("column {} has {}, but the first has {}", in_quotes(column.name),
                                    counted(length(given), "cell"), rows));
     }
+    if (given.categories) {
+      column.type = Column::Type::nominal;
+      for (const std::string& category : *given.categories) {
+        column.levels.push_back(composed(category));
+      }
+    }
     if (const auto* numbers = std::get_if<std::vector<double>>(&given.cells)) {
       for (std::size_t row = 0; row < rows; ++row) {
         if (std::isinf((*numbers)[row])) {

@@ -30,6 +30,32 @@ class Call {
   Context context_;
 };
 
+/// A Python function that any thread may call, copy and drop.
+class Callback {
+ public:
+  explicit Callback(nb::callable function)
+      : function_(new nb::callable(std::move(function)), [](const nb::callable* dropped) {
+          const nb::gil_scoped_acquire held;
+          delete dropped;
+        }) {}
+
+  /// use(function), with the GIL. Only the text of an exception travels through the framework;
+  /// hgl/_work.py keeps the exception itself, and raises it again.
+  template <class Use>
+  auto with(const Use& use) const {
+    const nb::gil_scoped_acquire held;
+    try {
+      return use(*function_);
+    } catch (const nb::python_error& error) {
+      throw std::runtime_error(std::string(nb::type_name(error.type()).c_str()) + ": " +
+                               nb::str(error.value()).c_str());
+    }
+  }
+
+ private:
+  std::shared_ptr<const nb::callable> function_;
+};
+
 void bind_data(nb::module_& module);
 void bind_models(nb::module_& module);
 void bind_components(nb::module_& module);

@@ -8,32 +8,6 @@
 namespace hgl::python {
 namespace {
 
-/// A Python function that any thread may call, copy and drop.
-class Callback {
- public:
-  explicit Callback(nb::callable function)
-      : function_(new nb::callable(std::move(function)), [](const nb::callable* dropped) {
-          const nb::gil_scoped_acquire held;
-          delete dropped;
-        }) {}
-
-  /// use(function), with the GIL. Only the text of an exception travels through the framework;
-  /// hgl/_work.py keeps the exception itself, and raises it again.
-  template <class Use>
-  auto with(const Use& use) const {
-    const nb::gil_scoped_acquire held;
-    try {
-      return use(*function_);
-    } catch (const nb::python_error& error) {
-      throw std::runtime_error(std::string(nb::type_name(error.type()).c_str()) + ": " +
-                               nb::str(error.value()).c_str());
-    }
-  }
-
- private:
-  std::shared_ptr<const nb::callable> function_;
-};
-
 /// The stored instances, then the new ones.
 Task stacked(const Task& stored, const Task& fresh) {
   Task both{stored.views, arma::join_rows(stored.labels, fresh.labels), stored.label_names,
@@ -154,9 +128,7 @@ class PythonEdges : public EdgeSource {
       return function_.with([&](const nb::callable& function) {
         const auto [matrix, weights] = nb::cast<std::pair<nb::object, nb::object>>(
             function(Task(task), view, context.seed(), from_value(description())));
-        return weights.is_none()
-                   ? to_graph(matrix)
-                   : to_hyperedges(matrix, nb::cast<Vector<double>>(weights), expansion_);
+        return to_edges(matrix, weights, expansion_);
       });
     });
   }
@@ -185,7 +157,8 @@ class ScikitLearn : public Method {
     return fit_.with([&](const nb::callable& function) {
       const nb::object made =
           function(description().at("key").text(), from_features(features), to_array(task.labels),
-                   task.multiclass, context.seed(), keep_state);
+                   task.multiclass ? std::optional(task.label_names) : std::nullopt, context.seed(),
+                   keep_state);
       const auto pickled = nb::cast<nb::bytes>(made[2]);
       Fit fit{read_scores(made)};
       fit.state.put("fill", arma::mat(fill))

@@ -36,6 +36,38 @@ class Entries {
   std::vector<double> values_;
 };
 
+EdgeSet to_graph(nb::handle weights) {
+  const arma::sp_mat matrix = from_csr(weights);
+  EdgeSet graph;
+  for (auto cell = matrix.begin(); cell != matrix.end(); ++cell) {
+    check_weight(*cell);
+    if (cell.col() < cell.row()) {
+      graph.add_edge(cell.col(), cell.row(), *cell);
+    }
+  }
+  return graph;
+}
+
+EdgeSet to_hyperedges(nb::handle members, const Vector<double>& weights, Expansion expansion) {
+  const arma::sp_mat matrix = from_csr(members);
+  if (weights.size() != matrix.n_cols) {
+    throw InputError("there are " + std::to_string(matrix.n_cols) + " hyperedges, but " +
+                     std::to_string(weights.size()) + " weights");
+  }
+  EdgeSet set(expansion);
+  for (std::size_t edge = 0; edge < matrix.n_cols; ++edge) {
+    const std::size_t begin = matrix.col_ptrs[edge];
+    const std::size_t end = matrix.col_ptrs[edge + 1];
+    const std::vector<Index> nodes(matrix.row_indices + begin, matrix.row_indices + end);
+    const std::span shares(matrix.values + begin, matrix.values + end);
+    const double weight = weights.data()[edge];
+    check_weight(weight);
+    std::ranges::for_each(shares, check_weight);
+    set.add_weighted_hyperedge(nodes, shares, weight);
+  }
+  return set;
+}
+
 }  // namespace
 
 nb::str to_text(std::string_view text) {
@@ -135,36 +167,9 @@ nb::object from_features(const Features& features) {
                     features);
 }
 
-EdgeSet to_graph(nb::handle weights) {
-  const arma::sp_mat matrix = from_csr(weights);
-  EdgeSet graph;
-  for (auto cell = matrix.begin(); cell != matrix.end(); ++cell) {
-    check_weight(*cell);
-    if (cell.col() < cell.row()) {
-      graph.add_edge(cell.col(), cell.row(), *cell);
-    }
-  }
-  return graph;
-}
-
-EdgeSet to_hyperedges(nb::handle members, const Vector<double>& weights, Expansion expansion) {
-  const arma::sp_mat matrix = from_csr(members);
-  if (weights.size() != matrix.n_cols) {
-    throw InputError("there are " + std::to_string(matrix.n_cols) + " hyperedges, but " +
-                     std::to_string(weights.size()) + " weights");
-  }
-  EdgeSet set(expansion);
-  for (std::size_t edge = 0; edge < matrix.n_cols; ++edge) {
-    const std::size_t begin = matrix.col_ptrs[edge];
-    const std::size_t end = matrix.col_ptrs[edge + 1];
-    const std::vector<Index> nodes(matrix.row_indices + begin, matrix.row_indices + end);
-    const std::span shares(matrix.values + begin, matrix.values + end);
-    const double weight = weights.data()[edge];
-    check_weight(weight);
-    std::ranges::for_each(shares, check_weight);
-    set.add_weighted_hyperedge(nodes, shares, weight);
-  }
-  return set;
+EdgeSet to_edges(nb::handle matrix, nb::handle weights, Expansion expansion) {
+  return weights.is_none() ? to_graph(matrix)
+                           : to_hyperedges(matrix, nb::cast<Vector<double>>(weights), expansion);
 }
 
 nb::object from_graph(const EdgeSet& graph, std::size_t nodes) {

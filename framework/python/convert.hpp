@@ -58,13 +58,10 @@ arma::sp_mat from_csr(nb::handle csr);
 /// Dense features are lent read-only, and sparse ones are copied.
 nb::object from_features(const Features& features);
 
-/// From a symmetric CSR array of weights.
-EdgeSet to_graph(nb::handle weights);
-/// From a CSR array with a row a hyperedge.
-EdgeSet to_hyperedges(nb::handle members, const Vector<double>& weights,
-                      Expansion expansion = Expansion::zhou);
+/// From a CSR array with a row a hyperedge, and their weights; or from a symmetric one and None.
+EdgeSet to_edges(nb::handle matrix, nb::handle weights, Expansion expansion = Expansion::zhou);
 nb::object from_graph(const EdgeSet& graph, std::size_t nodes);
-/// The pair of arguments of to_hyperedges().
+/// The pair of arguments of to_edges().
 nb::object from_hyperedges(const EdgeSet& hyperedges, std::size_t nodes);
 
 }  // namespace hgl::python

@@ -1,8 +1,10 @@
 // Tables from Python's arrays, and data sets from tables and files.
 #include "core/memory.hpp"
+#include "core/text.hpp"
 #include "core/timing.hpp"
 #include "core/yaml.hpp"
 #include "data/columns.hpp"
+#include "data/label_values.hpp"
 #include "data/load.hpp"
 #include "data/memory_table.hpp"
 #include "data/splits.hpp"
@@ -40,16 +42,20 @@ Table sparse_table(const std::string& source, nb::handle csr, const Names& names
   return named_table(Features(from_csr(csr)), source, names);
 }
 
-Table mixed_table(const std::string& source,
-                  const std::vector<std::pair<std::string, nb::object>>& given) {
+/// Each column is numbers or texts, and any categories that it declares.
+Table mixed_table(const std::string& source, const std::vector<std::pair<nb::object, Names>>& given,
+                  const Names& names) {
   std::vector<MemoryColumn> columns;
-  for (const auto& [name, cells] : given) {
+  for (const auto& [cells, categories] : given) {
+    MemoryColumn column{
+        names ? names->at(columns.size()) : std::to_string(columns.size()), {}, categories};
     if (nb::isinstance<nb::list>(cells)) {
-      columns.push_back({name, nb::cast<std::vector<std::string>>(cells)});
+      column.cells = nb::cast<std::vector<std::string>>(cells);
     } else {
       const auto numbers = nb::cast<Vector<double>>(cells);
-      columns.push_back({name, std::vector(numbers.data(), numbers.data() + numbers.size())});
+      column.cells = std::vector(numbers.data(), numbers.data() + numbers.size());
     }
+    columns.push_back(std::move(column));
   }
   const nb::gil_scoped_release released;
   return memory_table(source, std::move(columns));
@@ -61,8 +67,6 @@ void check_row_count(const Dataset& dataset, std::size_t count, const std::strin
                      " has " + std::to_string(count));
   }
 }
-
-std::size_t nodes_of(nb::handle csr) { return nb::cast<std::size_t>(csr.attr("shape")[1]); }
 
 void bind_setters(nb::class_<Dataset>& type) {
   type.def("set_labels", [](Dataset& dataset, const Matrix& truth, std::vector<std::string> names,
@@ -83,15 +87,19 @@ void bind_setters(nb::class_<Dataset>& type) {
   type.def("set_train_rows", [](Dataset& dataset, std::vector<std::vector<Index>> lists) {
     dataset.split = {SplitRule::Type::listed, std::move(lists)};
   });
-  type.def("set_hyperedges", [](Dataset& dataset, const std::string& name, nb::handle members,
-                                const Vector<double>& weights) {
-    check_row_count(dataset, nodes_of(members), "the incidence matrix");
-    dataset.hyperedges[name] = std::make_shared<const EdgeSet>(to_hyperedges(members, weights));
-  });
+  type.def("set_hyperedges",
+           [](Dataset& dataset, const std::string& name, nb::handle members, nb::handle weights) {
+             dataset.hyperedges[name] = std::make_shared<const EdgeSet>(to_edges(members, weights));
+           });
   type.def("set_graph", [](Dataset& dataset, const std::string& name, nb::handle weights) {
-    check_row_count(dataset, nodes_of(weights), "the graph");
-    dataset.graphs[name] = std::make_shared<const EdgeSet>(to_graph(weights));
+    dataset.graphs[name] = std::make_shared<const EdgeSet>(to_edges(weights, nb::none()));
   });
+  type.def(
+      "attach",
+      [](Dataset& dataset, const std::string& name, nb::handle matrix, nb::handle weights) {
+        dataset.attached[name] = std::make_shared<const EdgeSet>(to_edges(matrix, weights));
+      },
+      nb::arg(), nb::arg(), nb::arg().none());
 }
 
 void bind_getters(nb::class_<Dataset>& type) {
@@ -145,13 +153,41 @@ void bind_tasks(nb::module_& module) {
       .def("graphs", [=](const Task& task) { return each_set(task.graphs, task, from_graph); });
 }
 
-LoadOptions in_memory(const std::map<std::string, const Table*>& tables, bool /*edges_follow*/) {
-  // A DataFrame's id is its index, and an array has none.
-  LoadOptions options{.labels_optional = true, .guess_id = false};
+/// The program's rules for a column of classes.
+void bind_class_rules(nb::module_& module) {
+  module.def("category_places", [](const std::vector<std::string>& names) {
+    return categories_of(names, {"y", Column::Type::words}, Context()).places;
+  });
+  module.def("says_unknown", [](const std::string& name) { return says_unknown(name); });
+  module.def("doubtful_class", [](const std::vector<std::string>& names) {
+    const auto word = std::ranges::find_if(names, may_say_unknown);
+    return word != names.end() ? *word : unknown_code(names);
+  });
+  module.def("are_measurements",
+             [](const std::vector<std::string>& names, const std::vector<double>& rows) {
+               std::map<double, double> numbers;
+               for (std::size_t at = 0; at < names.size(); ++at) {
+                 if (const std::optional<double> number = parse_number(names[at])) {
+                   numbers[*number] = rows.at(at);
+                 }
+               }
+               return numbers.size() == names.size() && !names.empty() && are_measurements(numbers);
+             });
+}
+
+void make_options(LoadOptions* made, const std::map<std::string, const Table*>& tables,
+                  const std::string& data_dir, const std::optional<nb::callable>& fill_in) {
+  auto* options = new (made) LoadOptions{.data_dir = data_dir, .labels_optional = true};
   for (const auto& [name, table] : tables) {
-    options.tables[name] = std::make_shared<const Table>(*table);
+    options->tables[name] = std::make_shared<const Table>(*table);
   }
-  return options;
+  if (fill_in) {
+    options->fill_in = [callback = Callback(*fill_in)](Dataset& dataset) {
+      callback.with([&](const nb::callable& function) {
+        function(nb::cast(&dataset, nb::rv_policy::reference));
+      });
+    };
+  }
 }
 
 }  // namespace
@@ -161,16 +197,11 @@ void bind_data(nb::module_& module) {
   module.def("dense_table", dense_table, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg());
   module.def("sparse_table", sparse_table, nb::arg(), nb::arg(), nb::arg().none());
-  module.def("mixed_table", mixed_table);
-  module.def("category_places", [](const std::vector<std::string>& names) {
-    return categories_of(names, {"y", Column::Type::words}, Context()).places;
-  });
+  module.def("mixed_table", mixed_table, nb::arg(), nb::arg(), nb::arg().none());
+  bind_class_rules(module);
 
-  const nb::class_<LoadOptions> options_type(module, "LoadOptions");
-  module.def("in_memory", in_memory);
-  module.def("on_disk", [](const std::string& data_dir) {
-    return LoadOptions{.data_dir = data_dir, .labels_optional = true};
-  });
+  nb::class_<LoadOptions>(module, "LoadOptions")
+      .def("__init__", make_options, nb::arg(), nb::arg(), nb::arg().none());
 
   bind_tasks(module);
   nb::class_<Dataset> dataset(module, "Dataset");
@@ -179,6 +210,10 @@ void bind_data(nb::module_& module) {
   module.def("read_description", [](const std::string& file, const std::string& data_dir) {
     return read_yaml(find_file(file, {}, data_dir));
   });
+  module.def("find_file",
+             [](const Value& description, const std::string& name, const std::string& data_dir) {
+               return find_file(name, description.location(), data_dir).string();
+             });
   module.def(
       "load_dataset",
       [](const Call& call, const Value& description, const LoadOptions& options) {

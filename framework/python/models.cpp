@@ -1,6 +1,7 @@
 // Fitting, predicting, saving and loading, by the same steps as `hgl run` and `hgl predict`.
 #include "core/timing.hpp"
 #include "data/splits.hpp"
+#include "data/stored_columns.hpp"
 #include "python/call.hpp"
 #include "report/report.hpp"
 #include "run/model.hpp"
@@ -41,6 +42,24 @@ std::optional<std::string> details_of(const Model& model) {
                                      : std::nullopt;
 }
 
+std::vector<std::string> fitted_ids(const Model& model) {
+  std::vector<std::string> ids(model.attachment().features("positives").instances());
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    ids[row] = stored_id(model, row);
+  }
+  return ids;
+}
+
+/// Those that no column of the table gives.
+std::vector<std::string> edge_sets_apart(const Model& model) {
+  std::vector<std::string> names = model.edge_sets();
+  if (!names.empty()) {
+    const StoredTable table(model.attachment());
+    std::erase_if(names, [&](const std::string& name) { return table.hyperedges.contains(name); });
+  }
+  return names;
+}
+
 void bind_results(nb::module_& module) {
   nb::class_<Prediction>(module, "Prediction")
       .def("scores", [](const Prediction& made) { return to_array(made.scores.values); })
@@ -63,7 +82,10 @@ void bind_models(nb::module_& module) {
       .def_prop_ro("label_names", &Model::label_names)
       .def_prop_ro("multiclass", &Model::multiclass)
       .def("spec", [](const Model& model) { return model.report().spec; })
+      .def("plan", &Model::spec, nb::rv_policy::copy)
       .def("results", [](const Model& model) { return model.report().results; })
+      .def("ids", fitted_ids)
+      .def("edge_sets", edge_sets_apart)
       .def("details", details_of)
       .def("save", save_model, WithoutGil())
       .def("bytes", [](const Model& model) {

@@ -49,7 +49,13 @@ void bind_specs(nb::module_& module) {
       .def("changed", &Spec::with, WithoutGil())
       .def("check", &Spec::check, WithoutGil())
       .def("tree", &Spec::tree, nb::rv_policy::copy)
-      .def("resolved", &Spec::resolved, WithoutGil())
+      .def(
+          "gives_probabilities",
+          [](const Spec& spec) {
+            const Plan plan = spec.plan();
+            return plan.calibration || plan.method->traits().gives_probabilities;
+          },
+          WithoutGil())
       .def("seed", &Spec::seed);
   module.def(
       "named_spec",

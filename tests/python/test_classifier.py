@@ -59,7 +59,7 @@ def test_a_search_over_a_pipeline_sets_keys_of_the_spec(blobs):
 )
 def test_classes_of_any_type_come_back(blobs, classes):
     X, y = blobs
-    model = hgl.Classifier("ridge").fit(X, classes[y])
+    model = hgl.Classifier("ridge", unlabelled=[]).fit(X, classes[y])
     expected = hgl.Classifier("ridge").fit(X, y).predict(X)
     assert (model.predict(X) == classes[expected]).all()
     assert (model.classes_[model.decision_function(X).argmax(axis=1)] == classes[expected]).all()
@@ -80,6 +80,7 @@ def test_every_spelling_of_unknown_gives_the_same_transduction(blobs):
         np.where(hidden, np.nan, y),
         [None if hide else "abc"[one] for hide, one in zip(hidden, y)],
         [float("nan") if hide else "abc"[one] for hide, one in zip(hidden, y)],
+        ["Unknown" if hide else "abc"[one] for hide, one in zip(hidden, y)],
         np.ma.array(y, mask=hidden),
         pd.Series(y, dtype="Int64").mask(hidden),
         pd.Series(y, dtype="category").mask(hidden),
@@ -158,13 +159,12 @@ def test_every_form_of_hyperedges_gives_the_same_scores():
     assert model.predict(None, hyperedges=new_rows).tolist() == ["b", "a"]
 
 
-def test_a_graph_may_list_each_edge_once_and_scores_no_new_rows():
+def test_a_graph_may_list_each_edge_once():
     chains = sparse.csr_array((np.ones(4), ([0, 1, 3, 4], [1, 2, 4, 5])), (6, 6))
     model = hgl.Classifier(composed("graph")).fit(None, [7, *[None] * 4, 8], graphs=chains)
     model = pickle.loads(pickle.dumps(model))
     assert model.transduction_.tolist() == [7, 7, 7, 8, 8, 8]
-    with pytest.raises(ValueError, match="cannot score new rows.*transduction_"):
-        model.predict(None)
+    assert model.predict(None, graphs=np.eye(6)[[4, 1]]).tolist() == [8, 7]
 
 
 def test_groups_are_never_parted_in_validation():

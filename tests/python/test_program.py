@@ -56,6 +56,32 @@ def test_a_frame_and_its_file_give_the_same_scores_and_models(visits, spec):
     assert theirs.weights_ == model.weights_
 
 
+def test_one_rule_types_the_columns_of_a_frame_and_of_its_file(visits):
+    X, y = visits
+    X = X.drop(columns="ward").reset_index(drop=True)
+    X["dx"] = X.dx.str.join(";")
+    X["id"] = np.random.default_rng(0).permutation(120) * 3 + 1000
+    X["line"] = np.arange(120) + 1
+    X["seen"] = pd.date_range("2020", periods=120)
+    X["patient"] = [f"P{row // 3:03}" for row in range(120)]
+    X.assign(outcome=y.to_numpy()).to_csv("visits.csv", index=False)
+    ours, theirs = hgl.Dataset(X, y.to_numpy()), hgl.load_dataset("visits.csv", class_="outcome")
+    names = [name for view in ours.views.values() for name in view]
+    assert "dx=E1" in names and not {"id", "line", "seen"} & set(names)
+    assert names == [name for view in theirs.views.values() for name in view]
+    assert len(set(ours.groups)) == 40 and np.array_equal(ours.groups, theirs.groups)
+    assert hgl.Dataset(X, reading={"group": "none"}).groups is None
+
+
+def test_a_column_on_another_scale_stops_predict(visits):
+    X, y = visits
+    model = hgl.Classifier("ridge").fit(X, y)
+    moved = X.assign(lab_a=X.lab_a + 1000)
+    with pytest.raises(ValueError, match="lab_a.*reading={'mismatch': 'allow'}"):
+        model.predict(moved)
+    assert len(model.set_params(reading={"mismatch": "allow"}).predict(moved)) == 120
+
+
 def test_a_data_set_file_keeps_its_split_and_transforms():
     program("run", "l2f", "--data", DEMO / "patients.yaml", "--out", "run")
     data = hgl.load_dataset(DEMO / "patients.yaml")

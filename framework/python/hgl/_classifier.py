@@ -16,8 +16,8 @@ from . import _core
 from ._dataset import Dataset, InMemory, loaded
 from ._labels import Labels, as_targets, known_cells
 from ._plugins import EdgeSource, known_sources, packed, unpacked
-from ._specs import SpecLike, SpecWork, typed, types_in
-from ._tables import Layout
+from ._specs import SpecLike, SpecWork, plain, typed, types_in
+from ._tables import Layout, is_named
 from ._work import Folder, Folders, Work, whole_number
 
 
@@ -51,18 +51,13 @@ def unpickle_model(content: bytes, options: tuple[Folders, bool], packs: dict[st
     return Model.load(content, "the pickled model", options, True, unpacked(packs))
 
 
-def has_probabilities(spec: Any) -> bool:
-    """By a resolved spec."""
-    return "calibration" in spec or spec["method"]["type"] == "blend"
-
-
 def gives_probabilities(classifier: "Classifier") -> bool:
     gives = getattr(classifier, "_gives_probabilities", None)
     if gives is None and hasattr(classifier.spec, "fit"):
         gives = hasattr(classifier.spec, "predict_proba")
     if gives is None:
         try:
-            gives = has_probabilities(classifier._open()[1].resolved().tree())
+            gives = classifier._open()[1].gives_probabilities()
         except ValueError:  # fit() will say what is wrong.
             gives = True
     if not gives:
@@ -81,7 +76,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         so a grid search, takes such keys too.
     views : the columns of each view, by name, pattern or number; by default one view of all.
     types : the types of columns, as in a data set file, such as {"dx": "list"}.
-    unlabelled : a value of `y` that means unknown, as NaN and None do.
+    reading : other keys of a data set file, such as {"group": "none"}, for fitted and new rows.
+    unlabelled : a value of `y` that means unknown, as NaN and None do, or a list of them.
     validate : a number of folds, to have cross-validated metrics in `report_`.
     random_state : the seed; by default the spec's, or 0.
     n_jobs : threads; by default every core. Results do not depend on it.
@@ -91,8 +87,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Attributes
     ----------
-    classes_ : the sorted classes, or the names or numbers of the labels.
-    transduction_ : `y` with every unknown filled in.
+    label_names_ : the sorted classes, or the names or numbers of the labels.
+    classes_ : the same; but for two labels [[0, 1], [0, 1]], or scorers would see two classes.
+    transduction_ : `y` with every unknown filled in, but for the class of an unreached row.
     scores_, probabilities_ : rows × classes, for the rows of the fit. The latter may be None.
     unreached_ : the rows about which the method knows nothing.
     weights_ : what the fit learned, by member or term.
@@ -104,11 +101,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        spec: SpecLike = "auto",
+        spec: SpecLike = "blend",
         *,
         overrides: Mapping[str, Any] | None = None,
         views: Mapping[str, Any] | None = None,
         types: Mapping[str, Any] | None = None,
+        reading: Mapping[str, Any] | None = None,
         unlabelled: Any = None,
         validate: int | None = None,
         random_state: Any = None,
@@ -121,6 +119,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.overrides = overrides
         self.views = views
         self.types = types
+        self.reading = reading
         self.unlabelled = unlabelled
         self.validate = validate
         self.random_state = random_state
@@ -141,27 +140,26 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         Parameters
         ----------
-        X : an array, a sparse matrix, a DataFrame, a dict of those (one a view, with NaN rows
-            where it is missing), None, or a `Dataset`, whose test rows' labels stay hidden.
-        y : one class a row, or a 0/1 matrix.
+        X : an array, a sparse matrix, a DataFrame, a dict or list of those (one a view, with NaN
+            rows where it is missing), None, or a `Dataset`, whose test rows' labels stay hidden.
+        y : one class a row, or a 0/1 matrix. With the index of X, it is matched to that.
         groups : a value a row, or a column's name. Rows of a group are only held out together.
-        hyperedges : lists of rows, a sparse rows × hyperedges matrix, an XGI hypergraph,
+        hyperedges : lists of rows, a rows × hyperedges matrix, an XGI hypergraph,
             `Hyperedges`, the name of a column whose values make them, or a dict of such sets.
-        graphs : a square matrix of weights, a NetworkX graph, or a dict of them.
+        graphs : a square matrix of weights, a list of pairs, a NetworkX graph, or a dict of them.
         """
         if y is None and not isinstance(X, Dataset):
             raise ValueError("Classifier requires y to be passed, but the target y is None")
         folds = 0 if self.validate is None else whole_number(self.validate, "validate", 2)
         work, spec = self._open()
         work.start(spec, self.random_state)
-        given = {"groups": groups, "hyperedges": hyperedges, "graphs": graphs}
-        data = loaded(
-            work, X, y, views=self.views, types=self.types, unlabelled=self.unlabelled, **given
-        )
+        given = {key: getattr(self, key) for key in ("views", "types", "reading", "unlabelled")}
+        data = loaded(work, X, y, groups=groups, hyperedges=hyperedges, graphs=graphs, **given)
         if data.labels is None:
             raise ValueError("the data set has no labels, so there is nothing to learn from")
         if data.core.rows == 1:
             raise ValueError("the data has 1 sample, and a fit needs at least 2")
+        work.estimators.labels.append(data.labels)
         fitted = work.run(_core.fit, work.call, spec, data.core, folds)
 
         core, prediction = fitted.model(), fitted.prediction()
@@ -178,30 +176,45 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.unreached_ = prediction.unreached()
         return self
 
-    def predict(self, X: Any, hyperedges: Any = None) -> Any:
+    def predict(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
         """The classes or 0/1 labels of new rows; with the index of X, if that is a DataFrame.
 
-        Hyperedge e of `hyperedges` lists the new rows that belong to hyperedge e of the fit.
-        """
-        prediction, index = self._predict(X, hyperedges)
-        return self._labels.decided(prediction, index)
+        If the fit used edges, the new rows need theirs. An empty list says that they have none.
 
-    def decision_function(self, X: Any, hyperedges: Any = None) -> Any:
+        Parameters
+        ----------
+        hyperedges : lists or an XGI hypergraph that name new and fitted rows by their index. Or,
+            of new rows alone, a list or a column of a matrix for each hyperedge of the fit.
+        graphs : pairs or a NetworkX graph that name new and fitted rows by their index, or a
+            new rows × fitted rows matrix of weights.
+        """
+        prediction, index = self._predict(X, hyperedges, graphs)
+        return self._labels.decided(prediction, index, is_new=True)
+
+    def decision_function(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
         """An array of scores, rows × classes. For two classes, half the second's lead."""
-        scores = self._predict(X, hyperedges)[0].scores()
+        prediction = self._predict(X, hyperedges, graphs)[0]
+        scores = prediction.scores()
+        if self._labels.multiclass and "calibration" in self._usable_model().core.spec().tree():
+            scores = 2 * prediction.probabilities() - 1  # These decide the class.
         scores = self._labels.columns(scores)
         is_binary = self._labels.multiclass and len(self.classes_) == 2
         return (scores[:, 1] - scores[:, 0]) / 2 if is_binary else scores
 
     @available_if(gives_probabilities)  # type: ignore[misc]
-    def predict_proba(self, X: Any, hyperedges: Any = None) -> Any:
+    def predict_proba(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
         """An array of probabilities, rows × classes, from `blend` or a spec with `calibration`."""
-        probabilities = self._predict(X, hyperedges)[0].probabilities()
-        return self._labels.columns(probabilities)
+        return self._labels.columns(self._predict(X, hyperedges, graphs)[0].probabilities())
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None, hyperedges: Any = None) -> float:
+    def score(
+        self, X: Any, y: Any, sample_weight: Any = None, hyperedges: Any = None, graphs: Any = None
+    ) -> float:
         """The share of rows whose known labels are all right. Rows with none are left out."""
-        predicted, y = np.asarray(self.predict(X, hyperedges), object), as_targets(y)
+        predicted = self.predict(X, hyperedges, graphs)
+        y = as_targets(y, getattr(predicted, "index", None))
+        if y.ndim == 2 and is_named(y.columns) and set(y.columns) == set(self.label_names_):
+            y = y[self.label_names_]
+        predicted = np.asarray(predicted, object)
         if predicted.shape != y.shape:
             raise ValueError(f"y has the shape {y.shape}, but the predictions {predicted.shape}")
         known = known_cells(y, self.unlabelled)
@@ -214,13 +227,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def save(self, path: Folder) -> None:
         """Writes a model file for `hgl.load` and for the program's `hgl predict`."""
-        model, dtype = self._usable_model(), self.classes_.dtype
+        model, dtype = self._usable_model(), self.label_names_.dtype
         details = {
             "dtype": dtype.name if dtype.kind in "biufM" else "object",
             "layout": self._layout,
             "probabilities": self._gives_probabilities,
+            "reading": plain(self.reading),
+            "unlabelled": np.asarray(self.unlabelled).tolist(),
         }
-        model.core.save(json.dumps(details), os.fspath(path))
+        model.core.save(json.dumps(details, default=str), os.fspath(path))
 
     def set_params(self, **params: Any) -> "Classifier":
         """As in scikit-learn. A dotted key of the spec, such as method.gamma, joins `overrides`."""
@@ -245,6 +260,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         unpacked(state.pop("_sources", {}))
+        # Release 1.1 had neither of these.
+        state.setdefault("reading", None)
+        if "classes_" in state:
+            state.setdefault("label_names_", state["classes_"])
         super().__setstate__(state)
 
     def _open(self) -> tuple[SpecWork, _core.Spec]:
@@ -254,7 +273,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _describe(self, labels: Labels, layout: Layout, spec: _core.Value, report: Any) -> None:
         self._labels = labels
         self._layout = layout
-        self.classes_ = labels.classes
+        self.label_names_ = self.classes_ = labels.classes
+        if not labels.multiclass and len(labels.classes) == 2:
+            self.classes_ = np.array([[0, 1], [0, 1]])
         self.spec_ = spec.yaml()
         self.report_ = report
         self.weights_ = report.get("weights", {})
@@ -275,14 +296,16 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         return self._model
 
-    def _predict(self, X: Any, hyperedges: Any) -> tuple[_core.Prediction, Any]:
+    def _predict(self, X: Any, hyperedges: Any, graphs: Any) -> tuple[_core.Prediction, Any]:
         model = self._usable_model()
         work = Work(self.n_jobs, progress=self.progress, host=model.host)
         origin = X._origin if isinstance(X, Dataset) else InMemory(X)
-        if hyperedges is not None:
-            if not isinstance(origin, InMemory):
-                raise ValueError("X is a Dataset from a file, which has its own hyperedges")
-            origin = replace(origin, hyperedges=hyperedges)
+        edges = {"hyperedges": hyperedges, "graphs": graphs}
+        edges = {name: given for name, given in edges.items() if given is not None}
+        if isinstance(origin, InMemory):
+            origin = replace(origin, reading=origin.reading or self.reading, **edges)
+        elif edges:
+            raise ValueError("X is a Dataset from a file, which has its own edges")
         data = origin.load_for(model.core, self._layout, work)
         return work.run(_core.predict, work.call, model.core, data.core), data.index
 
@@ -298,9 +321,12 @@ def load(path: Folder, *, plugin_dirs: Folders = None, allow_code: bool = False)
     core, spec = model.core, model.core.spec()
     details = json.loads(core.details() or "{}")
     classifier = Classifier(spec.yaml(), plugin_dirs=plugin_dirs, allow_code=allow_code)
+    classifier.set_params(reading=details.get("reading"), unlabelled=details.get("unlabelled"))
     labels = Labels.named(core.label_names, core.multiclass, details.get("dtype"))
     classifier._model = model
-    classifier._gives_probabilities = details.get("probabilities", has_probabilities(spec.tree()))
+    classifier._gives_probabilities = details.get(
+        "probabilities", core.plan().gives_probabilities()
+    )
     classifier._describe(
         labels, details.get("layout", {}), spec, typed(core.results().tree()) or {}
     )

@@ -14,18 +14,31 @@ from scipy import sparse
 from . import _core
 from ._edge_sets import (
     Hyperedges,
+    Rows,
+    as_names,
     graph_matrix,
     hyperedge_matrix,
     named_sets,
+    nodes_in,
     read_hyperedges,
-    rows_of,
 )
 from ._labels import Labels, as_targets, encode
+from ._new_edges import NewEdges
 from ._specs import plain
-from ._tables import Features, Layout, with_missing_rows
+from ._tables import (
+    Features,
+    Layout,
+    aligned,
+    column_names,
+    is_named,
+    make_table,
+    with_missing_rows,
+)
 from ._work import Folder, Work, data_folder, seed_of, whole_number
 
 SHIPPED = Path(__file__).parent / "share" / "hgl" / "specs" / "datasets"
+#: The formats that the library leaves to pandas.
+READERS = {".parquet": pd.read_parquet, ".pq": pd.read_parquet, ".feather": pd.read_feather}
 
 
 @dataclass(frozen=True)
@@ -47,19 +60,15 @@ def count_nodes(hyperedges: Any, graphs: Any) -> tuple[int, Any]:
     """For data with neither X nor y: the number of rows, and their names if they have any."""
     for given in [*named_sets(hyperedges, "").values(), *named_sets(graphs, "").values()]:
         given = given.members if isinstance(given, Hyperedges) else given
-        if sparse.issparse(given):
+        if hasattr(given, "nodes") or isinstance(given, pd.DataFrame):
+            names = nodes_in(given) or range(len(given))
+            return len(names), pd.Index(names, tupleize_cols=False)
+        if hasattr(given, "shape"):
             return given.shape[0], None
-        if hasattr(given, "nodes"):
-            return len(given.nodes), pd.Index(list(given.nodes), tupleize_cols=False)
-    raise ValueError("with X=None, the rows come from y, a sparse matrix of edges or a hypergraph")
-
-
-def add_edges(core: _core.Dataset, index: Any, hyperedges: Any, graphs: Any) -> None:
-    for name, given in named_sets(hyperedges, "hyperedges").items():
-        if not isinstance(given, str):
-            core.set_hyperedges(name, *hyperedge_matrix(given, core.rows, index, "hyperedges"))
-    for name, given in named_sets(graphs, "graph").items():
-        core.set_graph(name, graph_matrix(given, core.rows, index, "graphs"))
+    raise ValueError(
+        "with X=None, the rows come from y, a matrix of edges or a hypergraph; a DataFrame with an "
+        "index and no columns names them too"
+    )
 
 
 def group_numbers(groups: Any) -> Any:
@@ -70,6 +79,12 @@ def group_numbers(groups: Any) -> Any:
     numbers, names = pd.factorize(values)
     numbers[numbers < 0] = len(names) + np.arange((numbers < 0).sum())
     return numbers.astype(np.uint32)
+
+
+def mapping(given: Any, name: str, example: str) -> dict[str, Any]:
+    if not isinstance(given, Mapping | None):
+        raise ValueError(f"{name} is a dict, such as {example}")
+    return dict(given or {})
 
 
 @dataclass(frozen=True)
@@ -83,11 +98,12 @@ class InMemory:
     graphs: Any = None
     unlabelled: Any = None
     split: Any = None
+    reading: Any = None
 
     def load(self, work: Work) -> Loaded:
         features = Features(self.X)
-        y = None if self.y is None else as_targets(self.y)
         rows, index = features.rows, features.index
+        y = None if self.y is None else as_targets(self.y, index)
         if y is not None:
             rows = len(y) if rows is None else rows
             if index is None and isinstance(self.y, (pd.Series, pd.DataFrame)):
@@ -96,64 +112,105 @@ class InMemory:
                 raise ValueError(f"X has {rows} rows, but y has {len(y)}")
         if rows is None:
             rows, index = count_nodes(self.hyperedges, self.graphs)
-        description = self._description(features)
-        has_edges = self.hyperedges is not None or self.graphs is not None
-        options = _core.in_memory(features.tables(rows), has_edges)
-        core = work.run(_core.load_dataset, work.call, description, options)
-        labels = None
-        if y is not None:
-            truth, names, labels = encode(y, self.unlabelled)
-            core.set_labels(truth, names, labels.multiclass)
-        if index is not None and not index.equals(pd.RangeIndex(rows)):
-            core.set_ids([str(name).encode(errors="replace").decode() for name in index])
-        if self.groups is not None and not isinstance(self.groups, str):
-            core.set_groups(group_numbers(self.groups))
-        if self.split is not None and not isinstance(self.split, Mapping):
-            lists = [rows_of(list(train), rows, index, "split") for train in self.split]
-            if not lists:
-                raise ValueError("split needs at least one list of training rows")
-            core.set_train_rows([np.unique(train).tolist() for train in lists])
-        add_edges(core, index, self.hyperedges, self.graphs)
+        truth, names, labels = (None, [], None) if y is None else encode(y, self.unlabelled)
+
+        def fill_in(core: _core.Dataset) -> None:
+            if labels is not None:
+                core.set_labels(truth, names, labels.multiclass)
+            if is_named(index):
+                core.set_ids(list(as_names(index)))
+            self._add_structure(core, index)
+
+        options = _core.LoadOptions(features.tables(rows), "", work.host.watched(fill_in))
+        core = work.run(_core.load_dataset, work.call, self._description(features), options)
         return Loaded(core, labels, index, features.layout())
 
     def load_for(self, model: _core.Model, layout: Layout, work: Work) -> Loaded:
         features = Features(self.X)
         rows, index = features.rows, features.index
         if rows is None:
-            rows, index = count_nodes(self.hyperedges, None)
-        description = describe(features.description(), "X")
-        options = _core.in_memory(features.tables(rows, layout), self.hyperedges is not None)
+            rows, index = count_nodes(self.hyperedges, self.graphs)
+
+        def fill_in(core: _core.Dataset) -> None:
+            if is_named(index):
+                core.set_ids(list(as_names(index)))
+            NewEdges(core, model, index).add(self.hyperedges, self.graphs)
+
+        description = describe({**self._reading(), **features.description()}, "X")
+        options = _core.LoadOptions(features.tables(rows, layout), "", work.host.watched(fill_in))
         core = work.run(_core.load_for_model, work.call, model, description, options)
-        add_edges(core, index, self.hyperedges, None)
         return Loaded(core, None, index, layout)
 
+    def _add_structure(self, core: _core.Dataset, index: Any) -> None:
+        def rows(owner: str) -> Rows:
+            return Rows(core.rows, core.ids or index, owner)
+
+        if self.groups is not None and not isinstance(self.groups, str):
+            core.set_groups(group_numbers(aligned(self.groups, index, "groups")))
+        if self.split is not None and not isinstance(self.split, Mapping):
+            find = rows("split").find
+            if not (lists := [np.unique(find(list(train))).tolist() for train in self.split]):
+                raise ValueError("split needs at least one list of training rows")
+            core.set_train_rows(lists)
+        for name, given in named_sets(self.hyperedges, "hyperedges").items():
+            if not isinstance(given, str):
+                core.set_hyperedges(name, *hyperedge_matrix(given, rows("hyperedges")))
+        for name, given in named_sets(self.graphs, "graph").items():
+            core.set_graph(name, graph_matrix(given, rows("graphs")))
+
+    def _reading(self) -> dict[str, Any]:
+        return mapping(self.reading, "reading", "{'group': 'none'}")
+
     def _description(self, features: Features) -> _core.Value:
-        if not isinstance(self.types, Mapping | None):
-            raise ValueError("types is a dict, such as {'dx': 'list'}")
         sets = named_sets(self.hyperedges, "").items()
-        columns = {name: {"column": one} for name, one in sets if isinstance(one, str)}
         keys = {
-            "types": features.types(self.types or {}) or None,
+            "types": mapping(self.types, "types", "{'dx': 'list'}"),
             "group": self.groups if isinstance(self.groups, str) else None,
-            "hyperedges": columns or None,
+            "hyperedges": {name: {"column": one} for name, one in sets if isinstance(one, str)},
             "split": self.split if isinstance(self.split, Mapping) else None,
+            **features.description(mapping(self.views, "views", "{'labs': 'lab_*'}")),
         }
-        return describe({**features.description(self.views), **keys}, "data")
+        return describe({**self._reading(), **{k: v for k, v in keys.items() if v}}, "data")
+
+
+def texts_in(tree: Any) -> set[str]:
+    items = tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ()
+    return {tree} if isinstance(tree, str) else set().union(*map(texts_in, items))
+
+
+def read_frame(file: str) -> _core.Table:
+    frame = READERS[Path(file).suffix.lower()](file)
+    if frame.index.names != [None] or frame.index.dtype.kind not in "iu":
+        frame = frame.rename_axis([name or "id" for name in frame.index.names]).reset_index()
+    return make_table(frame, file, column_names(frame))
 
 
 @dataclass(frozen=True)
 class OnDisk:
-    description: _core.Value
-    options: _core.LoadOptions
+    #: A data set file, or what one would hold.
+    data: Any
+    folder: str
 
     def load(self, work: Work) -> Loaded:
-        core = work.run(_core.load_dataset, work.call, self.description, self.options)
+        core = work.run(_core.load_dataset, work.call, *self._open())
         labels = Labels.named(core.label_names, core.multiclass) if core.label_names else None
         return Loaded(core, labels, pd.Index(core.ids or range(core.rows)), {})
 
     def load_for(self, model: _core.Model, layout: Layout, work: Work) -> Loaded:
-        core = work.run(_core.load_for_model, work.call, model, self.description, self.options)
+        core = work.run(_core.load_for_model, work.call, model, *self._open())
         return Loaded(core, None, pd.Index(core.ids or range(core.rows)), layout)
+
+    def _open(self) -> tuple[_core.Value, _core.LoadOptions]:
+        if isinstance(self.data, str):
+            description = _core.read_description(self.data, self.folder)
+        else:
+            description = describe(self.data, "data")
+        tables = {
+            name: read_frame(_core.find_file(description, name, self.folder))
+            for name in texts_in(description.tree())
+            if Path(name).suffix.lower() in READERS
+        }
+        return description, _core.LoadOptions(tables, self.folder, None)
 
 
 class Dataset:
@@ -180,15 +237,25 @@ class Dataset:
         graphs: Any = None,
         unlabelled: Any = None,
         split: Any = None,
+        reading: Mapping[str, Any] | None = None,
         name: str = "data",
     ) -> None:
-        self._open(InMemory(X, y, views, types, groups, hyperedges, graphs, unlabelled, split))
-        self.name = name
+        given = (X, y, views, types, groups, hyperedges, graphs, unlabelled, split, reading)
+        self.__setstate__((InMemory(*given), name))
 
-    def _open(self, origin: InMemory | OnDisk) -> None:
-        self._origin = origin
-        self._loaded = origin.load(Work())
-        self.name = self._loaded.core.name
+    def __getstate__(self) -> tuple[InMemory | OnDisk, str | None]:
+        return self._origin, self.name
+
+    def __setstate__(self, state: tuple[InMemory | OnDisk, str | None]) -> None:
+        self._origin, name = state
+        self._loaded = self._origin.load(Work())
+        self.name = self._loaded.core.name if name is None else name
+
+    @classmethod
+    def _of(cls, origin: InMemory | OnDisk, name: str | None = None) -> "Dataset":
+        dataset = cls.__new__(cls)
+        dataset.__setstate__((origin, name))
+        return dataset
 
     def __len__(self) -> int:
         return self._loaded.core.rows
@@ -253,26 +320,21 @@ def load_dataset(
     Parameters
     ----------
     data : a data set file, the name of a shipped one, a dict of what one would hold, or a table
-        in any of hgl's formats.
+        in any of hgl's formats, or in Parquet or Feather.
     data_dir : where else to look for files; by default $HGL_DATA.
     keys : for a table, the other keys of a data set file, such as labels="drug_*" or
         class_="species".
     """
-    folder = data_folder(data_dir)
     keys = {key.rstrip("_"): value for key, value in keys.items()}
     if isinstance(data, str) and not Path(data).is_file() and (SHIPPED / f"{data}.yaml").is_file():
         data = SHIPPED / f"{data}.yaml"
     if isinstance(data, Mapping):
-        description = describe({**data, **keys}, "data")
+        data = {**data, **keys}
     elif not os.fspath(data).lower().endswith((".yaml", ".yml")):
-        description = describe({"train" if "test" in keys else "data": data, **keys}, "data")
+        data = {"train" if "test" in keys else "data": data, **keys}
     elif keys:
         raise ValueError(f"put {', '.join(keys)} in the data set file {os.fspath(data)}")
-    else:
-        description = _core.read_description(plain(data), folder)
-    dataset = Dataset.__new__(Dataset)
-    dataset._open(OnDisk(description, _core.on_disk(folder)))
-    return dataset
+    return Dataset._of(OnDisk(plain(data), data_folder(data_dir)))
 
 
 def loaded(work: Work, X: Any, y: Any = None, **given: Any) -> Loaded:

@@ -10,7 +10,9 @@ import pandas as pd
 from scipy import sparse
 
 from . import _core
-from ._tables import canonical
+from ._tables import canonical, cell_text, in_pandas, is_named
+
+HYPEREDGE_FORMS = "lists of rows, a rows × hyperedges incidence matrix or an XGI hypergraph"
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Hyperedges:
 
     Parameters
     ----------
-    members : lists of rows, or a rows × hyperedges sparse matrix of the members' own weights.
+    members : lists of rows, or a rows × hyperedges matrix of the members' own weights.
     weights : a number for each hyperedge; by default 1.
     """
 
@@ -33,87 +35,198 @@ def read_hyperedges(task: _core.Task) -> dict[str, Hyperedges]:
 
 
 def named_sets(given: Any, default: str) -> dict[str, Any]:
-    if isinstance(given, Mapping):
+    if isinstance(given, Mapping) and not sparse.issparse(given):
         return {str(name): one for name, one in given.items()}
     return {} if given is None else {given if isinstance(given, str) else default: given}
 
 
-def rows_of(nodes: list[Any], rows: int, index: Any, owner: str, by_name: bool = False) -> Any:
-    """Whole numbers are positions, unless `by_name`. Anything else is looked up in the index."""
-    names = pd.Index(nodes, tupleize_cols=False)
-    if names.empty or (names.dtype.kind in "iu" and not by_name):
-        found = names.to_numpy(np.int64)
-        cause = f"is no row number from 0 to {rows - 1}"
-    elif index is not None and index.is_unique:
-        found = index.get_indexer(names)
-        cause = "is not in the index of the data"
-    else:
-        found = np.full(len(names), -1)
-        cause = "is no row number, and the data has no index of unique names"
-    strangers = np.flatnonzero((found < 0) | (found >= rows))
-    if len(strangers):
-        raise ValueError(f"in {owner}, {names.tolist()[strangers[0]]!r} {cause}")
-    return found
+def as_names(nodes: Iterable[Any]) -> Any:
+    """As the library spells ids, so that 7 is "7"."""
+    return pd.Index([cell_text(node).encode(errors="replace").decode() for node in nodes], object)
 
 
-def are_named(nodes: Iterable[Any], index: Any) -> bool:
-    """Whether the nodes of an XGI or NetworkX object are names from the index."""
-    return index is not None and index.is_unique and all(node in index for node in nodes)
+class Rows:
+    """The rows that edges name, by position or by id."""
+
+    def __init__(self, count: int, ids: Any, owner: str) -> None:
+        self.count = count
+        self.ids = None if ids is None or not len(ids) else as_names(ids)
+        self.owner = owner
+
+    def holds(self, nodes: Iterable[Any]) -> bool:
+        return self.ids is not None and self.ids.is_unique and as_names(nodes).isin(self.ids).all()
+
+    def find(self, nodes: Any, by_name: bool = False) -> Any:
+        """Whole numbers are positions, unless `by_name`. Anything else is an id."""
+        given = pd.Index(nodes, tupleize_cols=False)
+        if given.empty or (given.dtype.kind in "iu" and not by_name):
+            found, cause = given.to_numpy(np.int64), f"is no row number from 0 to {self.count - 1}"
+        elif self.ids is not None and self.ids.is_unique:
+            found, cause = self.ids.get_indexer(as_names(given)), "is not in the index of the data"
+        else:
+            found = np.full(len(given), -1)
+            cause = "is no row number, and the data has no index of unique names"
+        if len(strangers := np.flatnonzero((found < 0) | (found >= self.count))):
+            raise ValueError(f"in {self.owner}, {given.tolist()[strangers[0]]!r} {cause}")
+        return found
 
 
 def is_list(thing: Any) -> bool:
     return isinstance(thing, Iterable) and not isinstance(thing, (str, bytes, Mapping))
 
 
-def hyperedge_matrix(given: Any, rows: int, index: Any, owner: str) -> tuple[Any, Any]:
+def as_array(given: Any) -> Any:
+    """A tensor as an array, and a table of polars or pyarrow as a DataFrame."""
+    given = in_pandas(given)
+    is_tensor = hasattr(given, "__array__") and not isinstance(given, (pd.Series, pd.DataFrame))
+    return np.asarray(given) if is_tensor else given
+
+
+def holds_weights(array: Any, rows: int) -> bool:
+    """Whether a dense array with a line for each row is a matrix, and no lists of row numbers."""
+    if array.ndim != 2 or rows not in array.shape or array.dtype.kind not in "biuf":
+        return False
+    if array.dtype.kind in "bf":
+        return True
+    # As lists, it would name the same few rows over and over.
+    return rows > 2 and bool((array == 0).mean() > 0.5 or len(np.unique(array)) <= max(2, rows / 2))
+
+
+def from_frame(frame: Any, rows: Rows, is_square: bool) -> Any:
+    """A sparse matrix of a frame's weights, whose index, and columns if square, name the rows."""
+    if not all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        raise ValueError(
+            f"as a DataFrame, {rows.owner} must hold weights, with the rows in its index; "
+            "give anything else as lists of rows"
+        )
+    cells = sparse.coo_array(frame.to_numpy(float, na_value=0))
+    down = np.arange(rows.count)
+    if rows.ids is not None and is_named(frame.index):
+        down = down if rows.ids.equals(as_names(frame.index)) else rows.find(frame.index, True)
+    elif len(frame) != rows.count:
+        raise ValueError(f"{rows.owner} needs {rows.count} rows, but its shape is {frame.shape}")
+    across = np.arange(frame.shape[1])
+    if is_square:
+        across = down[
+            Rows(len(frame), frame.index, rows.owner).find(frame.columns, is_named(frame.columns))
+        ]
+    shape = (rows.count, rows.count if is_square else frame.shape[1])
+    return sparse.coo_array((cells.data, (down[cells.row], across[cells.col])), shape)
+
+
+def from_array(array: Any, rows: Rows) -> Any:
+    """A sparse incidence matrix, unless the array holds lists of rows."""
+    if holds_weights(array, rows.count):
+        return canonical(array if len(array) == rows.count else array.T)
+    if array.dtype.kind not in "iu" or array.ndim != 2 or len(array) != 2:
+        return array
+    # PyTorch Geometric's hyperedge_index: rows above, and their hyperedges below.
+    above, below = (len(np.unique(line)) for line in array)
+    if above == below == array.shape[1]:
+        return array
+    if array.min() < 0 or above < below == rows.count:
+        raise ValueError(
+            f"{rows.owner} looks like pairs, but its first line is not the rows; give rows above "
+            f"their hyperedges' numbers, or {HYPEREDGE_FORMS}"
+        )
+    return incidence(rows.find(array[0]), array[1], (rows.count, array[1].max() + 1))
+
+
+def incidence(rows: Any, hyperedges: Any, shape: tuple[int, int]) -> Any:
+    """A member that is listed twice counts once."""
+    return sparse.coo_array((np.ones(len(rows), bool), (rows, hyperedges)), shape)
+
+
+def from_lists(given: Any, rows: Rows, by_name: bool) -> Any:
+    lists = list(given) if is_list(given) else [given]
+    if not all(map(is_list, lists)):
+        raise ValueError(f"{rows.owner} must be {HYPEREDGE_FORMS}")
+    lists = [list(one) for one in lists]
+    sizes = [len(one) for one in lists]
+    if len(set(sizes)) == 1 and sizes[0] > 1 and not by_name:
+        cells = np.array(lists)
+        if cells.dtype.kind != "f" and holds_weights(cells, rows.count):
+            raise ValueError(f"{rows.owner} looks like an incidence matrix; make it a sparse one")
+    found = rows.find(list(chain.from_iterable(lists)), by_name)
+    return incidence(found, np.repeat(np.arange(len(lists)), sizes), (rows.count, len(lists)))
+
+
+def is_xgi(thing: Any) -> bool:
+    return hasattr(getattr(thing, "edges", None), "members")
+
+
+def hyperedge_matrix(given: Any, rows: Rows) -> tuple[Any, Any]:
     """A CSR array with a row a hyperedge, and their weights."""
     weights, by_name = None, False
     if isinstance(given, Hyperedges):
         given, weights = given.members, given.weights
-    if hasattr(getattr(given, "edges", None), "members"):  # XGI
+    if is_xgi(given):
         if weights is None:
             weights = given.edges.attrs("weight", missing=1).aslist()
-        given, by_name = given.edges.members(), are_named(given.nodes, index)
-    if sparse.issparse(given):
-        if given.ndim != 2 or given.shape[0] != rows:
-            raise ValueError(f"{owner} needs {rows} rows, but its shape is {given.shape}")
-        members = canonical(canonical(given).T)
-    else:
-        lists = list(given) if is_list(given) else [given]
-        if isinstance(given, pd.DataFrame) or not all(map(is_list, lists)):
-            raise ValueError(
-                f"{owner} must be lists of rows, a sparse incidence matrix or an XGI hypergraph"
-            )
-        lists = [list(one) for one in lists]
-        if len(lists) == rows > 2 and is_dense_incidence(lists):
-            raise ValueError(f"{owner} looks like an incidence matrix; make it a sparse one")
-        found = rows_of(list(chain.from_iterable(lists)), rows, index, owner, by_name)
-        edges = np.repeat(np.arange(len(lists)), [len(one) for one in lists])
-        marks = np.ones(len(found), bool)
-        members = canonical(sparse.coo_array((marks, (edges, found)), (len(lists), rows)))
+        given, by_name = given.edges.members(), rows.holds(given.nodes)
+    given = as_array(given)
+    if isinstance(given, pd.DataFrame):
+        given = from_frame(given, rows, False)
+    if isinstance(given, np.ndarray):
+        given = from_array(given, rows)
+    if not sparse.issparse(given):
+        given = from_lists(given, rows, by_name)
+    if given.ndim != 2 or given.shape[0] != rows.count:
+        raise ValueError(f"{rows.owner} needs {rows.count} rows, but its shape is {given.shape}")
+    members = canonical(canonical(given).T)
     if weights is None:
         weights = np.ones(members.shape[0])
     return members, np.ascontiguousarray(weights, float).ravel()
 
 
-def is_dense_incidence(lists: list[list[Any]]) -> bool:
-    return len(set(map(len, lists))) == 1 and all(n in (0, 1) for one in lists for n in one)
+def is_pairs(given: Any) -> bool:
+    return isinstance(given, list) and all(
+        isinstance(one, tuple) and len(one) == 2 for one in given
+    )
 
 
-def graph_matrix(given: Any, rows: int, index: Any, owner: str) -> Any:
+def is_graph(made: Any, rows: int) -> bool:
+    """For the result of an edge source, which may be a graph or hyperedges."""
+    if isinstance(made, (np.ndarray, pd.DataFrame)) and made.shape == (rows, rows):
+        return holds_weights(cells := np.asarray(made), rows) or np.array_equal(cells, cells.T)
+    return sparse.issparse(made) or hasattr(made, "adjacency")
+
+
+def graph_matrix(given: Any, rows: Rows) -> Any:
     """A symmetric CSR array, in which an edge has the larger of its two weights."""
+    given, shape = as_array(given), (rows.count, rows.count)
     if hasattr(given, "adjacency"):  # NetworkX
         links = list(given.edges(data="weight", default=1))
-        nodes = [node for link in links for node in link[:2]]
-        ends = rows_of(nodes, rows, index, owner, are_named(given.nodes, index))
+        ends = rows.find([node for link in links for node in link[:2]], rows.holds(given.nodes))
         weights = np.array([link[2] for link in links], float)
-        given = sparse.coo_array((weights, (ends[::2], ends[1::2])), (rows, rows))
-    if not (sparse.issparse(given) or isinstance(given, np.ndarray)) or given.shape != (rows, rows):
+        given = sparse.coo_array((weights, (ends[::2], ends[1::2])), shape)
+    elif is_pairs(given):
+        ends = rows.find(list(chain.from_iterable(given)))
+        given = incidence(ends[::2], ends[1::2], shape)
+    elif isinstance(given, pd.DataFrame):
+        given = from_frame(given, rows, True)
+    elif isinstance(given, np.ndarray) and given.dtype.kind in "iu" and given.shape != shape:
+        if given.ndim == 2 and len(given) == 2:  # PyTorch Geometric's edge_index
+            given = incidence(rows.find(given[0]), rows.find(given[1]), shape)
+    if not (sparse.issparse(given) or isinstance(given, np.ndarray)) or given.shape != shape:
         raise ValueError(
-            f"{owner} must be a {rows} × {rows} matrix of weights to be a graph; "
-            "an incidence matrix goes in hgl.Hyperedges"
+            f"{rows.owner} must be a {rows.count} × {rows.count} matrix of weights, a list of pairs "
+            "or a NetworkX graph; an incidence matrix goes in hgl.Hyperedges"
         )
     matrix = canonical(given)
     if not (matrix.data >= 0).all():
-        raise ValueError(f"{owner} has a weight that is negative or NaN")
+        raise ValueError(f"{rows.owner} has a weight that is negative or NaN")
     return canonical(matrix.maximum(matrix.T))
+
+
+def nodes_in(given: Any) -> list[Any] | None:
+    """The names that edges use for rows; None if they go by position."""
+    given = given.members if isinstance(given, Hyperedges) else given
+    if hasattr(given, "nodes"):
+        return list(given.nodes)
+    if isinstance(given, pd.DataFrame):
+        return list(given.index) if is_named(given.index) else None
+    if not isinstance(given, (list, tuple, pd.Series)) or not all(map(is_list, given)):
+        return None
+    nodes = pd.Index(list(chain.from_iterable(given)), tupleize_cols=False)
+    return None if nodes.empty or nodes.dtype.kind in "iu" else list(nodes)

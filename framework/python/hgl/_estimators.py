@@ -5,16 +5,21 @@ from typing import Any
 
 import cloudpickle
 import numpy as np
+import pandas as pd
 from scipy import sparse
+from sklearn import config_context, get_config
 from sklearn.base import clone, is_regressor
 from sklearn.utils import get_tags
 
 from . import _core
 from ._fingerprint import fingerprint
+from ._labels import Labels
 from ._work import Work
 
 #: rows × labels: scores on the ±1 scale, and probabilities or None.
 Scored = tuple[Any, Any]
+
+NUDGE = 1e-9
 
 
 def is_estimator(thing: Any) -> bool:
@@ -22,12 +27,19 @@ def is_estimator(thing: Any) -> bool:
 
 
 class Scorer:
-    """An estimator fitted to the known cells of `labels`, which are +1, −1, or 0 if unknown."""
+    """An estimator fitted to the known cells of `labels`, which are +1, −1, or 0 if unknown.
 
-    def __init__(self, estimator: Any, X: Any, labels: Any, multiclass: bool) -> None:
+    `classes` has the user's class for each label, or is None if a row may have several.
+    """
+
+    #: scikit-learn's settings at the fit. A model of release 1.1 has none, and scores as it did.
+    config: dict[str, Any] | None = None
+
+    def __init__(self, estimator: Any, X: Any, labels: Any, classes: Any) -> None:
         tags = get_tags(estimator)
+        self.config = get_config()
         self.takes_sparse = tags.input_tags.sparse
-        self.multiclass = multiclass
+        self.multiclass = classes is not None
         self.regresses = is_regressor(estimator)
         rows = np.flatnonzero(labels.any(axis=1))
         X, labels = self.features(X[rows]), labels[rows]
@@ -37,17 +49,20 @@ class Scorer:
         takes_many = tags.target_tags.multi_output or (
             tags.classifier_tags is not None and tags.classifier_tags.multi_label
         )
-        #: Each fitted estimator, and the labels that it scores.
+        #: Each fitted estimator, and the labels that it scores, in its own order.
         self.parts: list[tuple[Any, Any]] = []
-        if multiclass and not self.regresses and len(varied) > 1:
-            self.parts.append((clone(estimator).fit(X, labels.argmax(axis=1)), varied))
+        if self.multiclass and not self.regresses and len(varied) > 1:
+            fitted = clone(estimator).fit(X, classes[labels.argmax(axis=1)])
+            own = getattr(fitted, "classes_", np.sort(classes[varied]))
+            self.parts.append((fitted, pd.Index(classes).get_indexer(own)))
         elif takes_many and len(varied) > 1 and labels[:, varied].all():
             self.parts.append((clone(estimator).fit(X, self.targets(labels[:, varied])), varied))
         else:
             for label in varied:
                 known = np.flatnonzero(labels[:, label])
-                fitted = clone(estimator).fit(X[known], self.targets(labels[known, label]))
-                self.parts.append((fitted, [label]))
+                y = self.targets(labels[known, label])
+                y = y if tags.target_tags.single_output else y[:, None]
+                self.parts.append((clone(estimator).fit(X[known], y), [label]))
 
     def features(self, X: Any) -> Any:
         return X.toarray() if sparse.issparse(X) and not self.takes_sparse else X
@@ -58,25 +73,54 @@ class Scorer:
     def score(self, X: Any) -> Scored:
         X = self.features(X)
         scores = np.tile(self.constants, (X.shape[0], 1))
-        for fitted, labels in self.parts:
-            scores[:, labels] = self.scores_of(fitted, X, labels)
+        chances = (scores + 1) / 2
+        with config_context(**(self.config or {})):
+            for fitted, labels in self.parts:
+                own = self.scores_of(fitted, X, len(labels))
+                chances[:, labels] = (own + 1) / 2
+                if self.config is not None and not self.regresses and hasattr(fitted, "predict"):
+                    own = self.agreeing(own, self.chosen(fitted, X, len(labels)))
+                scores[:, labels] = own
         if self.regresses or not all(hasattr(fitted, "predict_proba") for fitted, _ in self.parts):
             return scores, None
-        return scores, (scores + 1) / 2
+        return scores, chances
 
-    def scores_of(self, fitted: Any, X: Any, labels: Any) -> Any:
+    def scores_of(self, fitted: Any, X: Any, width: int) -> Any:
         if self.regresses:
             return fitted.predict(X).reshape(X.shape[0], -1)
         if hasattr(fitted, "predict_proba"):
             chances = fitted.predict_proba(X)
             if isinstance(chances, list):
                 chances = np.column_stack([one[:, 1] for one in chances])
-            return 2 * chances[:, -len(labels) :] - 1
-        if hasattr(fitted, "decision_function"):
-            margins = fitted.decision_function(X).reshape(X.shape[0], -1)
-            return np.hstack([-margins, margins]) if margins.shape[1] < len(labels) else margins
-        chosen = fitted.predict(X).reshape(X.shape[0], -1)
-        return 2.0 * (chosen == labels if self.multiclass else chosen) - 1
+            return 2 * chances[:, -width:] - 1
+        if not hasattr(fitted, "decision_function"):
+            return 2.0 * self.chosen(fitted, X, width) - 1
+        if self.multiclass and width > 2 and "ovo" in settings(fitted, "decision_function_shape"):
+            raise ValueError(
+                "decision_function_shape='ovo' scores pairs of classes; use 'ovr', which predicts "
+                "alike and scores each class"
+            )
+        margins = fitted.decision_function(X).reshape(X.shape[0], -1)
+        return np.hstack([-margins, margins]) if margins.shape[1] < width else margins
+
+    def chosen(self, fitted: Any, X: Any, width: int) -> Any:
+        predicted = np.asarray(fitted.predict(X)).reshape(X.shape[0], -1)
+        if self.multiclass and width > 1:
+            return predicted == getattr(fitted, "classes_", np.unique(predicted))
+        return predicted > 0
+
+    def agreeing(self, scores: Any, chosen: Any) -> Any:
+        """Moves a score just across the line where the estimator has a threshold of its own."""
+        if self.multiclass and scores.shape[1] > 2:
+            rival = np.where(chosen, -np.inf, scores).max(axis=1, keepdims=True)
+            return np.where(chosen & (scores <= rival), rival + NUDGE, scores)
+        sign = np.where(chosen, 1, -1)
+        return np.where(sign * scores > 0, scores, sign * NUDGE / (1 + np.abs(scores)))
+
+
+def settings(estimator: Any, name: str) -> list[Any]:
+    """The values of a parameter, in the estimator and in those that it holds."""
+    return [one for key, one in estimator.get_params().items() if key.rpartition("__")[2] == name]
 
 
 def predict(pickled: bytes, X: Any) -> Scored:
@@ -89,8 +133,12 @@ class Estimators:
 
     def __init__(self) -> None:
         self._by_key: dict[str, Any] = {}
+        self._config = get_config()  # The library's threads do not share the caller's.
+        #: Those of the data in memory, so that an estimator sees the user's own classes.
+        self.labels: list[Labels] = []
 
     def describe(self, estimator: Any) -> dict[str, str]:
+        estimator = clone(estimator)
         key = "k" + fingerprint(estimator)  # With a letter, it never reads as a number.
         self._by_key[key] = estimator
         return {"type": "scikit_learn", "estimator": type(estimator).__name__, "key": key}
@@ -99,12 +147,23 @@ class Estimators:
         fit = work.host.watched(self._fit)
         _core.add_scikit_learn(work.call, trusts_pickles, fit, work.host.watched(predict))
 
-    def _fit(self, key: str, X: Any, labels: Any, multiclass: bool, seed: int, keep: bool) -> Any:
+    def _classes(self, names: list[str]) -> Any:
+        for known in (labels.by_name() for labels in self.labels):
+            if known.keys() >= set(names):
+                classes = np.array([known[name] for name in names])
+                return classes if classes.dtype.kind != "O" else np.array(names)
+        labels = Labels.named(names, True)
+        return labels.classes[np.argsort(labels.places)]
+
+    def _fit(
+        self, key: str, X: Any, labels: Any, names: list[str] | None, seed: int, keep: bool
+    ) -> Any:
         if key not in self._by_key:
             raise ValueError("a spec's text cannot hold an estimator; put the object in its place")
         estimator = clone(self._by_key[key])
         for name, value in estimator.get_params().items():
             if name.rpartition("__")[2] == "random_state" and value is None:
                 estimator.set_params(**{name: seed % 2**32})
-        scorer = Scorer(estimator, X, labels, multiclass)
+        with config_context(**self._config):
+            scorer = Scorer(estimator, X, labels, None if names is None else self._classes(names))
         return *scorer.score(X), cloudpickle.dumps(scorer) if keep else b""

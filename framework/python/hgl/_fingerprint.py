@@ -1,4 +1,4 @@
-"""A text that changes with Python code and its settings, so that a study reruns what was edited."""
+"""A text that changes with Python code and all that it uses, so that a study reruns an edit."""
 
 import contextlib
 import functools
@@ -6,65 +6,86 @@ import hashlib
 import inspect
 import pickle
 import sys
+import uuid
 from types import CodeType
 from typing import Any
 
 import joblib
-import numpy as np
-import pandas as pd
-from scipy import sparse
-
-# Lists and dicts that a function refers to are left out: it may use them to count or to cache.
-SETTLED = (int, float, str, bytes, tuple, np.ndarray, np.generic, pd.DataFrame, pd.Series)
 
 
 def fingerprint(thing: Any) -> str:
-    return hashlib.sha256(repr(outline(thing, set())).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr(outline(thing, {})).encode()).hexdigest()[:16]
 
 
-def outline(thing: Any, seen: set[int]) -> Any:
-    if isinstance(thing, (list, tuple)):
+def release_of(module: Any) -> str | None:
+    """The version of the package that has this module; None for the user's own code."""
+    package = str(module).partition(".")[0]
+    if package in sys.stdlib_module_names and package != "__main__":
+        return "Python"
+    return getattr(sys.modules.get(package), "__version__", None)
+
+
+def outline(thing: Any, seen: dict[int, tuple[int, Any]]) -> Any:
+    if thing is None or type(thing) in (bool, int, float, str, bytes):
+        return thing
+    if isinstance(thing, tuple):
         return [outline(item, seen) for item in thing]
-    if isinstance(thing, (dict, frozenset)):
-        items = thing.items() if isinstance(thing, dict) else thing
-        return sorted(repr(outline(item, seen)) for item in items)
+    if isinstance(thing, (set, frozenset)):
+        return sorted(map(fingerprint, thing))
+    if id(thing) in seen:
+        return "as number", seen[id(thing)][0]
+    seen[id(thing)] = (len(seen), thing)  # It is kept, so that nothing else gets its id.
+    return outline(parts_of(thing), seen)
+
+
+def parts_of(thing: Any) -> Any:
+    if isinstance(thing, (list, dict)):
+        return tuple(thing.items() if isinstance(thing, dict) else thing)
     if isinstance(thing, CodeType):
-        return thing.co_code, thing.co_names, outline(thing.co_consts, seen)
+        return thing.co_code, thing.co_names, thing.co_consts
     if isinstance(thing, functools.partial):
-        return outline([thing.func, thing.args, thing.keywords], seen)
-    if hasattr(thing, "cache_info"):
-        return outline(thing.__wrapped__, seen)
+        return thing.func, thing.args, thing.keywords
+    if isinstance(thing, property):
+        return thing.fget
+    if inspect.ismodule(thing):
+        return thing.__name__, release_of(thing.__name__)
+    if inspect.ismethod(thing):
+        return thing.__func__, thing.__self__
     if inspect.isfunction(thing) or inspect.isclass(thing):
-        return outline_of_code(thing, seen)
-    if hasattr(thing, "get_params"):
-        return outline(type(thing), seen), outline(thing.get_params(deep=False), seen)
+        return parts_of_code(thing)
+    if hasattr(thing, "__wrapped__"):
+        return thing.__wrapped__
+    # Pickle knows a function or a class by its name alone, so what may hold one is opened.
+    if hasattr(thing, "__dict__"):
+        if hasattr(thing, "get_params") or release_of(type(thing).__module__) is None:
+            return type(thing), vars(thing)
     try:
-        return joblib.hash(thing)
-    except (pickle.PicklingError, TypeError):
-        return repr(thing)
+        return type(thing), joblib.hash(thing)
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return uuid.uuid4().hex  # What cannot be read is never the same as anything else.
 
 
-def outline_of_code(thing: Any, seen: set[int]) -> Any:
+def parts_of_code(thing: Any) -> Any:
     """A released package goes by its version. Other code is read, with the values that it uses."""
-    package = sys.modules.get(str(thing.__module__).partition(".")[0])
-    version = getattr(package, "__version__", None)
-    if version is not None or id(thing) in seen:
-        return thing.__qualname__, version
-    seen.add(id(thing))
-    if inspect.isclass(thing):
-        methods = [item for item in vars(thing).values() if inspect.isfunction(item)]
-        return thing.__qualname__, outline([*methods, *thing.__bases__], seen)
-    used = [thing.__globals__.get(name) for name in sorted(names_in(thing.__code__))]
-    for cell in thing.__closure__ or ():
+    used = []
+    for cell in getattr(thing, "__closure__", None) or ():
         with contextlib.suppress(ValueError):  # The variable has no value yet.
             used.append(cell.cell_contents)
-    kept = [v for v in used if isinstance(v, SETTLED) or sparse.issparse(v) or is_code(v)]
-    return outline([thing.__code__, thing.__defaults__, thing.__kwdefaults__, *kept], seen)
-
-
-def is_code(thing: Any) -> bool:
-    wraps = isinstance(thing, functools.partial) or hasattr(thing, "cache_info")
-    return wraps or inspect.isfunction(thing)
+    if release := release_of(thing.__module__):
+        is_made = "<locals>" in thing.__qualname__ or hasattr(thing, "__wrapped__")
+        return thing.__module__, thing.__qualname__, release, used if is_made else None
+    if inspect.isclass(thing):
+        own = {
+            name: item
+            for name, item in vars(thing).items()
+            if inspect.isfunction(item) or not name.startswith(("__", "_abc_", "set_"))
+        }
+        return thing.__qualname__, own, thing.__bases__
+    names = sorted(names_in(thing.__code__))
+    used += [thing.__globals__.get(name) for name in names]
+    for module in [one for one in used if inspect.ismodule(one) and not release_of(one.__name__)]:
+        used += [vars(module).get(name) for name in names]
+    return thing.__code__, thing.__defaults__, thing.__kwdefaults__, used
 
 
 def names_in(code: CodeType) -> set[str]:

@@ -10,7 +10,8 @@ from scipy import sparse
 from sklearn.exceptions import DataConversionWarning
 
 from . import _core
-from ._work import warn
+from ._tables import aligned, in_pandas
+from ._work import note, warn
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,27 @@ class Labels:
         matrix = self.columns(matrix)
         return matrix if index is None else pd.DataFrame(matrix, index, self.classes)
 
-    def decided(self, prediction: _core.Prediction, index: Any) -> Any:
-        """Shaped like `y`. A row gets the best of the classes chosen for it, or else of all."""
+    def decided(self, prediction: _core.Prediction, index: Any, is_new: bool = False) -> Any:
+        """Shaped like `y`. A row gets the best of the classes chosen for it, or else of all.
+
+        An unreached row's class is unknown, unless the row is new and has probabilities.
+        """
         if not self.multiclass:
             return self.table(prediction.chosen().astype(np.int64), index)
         chosen, scores = self.columns(prediction.chosen()) > 0, self.columns(prediction.scores())
-        scores = np.where(chosen | ~chosen.any(axis=1, keepdims=True), scores, -np.inf)
-        classes = self.classes[scores.argmax(axis=1)]
+        has_none = ~chosen.any(axis=1)
+        unknown = np.intersect1d(prediction.unreached(), np.flatnonzero(has_none))
+        if len(chances := prediction.probabilities()):
+            scores, unknown = self.columns(chances), unknown[:0] if is_new else unknown
+        classes = self.classes[np.where(chosen | has_none[:, None], scores, -np.inf).argmax(axis=1)]
+        if len(unknown):
+            classes = classes.astype(float if classes.dtype.kind in "iuf" else object)
+            classes[unknown] = None
         return classes if index is None else pd.Series(classes, index, name=self.name)
+
+    def by_name(self) -> dict[str, Any]:
+        """Each class by the library's name for it."""
+        return dict(zip(distinct_names(self.classes), self.classes)) if self.multiclass else {}
 
     def given(self, truth: Any, index: Any) -> Any:
         """The reverse of encode()."""
@@ -62,8 +76,9 @@ class Labels:
         return classes.where(truth.any(axis=1))
 
 
-def as_targets(y: Any) -> Any:
-    """A Series of classes, or a DataFrame of labels."""
+def as_targets(y: Any, index: Any) -> Any:
+    """A Series of classes, or a DataFrame of labels, in the order of the rows' index."""
+    y = aligned(y, index, "y") if isinstance(y, (pd.Series, pd.DataFrame)) else in_pandas(y)
     if sparse.issparse(y):
         y = y.toarray()
     if not isinstance(y, (pd.Series, pd.DataFrame)):
@@ -72,9 +87,12 @@ def as_targets(y: Any) -> Any:
         cells = y if np.ma.isMaskedArray(y) else np.asarray(y, dtype)
         if cells.ndim not in (1, 2):
             raise ValueError(f"y should be a 1d array or a 0/1 matrix, not of shape {cells.shape}")
+        cells = cells.astype(cells.dtype.newbyteorder("="), copy=False)
         y = pd.Series(cells) if cells.ndim == 1 else pd.DataFrame(cells)
     if y.size == 0:
         raise ValueError(f"y is empty: its shape is {y.shape}")
+    if not all(isinstance(one, np.dtype) for one in (y.dtypes if y.ndim == 2 else [y.dtype])):
+        y = y.astype(object)  # Each of pandas' own dtypes compares in a way of its own.
     if y.ndim == 2 and y.shape[1] == 1:
         warn("A column-vector y was passed when a 1d array was expected.", DataConversionWarning)
         return y.iloc[:, 0]
@@ -82,15 +100,38 @@ def as_targets(y: Any) -> Any:
 
 
 def known_cells(y: Any, unlabelled: Any) -> Any:
+    """With no value given for unknown, classes go by the program's words for it."""
     known = y.notna().to_numpy()
-    return known if unlabelled is None else known & ~y.isin([unlabelled]).to_numpy(bool)
+    if unlabelled is not None:
+        marks = list(unlabelled) if isinstance(unlabelled, (list, tuple, set)) else [unlabelled]
+    elif y.ndim == 1 and y.dtype.kind == "O":
+        words = {one for one in y if isinstance(one, str)}
+        if marks := sorted(word for word in words if _core.says_unknown(word)):
+            note(f"{marks} in y is read as unknown; unlabelled=[] makes it a class")
+    else:
+        return known
+    # In an array of texts, NumPy spells a number out.
+    return known & ~y.astype(object).isin([*marks, *map(str, marks)]).to_numpy(bool)
+
+
+def check_are_classes(names: list[str], codes: Any) -> None:
+    if doubtful := _core.doubtful_class(names):
+        raise ValueError(
+            f"is {doubtful!r} a class of y, or does it mark rows whose class is unknown? If it "
+            f"marks them, give unlabelled={doubtful!r}; if it is a class, unlabelled=[]"
+        )
+    if _core.are_measurements(names, np.bincount(codes).tolist()):
+        raise ValueError(
+            f"the {len(names)} numbers in y look like measurements. Cut them into classes, as "
+            "pandas.cut does; or, if each is a class, give unlabelled=[]"
+        )
 
 
 def encode(y: Any, unlabelled: Any) -> tuple[Any, list[str], Labels]:
     """From as_targets(): the rows × labels matrix, the labels' names, and what they stand for."""
     known = known_cells(y, unlabelled)
     if y.ndim == 1:
-        return encode_classes(y, known)
+        return encode_classes(y, known, unlabelled is None)
     positive, negative = y.isin([1, True]).to_numpy(bool), y.isin([0, False]).to_numpy(bool)
     if len(wrong := np.argwhere(known & ~positive & ~negative)):
         row, label = wrong[0]
@@ -103,8 +144,9 @@ def encode(y: Any, unlabelled: Any) -> tuple[Any, list[str], Labels]:
     return np.ascontiguousarray(np.where(known, 2.0 * positive - 1, 0)), names, labels
 
 
-def encode_classes(y: Any, known: Any) -> tuple[Any, list[str], Labels]:
+def encode_classes(y: Any, known: Any, doubts: bool) -> tuple[Any, list[str], Labels]:
     values = y[known].infer_objects().to_numpy()
+    values = values.astype(float) if values.dtype == np.float16 else values
     if values.dtype.kind == "c":
         raise ValueError("Complex data not supported")
     if values.dtype.kind == "f" and not (np.isfinite(values) & (values == np.round(values))).all():
@@ -116,6 +158,8 @@ def encode_classes(y: Any, known: Any) -> tuple[Any, list[str], Labels]:
     except TypeError:  # They have no order, as an Enum's members do not.
         codes, classes = pd.factorize(values)
     names = distinct_names(classes)
+    if doubts:
+        check_are_classes(names, codes)
     # In the order that the program gives the classes of a file, so that both get the same bits.
     order = np.argsort(_core.category_places(names), kind="stable")
     places = np.argsort(order)

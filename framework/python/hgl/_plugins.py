@@ -11,10 +11,9 @@ from typing import Any, Literal, TypeVar
 
 import cloudpickle
 import numpy as np
-from scipy import sparse
 
 from . import _core
-from ._edge_sets import Hyperedges, graph_matrix, hyperedge_matrix, read_hyperedges
+from ._edge_sets import Hyperedges, Rows, graph_matrix, hyperedge_matrix, is_graph, read_hyperedges
 from ._tables import with_missing_rows
 from ._work import Work
 
@@ -159,10 +158,10 @@ class EdgeSource:
         nodes = task.rows
         if self.axis != "instances":
             nodes = len(task.label_names if self.axis == "labels" else task.views)
-        owner = f"the result of the edge source '{self.name}'"
-        if sparse.issparse(made) or (isinstance(made, np.ndarray) and made.dtype.kind in "bf"):
-            return graph_matrix(made, nodes, None, owner), None
-        return hyperedge_matrix(made, nodes, None, owner)
+        rows = Rows(nodes, None, f"the result of the edge source '{self.name}'")
+        if is_graph(made, nodes):
+            return graph_matrix(made, rows), None
+        return hyperedge_matrix(made, rows)
 
 
 #: Those that this process defined, and those that came to it in a pickled Classifier.

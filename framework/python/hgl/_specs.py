@@ -78,11 +78,11 @@ class SpecWork(Work):
         self.sources = {**known_sources(), **(sources or {})}
         for source in self.sources.values():
             source.offer(self)
-        self._estimators = Estimators()
-        self._estimators.offer(self, trusts_pickles)
+        self.estimators = Estimators()
+        self.estimators.offer(self, trusts_pickles)
 
     def value(self, tree: Any, source: str) -> _core.Value:
-        return _core.Value(plain(tree, self._estimators.describe), source)
+        return _core.Value(plain(tree, self.estimators.describe), source)
 
     def spec(self, spec: SpecLike, overrides: Mapping[str, Any] | None = None) -> _core.Spec:
         if isinstance(spec, _core.Spec):

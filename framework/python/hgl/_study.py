@@ -57,29 +57,42 @@ def read_table(file: Path) -> Any:
     return pd.read_csv(file, dtype=names, keep_default_na=False, na_values=[""])
 
 
-def named_data(data: Any) -> dict[str, Any]:
+def named_data(data: Any, unlabelled: Any) -> dict[str, Any]:
     """By name, from one data set, a list of them or a dict of them."""
     if isinstance(data, Mapping):
-        return {str(name): as_dataset(one) for name, one in data.items()}
-    sets = [as_dataset(one) for one in (data if isinstance(data, list) else [data])]
+        return {str(name): as_dataset(one, unlabelled) for name, one in data.items()}
+    sets = [as_dataset(one, unlabelled) for one in (data if isinstance(data, list) else [data])]
     named = {one.name: one for one in sets}
     if len(named) < len(sets):
         raise ValueError("two data sets have the same name; give each its own with name=")
     return named
 
 
-def as_dataset(data: Any) -> Dataset:
+def as_dataset(data: Any, unlabelled: Any) -> Dataset:
     if isinstance(data, tuple) and len(data) == 2:
-        return Dataset(*data, split={"folds": 5})
+        return Dataset(*data, unlabelled=unlabelled, split={"folds": 5})
     if not isinstance(data, Dataset):
         raise ValueError("data in memory is an hgl.Dataset or a pair (X, y), or a dict of those")
+    if unlabelled is not None and getattr(data._origin, "unlabelled", None) != unlabelled:
+        raise ValueError(f"give unlabelled={unlabelled!r} to the Dataset, and not to a method")
     return data
+
+
+def unlabelled_in(study: Any) -> Any:
+    """All methods see the same labels, so what one Classifier calls unlabelled holds for all."""
+    methods = study.get("methods") if isinstance(study, Mapping) else None
+    given = methods.values() if isinstance(methods, Mapping) else ()
+    marks = [one.unlabelled for one in given if isinstance(one, Classifier)]
+    marks = [mark for mark in marks if mark is not None]
+    if any(mark != marks[0] for mark in marks):
+        raise ValueError(f"the methods of a study share their labels, but unlabelled= is {marks}")
+    return marks[0] if marks else None
 
 
 def as_spec(method: Any, work: SpecWork) -> Any:
     if isinstance(method, Classifier):  # As an estimator, it would not see the unlabelled rows.
-        if method.views or method.types:
-            raise ValueError("in a study, views and types belong to the Dataset")
+        if method.views or method.types or method.reading:
+            raise ValueError("in a study, views, types and reading belong to the Dataset")
         return work.spec(method.spec, method.overrides).tree().tree()
     return {"method": method} if is_estimator(method) else method
 
@@ -87,8 +100,10 @@ def as_spec(method: Any, work: SpecWork) -> Any:
 def with_names(tree: Mapping[str, Any], data: dict[str, Dataset], work: SpecWork) -> dict[str, Any]:
     """Names take the place of Dataset objects, which join `data`, and specs that of estimators."""
 
+    unlabelled = unlabelled_in(tree)
+
     def name_of(one: Any) -> Any:
-        if isinstance(one, Dataset) and data.setdefault(one.name, one) is not one:
+        if isinstance(one, Dataset) and data.setdefault(one.name, as_dataset(one, unlabelled)) is not one:
             raise ValueError(f"two data sets are called {one.name!r}; give each its own name=")
         return one.name if isinstance(one, Dataset) else one
 
@@ -98,7 +113,7 @@ def with_names(tree: Mapping[str, Any], data: dict[str, Dataset], work: SpecWork
         tree["datasets"] = [name_of(one) for one in ([sets] if isinstance(sets, Dataset) else sets)]
     elif isinstance(sets, Mapping):
         given = {name: one for name, one in sets.items() if isinstance(one, (Dataset, tuple))}
-        data.update(named_data(given))
+        data.update(named_data(given, unlabelled))
         tree["datasets"] = {name: name if name in given else one for name, one in sets.items()}
     if isinstance(methods, Mapping):
         tree["methods"] = {name: as_spec(method, work) for name, method in methods.items()}
@@ -137,7 +152,7 @@ def study(
     other runs are still done and kept, and then it is raised again.
     """
     work = SpecWork(n_jobs, plugin_dirs, allow_code, progress)
-    in_memory = {} if data is None else named_data(data)
+    in_memory = {} if data is None else named_data(data, unlabelled_in(study))
     if isinstance(study, Mapping):
         file = work.value(with_names(study, in_memory, work), "study")
     elif isinstance(study, (str, os.PathLike)):
@@ -145,6 +160,7 @@ def study(
     else:
         raise ValueError(f"a study is a name, a path or a dict, not {study!r}")
     sets = {name: dataset._loaded.core for name, dataset in in_memory.items()}
+    work.estimators.labels += filter(None, (one._loaded.labels for one in in_memory.values()))
     code = {
         name: fingerprint([one.function, one.axis, one.per_view])
         for name, one in work.sources.items()

@@ -1,9 +1,11 @@
 """A call into the library: its thread, progress, Ctrl-C, warnings and errors."""
 
+import functools
 import inspect
 import logging
 import numbers
 import os
+import re
 import sys
 import threading
 import warnings
@@ -30,10 +32,29 @@ OPTION_NAMES = {
     "--hyperedges": "hyperedges=",
     "--set tune=null": "overrides={'tune': None}",
 }
+READING_KEY = re.compile(r"'(group|id|mismatch): (\w+)'")
 
 
 class HglWarning(UserWarning):
-    """Something that may make a result wrong or useless."""
+    """Something to know about a result, which is right all the same."""
+
+
+def is_watched() -> bool:
+    """Whether someone reads the output as it comes, in a terminal or a notebook."""
+    return (sys.stderr is not None and sys.stderr.isatty()) or "ipykernel" in sys.modules
+
+
+@functools.lru_cache(1024)
+def show_once(message: str) -> None:
+    tqdm.write(f"hgl: note: {message}", sys.stderr)
+
+
+def note(message: str) -> None:
+    """Says what was decided for the user. A search repeats its notes, so each shows once."""
+    logger = logging.getLogger("hgl")
+    logger.info(message)
+    if logger.level == logging.NOTSET and not logger.isEnabledFor(logging.INFO) and is_watched():
+        show_once(message)
 
 
 def warn(message: str, category: type[Warning] = HglWarning) -> None:
@@ -73,8 +94,7 @@ class Progress:
     """A bar for work that takes over a second, in a terminal or a notebook."""
 
     def __init__(self, wanted: bool) -> None:
-        in_terminal = sys.stderr is not None and sys.stderr.isatty()
-        self._wanted = wanted and (in_terminal or "ipykernel" in sys.modules)
+        self._wanted = wanted and is_watched()
         self._bar: Any = None
 
     def show(self, stage: str, done: int, total: int) -> None:
@@ -147,8 +167,8 @@ class Work:
             progress.close()
 
     def _pass_on_messages(self) -> None:
-        for note in self._untold(self.call.notes()):
-            logging.getLogger("hgl").info(note)
+        for message in self._untold(self.call.notes()):
+            note(message)
         for warning in self._untold(self.call.warnings()):
             warn(warning)
 
@@ -161,4 +181,4 @@ class Work:
 def in_python_terms(message: str) -> str:
     for option, name in OPTION_NAMES.items():
         message = message.replace(option, name)
-    return message
+    return READING_KEY.sub(r"reading={'\1': '\2'}", message)
