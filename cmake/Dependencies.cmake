@@ -15,12 +15,8 @@ find_package(ZLIB REQUIRED)
 find_path(SPECTRA_INCLUDE_DIR Spectra/SymEigsSolver.h REQUIRED)
 find_library(LINEAR_LIBRARY linear REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
+find_library(UCHARDET_LIBRARY uchardet REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(UCHARDET REQUIRED IMPORTED_TARGET GLOBAL uchardet)
-# Orcus has its version in its name.
-pkg_search_module(ORCUS REQUIRED IMPORTED_TARGET GLOBAL
-  liborcus-0.17 liborcus-0.18 liborcus-0.20 liborcus-0.21)
 
 # yaml-cpp put its target in a namespace in version 0.8.
 if(TARGET yaml-cpp::yaml-cpp)
