@@ -22,7 +22,7 @@ endfunction()
 
 hgl_add_layer(hgl_core STATIC core)
 target_link_libraries(hgl_core PUBLIC $<LINK_ONLY:fmt::fmt>
-  PRIVATE ${YAML_LIBRARY} ICU::uc ICU::i18n ${LibArchive_LIBRARIES} ZLIB::ZLIB
+  PRIVATE ${YAML_LIBRARY} ${UCHARDET_LIBRARY} ICU::uc ICU::i18n ${LibArchive_LIBRARIES} ZLIB::ZLIB
           $<LINK_ONLY:Boost::filesystem>)
 
 hgl_add_layer(hgl SHARED
