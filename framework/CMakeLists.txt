@@ -1,11 +1,10 @@
-# Three layers: helpers with no state (core), the library that plugins link, and the tools on top.
-# tests/layers checks what each folder may include.
+# The library that plugins link, the tools on top of it, and the helpers of which each has a copy.
+# tests/layers.py checks what each folder may include.
 function(hgl_add_layer target type)
-  set(sources)
-  foreach(folder ${ARGN})
-    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp)
-    list(APPEND sources ${found})
-  endforeach()
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  list(REMOVE_ITEM sources ${placed_sources} "")
+  set(placed_sources ${placed_sources} ${sources} PARENT_SCOPE)
   add_library(${target} ${type} ${sources})
   hgl_precompile(${target})
   set_target_properties(${target} PROPERTIES
@@ -20,13 +19,12 @@ function(hgl_add_layer target type)
             ${LibArchive_INCLUDE_DIRS})
 endfunction()
 
-hgl_add_layer(hgl_core STATIC core)
-target_link_libraries(hgl_core PUBLIC $<LINK_ONLY:fmt::fmt>
+hgl_add_layer(hgl_helpers STATIC support/system support/text)
+target_link_libraries(hgl_helpers PUBLIC $<LINK_ONLY:fmt::fmt>
   PRIVATE ${YAML_LIBRARY} ${UCHARDET_LIBRARY} ICU::uc ICU::i18n ${LibArchive_LIBRARIES} ZLIB::ZLIB
           $<LINK_ONLY:Boost::filesystem>)
 
-hgl_add_layer(hgl SHARED
-  base exchange numerics graph component problem method plugin spec estimator explore)
+hgl_add_layer(hgl SHARED support task numerics component graph spec estimator)
 add_library(hgl::hgl ALIAS hgl)
 # Sources keep working from one release to the next, but programs must be compiled again.
 set_target_properties(hgl PROPERTIES VERSION ${PROJECT_VERSION}
@@ -36,17 +34,17 @@ target_include_directories(hgl PUBLIC $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUD
 target_link_options(hgl PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_libraries(hgl
   PUBLIC "$<BUILD_INTERFACE:${ARMADILLO_LIBRARIES}>"
-  PRIVATE hgl_core ${XXHASH_LIBRARY} ${OpenMP_CXX_LIBRARIES} ${CMAKE_DL_LIBS})
-set_source_files_properties(base/threads.cpp PROPERTIES
+  PRIVATE hgl_helpers ${XXHASH_LIBRARY} ${OpenMP_CXX_LIBRARIES} ${CMAKE_DL_LIBS})
+set_source_files_properties(support/threads.cpp PROPERTIES
   COMPILE_FLAGS "${OpenMP_CXX_FLAGS}" SKIP_PRECOMPILE_HEADERS ON)
 file(RELATIVE_PATH share_from_library /${CMAKE_INSTALL_LIBDIR} /${HGL_SHARE_DIR})
-set_source_files_properties(plugin/installation.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(spec/plugins/installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "HGL_VERSION=\"${PROJECT_VERSION}\";HGL_SHARE_FROM_LIBRARY=\"${share_from_library}\"")
 
 # Shared by the program, the Python extension and the tests.
-hgl_add_layer(hgl_tools STATIC data run report analysis study verify reference)
+hgl_add_layer(hgl_tools STATIC data study inspect draw report verify)
 target_include_directories(hgl_tools INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(hgl_tools PUBLIC hgl_core hgl nlohmann_json::nlohmann_json
+target_link_libraries(hgl_tools PUBLIC hgl_helpers hgl nlohmann_json::nlohmann_json
   PRIVATE pugixml::pugixml ${MATIO_LIBRARY} ${CMAKE_DL_LIBS})
 
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)

@@ -1,6 +1,6 @@
-#include "analysis/reports.hpp"
 #include "cli/explore_options.hpp"
 #include "data/splits.hpp"
+#include "inspect/reports.hpp"
 
 namespace hgl::cli {
 namespace {

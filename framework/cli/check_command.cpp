@@ -1,10 +1,10 @@
 #include <iostream>
 
 #include "cli/invocation.hpp"
-#include "core/checks.hpp"
-#include "core/text.hpp"
-#include "core/yaml.hpp"
 #include "study/study_file.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::cli {
 namespace {

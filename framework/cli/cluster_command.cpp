@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/explore_options.hpp"
-#include "core/text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/data_options.hpp"
 
-#include "core/checks.hpp"
-#include "core/text.hpp"
-#include "core/yaml.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::cli {
 namespace {

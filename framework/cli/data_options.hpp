@@ -4,7 +4,7 @@
 #include <hgl/value.hpp>
 
 #include "cli/command.hpp"
-#include "core/files.hpp"
+#include "support/system/files.hpp"
 
 namespace hgl::cli {
 

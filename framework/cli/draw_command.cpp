@@ -1,7 +1,7 @@
-#include "analysis/drawing/drawing.hpp"
-#include "analysis/drawing/network.hpp"
 #include "cli/explore_options.hpp"
-#include "core/text.hpp"
+#include "draw/drawing.hpp"
+#include "draw/network.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/explore_options.hpp"
-#include "core/text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::cli {
 namespace {

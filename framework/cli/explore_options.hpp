@@ -5,9 +5,9 @@
 #include <hgl/explore.hpp>
 
 #include "cli/invocation.hpp"
-#include "core/outputs.hpp"
+#include "data/run/run.hpp"
 #include "data/splits.hpp"
-#include "run/run.hpp"
+#include "support/system/outputs.hpp"
 
 namespace hgl::cli {
 

@@ -1,7 +1,7 @@
-#include "analysis/reports.hpp"
 #include "cli/invocation.hpp"
-#include "core/text.hpp"
 #include "data/splits.hpp"
+#include "inspect/reports.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::cli {
 namespace {

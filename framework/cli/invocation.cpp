@@ -5,9 +5,9 @@
 #include <iostream>
 
 #include "cli/progress_bar.hpp"
-#include "core/text.hpp"
-#include "core/timing.hpp"
-#include "core/yaml.hpp"
+#include "support/system/timing.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::cli {
 namespace {

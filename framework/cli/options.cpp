@@ -2,8 +2,8 @@
 
 #include "cli/command.hpp"
 #include "cli/command_line.hpp"
-#include "core/checks.hpp"
-#include "core/text.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::cli {
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/invocation.hpp"
-#include "reference/reference.hpp"
-#include "reference/schema.hpp"
+#include "report/reference/reference.hpp"
+#include "report/reference/schema.hpp"
 #include "verify/conformance.hpp"
 
 namespace hgl::cli {

@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "core/memory.hpp"
+#include "support/system/memory.hpp"
 
 namespace hgl::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <iostream>
 #include <mutex>
 
-#include "core/timing.hpp"
+#include "support/system/timing.hpp"
 
 namespace hgl::cli {
 namespace {

@@ -6,13 +6,13 @@
 #include <iostream>
 
 #include "cli/invocation.hpp"
-#include "core/text.hpp"
-#include "core/timing.hpp"
-#include "core/yaml.hpp"
 #include "study/cluster.hpp"
 #include "study/result_files.hpp"
 #include "study/store.hpp"
 #include "study/study.hpp"
+#include "support/system/timing.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/explore_options.hpp"
-#include "core/text.hpp"
-#include "core/yaml.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "data/given_edges.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -86,9 +86,10 @@ void attach_given_edges(const DataPlan& plan, const StoredTable& model,
     }
   }
   if (!joins && rows >= 5) {
-    mismatches.report("no edge joins a new row to a fitted one",
-                      by_id ? "Name the fitted rows by their ids"
-                            : fmt::format("Number the new rows after the {} fitted ones", model.rows));
+    mismatches.report(
+        "no edge joins a new row to a fitted one",
+        by_id ? "Name the fitted rows by their ids"
+              : fmt::format("Number the new rows after the {} fitted ones", model.rows));
   }
 }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/checks.hpp"
-#include "core/text.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -7,14 +7,14 @@
 #include <tuple>
 #include <utility>
 
-#include "core/checks.hpp"
-#include "core/text.hpp"
 #include "data/cells/amounts.hpp"
 #include "data/cells/words.hpp"
 #include "data/guess_type.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
 #include "data/typed_cells.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

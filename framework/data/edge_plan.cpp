@@ -1,6 +1,6 @@
 #include "data/edge_plan.hpp"
 
-#include "core/checks.hpp"
+#include "support/text/checks.hpp"
 
 namespace hgl {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <set>
 
-#include "core/checks.hpp"
-#include "core/encoding.hpp"
-#include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/formats/text_file.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/encoding.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/hif.hpp"
 #include "data/node_rows.hpp"
 #include "data/part_reader.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

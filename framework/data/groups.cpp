@@ -6,9 +6,9 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <map>
 
-#include "core/text.hpp"
 #include "data/cells/amounts.hpp"
 #include "data/columns.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -92,7 +92,8 @@ void set_groups(const std::optional<FoundColumn>& column, const GroupRule& rule,
   if (cells.empty()) {
     throw InputError(rule.where, "the rows have no ids to take parts of; give 'group' a 'column'");
   }
-  const Column about = column && rule.first_part == 0 ? column->table().columns[column->column] : Column();
+  const Column about =
+      column && rule.first_part == 0 ? column->table().columns[column->column] : Column();
   Dictionary distinct;
   std::ranges::for_each(about.levels, [&](const std::string& level) { distinct.add(level); });
   std::vector<Index> places;

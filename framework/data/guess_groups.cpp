@@ -6,11 +6,11 @@
 #include <hgl/sampling.hpp>
 #include <set>
 
-#include "core/text.hpp"
 #include "data/cells/amounts.hpp"
 #include "data/columns.hpp"
 #include "data/groups.hpp"
 #include "data/guess_type.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -272,8 +272,8 @@ void try_columns(const Source& source, const RowColumns& row_columns, const Decl
       continue;
     }
     const GuessedType guess = guesser.guess(column);
-    if (guess.left_out == "dates" || (guess.type.has_values() &&
-                                      guess.type.kind != ColumnType::Kind::category)) {
+    if (guess.left_out == "dates" ||
+        (guess.type.has_values() && guess.type.kind != ColumnType::Kind::category)) {
       continue;
     }
     const FoundColumn found{&source, column};
@@ -305,12 +305,12 @@ void guess_groups(const Sources& sources, const RowColumns& row_columns, const D
     uses.add(*column->source, column->column, "category", "group");
   }
   const std::string holder = column ? "column " + in_quotes(column->name()) : "the id";
-  context.note(fmt::format(
-      "{}{} repeats as a patient's would, so its {} stay whole in every split and fold "
-      "('group: {}'); to part them, set 'group: none'",
-      rule.first_part == 0 ? "" : "a part of ", holder,
-      counted(std::set(dataset.groups.begin(), dataset.groups.end()).size(), "group"),
-      printable(rule.description().str())));
+  context.note(
+      fmt::format("{}{} repeats as a patient's would, so its {} stay whole in every split and fold "
+                  "('group: {}'); to part them, set 'group: none'",
+                  rule.first_part == 0 ? "" : "a part of ", holder,
+                  counted(std::set(dataset.groups.begin(), dataset.groups.end()).size(), "group"),
+                  printable(rule.description().str())));
 }
 
 }  // namespace hgl

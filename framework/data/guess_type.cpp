@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "core/text.hpp"
 #include "data/cells/amounts.hpp"
 #include "data/cells/dates.hpp"
 #include "data/cells/lists.hpp"
 #include "data/columns.hpp"
 #include "data/spelling.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -246,9 +246,8 @@ std::optional<ColumnType> as_list(const std::vector<std::string>& cells) {
   }
   // Items make many cells between them; the parts of names such as `sp|P01308` do not.
   const bool combine = std::set(items.begin(), items.end()).size() < sample.size();
-  const bool is_list = mark == ";" || mark == "|"
-                           ? combine || lengths.size() > 1
-                           : combine && (mark == "," || sample.size() >= 12);
+  const bool is_list = mark == ";" || mark == "|" ? combine || lengths.size() > 1
+                                                  : combine && (mark == "," || sample.size() >= 12);
   // "120/80" is one reading.
   const bool are_ratios = mark == "/" && lengths.size() == 1;
   if (!is_list || are_ratios || looks_like_prose(mark == " " ? cells : items)) {

@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "core/text.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
 #include "data/table.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

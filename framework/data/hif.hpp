@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
+#include "support/system/files.hpp"
 
 namespace hgl {
 

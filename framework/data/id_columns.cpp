@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/ids.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

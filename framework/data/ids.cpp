@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -6,9 +6,9 @@
 #include <hgl/sampling.hpp>
 #include <utility>
 
-#include "core/text.hpp"
 #include "data/id_columns.hpp"
 #include "data/ids.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

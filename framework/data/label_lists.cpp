@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "data/cells/lists.hpp"
 #include "data/columns.hpp"
 #include "data/label_values.hpp"
 #include "data/listed_labels.hpp"
 #include "data/spelling.hpp"
 #include "data/typed_cells.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -9,10 +9,10 @@
 #include <set>
 #include <span>
 
-#include "core/memory.hpp"
-#include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/spelling.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

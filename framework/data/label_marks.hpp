@@ -1,7 +1,7 @@
 // Label cells that say yes, no or nothing.
 #pragma once
 
-#include <hgl/label_blocks.hpp>
+#include <hgl/toolkit/label_blocks.hpp>
 
 #include "data/stored_columns.hpp"
 

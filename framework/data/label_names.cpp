@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/spelling.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/typed_cells.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

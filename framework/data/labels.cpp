@@ -6,11 +6,11 @@
 #include <numeric>
 #include <set>
 
-#include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/label_lists.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -1,7 +1,7 @@
 // What a data set may not pass, beyond the limits on any file. docs/formats.md states them too.
 #pragma once
 
-#include "core/limits.hpp"
+#include "support/system/limits.hpp"
 
 namespace hgl::limits {
 

@@ -1,7 +1,7 @@
 // Data whose labels are kept as lists, since a dense matrix of them would be large.
 #pragma once
 
-#include <hgl/label_blocks.hpp>
+#include <hgl/toolkit/label_blocks.hpp>
 
 #include "data/load.hpp"
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <hgl/sampling.hpp>
 
-#include "core/text.hpp"
 #include "data/attached_edges.hpp"
 #include "data/columns.hpp"
 #include "data/formats/edge_files.hpp"
@@ -18,6 +17,7 @@
 #include "data/listed_labels.hpp"
 #include "data/splits.hpp"
 #include "data/views.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -185,7 +185,8 @@ class Loader {
   }
 
   void remember_label_column(const std::string& name, const ColumnType& type) {
-    Value types = given_in(dataset_.reading, "types") != nullptr ? dataset_.reading.at("types") : Value::map();
+    Value types = given_in(dataset_.reading, "types") != nullptr ? dataset_.reading.at("types")
+                                                                 : Value::map();
     types.set(name, type.description());
     dataset_.reading.set("types", std::move(types));
     if (sources_.labels == sources_.main) {

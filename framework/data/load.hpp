@@ -7,9 +7,9 @@
 #include <map>
 #include <optional>
 
-#include "core/files.hpp"
 #include "data/dataset.hpp"
 #include "data/table.hpp"
+#include "support/system/files.hpp"
 
 namespace hgl {
 

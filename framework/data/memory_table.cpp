@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/encoding.hpp"
-#include "core/memory.hpp"
-#include "core/text.hpp"
 #include "data/spelling.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/encoding.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -61,20 +61,21 @@ void Mismatches::check_column(const StoredView& view, const TypedColumn& column,
     if (!has_values && !is_far_outside(value, lowest, highest)) {
       continue;
     }
-    example = has_values ? fmt::format("{} is unlike the fitted {}",
-                                       in_quotes(texts[static_cast<Index>(cell)]),
-                                       printable(list_names(column.values, 3)))
-                         : fmt::format("{:.6g} is outside the fitted {:.6g} to {:.6g}", value,
-                                       lowest, highest);
+    example =
+        has_values
+            ? fmt::format("{} is unlike the fitted {}", in_quotes(texts[static_cast<Index>(cell)]),
+                          printable(list_names(column.values, 3)))
+            : fmt::format("{:.6g} is outside the fitted {:.6g} to {:.6g}", value, lowest, highest);
     if (cells_in_row_[row] < most_odd_cells_a_row) {
       ++cells_in_row_[row];
       cells_.push_back({row, column.name, example});
     }
   }
   if (known >= fewest_rows_for_a_column && 5 * outside >= 4 * known && !example.empty()) {
-    report(fmt::format("{} of the {} in column {} are unlike those that the model was fitted on: {}",
-                       outside, counted(known, "cell"), in_quotes(column.name), example),
-           has_values ? "Spell them as in the fitted data" : "Convert them to the fitted unit");
+    report(
+        fmt::format("{} of the {} in column {} are unlike those that the model was fitted on: {}",
+                    outside, counted(known, "cell"), in_quotes(column.name), example),
+        has_values ? "Spell them as in the fitted data" : "Convert them to the fitted unit");
   }
 }
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "data/ids.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

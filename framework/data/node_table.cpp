@@ -6,11 +6,11 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/encoding.hpp"
-#include "core/memory.hpp"
-#include "core/text.hpp"
 #include "data/hif.hpp"
 #include "data/table.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/encoding.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

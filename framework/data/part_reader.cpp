@@ -6,10 +6,10 @@
 #include <fstream>
 #include <sstream>
 
-#include "core/archive.hpp"
-#include "core/text.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/hif.hpp"
+#include "support/system/archive.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "core/checks.hpp"
-#include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/stored_columns.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

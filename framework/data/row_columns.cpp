@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "data/cells/dates.hpp"
 #include "data/columns.hpp"
 #include "data/guess_type.hpp"
 #include "data/typed_cells.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -8,10 +8,10 @@
 #include <map>
 #include <set>
 
-#include "core/memory.hpp"
-#include "core/text.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/part_reader.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

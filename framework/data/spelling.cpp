@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "core/text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

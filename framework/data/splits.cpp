@@ -6,9 +6,9 @@
 #include <hgl/sampling.hpp>
 #include <set>
 
-#include "core/text.hpp"
 #include "data/listed_labels.hpp"
 #include "data/table.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -6,9 +6,9 @@
 #include <map>
 #include <numeric>
 
-#include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/table.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
-#include "core/yaml.hpp"
 #include "data/columns.hpp"
 #include "data/groups.hpp"
 #include "data/guess_type.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {
@@ -47,7 +47,8 @@ arma::mat keys_of_labelled_rows(const Dataset& dataset, const Split& split) {
                                 ? dataset.rows()
                                 : std::set(dataset.groups.begin(), dataset.groups.end()).size();
   const bool features_tell = distinct.size() >= std::max(20.0, 0.9 * units);
-  const bool ids_tell = !dataset.ids.empty() && (distinct.size() == 1 || !ids_count_rows(dataset.ids));
+  const bool ids_tell =
+      !dataset.ids.empty() && (distinct.size() == 1 || !ids_count_rows(dataset.ids));
   std::set<double> keys;
   for (const Index row : split.train) {
     if (dataset.truth.n_rows == 0 || dataset.truth.col(row).is_zero()) {
@@ -254,7 +255,8 @@ State remember_table(const Dataset& dataset, const Split& split) {
 StoredTable::StoredTable(const State& state) {
   const auto know = [&](const TypedColumn& column) {
     known_columns.insert(loose_name(column.name));
-    if (column.type.kind != ColumnType::Kind::flag && column.type.kind != ColumnType::Kind::number) {
+    if (column.type.kind != ColumnType::Kind::flag &&
+        column.type.kind != ColumnType::Kind::number) {
       text_columns.insert(loose_name(column.name));
     }
     if (column.type.kind == ColumnType::Kind::category) {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/memory.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
+#include "support/system/memory.hpp"
 
 namespace hgl {
 

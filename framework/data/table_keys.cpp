@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "core/checks.hpp"
-#include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/file_plan.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

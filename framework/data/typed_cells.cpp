@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <map>
 
-#include "core/encoding.hpp"
-#include "core/text.hpp"
 #include "data/cells/dates.hpp"
 #include "data/cells/lists.hpp"
 #include "data/cells/words.hpp"
 #include "data/columns.hpp"
 #include "data/spelling.hpp"
+#include "support/text/encoding.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/memory.hpp"
-#include "core/text.hpp"
 #include "data/spelling.hpp"
 #include "data/typed_cells.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

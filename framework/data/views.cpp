@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <hgl/sampling.hpp>
 
-#include "core/checks.hpp"
-#include "core/text.hpp"
 #include "data/columns.hpp"
 #include "data/guess_type.hpp"
 #include "data/typed_cells.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -320,8 +320,9 @@ void add_stored_views(const StoredTable& stored, const DataPlan& plan, const Sou
     ViewSource& about = dataset.sources.emplace_back(wanted.source);
     View& view = dataset.views.emplace_back(View{wanted.name});
     const std::vector<Encoding> encodings =
-        source != nullptr ? encode_stored_columns(wanted, *source, choice, plan.keys.types, context, mismatches)
-                          : std::vector<Encoding>();
+        source != nullptr
+            ? encode_stored_columns(wanted, *source, choice, plan.keys.types, context, mismatches)
+            : std::vector<Encoding>();
     if (!encodings.empty()) {
       build_view(*source, encodings, &wanted.defaults, context, view, about);
       continue;

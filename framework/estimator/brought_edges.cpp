@@ -1,9 +1,9 @@
 // The edges that new rows bring, matched with those that a model was fitted on.
 #include <fmt/format.h>
 
-#include "core/text.hpp"
 #include "estimator/model_data.hpp"
-#include "graph/member_weights.hpp"
+#include "support/text/text.hpp"
+#include "task/member_weights.hpp"
 
 namespace hgl {
 namespace {

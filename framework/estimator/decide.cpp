@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "component/guard.hpp"
-#include "core/text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 

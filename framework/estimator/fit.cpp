@@ -4,13 +4,13 @@
 #include <hgl/sampling.hpp>
 
 #include "component/guard.hpp"
-#include "core/overrides.hpp"
-#include "core/timing.hpp"
 #include "estimator/decide.hpp"
 #include "estimator/model_data.hpp"
 #include "estimator/task_checks.hpp"
 #include "estimator/tuning.hpp"
 #include "spec/params.hpp"
+#include "support/system/timing.hpp"
+#include "support/text/overrides.hpp"
 
 namespace hgl {
 namespace {

@@ -1,6 +1,6 @@
-#include <hgl/label_blocks.hpp>
+#include <hgl/toolkit/label_blocks.hpp>
 
-#include "base/cache.hpp"
+#include "support/cache.hpp"
 
 namespace hgl {
 

@@ -1,8 +1,8 @@
-#include <hgl/memory.hpp>
+#include <hgl/toolkit/memory.hpp>
 
-#include "base/cache.hpp"
-#include "method/large_fit.hpp"
+#include "component/large_fit.hpp"
 #include "spec/tuning_section.hpp"
+#include "support/cache.hpp"
 
 namespace hgl {
 namespace {

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include "component/guard.hpp"
-#include "core/text.hpp"
-#include "core/yaml.hpp"
 #include "estimator/decide.hpp"
 #include "estimator/model_data.hpp"
 #include "estimator/model_file.hpp"
 #include "estimator/task_checks.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {

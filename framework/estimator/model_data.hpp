@@ -3,7 +3,7 @@
 
 #include <hgl/model.hpp>
 
-#include "method/view_stages.hpp"
+#include "component/view_stages.hpp"
 
 namespace hgl {
 

@@ -1,9 +1,9 @@
 #include <hgl/learn.hpp>
 #include <hgl/session.hpp>
 
-#include "base/blas_memory.hpp"
-#include "core/yaml.hpp"
-#include "plugin/plugin_registry.hpp"
+#include "spec/plugins/plugin_registry.hpp"
+#include "support/blas_memory.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
-#include "method/view_stages.hpp"
+#include "component/view_stages.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

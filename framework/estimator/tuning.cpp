@@ -5,9 +5,9 @@
 #include <hgl/sampling.hpp>
 #include <set>
 
-#include "core/overrides.hpp"
 #include "estimator/decide.hpp"
 #include "spec/tuning_section.hpp"
+#include "support/text/overrides.hpp"
 
 namespace hgl {
 namespace {

@@ -1,4 +1,4 @@
-#include <hgl/choose.hpp>
+#include <hgl/toolkit/choose.hpp>
 
 namespace hgl {
 

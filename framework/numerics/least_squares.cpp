@@ -1,4 +1,4 @@
-#include <hgl/least_squares.hpp>
+#include <hgl/toolkit/least_squares.hpp>
 
 namespace hgl {
 namespace {

@@ -1,5 +1,5 @@
-#include <hgl/logit.hpp>
 #include <hgl/sampling.hpp>
+#include <hgl/toolkit/logit.hpp>
 
 namespace hgl {
 namespace {

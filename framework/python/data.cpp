@@ -1,14 +1,14 @@
 // Tables from Python's arrays, and data sets from tables and files.
-#include "core/memory.hpp"
-#include "core/text.hpp"
-#include "core/timing.hpp"
-#include "core/yaml.hpp"
 #include "data/columns.hpp"
 #include "data/label_values.hpp"
 #include "data/load.hpp"
 #include "data/memory_table.hpp"
 #include "data/splits.hpp"
 #include "python/call.hpp"
+#include "support/system/memory.hpp"
+#include "support/system/timing.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::python {
 namespace {

@@ -1,10 +1,10 @@
 // Clusters, coordinates, suggestions and Laplacians.
 #include <hgl/explore.hpp>
-#include <hgl/laplacian_matrices.hpp>
+#include <hgl/toolkit/laplacian_matrices.hpp>
 
+#include "data/run/run.hpp"
 #include "data/splits.hpp"
 #include "python/call.hpp"
-#include "run/run.hpp"
 
 namespace hgl::python {
 namespace {

@@ -1,10 +1,10 @@
 // Fitting, predicting, saving and loading, by the same steps as `hgl run` and `hgl predict`.
-#include "core/timing.hpp"
+#include "data/run/model.hpp"
 #include "data/splits.hpp"
 #include "data/stored_columns.hpp"
 #include "python/call.hpp"
 #include "report/report.hpp"
-#include "run/model.hpp"
+#include "support/system/timing.hpp"
 
 namespace hgl::python {
 namespace {

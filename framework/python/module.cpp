@@ -1,7 +1,7 @@
 // hgl._core. Its users are the modules in hgl/, and hgl/_core.pyi describes it.
-#include "core/checks.hpp"
-#include "core/yaml.hpp"
 #include "python/call.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::python {
 namespace {

@@ -1,8 +1,8 @@
 // Studies, by the same steps as `hgl study`.
-#include "core/yaml.hpp"
 #include "python/call.hpp"
 #include "study/result_files.hpp"
 #include "study/study.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::python {
 namespace {

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <hgl/sampling.hpp>
 
-#include "core/text.hpp"
-#include "core/yaml.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {

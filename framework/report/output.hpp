@@ -3,10 +3,10 @@
 
 #include <list>
 
-#include "core/outputs.hpp"
-#include "core/timing.hpp"
+#include "data/run/model.hpp"
 #include "report/report.hpp"
-#include "run/model.hpp"
+#include "support/system/outputs.hpp"
+#include "support/system/timing.hpp"
 
 namespace hgl {
 

@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/checks.hpp"
-#include "core/text.hpp"
 #include "data/spelling.hpp"
 #include "report/results_text.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -1,7 +1,7 @@
 // What a run tells its user: report.json and the summary.
 #pragma once
 
-#include "run/run.hpp"
+#include "data/run/run.hpp"
 
 namespace hgl {
 

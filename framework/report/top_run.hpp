@@ -1,7 +1,7 @@
 // A run that keeps only each row's best labels, and so never holds all scores at once.
 #pragma once
 
-#include <hgl/label_blocks.hpp>
+#include <hgl/toolkit/label_blocks.hpp>
 
 #include "report/output.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

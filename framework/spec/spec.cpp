@@ -3,11 +3,11 @@
 #include <hgl/spec.hpp>
 #include <set>
 
-#include "core/checks.hpp"
-#include "core/overrides.hpp"
-#include "core/text.hpp"
-#include "core/yaml.hpp"
 #include "spec/params.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/overrides.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {

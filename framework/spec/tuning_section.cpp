@@ -5,9 +5,9 @@
 #include <hgl/metrics.hpp>
 #include <hgl/spec.hpp>
 
-#include "core/overrides.hpp"
-#include "core/text.hpp"
-#include "plugin/resolve.hpp"
+#include "spec/plugins/resolve.hpp"
+#include "support/text/overrides.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -7,9 +7,9 @@
 #include <cstdlib>
 #include <hgl/registry.hpp>
 
-#include "core/files.hpp"
-#include "core/text.hpp"
 #include "study/mpi_module.h"
+#include "support/system/files.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <hgl/explore.hpp>
 
-#include "core/files.hpp"
+#include "support/system/files.hpp"
 
 namespace hgl {
 namespace {

@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/text.hpp"
-#include "core/yaml.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <hgl/sampling.hpp>
 
-#include "core/text.hpp"
 #include "study/plot_style.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

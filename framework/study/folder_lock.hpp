@@ -1,7 +1,7 @@
 // Tells the processes that work in one study's folder of each other.
 #pragma once
 
-#include "core/files.hpp"
+#include "support/system/files.hpp"
 
 namespace hgl {
 

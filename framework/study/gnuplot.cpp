@@ -4,8 +4,8 @@
 
 #include <hgl/exchange.hpp>
 
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "support/system/files.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -7,7 +7,7 @@
 #include <map>
 #include <vector>
 
-#include "core/text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -4,10 +4,10 @@
 #include <hgl/explore.hpp>
 #include <hgl/sampling.hpp>
 
-#include "core/text.hpp"
-#include "core/timing.hpp"
-#include "core/yaml.hpp"
-#include "run/run.hpp"
+#include "data/run/run.hpp"
+#include "support/system/timing.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {

@@ -9,8 +9,8 @@
 #include <numeric>
 #include <set>
 
-#include "core/text.hpp"
 #include "study/gnuplot.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 

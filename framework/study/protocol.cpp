@@ -8,9 +8,9 @@
 #include <map>
 #include <set>
 
-#include "core/checks.hpp"
-#include "core/text.hpp"
 #include "data/splits.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <set>
 
-#include "core/text.hpp"
 #include "study/report_style.hpp"
 #include "study/result_files.hpp"
 #include "study/result_tables.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "study/store.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

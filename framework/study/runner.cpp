@@ -8,9 +8,9 @@
 #include <mutex>
 #include <thread>
 
-#include "core/text.hpp"
 #include "study/cluster.hpp"
 #include "study/one_run.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
-#include "core/yaml.hpp"
 #include "data/splits.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {

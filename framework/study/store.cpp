@@ -6,9 +6,9 @@
 #include <hgl/fingerprint.hpp>
 #include <nlohmann/json.hpp>
 
-#include "core/checks.hpp"
-#include "core/outputs.hpp"
-#include "core/yaml.hpp"
+#include "support/system/outputs.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "core/files.hpp"
 #include "study/results.hpp"
+#include "support/system/files.hpp"
 
 namespace hgl {
 

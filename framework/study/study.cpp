@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "study/cluster.hpp"
 #include "study/earlier_runs.hpp"
 #include "study/folder_lock.hpp"
 #include "study/result_files.hpp"
 #include "study/runner.hpp"
 #include "study/study_outputs.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "core/checks.hpp"
-#include "core/overrides.hpp"
-#include "core/text.hpp"
-#include "core/yaml.hpp"
 #include "study/comparison.hpp"
 #include "study/study.hpp"
 #include "study/vary_block.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/overrides.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {

@@ -1,10 +1,10 @@
 #include "study/study_outputs.hpp"
 
-#include "core/text.hpp"
 #include "study/figures.hpp"
 #include "study/report_page.hpp"
 #include "study/result_files.hpp"
 #include "study/result_tables.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

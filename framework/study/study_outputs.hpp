@@ -3,8 +3,8 @@
 
 #include <hgl/context.hpp>
 
-#include "core/outputs.hpp"
 #include "study/results.hpp"
+#include "support/system/outputs.hpp"
 
 namespace hgl {
 

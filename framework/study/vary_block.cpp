@@ -6,9 +6,9 @@
 #include <hgl/sampling.hpp>
 #include <set>
 
-#include "core/checks.hpp"
-#include "core/overrides.hpp"
-#include "core/text.hpp"
+#include "support/text/checks.hpp"
+#include "support/text/overrides.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

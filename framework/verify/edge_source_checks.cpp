@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <hgl/new_rows.hpp>
+#include <hgl/toolkit/new_rows.hpp>
 
 #include "verify/checker.hpp"
 

@@ -8,7 +8,7 @@
 //
 //     method: {type: csfs, mu: 1}
 #include <hgl/plugin.hpp>
-#include <hgl/training.hpp>
+#include <hgl/toolkit/training.hpp>
 
 namespace hgl::baselines {
 namespace {

@@ -7,7 +7,7 @@
 //
 //     method: {type: lsml, alpha: 0.1, beta: 0.01}
 #include <hgl/plugin.hpp>
-#include <hgl/training.hpp>
+#include <hgl/toolkit/training.hpp>
 
 namespace hgl::baselines {
 namespace {

@@ -4,7 +4,7 @@
 //
 //     method: {type: mlknn, k: 10, smoothing: 1}
 #include <hgl/plugin.hpp>
-#include <hgl/training.hpp>
+#include <hgl/toolkit/training.hpp>
 
 namespace hgl::baselines {
 namespace {

@@ -6,9 +6,9 @@
 // A row's round(count) labels of largest composition score above 0.
 //
 //     method: {type: tram, k: 10}
-#include <hgl/least_squares.hpp>
 #include <hgl/plugin.hpp>
-#include <hgl/training.hpp>
+#include <hgl/toolkit/least_squares.hpp>
+#include <hgl/toolkit/training.hpp>
 
 namespace hgl::baselines {
 namespace {

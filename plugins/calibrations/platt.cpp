@@ -4,8 +4,8 @@
 // row: less the row's mean, over the row's deviation.
 //
 //     calibration: platt
-#include <hgl/logit.hpp>
 #include <hgl/plugin.hpp>
+#include <hgl/toolkit/logit.hpp>
 
 namespace hgl::calibrations {
 namespace {

@@ -4,8 +4,8 @@
 //     decision: cardinality
 #include <algorithm>
 #include <array>
-#include <hgl/choose.hpp>
 #include <hgl/plugin.hpp>
+#include <hgl/toolkit/choose.hpp>
 
 namespace hgl::decisions {
 namespace {

@@ -5,8 +5,8 @@
 //
 // Each label gets the threshold at which that is greatest, among those that pass at most half the
 // rows. It takes the place of a spec's decision where only positives are known.
-#include <hgl/choose.hpp>
 #include <hgl/plugin.hpp>
+#include <hgl/toolkit/choose.hpp>
 
 namespace hgl::decisions {
 namespace {

@@ -1,8 +1,8 @@
 // Takes the labels with score > 0.
 //
 //     decision: sign
-#include <hgl/choose.hpp>
 #include <hgl/plugin.hpp>
+#include <hgl/toolkit/choose.hpp>
 
 namespace hgl::decisions {
 namespace {

@@ -2,8 +2,8 @@
 // floor holds only where the labelled rows show that every row has a label.
 //
 //     decision: {type: threshold, value: -0.2, at_least: 1}
-#include <hgl/choose.hpp>
 #include <hgl/plugin.hpp>
+#include <hgl/toolkit/choose.hpp>
 
 namespace hgl::decisions {
 namespace {

@@ -1,8 +1,8 @@
 // Takes the label with the highest score, unless the row is already known to have one.
 //
 //     decision: top
-#include <hgl/choose.hpp>
 #include <hgl/plugin.hpp>
+#include <hgl/toolkit/choose.hpp>
 
 namespace hgl::decisions {
 namespace {

@@ -9,8 +9,8 @@
 //     decision: {type: tuned, metric: macro_f1, per_label: true}
 #include <algorithm>
 #include <array>
-#include <hgl/choose.hpp>
 #include <hgl/plugin.hpp>
+#include <hgl/toolkit/choose.hpp>
 
 namespace hgl::decisions {
 namespace {

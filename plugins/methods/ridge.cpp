@@ -2,9 +2,9 @@
 // It factorises the smaller of the two Gram matrices, and iterates when both are large.
 //
 //     method: {type: ridge, ridge: 1}
-#include <hgl/least_squares.hpp>
 #include <hgl/plugin.hpp>
-#include <hgl/training.hpp>
+#include <hgl/toolkit/least_squares.hpp>
+#include <hgl/toolkit/training.hpp>
 
 namespace hgl::methods {
 namespace {

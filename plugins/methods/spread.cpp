@@ -8,9 +8,9 @@
 //     method: {type: spread, terms: {groups: {edges: [hyperedges]}}}
 #include <hgl/held_out.hpp>
 #include <hgl/plugin.hpp>
-#include <hgl/row_graph.hpp>
 #include <hgl/sampling.hpp>
-#include <hgl/training.hpp>
+#include <hgl/toolkit/row_graph.hpp>
+#include <hgl/toolkit/training.hpp>
 
 namespace hgl::methods {
 namespace {

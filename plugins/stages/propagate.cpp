@@ -8,8 +8,8 @@
 //
 //     stages: [{type: propagate, terms: {groups: {edges: [hyperedges]}}}]
 #include <hgl/plugin.hpp>
-#include <hgl/row_graph.hpp>
 #include <hgl/sampling.hpp>
+#include <hgl/toolkit/row_graph.hpp>
 
 namespace hgl::stages {
 namespace {

@@ -10,9 +10,9 @@
 //
 //     transform: [{type: autoscale, measurements: rank}]
 #include <algorithm>
-#include <hgl/outliers.hpp>
 #include <hgl/plugin.hpp>
 #include <hgl/rescale.hpp>
+#include <hgl/toolkit/outliers.hpp>
 
 namespace hgl::transforms {
 namespace {

@@ -1,5 +1,5 @@
-#include "analysis/drawing/drawing.hpp"
 #include "analysis/models.hpp"
+#include "draw/drawing.hpp"
 
 namespace hgl::test {
 namespace {

@@ -1,9 +1,9 @@
-#include <hgl/components.hpp>
+#include <hgl/toolkit/components.hpp>
 #include <numbers>
 #include <set>
 
 #include "analysis/planted.hpp"
-#include "core/text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::test {
 namespace {

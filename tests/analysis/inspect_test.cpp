@@ -2,8 +2,8 @@
 #include <sstream>
 
 #include "analysis/models.hpp"
-#include "core/text.hpp"
 #include "data/hif.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::test {
 namespace {

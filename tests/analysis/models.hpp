@@ -1,8 +1,8 @@
 // Short ways to the analyses.
 #pragma once
 
-#include "analysis/reports.hpp"
 #include "data/splits.hpp"
+#include "inspect/reports.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 #include "support/places.hpp"

@@ -1,4 +1,4 @@
-#include "analysis/drawing/network.hpp"
+#include "draw/network.hpp"
 
 #include "analysis/planted.hpp"
 

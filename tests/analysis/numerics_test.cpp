@@ -1,6 +1,6 @@
 #include <hgl/eigenpairs.hpp>
 #include <hgl/kmeans.hpp>
-#include <hgl/laplacian_matrices.hpp>
+#include <hgl/toolkit/laplacian_matrices.hpp>
 
 #include "analysis/planted.hpp"
 

@@ -12,10 +12,10 @@
 #include <hgl/neighbours.hpp>
 #include <hgl/session.hpp>
 
-#include "core/timing.hpp"
-#include "core/yaml.hpp"
 #include "data/load.hpp"
 #include "data/splits.hpp"
+#include "support/system/timing.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {

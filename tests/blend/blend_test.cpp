@@ -2,9 +2,9 @@
 #include <map>
 
 #include "blend/synthetic.hpp"
-#include "core/text.hpp"
 #include "support/catch.hpp"
 #include "support/places.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::test {
 namespace {

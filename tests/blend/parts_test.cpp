@@ -1,5 +1,5 @@
 // The parts that blend is built from, each against a separate calculation.
-#include <hgl/logit.hpp>
+#include <hgl/toolkit/logit.hpp>
 
 #include "blend/synthetic.hpp"
 #include "support/catch.hpp"

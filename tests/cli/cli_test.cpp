@@ -1,10 +1,10 @@
 // The program as users call it.
 #include <fmt/format.h>
 
-#include "core/text.hpp"
-#include "core/yaml.hpp"
 #include "support/catch.hpp"
 #include "support/places.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::test {
 namespace {

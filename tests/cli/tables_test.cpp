@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "core/text.hpp"
 #include "support/catch.hpp"
 #include "support/places.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::test {
 namespace {

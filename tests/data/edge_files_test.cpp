@@ -1,7 +1,7 @@
 // Files of edges as the field writes them, and how their nodes find their rows.
-#include "core/yaml.hpp"
 #include "data/hif.hpp"
 #include "data/loading.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::test {
 namespace {

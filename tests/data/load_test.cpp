@@ -1,8 +1,8 @@
 // Labels, views, joins and edges, as a data set file describes them.
-#include "core/yaml.hpp"
 #include "data/hif.hpp"
 #include "data/loading.hpp"
 #include "data/splits.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::test {
 

@@ -1,7 +1,7 @@
 #include "data/loading.hpp"
 
-#include "core/text.hpp"
-#include "core/yaml.hpp"
+#include "support/text/text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::test {
 namespace {

@@ -1,10 +1,10 @@
 // NumPy, MATLAB and Matrix Market files, and the limits on all files.
 #include <matio.h>
 
-#include "core/archive.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/hif.hpp"
 #include "data/loading.hpp"
+#include "support/system/archive.hpp"
 
 namespace hgl::test {
 namespace {

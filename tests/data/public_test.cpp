@@ -1,7 +1,7 @@
 // Every folder of the public data loads, with the sizes that its authors give.
-#include "core/yaml.hpp"
 #include "data/hif.hpp"
 #include "data/loading.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::test {
 namespace {

@@ -1,5 +1,5 @@
 // Graphs that are known to break tools of this kind.
-#include <hgl/components.hpp>
+#include <hgl/toolkit/components.hpp>
 
 #include "edges/affinity.hpp"
 

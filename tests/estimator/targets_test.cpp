@@ -1,6 +1,6 @@
 // Awkward labels, values and settings, which must not give wrong scores in silence.
 #include <hgl/graph_method.hpp>
-#include <hgl/outliers.hpp>
+#include <hgl/toolkit/outliers.hpp>
 
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"

@@ -2,11 +2,11 @@
 #include <csignal>
 #include <hgl/exchange.hpp>
 
-#include "core/archive.hpp"
-#include "core/read_text.hpp"
-#include "core/yaml.hpp"
 #include "support/catch.hpp"
 #include "support/places.hpp"
+#include "support/system/archive.hpp"
+#include "support/text/read_text.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::test {
 namespace {

@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <fstream>
 
-#include "core/yaml.hpp"
 #include "data/cells/dates.hpp"
 #include "data/cells/lists.hpp"
 #include "data/cells/words.hpp"
 #include "data/splits.hpp"
 #include "data/stored_columns.hpp"
+#include "support/text/yaml.hpp"
 #include "target.hpp"
 
 namespace hgl {

@@ -8,15 +8,15 @@
 #include <iostream>
 #include <sstream>
 
-#include "core/archive.hpp"
-#include "core/memory.hpp"
-#include "core/yaml.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/hif.hpp"
 #include "data/load.hpp"
 #include "estimator/model_file.hpp"
+#include "support/system/archive.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/yaml.hpp"
 #include "target.hpp"
 
 namespace hgl {

@@ -1,5 +1,5 @@
 // Weights of members within hyperedges, and new rows that join hyperedges.
-#include <hgl/components.hpp>
+#include <hgl/toolkit/components.hpp>
 
 #include "penalties/groups.hpp"
 

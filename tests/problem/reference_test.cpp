@@ -1,9 +1,9 @@
 // Scores from an independent dense solve, kept in a folder `reference` beside the public data.
-#include "core/text.hpp"
 #include "data/splits.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 #include "support/places.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::test {
 namespace {

@@ -2,8 +2,8 @@
 #include <hgl/learn.hpp>
 #include <mutex>
 
+#include "data/run/model.hpp"
 #include "data/splits.hpp"
-#include "run/model.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 

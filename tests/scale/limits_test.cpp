@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "core/memory.hpp"
 #include "support/catch.hpp"
 #include "support/places.hpp"
+#include "support/system/memory.hpp"
 
 namespace hgl::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <hgl/memory.hpp>
+#include <hgl/toolkit/memory.hpp>
 #include <nlohmann/json.hpp>
 
 #include "data/listed_labels.hpp"

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "core/overrides.hpp"
-#include "core/text.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 #include "support/places.hpp"
+#include "support/text/overrides.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::test {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "data/load.hpp"
 #include "data/splits.hpp"
-#include "graph/member_weights.hpp"
 #include "support/places.hpp"
+#include "task/member_weights.hpp"
 
 namespace hgl::test {
 

@@ -4,9 +4,9 @@
 #include <hgl/session.hpp>
 #include <string>
 
-#include "core/yaml.hpp"
 #include "data/dataset.hpp"
-#include "run/run.hpp"
+#include "data/run/run.hpp"
+#include "support/text/yaml.hpp"
 
 namespace hgl::test {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
+#include "support/system/files.hpp"
 
 namespace hgl::test {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/text.hpp"
 #include "data/cells/dates.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -95,9 +95,8 @@ bool are_dates(std::span<const double> numbers, NameHint hint) {
   const auto is_whole = [](double number) { return number == std::floor(number); };
   return distinct.size() >= fewest_for_a_pattern && lie_between(10957, today() + 1) &&
          std::ranges::all_of(distinct, is_whole) &&
-         !std::ranges::all_of(distinct, [&](double number) {
-           return number < 1e5 && is_whole(number / 10);
-         });
+         !std::ranges::all_of(distinct,
+                              [&](double number) { return number < 1e5 && is_whole(number / 10); });
 }
 
 bool is_usual_code(double number) {

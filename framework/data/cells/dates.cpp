@@ -4,8 +4,8 @@
 #include <array>
 #include <chrono>
 
-#include "core/text.hpp"
 #include "data/spelling.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -117,8 +117,9 @@ std::optional<double> read_day(std::string_view text, DateOrder order, int lates
                               : days_since_1970(field(0), field(1), field(2));
   }
   if (fields->month != 0) {
-    return numbers.size() == 2 ? days_since_1970(full_year(numbers[1], latest_year), fields->month, field(0))
-                               : std::nullopt;
+    return numbers.size() == 2
+               ? days_since_1970(full_year(numbers[1], latest_year), fields->month, field(0))
+               : std::nullopt;
   }
   // 25-01-31 could also begin with its year.
   if (numbers.size() < 3 || (numbers[2].size() == 2 && text.find('-') != std::string_view::npos)) {
@@ -172,9 +173,9 @@ bool spells_date(const std::string& text) {
   const std::optional<DateFields> fields = date_fields(lowered);
   // A spreadsheet shows Jan-25 or 31-Jan, and 25-01-31 has no order; none can be read.
   const bool is_partial =
-      fields && (fields->month != 0
-                     ? fields->numbers.size() == 1 && lowered.find_first_of("- /") != std::string::npos
-                     : fields->numbers.size() == 3 && looks_like_date(text));
+      fields && (fields->month != 0 ? fields->numbers.size() == 1 &&
+                                          lowered.find_first_of("- /") != std::string::npos
+                                    : fields->numbers.size() == 3 && looks_like_date(text));
   return is_partial || read_date(text, DateOrder::day_first) ||
          read_date(text, DateOrder::month_first);
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/encoding.hpp"
-#include "core/text.hpp"
+#include "support/text/encoding.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

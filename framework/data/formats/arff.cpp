@@ -3,12 +3,12 @@
 
 #include <bit>
 
-#include "core/memory.hpp"
-#include "core/text.hpp"
 #include "data/formats/arff_hierarchy.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/spelling.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "data/formats/text_file.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 

@@ -5,11 +5,11 @@
 #include <set>
 #include <span>
 
-#include "core/memory.hpp"
-#include "core/text.hpp"
 #include "data/formats/csv_dialect.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "core/text.hpp"
 #include "data/limits.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

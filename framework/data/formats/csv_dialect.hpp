@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/csv_records.hpp"
 #include "data/spelling.hpp"
+#include "support/text/csv_records.hpp"
 
 namespace hgl {
 

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <utility>
 
-#include "core/text.hpp"
 #include "data/limits.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "core/csv_records.hpp"
-#include "core/text.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/spelling.hpp"
+#include "support/text/csv_records.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -5,10 +5,10 @@
 #include <array>
 #include <set>
 
-#include "core/text.hpp"
 #include "data/formats/csv_dialect.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/text_file.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

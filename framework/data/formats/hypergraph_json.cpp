@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <set>
 
-#include "core/read_text.hpp"
-#include "core/text.hpp"
 #include "data/formats/edge_file.hpp"
 #include "data/formats/json_events.hpp"
 #include "data/hif.hpp"
+#include "support/text/read_text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

@@ -6,10 +6,10 @@
 #include <istream>
 #include <nlohmann/json.hpp>
 
-#include "core/encoding.hpp"
-#include "core/text.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
+#include "support/text/encoding.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 

@@ -2,10 +2,10 @@
 // i + 1, under the name i. Indices therefore mean the same in every file, from 0 or from 1.
 #include <fmt/format.h>
 
-#include "core/text.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/spelling.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

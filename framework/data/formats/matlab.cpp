@@ -10,12 +10,12 @@
 #include <numeric>
 #include <span>
 
-#include "core/memory.hpp"
-#include "core/text.hpp"
 #include "data/formats/numbers.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/spelling.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

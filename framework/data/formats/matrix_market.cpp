@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/memory.hpp"
-#include "core/text.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/spelling.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

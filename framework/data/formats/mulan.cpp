@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <pugixml.hpp>
 
-#include "core/text.hpp"
 #include "data/formats/readers.hpp"
 #include "data/limits.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

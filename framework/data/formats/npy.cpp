@@ -4,13 +4,13 @@
 #include <bit>
 #include <istream>
 
-#include "core/memory.hpp"
-#include "core/pages.hpp"
-#include "core/text.hpp"
 #include "data/formats/numbers.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/spelling.hpp"
+#include "support/system/memory.hpp"
+#include "support/system/pages.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

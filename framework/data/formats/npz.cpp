@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <sstream>
 
-#include "core/archive.hpp"
-#include "core/memory.hpp"
-#include "core/text.hpp"
 #include "data/formats/readers.hpp"
+#include "support/system/archive.hpp"
+#include "support/system/memory.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {

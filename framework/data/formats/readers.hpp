@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/files.hpp"
 #include "data/table.hpp"
+#include "support/system/files.hpp"
 
 namespace hgl {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/read_text.hpp"
 #include "data/limits.hpp"
+#include "support/text/read_text.hpp"
 
 namespace hgl {
 

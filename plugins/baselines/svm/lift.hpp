@@ -7,7 +7,7 @@
 
 #include <hgl/kmeans.hpp>
 #include <hgl/plugin.hpp>
-#include <hgl/training.hpp>
+#include <hgl/toolkit/training.hpp>
 
 #include "liblinear.hpp"
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <hgl/plugin.hpp>
-#include <hgl/training.hpp>
+#include <hgl/toolkit/training.hpp>
 
 #include "liblinear.hpp"
 

@@ -1,7 +1,7 @@
 #include "labels_round.hpp"
 
-#include <hgl/logit.hpp>
 #include <hgl/sampling.hpp>
+#include <hgl/toolkit/logit.hpp>
 
 namespace hgl::blending {
 namespace {

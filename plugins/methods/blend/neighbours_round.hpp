@@ -5,7 +5,7 @@
 // members are fitted again with a fold hidden, until enough rows have been.
 #pragma once
 
-#include <hgl/row_graph.hpp>
+#include <hgl/toolkit/row_graph.hpp>
 
 #include "stack.hpp"
 

@@ -1,7 +1,7 @@
 // The weights of the members: a logistic model on their held-out opinions.
 #pragma once
 
-#include <hgl/logit.hpp>
+#include <hgl/toolkit/logit.hpp>
 
 #include "members.hpp"
 

@@ -4,7 +4,7 @@
 //
 //     method: {type: forest, trees: 200}
 #include <hgl/sampling.hpp>
-#include <hgl/training.hpp>
+#include <hgl/toolkit/training.hpp>
 
 #include "tree.hpp"
 

@@ -12,9 +12,9 @@
 // up to 5,000, and beyond that at most 4,200 and at least 500.
 //
 //     method: {type: kernel_ridge, width: auto, ridge: auto, scalings: [autoscale, roots]}
-#include <hgl/least_squares.hpp>
 #include <hgl/plugin.hpp>
-#include <hgl/training.hpp>
+#include <hgl/toolkit/least_squares.hpp>
+#include <hgl/toolkit/training.hpp>
 
 #include "self_tuned.hpp"
 

@@ -2,7 +2,7 @@
 // targets to fitted values, a group's held-out errors are its fitted errors times (I − H_gg)⁻¹.
 #pragma once
 
-#include <hgl/training.hpp>
+#include <hgl/toolkit/training.hpp>
 
 #include "gaussian.hpp"
 

@@ -1,0 +1,157 @@
+#include <hgl/held_out.hpp>
+#include <hgl/sampling.hpp>
+#include <hgl/toolkit/training.hpp>
+
+#include "component/large_fit.hpp"
+
+namespace hgl {
+namespace {
+
+std::size_t bytes_of(const Scores& scores) {
+  return (scores.values.n_elem + scores.probabilities.n_elem) * sizeof(double);
+}
+
+std::vector<Index> judged_rows(const Task& task) {
+  return task.has_only_positives() ? first_numbers(task.instances()) : task.labelled();
+}
+
+arma::mat judged_labels(const Task& task, const std::vector<Index>& rows) {
+  return task.has_only_positives() ? arma::sign(task.labels - 0.5) : columns_of(task.labels, rows);
+}
+
+/// The fit of a method that holds_out(), with its messages kept from the user.
+std::shared_ptr<const Scores> quick_scores(const Method& method, const Task& task,
+                                           const Context& context) {
+  const auto fit = cached_fit(method, task, false, context.fork(context.seed()));
+  return {fit, &fit->held_out.value()};
+}
+
+}  // namespace
+
+Folds::Folds(const Task& task, std::size_t count, const Context& context, std::string_view purpose)
+    : task_(task),
+      quiet_(context.fork(context.seed())),
+      key_(Fingerprint(purpose).add(task.fingerprint()).add(count).add(context.seed())),
+      rows_(judged_rows(task)),
+      labels_(judged_labels(task, rows_)) {
+  if (rows_.size() < 2) {
+    throw InputError("cross-validation needs at least 2 labelled rows; label more rows");
+  }
+  std::vector<Index> groups;
+  for (std::size_t i = 0; i < rows_.size() && !task.groups.empty(); ++i) {
+    groups.push_back(task.groups[rows_[i]]);
+  }
+  count = std::clamp<std::size_t>(count, 2, rows_.size());
+  std::mt19937_64 random = context.random(purpose);
+  places_ = stratify(labels_, first_numbers(rows_.size()),
+                     std::vector(count, 1.0 / static_cast<double>(count)), random, groups);
+  std::erase_if(places_, [](const std::vector<Index>& fold) { return fold.empty(); });
+  if (places_.size() < 2) {
+    throw InputError(
+        "cross-validation needs labelled rows in at least 2 groups, and all are in one");
+  }
+}
+
+Task Folds::task_without(std::size_t fold) const {
+  arma::mat labels = task_.labels;
+  for (const Index place : places_[fold]) {
+    std::fill_n(labels.colptr(rows_[place]), labels.n_rows, 0.0);
+  }
+  return task_.with_labels(std::move(labels), quiet_);
+}
+
+std::vector<Folds::FoldScores> Folds::score(const std::vector<const Method*>& methods,
+                                            const Context& context) const {
+  struct StoredScores : Scores {
+    std::size_t bytes() const { return bytes_of(*this); }
+  };
+  std::vector<FoldScores> scores(methods.size(), FoldScores(size()));
+  std::vector<std::pair<std::size_t, std::size_t>> jobs;
+  for (std::size_t method = 0; method < methods.size(); ++method) {
+    if (methods[method]->holds_out()) {
+      std::ranges::fill(scores[method], quick_scores(*methods[method], task_, context));
+      continue;
+    }
+    for (std::size_t fold = 0; fold < size(); ++fold) {
+      jobs.emplace_back(method, fold);
+    }
+  }
+  const auto score_fold = [&](const Method& method, std::size_t fold) {
+    // A context of its own keeps the candidates' warnings from the user.
+    return context.fork(context.seed())
+        .cached<StoredScores>(
+            Fingerprint(key_).add(method.description().str()).add(fold), [&](const Context& inner) {
+              const Task task = task_without(fold);
+              if (task.labels.is_zero()) {  // It hid the only positive.
+                return StoredScores{nothing_known(labels_.n_rows, rows_.size())};
+              }
+              return StoredScores{scores_of(method.fit(task, false, inner).scores, rows_)};
+            });
+  };
+  context.parallel_blocks(
+      jobs.size(), is_large_fit(task_) ? jobs.size() : 1, [&](std::size_t begin, std::size_t end) {
+        for (const auto& [method, fold] : std::span(jobs).subspan(begin, end - begin)) {
+          scores[method][fold] = score_fold(*methods[method], fold);
+        }
+      });
+  return scores;
+}
+
+Scores Folds::pool(const FoldScores& scores) const {
+  Scores pooled{arma::mat(arma::size(labels_), arma::fill::none)};
+  if (std::ranges::none_of(scores, [](const auto& fold) { return fold->probabilities.empty(); })) {
+    pooled.probabilities.set_size(arma::size(labels_));
+  }
+  for (std::size_t fold = 0; fold < size(); ++fold) {
+    const Scores& own = *scores[fold];
+    for (const Index place : places_[fold]) {
+      pooled.values.col(place) = own.values.col(place);
+      if (!pooled.probabilities.empty()) {
+        pooled.probabilities.col(place) = own.probabilities.col(place);
+      }
+      if (std::ranges::binary_search(own.unreached, place)) {
+        pooled.unreached.push_back(place);
+      }
+    }
+  }
+  std::ranges::sort(pooled.unreached);
+  return pooled;
+}
+
+HeldOut held_out(const Method& method, const Task& task, const Context& context,
+                 std::size_t folds) {
+  const std::vector<Index> rows = judged_rows(task);
+  if (method.holds_out()) {
+    return {rows, judged_labels(task, rows), *quick_scores(method, task, context)};
+  }
+  const Folds division(task, folds, context);
+  return {rows, division.labels(), division.pool(division.score({&method}, context).front())};
+}
+
+std::shared_ptr<const Fit> cached_fit(const Method& method, const Task& task, bool keep_state,
+                                      const Context& context) {
+  struct StoredFit : Fit {
+    std::size_t bytes() const {
+      return bytes_of(scores) + (held_out ? bytes_of(*held_out) : 0) + state.bytes();
+    }
+  };
+  Fingerprint key("fit");
+  key.add(method.description().str()).add(task.fingerprint()).add(keep_state).add(context.seed());
+  return context.cached<StoredFit>(
+      key, [&](const Context& inner) { return StoredFit{method.fit(task, keep_state, inner)}; });
+}
+
+Scores scores_of(const Scores& scores, std::span<const Index> rows) {
+  Scores chosen{columns_of(scores.values, rows)};
+  if (!scores.probabilities.empty()) {
+    chosen.probabilities = columns_of(scores.probabilities, rows);
+  }
+  for (Index i = 0; i < rows.size(); ++i) {
+    if (std::ranges::binary_search(scores.unreached, rows[i])) {
+      chosen.unreached.push_back(i);
+    }
+  }
+  return chosen;
+}
+
+}  // namespace hgl

@@ -1,0 +1,74 @@
+#include "data/run/model.hpp"
+
+#include <fmt/format.h>
+
+#include "data/splits.hpp"
+#include "data/stored_columns.hpp"
+#include "support/system/timing.hpp"
+#include "support/text/text.hpp"
+
+namespace hgl {
+
+void check_can_be_saved(const Spec& spec) {
+  if (const auto reason = spec.cannot_predict()) {
+    throw InputError(spec.tree().at("method").location(),
+                     "--save needs a method that scores new rows, but " + *reason);
+  }
+}
+
+Dataset load_for_model(const Model& model, const Value& description, LoadOptions options,
+                       const Context& context) {
+  if (!model.attachment().has("views")) {
+    throw InputError(
+        "this model was fitted on matrices and knows no columns; score it with Model::predict()");
+  }
+  const StageTimer timer(context, "read");
+  StoredTable stored(model.attachment());
+  stored.label_names = model.label_names();
+  stored.multiclass = model.multiclass();
+  stored.edge_sets = model.edge_sets();
+  options.model = &stored;
+  return load_dataset(description, options, context);
+}
+
+Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context,
+                      bool shows_labels) {
+  const Split split = choose_split(aligned, 0, context.seed());
+  Outcome outcome{model.predict(visible_task(aligned, shows_labels ? split : Split()), context),
+                  model.report()};
+  std::vector<Index> judged = split.test.empty() && !shows_labels ? split.train : split.test;
+  const std::size_t fitted = std::erase_if(judged, [&](Index row) {
+    return std::ranges::binary_search(aligned.fitted_rows, row) &&
+           !aligned.truth.col(row).is_zero();
+  });
+  if (fitted > 0) {
+    context.note(
+        fmt::format("the model was fitted on {} here, or on their groups, so they are scored but "
+                    "not judged; to judge them, set 'group: none'",
+                    counted(fitted, "row")));
+  }
+  outcome.judge(aligned, judged, context);
+  if (outcome.view_dimensions.empty()) {
+    for (const View& view : aligned.views) {
+      outcome.view_dimensions.push_back(view.features.dimensions());
+    }
+  }
+  return outcome;
+}
+
+std::string stored_id(const Model& model, std::size_t row) {
+  const std::vector<std::string>& ids = model.attachment().texts("ids");
+  return ids.empty() ? std::to_string(row) : ids.at(row);
+}
+
+std::vector<std::string> stored_labels(const Model& model, std::size_t row) {
+  std::vector<std::string> names;
+  model.attachment()
+      .features("positives")
+      .select(std::vector{static_cast<Index>(row)})
+      .for_each(0,
+                [&](std::size_t label, double) { names.push_back(model.label_names().at(label)); });
+  return names;
+}
+
+}  // namespace hgl

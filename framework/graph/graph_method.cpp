@@ -1,0 +1,425 @@
+#include <fmt/format.h>
+
+#include <hgl/graph_method.hpp>
+#include <hgl/held_out.hpp>
+#include <hgl/penalty.hpp>
+#include <hgl/sampling.hpp>
+#include <hgl/toolkit/components.hpp>
+#include <hgl/toolkit/new_rows.hpp>
+
+#include "component/guard.hpp"
+#include "graph/target_rule.hpp"
+#include "graph/terms/label_terms.hpp"
+#include "graph/terms/term_parts.hpp"
+#include "graph/weights/learning.hpp"
+#include "support/system/memory.hpp"
+#include "support/system/timing.hpp"
+#include "support/text/text.hpp"
+
+namespace hgl {
+namespace {
+
+/// Eq. 11, with the views' weights.
+arma::mat mean_over_views(const arma::cube& scores, const std::vector<View>& views) {
+  double total = 0;
+  for (const View& view : views) {
+    total += view.weight;
+  }
+  arma::mat mean = (views[0].weight / total) * scores.slice(0);
+  for (std::size_t view = 1; view < views.size(); ++view) {
+    mean += (views[view].weight / total) * scores.slice(view);
+  }
+  return mean;
+}
+
+/// One label, which is 1 on every row that has a target.
+arma::mat mass_targets(const arma::mat& targets) {
+  arma::mat ones(1, targets.n_cols);
+  for (std::size_t row = 0; row < targets.n_cols; ++row) {
+    ones[row] = targets.col(row).is_zero() ? 0 : 1;
+  }
+  return ones;
+}
+
+void divide_by_mass(arma::mat& scores, const arma::mat& mass, double tolerance) {
+  // Below the solver's tolerance a mass is noise, and could even be negative.
+  const double least = std::max(tolerance * tolerance, std::numeric_limits<double>::min());
+  for (std::size_t row = 0; row < scores.n_cols; ++row) {
+    scores.col(row) /= std::max(std::abs(mass[row]), least);
+  }
+}
+
+/// What the terms between rows leave almost free to grow: the roots of the degrees under a lone
+/// normalized Laplacian, and else a constant.
+arma::vec null_vector(const Assembly& assembly, std::size_t rows) {
+  arma::vec null(rows, arma::fill::ones);
+  std::size_t terms = 0;
+  for (const BuiltTerm& built : assembly.terms) {
+    arma::vec roots(rows, arma::fill::zeros);
+    for (std::size_t view = 0; built.term.axis == Axis::instances && view < built.unions.size();
+         ++view) {
+      roots += arma::normalise(arma::sqrt(degrees(rows, built.unions[view])));
+    }
+    if (!roots.is_zero()) {
+      const bool is_alone = ++terms == 1 && built.term.laplacian == Normalization::normalized;
+      null = is_alone ? roots : arma::vec(rows, arma::fill::ones);
+    }
+  }
+  return null;
+}
+
+/// The rows of which something is known before the solve: a label, or features for the prior.
+std::vector<Index> informed_rows(const Task& task, const Method* prior,
+                                 const std::vector<Index>& unknown_to_prior) {
+  std::vector<Index> rows = first_numbers(task.instances());
+  const bool needs_features = prior != nullptr && prior->traits().needs_features;
+  std::erase_if(rows, [&](Index row) {
+    const auto describes = [&](const View& view) {
+      return view.features.dimensions() > 0 && view.has(row);
+    };
+    return task.labels.col(row).is_zero() &&
+           (prior == nullptr || std::ranges::binary_search(unknown_to_prior, row) ||
+            (needs_features && std::ranges::none_of(task.views, describes)));
+  });
+  return rows;
+}
+
+/// The unlabelled rows whose scores favour nothing by more than `level`. Scores of 0 mean that no
+/// label arrived, and where a penalty flattens them, the solver's error would pick the labels.
+std::vector<Index> level_rows(const arma::mat& scores, const Task& task, double level) {
+  std::vector<Index> rows = first_numbers(scores.n_cols);
+  std::erase_if(rows, [&](Index row) {
+    if (level > 0 && task.multiclass && scores.n_rows > 1) {
+      const arma::vec own = arma::sort(scores.col(row), "descend");
+      return own[0] - own[1] > level || !task.labels.col(row).is_zero();
+    }
+    return !scores.col(row).is_zero(level) || !task.labels.col(row).is_zero();
+  });
+  return rows;
+}
+
+double level_of(const std::vector<BoundTerm>& terms, const Stop& stop) {
+  const auto is_penalised = [](const BoundTerm& term) { return term.penalty && term.weight > 0; };
+  return std::ranges::any_of(terms, is_penalised) ? 10 * stop.tolerance : 0;
+}
+
+std::vector<BoundTerm> all_terms(const Settings& settings, const std::vector<Term>& first) {
+  std::vector<BoundTerm> terms;
+  for (const Term& term : first) {
+    terms.push_back(bind_term(term, settings));
+  }
+  std::ranges::move(bind_terms(settings, "terms"), std::back_inserter(terms));
+  if (terms.empty()) {
+    throw InputError(settings["type"].location(),
+                     "the method has no terms; add some, such as `terms: {near: {edges: [knn]}}`");
+  }
+  return terms;
+}
+
+}  // namespace
+
+std::vector<Parameter> GraphMethod::parameters() {
+  std::vector<Parameter> parameters{
+      Parameter::number("gamma", 1, "Weight of the loss.").at_least(0),
+      Parameter::component("loss", Kind::loss, "squared",
+                           "What a score pays for missing its target."),
+      Parameter::component("solver", Kind::solver, "cg", "How the objective is minimised."),
+      Parameter::number("ridge", 0, "Adds ridge × ‖F‖² to the objective.").at_least(0),
+      Parameter::component("prior", Kind::method, {},
+                           "A method whose scores become the targets of unknown cells."),
+      Parameter::choice(
+          "targets", {"signs", "centred"},
+          "`centred` subtracts each label's mean, which suits very few labelled rows."),
+      Parameter::choice("normalize", {"none", "mass"},
+                        "`mass` divides a row's scores by the score that targets of 1 get there."),
+      Parameter::term_map("terms",
+                          "Terms by name, each with `edges`, `weight`, `laplacian` and `penalty`."),
+  };
+  std::ranges::move(Learning::parameters(), std::back_inserter(parameters));
+  return parameters;
+}
+
+/// All but the terms.
+struct GraphMethod::Recipe {
+  /// A problem, and what went into its targets.
+  struct Posed {
+    Problem problem;
+    arma::mat centres;
+    State prior = {};
+    std::vector<Index> unknown_to_prior = {};
+  };
+
+  explicit Recipe(const Settings& settings)
+      : description(settings.values()),
+        gamma(settings.number("gamma")),
+        ridge(settings.number("ridge")),
+        divides_by_mass(settings.text("normalize") == "mass"),
+        loss(settings.component<Loss>("loss")),
+        solver(settings.component<Solver>("solver")),
+        prior(settings.component<Method>("prior")),
+        targets{settings.text("targets") == "centred", loss->needs_signs()},
+        stop{settings["solver"].at("tolerance").number(),
+             static_cast<std::size_t>(settings["solver"].at("max_iterations").integer())} {
+    if (!solver->handles(*loss)) {
+      settings.reject("solver", fmt::format("{} cannot minimise the {} loss; use the solver cg",
+                                            solver->type(), loss->type()));
+    }
+    if (divides_by_mass && loss->shape() != Loss::Shape::squared) {
+      settings.reject("normalize",
+                      "mass needs scores that are linear in the targets; use the loss "
+                      "squared or squared_known");
+    }
+  }
+
+  Posed pose(const Task& task, const Assembly& assembly, bool keep_state,
+             const Context& context) const {
+    if (!prior && !targets.centred) {
+      // Read where they lie, as a copy would add much to the peak memory.
+      const arma::mat& y = task.labels;
+      return {problem_of(assembly,
+                         arma::mat(const_cast<double*>(y.memptr()), y.n_rows, y.n_cols, false)),
+              targets.centres(y, nullptr, {})};
+    }
+    if (targets.signs_only) {
+      context.note(
+          fmt::format("the {} loss takes only signs, so its targets are not centred, and "
+                      "a prior gives the signs of its scores",
+                      loss->type()));
+    }
+    std::shared_ptr<const Fit> guess;
+    if (prior) {
+      const StageTimer timer(context, "prior");
+      guess = cached_fit(*prior, task, keep_state, context);
+    }
+    const Scores* scores = guess ? &guess->scores : nullptr;
+    Posed posed{problem_of(assembly, {}),
+                targets.centres(task.labels, scores, null_vector(assembly, task.instances()))};
+    if (guess) {
+      posed.prior = guess->state;
+      posed.unknown_to_prior = scores->unreached;
+    }
+    targets.apply(task.labels, scores, posed.centres, posed.problem);
+    return posed;
+  }
+
+  Problem problem_of(const Assembly& assembly, arma::mat y) const {
+    Problem problem{assembly.regularizer, std::move(y), gamma, loss};
+    problem.regularizer.ridge = ridge;
+    for (const BuiltTerm& built : assembly.terms) {
+      if (built.term.penalty) {
+        problem.penalties.push_back(penalty_term(built));
+      }
+    }
+    return problem;
+  }
+
+  Value description;
+  double gamma;
+  double ridge;
+  bool divides_by_mass;
+  std::shared_ptr<const Loss> loss;
+  std::shared_ptr<const Solver> solver;
+  std::shared_ptr<const Method> prior;
+  TargetRule targets;
+  Stop stop;
+};
+
+GraphMethod::GraphMethod(const Settings& settings, const std::vector<Term>& first)
+    : GraphMethod(std::make_shared<Recipe>(settings), all_terms(settings, first),
+                  Learning::from(settings)) {
+  for (const BoundTerm& term : terms_) {
+    if (term.penalty && !recipe_->solver->handles_penalty(*term.penalty)) {
+      settings.reject(
+          "solver",
+          fmt::format("{} cannot take the penalty {} of the term {}; use the solver primal_dual",
+                      recipe_->solver->type(), term.penalty->type(), in_quotes(term.name)));
+    }
+    if (term.penalty && recipe_->divides_by_mass) {
+      settings.reject(
+          "normalize",
+          "mass needs scores that are linear in the targets, which those of a penalty are not");
+    }
+  }
+}
+
+GraphMethod::GraphMethod(std::shared_ptr<const Recipe> recipe, std::vector<BoundTerm> terms,
+                         std::shared_ptr<const Learning> learning)
+    : terms_(std::move(terms)), recipe_(std::move(recipe)), learning_(std::move(learning)) {
+  // Descriptions are cache keys, so this one must differ from that of the plugin that made it.
+  std::vector<Value> weights;
+  for (const BoundTerm& term : terms_) {
+    weights.push_back(Value::list({term.name, term.weight}));
+  }
+  description_ = recipe_->description;
+  description_.set("term weights", Value::list(std::move(weights)));
+}
+
+std::shared_ptr<const GraphMethod> GraphMethod::reweighted(const arma::vec& weights) const {
+  if (weights.n_elem != terms_.size() || !weights.is_finite() || weights.min() < 0) {
+    throw std::logic_error("GraphMethod::reweighted: give each term a weight of 0 or more");
+  }
+  std::vector<BoundTerm> terms = terms_;
+  for (std::size_t term = 0; term < terms.size(); ++term) {
+    terms[term].weight = weights[term];
+  }
+  return std::shared_ptr<const GraphMethod>(new GraphMethod(recipe_, std::move(terms), learning_));
+}
+
+Assembly GraphMethod::assemble(const Task& task, const Context& context) const {
+  const StageTimer timer(context, "graph");
+  return hgl::assemble(terms_, task, recipe_->gamma, context);
+}
+
+Problem GraphMethod::pose(const Task& task, const Assembly& assembly,
+                          const Context& context) const {
+  return recipe_->pose(task, assembly, false, context).problem;
+}
+
+Solution GraphMethod::solve(const Problem& problem, const Context& context) const {
+  const StageTimer timer(context, "solve");
+  Solution solution = guarded(recipe_->solver->type(), [&] {
+    return solve_with(*recipe_->solver, problem, recipe_->stop, context);
+  });
+  const arma::cube& scores = solution.scores;
+  if (scores.n_rows != problem.targets.n_rows || scores.n_cols != problem.targets.n_cols ||
+      scores.n_slices != problem.regularizer.instances.size() || !scores.is_finite()) {
+    throw ComponentFault(recipe_->solver->type(),
+                         "gave scores of the wrong size, or that are not finite");
+  }
+  if (!solution.convergence.converged) {
+    context.warn(fmt::format(
+        "{} stopped short after {}, at a residual of {:.2g} for a tolerance of {:.2g}; raise "
+        "method.solver.max_iterations or try another solver",
+        recipe_->solver->type(), counted(solution.convergence.iterations, "iteration"),
+        solution.convergence.residual, recipe_->stop.tolerance));
+  }
+  return solution;
+}
+
+double GraphMethod::memory_needed(const Task& task) const {
+  const auto rows = static_cast<double>(task.instances());
+  const auto views = static_cast<double>(task.views.size());
+  const double slice = rows * static_cast<double>(task.labels.n_rows) * sizeof(double);
+  // Systems with cell weights keep whole cubes; shifted ones work on a few labels at a time.
+  const bool is_shifted =
+      recipe_->loss->shape() == Loss::Shape::squared && recipe_->loss->covers_unknown();
+  const double cubes = is_shifted ? 1.5 : 12;
+  constexpr double graph_bytes_a_row = 450;
+  return slice * (cubes * views + (recipe_->prior ? 4 : 3)) + graph_bytes_a_row * rows * views;
+}
+
+Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) const {
+  const SerialBlas serial;
+  require_memory(memory_needed(task),
+                 fmt::format("solving for {} and {}", counted(task.instances(), "row"),
+                             counted(task.labels.n_rows, "label")));
+  if (learning_ && learning_->holds_labels_out()) {
+    return Learning::fit(*this, task, keep_state, context);
+  }
+  if (recipe_->gamma == 0) {
+    context.warn("method.gamma is 0, so the labels have no effect and every score is 0");
+  }
+  const Assembly assembly = assemble(task, context);
+  Recipe::Posed posed = recipe_->pose(task, assembly, keep_state, context);
+  Problem& problem = posed.problem;
+  check_penalties(problem, context);
+  const auto solve_one = [&](const Problem& one) { return solve(one, context); };
+  const bool learns_hyperedges = learning_ && learning_->hyperedges;
+  const LearnedHyperedges learned =
+      learns_hyperedges
+          ? learn_hyperedges(assembly, task, problem, solve_one, *learning_->hyperedges, context)
+          : LearnedHyperedges{solve_one(problem)};
+  const Solution& solution = learned.solution;
+
+  Fit fit;
+  fit.convergence = solution.convergence;
+  fit.objective =
+      learns_hyperedges ? learned.objectives.back() : problem.objective(solution.scores, context);
+  if (learns_hyperedges) {
+    report_hyperedges(assembly, learned, fit.results);
+  }
+  fit.scores = {mean_over_views(solution.scores, task.views)};
+  for (const Index row :
+       unreached_rows(problem, informed_rows(task, recipe_->prior.get(), posed.unknown_to_prior))) {
+    fit.scores.values.col(row).zeros();
+  }
+  fit.scores.unreached = level_rows(fit.scores.values, task, level_of(terms_, recipe_->stop));
+  if (recipe_->divides_by_mass) {
+    Problem of_mass{problem.regularizer, mass_targets(problem.targets), recipe_->gamma,
+                    recipe_->loss};
+    clear_label_terms(of_mass.regularizer, 1);
+    const arma::cube mass = solve(of_mass, context).scores;
+    divide_by_mass(fit.scores.values, mean_over_views(mass, task.views), recipe_->stop.tolerance);
+    if (keep_state) {
+      fit.state.put("mass", remember_solution(of_mass.regularizer, mass));
+    }
+  }
+  if (keep_state) {
+    fit.state.put("graph", remember_graph(assembly, task, context).put("factors", learned.factors))
+        .put("solution", remember_solution(problem.regularizer, solution.scores))
+        .put("centres", posed.centres)
+        .put("prior", posed.prior);
+  }
+  return fit;
+}
+
+std::optional<std::string> GraphMethod::cannot_predict() const {
+  if (recipe_->loss->shape() != Loss::Shape::squared &&
+      (recipe_->prior || recipe_->loss->covers_unknown())) {
+    return fmt::format("the {} loss cannot pull new rows to a target", recipe_->loss->type());
+  }
+  return recipe_->prior ? recipe_->prior->cannot_predict() : std::nullopt;
+}
+
+Traits GraphMethod::traits() const {
+  const auto needs_features = [](const BoundTerm& term) {
+    return term.axis != Axis::instances ||
+           std::ranges::all_of(term.sources, [](const BoundSource& bound) {
+             return bound.source->per_view() || bound.source->traits().needs_features;
+           });
+  };
+  const auto& prior = recipe_->prior;
+  Traits own = Method::traits();
+  own.needs_features =
+      std::ranges::all_of(terms_, needs_features) && (!prior || prior->traits().needs_features);
+  own.takes_seeds = recipe_->loss->covers_unknown() && !recipe_->targets.centred && !prior;
+  return own;
+}
+
+bool GraphMethod::separates_labels() const {
+  const auto joins_labels = [](const BoundTerm& term) {
+    return term.weight > 0 && (term.axis == Axis::labels || term.penalty ||
+                               std::ranges::any_of(term.sources, [](const BoundSource& bound) {
+                                 return bound.source->uses_labels();
+                               }));
+  };
+  return !learning_ && std::ranges::none_of(terms_, joins_labels) &&
+         (!recipe_->prior || recipe_->prior->separates_labels());
+}
+
+Scores GraphMethod::predict(const State& state, const Task& fresh, const Context& context) const {
+  if (learning_ && learning_->holds_labels_out()) {
+    return Learning::predict(*this, state, fresh, context);
+  }
+  const NewRows rows(terms_, state.nested("graph"), fresh, context);
+  const Scores prior =
+      recipe_->prior ? recipe_->prior->predict(state.nested("prior"), fresh, context) : Scores();
+  Problem posed;
+  recipe_->targets.apply(fresh.labels, recipe_->prior ? &prior : nullptr, state.matrix("centres"),
+                         posed);
+  const arma::mat& targets = posed.targets;
+  const double pull = recipe_->prior || recipe_->loss->covers_unknown() ? recipe_->gamma : 0;
+
+  Scores scores{
+      mean_over_views(rows.solve(state.nested("solution"), targets, pull, context), fresh.views),
+      {},
+      rows.evidence()};
+  if (recipe_->divides_by_mass) {
+    const arma::cube mass = rows.solve(state.nested("mass"), mass_targets(targets), pull, context);
+    divide_by_mass(scores.values, mean_over_views(mass, fresh.views), recipe_->stop.tolerance);
+  }
+  scores.unreached = level_rows(scores.values, fresh, level_of(terms_, recipe_->stop));
+  return scores;
+}
+
+}  // namespace hgl

@@ -1,0 +1,170 @@
+#include <fmt/format.h>
+
+#include <hgl/toolkit/components.hpp>
+#include <hgl/toolkit/new_rows.hpp>
+
+#include "component/guard.hpp"
+#include "graph/new_rows/joins.hpp"
+#include "graph/terms/label_terms.hpp"
+#include "graph/terms/term_parts.hpp"
+
+namespace hgl {
+namespace {
+
+State task_to_state(const Task& task) {
+  State state;
+  for (std::size_t v = 0; v < task.views.size(); ++v) {
+    const View& view = task.views[v];
+    state.put(fmt::format("features {}", v), view.features);
+    state.put_indices(fmt::format("missing {}", v), view.missing);
+  }
+  return state.put("labels", task.labels);
+}
+
+/// Names and weights are those of the new rows, which have the same views and labels.
+Task task_from_state(const State& state, const Task& fresh) {
+  Task task{fresh.views, state.matrix("labels"), fresh.label_names, fresh.multiclass};
+  for (std::size_t v = 0; v < task.views.size(); ++v) {
+    View& view = task.views[v];
+    view.features = state.features(fmt::format("features {}", v));
+    view.missing = state.indices(fmt::format("missing {}", v), task.instances());
+    if (view.features.instances() != task.instances() ||
+        view.features.dimensions() != fresh.views[v].features.dimensions()) {
+      throw InputError("the parts of the model do not fit together");
+    }
+  }
+  return task;
+}
+
+}  // namespace
+
+State remember_graph(const Assembly& assembly, const Task& task, const Context& context) {
+  State graph;
+  graph.put("rows", task_to_state(task));
+  std::size_t number = 0;
+  for (const BuiltTerm& built : assembly.terms) {
+    if (built.term.axis != Axis::instances) {
+      continue;
+    }
+    for (std::size_t view = 0; view < task.views.size(); ++view) {
+      State part;
+      part.put("degrees", arma::mat(degrees(built.nodes, built.unions[view])));
+      for (const TermPart& given : parts_of(built.term, task, view)) {
+        const EdgeSource& source = *built.term.sources[given.source].source;
+        part.put(source_name(given.source), guarded(source.type(), [&] {
+                   return source.remember(task, given.from, context);
+                 }));
+      }
+      graph.put(part_name(number, view), std::move(part));
+    }
+    ++number;
+  }
+  return graph;
+}
+
+State remember_solution(const Regularizer& regularizer, const arma::cube& scores) {
+  State state;
+  for (std::size_t view = 0; view < scores.n_slices; ++view) {
+    state.put(fmt::format("scores {}", view), scores.slice(view));
+  }
+  return state.put("labels", stored_label_terms(regularizer))
+      .put("views", regularizer.views)
+      .put("ridge", regularizer.ridge);
+}
+
+NewRows::NewRows(const std::vector<BoundTerm>& terms, const State& graph, const Task& fresh,
+                 const Context& context) {
+  const Task stored = task_from_state(graph.nested("rows"), fresh);
+  joins_ = std::make_shared<std::vector<Joins>>(join_rows(terms, graph, stored, fresh, context));
+  evidence_ = evidence_of(*joins_, stored);
+}
+
+arma::mat NewRows::pull(std::size_t view, const arma::mat& stored) const {
+  const Joins& joins = joins_->at(view);
+  arma::mat pulled(stored.n_rows, joins.diagonal.n_elem, arma::fill::zeros);
+  for (const Edge& link : joins.links) {
+    pulled.col(link.a) += link.weight * stored.col(link.b);
+  }
+  for (const Hub& hub : joins.hubs) {
+    if (hub.penalty) {
+      continue;
+    }
+    arma::vec sum(stored.n_rows, arma::fill::zeros);
+    for (const auto& [row, factor] : hub.stored) {
+      sum += factor * stored.col(row);
+    }
+    for (const auto& [row, factor] : hub.fresh) {
+      pulled.col(row) += factor * sum;
+    }
+  }
+  return pulled;
+}
+
+arma::cube NewRows::solve(const State& solution, const arma::mat& targets, double weight,
+                          const Context& context) const {
+  const std::vector<Joins>& joins = *joins_;
+  arma::cube scores(targets.n_rows, targets.n_cols, joins.size());
+  bool has_penalty = false;
+  for (std::size_t view = 0; view < joins.size(); ++view) {
+    scores.slice(view) =
+        weight * targets + pull(view, solution.matrix(fmt::format("scores {}", view)));
+    for (const Hub& hub : joins[view].hubs) {
+      has_penalty = has_penalty || hub.penalty;
+    }
+  }
+  if (has_penalty) {
+    solve_with_penalties(joins, solution, weight, scores, context);
+    return scores;
+  }
+  if (const Features& labels = solution.features("labels"); labels.is_sparse()) {
+    arma::mat diagonals(joins.size(), scores.n_cols);
+    for (std::size_t view = 0; view < joins.size(); ++view) {
+      diagonals.row(view) = joins[view].diagonal.t() + (weight + solution.number("ridge"));
+    }
+    solve_row_blocks(labels, solution.matrix("views"), diagonals, scores, context);
+    return scores;
+  }
+  // A row's labels × views block X solves A X + X B = pull, which the eigenvectors of A and B
+  // make diagonal.
+  arma::vec label_values;
+  arma::mat label_vectors;
+  arma::eig_sym(label_values, label_vectors, solution.matrix("labels"));
+  label_values += weight + solution.number("ridge");
+  const auto rotate = [&](const arma::mat& rotation) {
+    for (std::size_t view = 0; view < scores.n_slices; ++view) {
+      scores.slice(view) = multiply(rotation, scores.slice(view), context);
+    }
+  };
+  rotate(label_vectors.t());
+  context.parallel_blocks(scores.n_cols, 256, [&](std::size_t begin, std::size_t end) {
+    arma::mat block(scores.n_rows, scores.n_slices);
+    arma::vec view_values;
+    arma::mat view_vectors;
+    for (std::size_t row = begin; row < end; ++row) {
+      arma::mat coupling = solution.matrix("views");
+      for (std::size_t view = 0; view < joins.size(); ++view) {
+        coupling(view, view) += joins[view].diagonal[row];
+      }
+      arma::eig_sym(view_values, view_vectors, coupling);
+      for (std::size_t view = 0; view < block.n_cols; ++view) {
+        std::copy_n(scores.slice_colptr(view, row), block.n_rows, block.colptr(view));
+      }
+      block *= view_vectors;
+      const double negligible = 1e-13 * (label_values.max() + view_values.max());
+      for (std::size_t view = 0; view < block.n_cols; ++view) {
+        for (std::size_t label = 0; label < block.n_rows; ++label) {
+          const double value = label_values[label] + view_values[view];
+          block(label, view) = value > negligible ? block(label, view) / value : 0;
+        }
+      }
+      block *= view_vectors.t();
+      for (std::size_t view = 0; view < block.n_cols; ++view) {
+        std::copy_n(block.colptr(view), block.n_rows, scores.slice_colptr(view, row));
+      }
+    }
+  });
+  rotate(label_vectors);
+  return scores;
+}
+
+}  // namespace hgl

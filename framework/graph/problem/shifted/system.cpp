@@ -1,0 +1,50 @@
+#include "graph/problem/shifted/system.hpp"
+
+#include <algorithm>
+#include <hgl/sampling.hpp>
+
+namespace hgl::shifted {
+
+std::vector<Index> better_order(std::span<const Laplacian> instances, std::size_t least_nodes) {
+  const auto arcs = [](const Laplacian& one) { return boost::num_edges(one.parts().adjacency); };
+  const CsrView fullest(std::ranges::max_element(instances, {}, arcs)->parts().adjacency);
+  return fullest.rows >= least_nodes && fullest.entries() > 0 ? local_order(fullest)
+                                                              : std::vector<Index>();
+}
+
+System::System(std::span<const Laplacian> instances, arma::mat view_matrix,
+               std::vector<Index> node_order, const Context& context)
+    : nodes(instances.front().nodes()),
+      order(std::move(node_order)),
+      coupling(std::move(view_matrix)) {
+  std::vector<Index> place(order.size());
+  for (Index at = 0; at < order.size(); ++at) {
+    place[order[at]] = at;
+  }
+  if (order.empty()) {
+    order = first_numbers(nodes);
+  }
+  const auto in_order = [&](const arma::vec& values) {
+    std::vector<double> arranged(nodes);
+    std::transform(order.begin(), order.end(), arranged.begin(),
+                   [&](Index node) { return values[node]; });
+    return arranged;
+  };
+  for (const Laplacian& laplacian : instances) {
+    const Laplacian::Parts& parts = laplacian.parts();
+    ViewOperator view{in_order(parts.diagonal),
+                      {CsrView(parts.adjacency), order, place, context},
+                      {CsrView(parts.memberships), order, {}, context},
+                      {CsrView(parts.members), {}, place, context},
+                      {}};
+    if (view.members.rows() > 0) {
+      view.whole_diagonal = in_order(laplacian.diagonal());
+    }
+    largest_diagonal =
+        std::max(largest_diagonal, parts.diagonal.max() + coupling.at(views.size(), views.size()));
+    most_hyperedges = std::max(most_hyperedges, view.members.rows());
+    views.push_back(std::move(view));
+  }
+}
+
+}  // namespace hgl::shifted

@@ -1,0 +1,191 @@
+#include "inspect/data_summary.hpp"
+
+#include <hgl/sampling.hpp>
+#include <hgl/toolkit/components.hpp>
+#include <set>
+
+namespace hgl {
+namespace {
+
+using RowGroups = std::vector<std::vector<Index>>;
+
+/// The groups of two or more rows with the same hash.
+RowGroups equal_rows(std::vector<Index> rows, const std::vector<Fingerprint>& hashes) {
+  std::stable_sort(rows.begin(), rows.end(),
+                   [&](Index a, Index b) { return hashes[a] < hashes[b]; });
+  RowGroups groups;
+  for (auto first = rows.begin(); first != rows.end();) {
+    const auto last =
+        std::find_if(first, rows.end(), [&](Index row) { return hashes[row] != hashes[*first]; });
+    if (last - first > 1) {
+      groups.emplace_back(first, last);
+    }
+    first = last;
+  }
+  return groups;
+}
+
+Copies count_copies(const RowGroups& groups) {
+  Copies copies;
+  for (const std::vector<Index>& group : groups) {
+    copies.repeats += group.size() - 1;
+    copies.largest = std::max(copies.largest, group.size());
+  }
+  return copies;
+}
+
+/// Also adds the view to the hash of each row that has it.
+ViewSummary summarise_view(const View& view, const ViewSource& source,
+                           std::vector<Fingerprint>& row_hashes) {
+  struct Column {
+    std::size_t filled = 0;
+    double first = 0;
+    bool varies = false;
+  };
+  const std::vector<Index> rows = view.present();
+  std::vector<Column> columns(view.features.dimensions());
+  std::vector<Fingerprint> hashes(row_hashes.size());
+  std::vector<double> cells;
+  std::size_t filled = 0;
+  for (const Index row : rows) {
+    cells.clear();
+    view.features.for_each(row, [&](std::size_t dimension, double value) {
+      Column& column = columns[dimension];
+      column.first = column.filled++ == 0 ? value : column.first;
+      column.varies = column.varies || value != column.first;
+      cells.insert(cells.end(), {static_cast<double>(dimension), value});
+      ++filled;
+    });
+    hashes[row].add_bytes(cells.data(), cells.size() * sizeof(double));
+    row_hashes[row].add(std::string_view(view.name)).add(hashes[row]);
+  }
+
+  ViewSummary summary{view.name, columns.size(), 0, view.missing.size(), source.imputed.size()};
+  for (std::size_t dimension = 0; dimension < columns.size(); ++dimension) {
+    const Column& column = columns[dimension];
+    if (column.filled == 0 || (column.filled == rows.size() && !column.varies)) {
+      summary.constant_features.push_back(source.feature_names.at(dimension));
+    }
+  }
+  if (!columns.empty() && !rows.empty()) {
+    summary.filled =
+        static_cast<double>(filled) / static_cast<double>(rows.size() * columns.size());
+    summary.copies = count_copies(equal_rows(rows, hashes));
+  }
+  return summary;
+}
+
+void summarise_labels(const Dataset& dataset, const std::vector<bool>& trains,
+                      DataSummary& summary) {
+  for (const std::string& name : dataset.label_names) {
+    summary.labels.push_back({name});
+  }
+  std::set<std::vector<Index>> label_sets;
+  std::size_t all_positives = 0;
+  for (std::size_t row = 0; row < dataset.rows(); ++row) {
+    std::vector<Index> positives;
+    std::size_t unknown = 0;
+    for (Index label = 0; label < summary.labels.size(); ++label) {
+      if (dataset.truth(label, row) > 0) {
+        positives.push_back(label);
+        ++summary.labels[label].positives;
+        summary.labels[label].training_positives += trains[row] ? 1 : 0;
+      } else if (dataset.truth(label, row) == 0) {
+        ++unknown;
+        ++summary.labels[label].unknown;
+      }
+    }
+    if (unknown == summary.labels.size()) {
+      ++summary.unlabelled_rows;
+      continue;
+    }
+    summary.training += trains[row] ? 1 : 0;
+    summary.partly_labelled_rows += unknown > 0 ? 1 : 0;
+    summary.all_negative_rows += unknown == 0 && positives.empty() ? 1 : 0;
+    all_positives += positives.size();
+    label_sets.insert(std::move(positives));
+  }
+  summary.diversity = label_sets.size();
+  if (const std::size_t labelled = dataset.rows() - summary.unlabelled_rows; labelled > 0) {
+    summary.cardinality = static_cast<double>(all_positives) / static_cast<double>(labelled);
+    summary.density = summary.cardinality / static_cast<double>(summary.labels.size());
+  }
+}
+
+bool labels_conflict(const arma::mat& truth, const std::vector<Index>& rows) {
+  for (std::size_t label = 0; label < truth.n_rows; ++label) {
+    const auto any_is = [&](double value) {
+      return std::any_of(rows.begin(), rows.end(),
+                         [&](Index row) { return truth(label, row) == value; });
+    };
+    if (any_is(1) && any_is(-1)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+GivenSetSummary summarise_given(const std::string& name, const std::shared_ptr<const EdgeSet>& set,
+                                std::size_t rows) {
+  GivenSetSummary summary{name};
+  summary.counts.add(*set);
+  const arma::vec degree = degrees(rows, {{set}});
+  summary.isolated_rows = std::count(degree.begin(), degree.end(), 0.0);
+  return summary;
+}
+
+}  // namespace
+
+void EdgeCounts::add(const EdgeSet& set) {
+  edges += set.edges().size();
+  hyperedges += set.hyperedge_count();
+  for (std::size_t hyperedge = 0; hyperedge < set.hyperedge_count(); ++hyperedge) {
+    memberships += set.members(hyperedge).size();
+    largest_hyperedge = std::max(largest_hyperedge, set.members(hyperedge).size());
+  }
+}
+
+DataSummary summarise_data(const Dataset& dataset, const Split& split) {
+  DataSummary summary{dataset.name, dataset.rows()};
+  summary.test = split.test.size();
+  summary.columns = summarise_columns(dataset);
+  summary.groups = std::set(dataset.groups.begin(), dataset.groups.end()).size();
+  std::vector<bool> trains(dataset.rows());
+  for (const Index row : split.train) {
+    trains[row] = true;
+  }
+  summarise_labels(dataset, trains, summary);
+
+  std::vector<Fingerprint> hashes(dataset.rows());
+  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
+    summary.views.push_back(summarise_view(dataset.views[view], dataset.sources[view], hashes));
+  }
+  // Views may read the same columns, as those of words and of topics do; they count once.
+  std::set<Fingerprint> counted;
+  for (const View& view : dataset.views) {
+    if (counted.insert(view.features.fingerprint()).second) {
+      summary.features += view.features.dimensions();
+    }
+  }
+
+  std::vector<Index> rows = first_numbers(summary.features > 0 ? dataset.rows() : 0);
+  const RowGroups groups = equal_rows(std::move(rows), hashes);
+  summary.copies = count_copies(groups);
+  for (const std::vector<Index>& group : groups) {
+    summary.conflicting_groups += labels_conflict(dataset.truth, group) ? 1 : 0;
+    if (std::any_of(group.begin(), group.end(), [&](Index row) { return trains[row]; })) {
+      summary.test_rows_seen_in_training += std::count_if(
+          group.begin(), group.end(),
+          [&](Index row) { return std::binary_search(split.test.begin(), split.test.end(), row); });
+    }
+  }
+
+  for (const NamedEdgeSets* sets : {&dataset.hyperedges, &dataset.graphs}) {
+    for (const auto& [name, set] : *sets) {
+      summary.edge_sets.push_back(summarise_given(name, set, dataset.rows()));
+    }
+  }
+  return summary;
+}
+
+}  // namespace hgl

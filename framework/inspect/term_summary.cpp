@@ -1,0 +1,108 @@
+#include "inspect/term_summary.hpp"
+
+#include <hgl/eigenpairs.hpp>
+#include <hgl/toolkit/components.hpp>
+#include <set>
+
+#include "support/text/text.hpp"
+
+namespace hgl {
+namespace {
+
+bool same_in_all_views(const BuiltTerm& built) {
+  const auto same_part = [](const WeightedEdges& a, const WeightedEdges& b) {
+    return a.edges == b.edges && a.weight == b.weight;
+  };
+  const std::vector<WeightedEdges>& first = built.unions.front();
+  return std::all_of(built.unions.begin(), built.unions.end(), [&](const auto& parts) {
+    return std::equal(parts.begin(), parts.end(), first.begin(), first.end(), same_part);
+  });
+}
+
+GraphSummary summarise_graph(const TermGraph& graph, const std::vector<Index>& labelled,
+                             const Context& context) {
+  const BoundTerm& term = graph.built->term;
+  const std::size_t nodes = graph.built->nodes;
+  GraphSummary summary{term.name, graph.view, term.axis, term.weight, term.laplacian, nodes};
+  for (const WeightedEdges& part : *graph.parts) {
+    summary.counts.add(*part.edges);
+  }
+
+  arma::vec degree = degrees(nodes, *graph.parts);
+  const SymmetricOperator op = laplacian_operator(nodes, *graph.parts, term.laplacian, context);
+  std::sort(degree.begin(), degree.end());
+  summary.least_degree = degree.front();
+  summary.median_degree = (degree[(nodes - 1) / 2] + degree[nodes / 2]) / 2;
+  summary.greatest_degree = degree.back();
+
+  const Components components{op.null.group, op.null.groups};
+  summary.components = components.count;
+  std::vector<std::size_t> sizes(components.count);
+  for (const Index component : components.of_node) {
+    summary.largest_component = std::max(summary.largest_component, ++sizes[component]);
+  }
+  if (term.axis == Axis::instances) {
+    summary.unreached = unreached_nodes(components, labelled).size();
+  }
+
+  const Eigenpairs smallest = smallest_eigenpairs(op, 1, {}, context);
+  if (!smallest.values.is_empty()) {
+    const double gap = smallest.values.front();
+    summary.gap = gap > 1e-14 * op.ceiling ? gap : 0;
+  } else if (components.count < nodes) {
+    context.warn("the spectral gap of " + in_quotes(graph.title()) +
+                 " did not converge, as happens when many eigenvalues lie close to 0");
+  }
+  return summary;
+}
+
+double run_bytes(const GraphModel& model, const Dataset& dataset) {
+  std::size_t held = (dataset.truth.n_elem + model.task.labels.n_elem) * sizeof(double);
+  std::set<Fingerprint> counted;
+  for (const std::vector<View>* views : {&dataset.views, &model.task.views}) {
+    for (const View& view : *views) {
+      held += counted.insert(view.features.fingerprint()).second ? view.features.bytes() : 0;
+    }
+  }
+  return static_cast<double>(held) + model.method->memory_needed(model.task);
+}
+
+}  // namespace
+
+std::vector<TermGraph> term_graphs(const GraphModel& model) {
+  std::vector<TermGraph> graphs;
+  for (const BuiltTerm& built : model.assembly.terms) {
+    if (same_in_all_views(built)) {
+      graphs.push_back({&built, &built.unions.front(), ""});
+      continue;
+    }
+    for (std::size_t view = 0; view < built.unions.size(); ++view) {
+      graphs.push_back({&built, &built.unions[view], model.task.views[view].name});
+    }
+  }
+  return graphs;
+}
+
+TermSummary summarise_terms(const GraphModel& model, const Dataset& dataset,
+                            const Context& context) {
+  const std::vector<TermGraph> graphs = term_graphs(model);
+  const std::vector<Index> labelled = model.task.labelled();
+  TermSummary summary;
+  for (const TermGraph& graph : graphs) {
+    context.progress("terms", summary.graphs.size(), graphs.size());
+    summary.graphs.push_back(summarise_graph(graph, labelled, context));
+  }
+  Problem problem{model.assembly.regularizer, model.task.labels};
+  for (const BuiltTerm& built : model.assembly.terms) {
+    if (built.term.penalty) {
+      problem.penalties.push_back({built.term.penalty, 1, {}, built.unions});
+    }
+  }
+  for (const Index row : unreached_rows(problem)) {
+    summary.unreached_ids.push_back(dataset.id(row));
+  }
+  summary.bytes = run_bytes(model, dataset);
+  return summary;
+}
+
+}  // namespace hgl

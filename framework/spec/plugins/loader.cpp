@@ -1,0 +1,53 @@
+#include "spec/plugins/loader.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+namespace hgl {
+namespace {
+
+std::string describe_build(const BuildFingerprint& build) {
+  return fmt::format(
+      "Armadillo {}.{} with {}-bit words (sizes: mat {}, sp_mat {}, string {}, vector {})",
+      build.armadillo_major, build.armadillo_minor, 8 * build.word_size, build.mat_size,
+      build.sp_mat_size, build.string_size, build.vector_size);
+}
+
+}  // namespace
+
+Library open_library(const Path& file) {
+  const Location where{file.string()};
+  void* handle = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) {
+    throw InputError(where, fmt::format("cannot load it as a plugin library: {}", dlerror()));
+  }
+  void* entry = dlsym(handle, "hgl_plugin");
+  const PluginInfo* info =
+      entry == nullptr ? nullptr : reinterpret_cast<const PluginInfo* (*)()>(entry)();
+  if (info == nullptr) {
+    throw InputError(where,
+                     "this library is no hgl plugin; a plugin's source uses HGL_PLUGIN(...)");
+  }
+  if (info->api_version != plugin_api_version) {
+    throw InputError(where, fmt::format("this plugin was built for plugin API {}, and hgl {} has "
+                                        "API {}; rebuild it",
+                                        info->api_version, version(), plugin_api_version));
+  }
+  if (info->build != BuildFingerprint{}) {
+    throw InputError(where, fmt::format("this plugin was built for {}, and hgl for {}; rebuild it "
+                                        "with the same libraries and flags",
+                                        describe_build(info->build), describe_build({})));
+  }
+  Library library{info->name, {}};
+  try {
+    info->offer(library.offers);
+  } catch (const std::exception& error) {
+    throw InputError(where,
+                     fmt::format("the plugin failed to declare its components: {}", error.what()));
+  } catch (...) {
+    throw InputError(where, "the plugin failed to declare its components");
+  }
+  return library;
+}
+
+}  // namespace hgl
