@@ -52,7 +52,8 @@ void add_log_chances(const View& view, const ViewSource& source, std::map<Index,
     });
   }
   std::vector<bool> tells(non_zeros.size());
-  std::ranges::transform(non_zeros, tells.begin(), [&](double count) { return 5 * count >= rows; });
+  std::transform(non_zeros.begin(), non_zeros.end(), tells.begin(),
+                 [&](double count) { return 5 * count >= rows; });
   for (const TypedColumn& column : source.typed) {
     if (column.type.kind == ColumnType::Kind::text) {
       std::fill_n(tells.begin() + column.first, column.width(), true);

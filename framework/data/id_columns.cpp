@@ -73,7 +73,8 @@ std::vector<Index> open_key_columns(const Source& source) {
   }
   std::erase_if(columns, [&](Index at) { return source.taken[at] || at == source.id_column; });
   // A named column says more than an index does.
-  std::ranges::stable_partition(columns, [&](Index at) { return !table.columns[at].hidden; });
+  std::stable_partition(columns.begin(), columns.end(),
+                        [&](Index at) { return !table.columns[at].hidden; });
   if (source.id_column != no_index) {
     columns.insert(columns.begin(), source.id_column);
   }

@@ -32,7 +32,8 @@ double row_key(const Dataset& dataset, Index row) {
 
 /// Ids such as 1, 2, 3 start again in every file, and then name other rows.
 bool ids_count_rows(const std::vector<std::string>& ids) {
-  return std::ranges::all_of(ids, [](const std::string& id) { return parse_integer(id); }) &&
+  const auto is_integer = [](const std::string& id) { return parse_integer(id).has_value(); };
+  return std::ranges::all_of(ids, is_integer) &&
          (std::ranges::count(ids, "0") > 0 || std::ranges::count(ids, "1") > 0);
 }
 

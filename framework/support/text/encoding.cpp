@@ -1,7 +1,7 @@
 #include "support/text/encoding.hpp"
 
 #include <fmt/format.h>
-#include <uchardet.h>
+#include <uchardet/uchardet.h>
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
 #include <unicode/ucnv.h>
@@ -59,9 +59,9 @@ std::string unicode_form(std::string_view bytes) {
 /// uchardet takes a few Western accents for any Latin code page, so it is asked only about other
 /// scripts, whose words hold no ASCII.
 std::string legacy_encoding(std::string_view bytes) {
-  const auto word =
-      std::ranges::search_n(bytes, 4, 0x80, {}, [](char byte) { return byte & 0x80; });
-  const std::string_view sample = std::string_view(word.begin(), bytes.end()).substr(0, 1'000'000);
+  const auto* word = std::search_n(bytes.begin(), bytes.end(), 4, 0x80,
+                                   [](char byte, int high_bit) { return (byte & high_bit) != 0; });
+  const std::string_view sample = std::string_view(word, bytes.end()).substr(0, 1'000'000);
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
   uchardet_handle_data(detector.get(), sample.data(), sample.size());
   uchardet_data_end(detector.get());
