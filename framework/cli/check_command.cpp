@@ -44,39 +44,26 @@ std::string check_file(const std::string& name, const Invocation& invocation) {
   return "spec";
 }
 
-class CheckCommand : public Command {
- public:
-  std::string name() const override { return "check"; }
-  std::string summary() const override {
-    return "Check specs, data set files and studies without running them";
-  }
-
-  void declare(Options& options) override {
-    options.add("files", "FILE", files_, "The files to check");
-  }
-
-  int execute(Invocation& invocation) override {
-    if (files_.empty()) {
-      throw InputError("name at least one file to check");
-    }
-    int status = 0;
-    for (const std::string& file : files_) {
-      try {
-        invocation.print(printable(file) + ": a valid " + check_file(file, invocation) + "\n");
-      } catch (const InputError& error) {
-        std::cerr << "hgl: error: " << error.what() << '\n';
-        status = 2;
-      }
-    }
-    return status;
-  }
-
- private:
-  std::vector<std::string> files_;
-};
-
 }  // namespace
 
-std::unique_ptr<Command> make_check_command() { return std::make_unique<CheckCommand>(); }
+int check_command(Options& options) {
+  std::vector<std::string> files;
+  options.add("files", "FILE", files, "The files to check");
+  Invocation invocation(options);
+
+  if (files.empty()) {
+    throw InputError("name at least one file to check");
+  }
+  int status = 0;
+  for (const std::string& file : files) {
+    try {
+      invocation.print(printable(file) + ": a valid " + check_file(file, invocation) + "\n");
+    } catch (const InputError& error) {
+      std::cerr << "hgl: error: " << error.what() << '\n';
+      status = 2;
+    }
+  }
+  return status;
+}
 
 }  // namespace hgl::cli

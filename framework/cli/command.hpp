@@ -1,8 +1,9 @@
 // What a subcommand is made of. Only options.cpp includes CLI11, which is slow to compile.
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,7 @@ namespace hgl::cli {
 /// Binds a subcommand's arguments to variables. A name without dashes is a positional argument.
 class Options {
  public:
-  explicit Options(CLI::App& app) : app_(app) {}
+  Options(CLI::App& app, std::function<void()> parse) : app_(app), parse_(std::move(parse)) {}
 
   void flag(const std::string& name, bool& target, const std::string& help);
   /// `placeholder` is what the help shows for the value, such as "DIR".
@@ -34,37 +35,35 @@ class Options {
   void flag_or_value(const std::string& name, const std::string& placeholder,
                      std::optional<std::string>& target, const std::string& help);
 
+  /// Fills in the variables. An Invocation calls it, once it has added the common options.
+  void parse() const { parse_(); }
+
  private:
   CLI::App& app_;
+  std::function<void()> parse_;
 };
 
-class Invocation;
-
-class Command {
- public:
-  Command() = default;
-  Command(const Command&) = delete;
-  Command& operator=(const Command&) = delete;
-  virtual ~Command() = default;
-
-  virtual std::string name() const = 0;
-  virtual std::string summary() const = 0;
-  /// The options that all commands share are added after these.
-  virtual void declare(Options& options) = 0;
-  /// Returns the exit status. An InputError becomes status 2, any other exception status 1.
-  virtual int execute(Invocation& invocation) = 0;
+struct Command {
+  std::string name;
+  std::string summary;
+  /// Declares its options, makes an Invocation of them, and works. Returns the exit status; an
+  /// InputError becomes status 2, and any other exception status 1.
+  int (*run)(Options& options);
 };
 
-std::unique_ptr<Command> make_run_command();
-std::unique_ptr<Command> make_predict_command();
-std::unique_ptr<Command> make_study_command();
-std::unique_ptr<Command> make_bound_command();
-std::unique_ptr<Command> make_inspect_command();
-std::unique_ptr<Command> make_draw_command();
-std::unique_ptr<Command> make_cluster_command();
-std::unique_ptr<Command> make_embed_command();
-std::unique_ptr<Command> make_suggest_command();
-std::unique_ptr<Command> make_check_command();
-std::unique_ptr<Command> make_plugins_command();
+/// Runs the command that the arguments name, or answers --help or --version.
+int dispatch(int argc, char** argv, std::span<const Command> commands);
+
+int run_command(Options& options);
+int predict_command(Options& options);
+int study_command(Options& options);
+int bound_command(Options& options);
+int inspect_command(Options& options);
+int draw_command(Options& options);
+int cluster_command(Options& options);
+int embed_command(Options& options);
+int suggest_command(Options& options);
+int check_command(Options& options);
+int plugins_command(Options& options);
 
 }  // namespace hgl::cli

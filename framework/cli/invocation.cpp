@@ -4,7 +4,6 @@
 
 #include <iostream>
 
-#include "cli/progress_bar.hpp"
 #include "support/system/timing.hpp"
 #include "support/text/text.hpp"
 #include "support/text/yaml.hpp"
@@ -30,30 +29,35 @@ Value located_at(const Value& value, const Location& where) {
 }
 
 SessionOptions session_options(const CommonOptions& options) {
-  constexpr std::size_t most_threads = 1024;
-  if (options.threads && (*options.threads == 0 || *options.threads > most_threads)) {
-    throw InputError("--threads must be from 1 to " + std::to_string(most_threads));
+  constexpr std::size_t max_threads = 1024;
+  if (options.threads && (*options.threads == 0 || *options.threads > max_threads)) {
+    throw InputError("--threads must be from 1 to " + std::to_string(max_threads));
   }
   const bool shows_progress = !options.quiet && isatty(STDERR_FILENO) != 0;
   return {options.threads.value_or(0), options.plugin_dirs, options.allow_code,
           shows_progress ? draw_progress : Context::Progress()};
 }
 
-}  // namespace
-
-void CommonOptions::declare(Options& options) {
-  options.add("--threads", "N", threads, "Threads to use (default: every core)");
-  options.add("--seed", "N", seed, "Seed of all random choices (default: the spec's, or 0)");
-  options.flag("--quiet", quiet, "Show no progress or notes; warnings and errors still show");
-  options.add("--data-dir", "DIR", data_dir,
+CommonOptions parse_options(Options& options) {
+  CommonOptions common;
+  options.add("--threads", "N", common.threads, "Threads to use (default: every core)");
+  options.add("--seed", "N", common.seed, "Seed of all random choices (default: the spec's, or 0)");
+  options.flag("--quiet", common.quiet,
+               "Show no progress or notes; warnings and errors still show");
+  options.add("--data-dir", "DIR", common.data_dir,
               "Where else to look for data files (default: $HGL_DATA)");
-  options.add("--plugin-dir", "DIR", plugin_dirs,
+  options.add("--plugin-dir", "DIR", common.plugin_dirs,
               "A folder of plugins to load beside the installed ones");
-  options.flag("--allow-code", allow_code, "Let a spec load libraries by path and run programs");
+  options.flag("--allow-code", common.allow_code,
+               "Let a spec load libraries by path and run programs");
+  options.parse();
+  return common;
 }
 
-Invocation::Invocation(CommonOptions options)
-    : options_(std::move(options)),
+}  // namespace
+
+Invocation::Invocation(Options& options)
+    : options_(parse_options(options)),
       session_(session_options(options_)),
       context_(session_.context(options_.seed.value_or(0))) {}
 
@@ -85,13 +89,21 @@ Spec Invocation::load_spec(const std::string& name, const std::vector<std::strin
   return spec;
 }
 
-Dataset Invocation::load_data(const DataOptions& data) { return load_data(data, load_options()); }
-
-Dataset Invocation::load_data(const DataOptions& data, const LoadOptions& options) {
+Dataset Invocation::load_data(const DataOptions& data, bool labels_optional) {
+  LoadOptions options = load_options();
+  options.labels_optional = labels_optional;
   const StageTimer timer(context_, "read");
   Dataset dataset = load_dataset(data.description(options.data_dir), options, context_);
   print_messages();
   return dataset;
+}
+
+Outputs Invocation::outputs(const Value& spec, const DataOptions& data) const {
+  const Path data_dir = load_options().data_dir;
+  Outputs outputs;
+  outputs.protect(spec, data_dir);
+  outputs.protect(data.description(data_dir), data_dir);
+  return outputs;
 }
 
 void Invocation::print_messages() {

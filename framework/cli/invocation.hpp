@@ -6,7 +6,9 @@
 
 #include "cli/command.hpp"
 #include "cli/data_options.hpp"
+#include "cli/process.hpp"
 #include "data/load.hpp"
+#include "support/system/outputs.hpp"
 
 namespace hgl::cli {
 
@@ -17,16 +19,15 @@ struct CommonOptions {
   bool allow_code = false;
   std::string data_dir;
   std::vector<std::string> plugin_dirs;
-
-  void declare(Options& options);
 };
 
 class Invocation {
  public:
-  explicit Invocation(CommonOptions options);
+  /// Adds the common options to those of a command, and parses them all.
+  explicit Invocation(Options& options);
+  ~Invocation() { print_messages(); }
 
   const CommonOptions& options() const { return options_; }
-  const Session& session() const { return session_; }
   const Registry& registry() const { return session_.registry(); }
   /// Its progress() draws a bar with the time left, if standard error is a terminal.
   const Context& context() const { return context_; }
@@ -36,10 +37,11 @@ class Invocation {
   /// given, the context takes the spec's seed.
   Spec load_spec(const std::string& name, const std::vector<std::string>& changes);
   void adopt_seed(const Spec& spec);
-  Dataset load_data(const DataOptions& data);
-  Dataset load_data(const DataOptions& data, const LoadOptions& options);
+  Dataset load_data(const DataOptions& data, bool labels_optional = false);
+  /// Outputs that will not replace the data's files, nor those of a spec or a model.
+  Outputs outputs(const Value& spec, const DataOptions& data) const;
 
-  /// Clears the bar and prints the context's new notes and warnings. Also done when a command ends.
+  /// Clears the bar and prints the context's new notes and warnings.
   void print_messages();
   /// A result, on standard output.
   void print(const std::string& text);
@@ -49,6 +51,7 @@ class Invocation {
   SerialBlas serial_blas_;
   Session session_;
   Context context_;
+  CancelOnSignal signals_{session_};
   std::set<std::string> printed_;
 };
 

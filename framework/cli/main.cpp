@@ -1,38 +1,25 @@
 #include <csignal>
 #include <iostream>
 
-#include "cli/command_line.hpp"
-#include "cli/invocation.hpp"
-#include "cli/process_guards.hpp"
+#include "cli/command.hpp"
+#include "cli/process.hpp"
 
 namespace hgl::cli {
 namespace {
 
-int dispatch(int argc, char** argv) {
-  std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make :
-       {make_run_command, make_predict_command, make_study_command, make_bound_command,
-        make_inspect_command, make_draw_command, make_cluster_command, make_embed_command,
-        make_suggest_command, make_check_command, make_plugins_command}) {
-    commands.push_back(make());
-  }
-  CommonOptions common;
-  Command* command =
-      parse_command_line(argc, argv, commands, [&](Options& options) { common.declare(options); });
-  if (command == nullptr) {
-    return 0;
-  }
-  Invocation invocation(common);
-  const CancelOnSignal signals(invocation.session());
-  try {
-    const int status = command->execute(invocation);
-    invocation.print_messages();
-    return status;
-  } catch (...) {
-    invocation.print_messages();
-    throw;
-  }
-}
+const std::vector<Command> commands = {
+    {"run", "Run a spec on a data set", run_command},
+    {"predict", "Score new rows with a saved model", predict_command},
+    {"study", "Compare methods over data sets, settings and repeats, and write a report",
+     study_command},
+    {"bound", "Give the Rademacher and error bounds of a spec on a data set", bound_command},
+    {"inspect", "Describe a data set, and the graphs that a spec builds on it", inspect_command},
+    {"draw", "Draw a data set's labels, or its own hyperedges", draw_command},
+    {"cluster", "Divide the rows into clusters", cluster_command},
+    {"embed", "Give each row coordinates, close to its neighbours'", embed_command},
+    {"suggest", "Suggest the rows to label next", suggest_command},
+    {"check", "Check specs, data set files and studies without running them", check_command},
+    {"plugins", "List the components, or one's parameters; verify a plugin", plugins_command}};
 
 int fail(const std::string& message, int status) {
   std::cerr << "hgl: error: " << message << '\n';
@@ -48,7 +35,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     hgl::cli::restart_without_blas_threads(argv);
-    return hgl::cli::dispatch(argc, argv);
+    return hgl::cli::dispatch(argc, argv, hgl::cli::commands);
   } catch (const hgl::InputError& error) {
     return fail(error.what(), 2);
   } catch (const std::bad_alloc&) {

@@ -1,7 +1,6 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/command.hpp"
-#include "cli/command_line.hpp"
 #include "support/text/checks.hpp"
 #include "support/text/text.hpp"
 
@@ -54,9 +53,7 @@ void Options::flag_or_value(const std::string& name, const std::string& placehol
   app_.add_option(name, read, help)->type_name(placeholder)->expected(0, 1);
 }
 
-Command* parse_command_line(int argc, char** argv,
-                            const std::vector<std::unique_ptr<Command>>& commands,
-                            const std::function<void(Options&)>& declare_common) {
+int dispatch(int argc, char** argv, std::span<const Command> commands) {
   CLI::App app("Learning on hypergraphs: multi-label and multi-class, with one view or many.",
                "hgl");
   app.set_version_flag("--version", std::string("hgl ") + version());
@@ -65,27 +62,26 @@ Command* parse_command_line(int argc, char** argv,
       "lists a command's options.");
   app.require_subcommand(0, 1);
   std::vector<std::string> names;
-  for (const auto& command : commands) {
-    Options options(*app.add_subcommand(command->name(), command->summary())->footer(""));
-    command->declare(options);
-    declare_common(options);
-    names.push_back(command->name());
+  for (const Command& command : commands) {
+    app.add_subcommand(command.name, command.summary)->footer("");
+    names.push_back(command.name);
   }
-  if (argc > 1 && argv[1][0] != '-' && std::count(names.begin(), names.end(), argv[1]) == 0) {
-    throw InputError("there is no command " + in_quotes(argv[1]) + "; " + suggest(argv[1], names));
-  }
+  const std::string word = argc > 1 ? argv[1] : "-";
+  const auto parse = [&] { app.parse(argc, argv); };
   try {
-    app.parse(argc, argv);
+    if (const auto chosen = std::ranges::find(commands, word, &Command::name);
+        chosen != commands.end()) {
+      Options options(*app.get_subcommand(word), parse);
+      return chosen->run(options);
+    }
+    if (!word.starts_with('-')) {
+      throw InputError("there is no command " + in_quotes(word) + "; " + suggest(word, names));
+    }
+    parse();
   } catch (const CLI::Success& request) {
-    app.exit(request);
-    return nullptr;
+    return app.exit(request);
   } catch (const CLI::ParseError& error) {
     throw InputError(printable(error.what()) + "; see --help");
-  }
-  for (const auto& command : commands) {
-    if (app.got_subcommand(command->name())) {
-      return command.get();
-    }
   }
   throw InputError("name a command\n\n" + app.help());
 }

@@ -2,7 +2,6 @@
 
 #include "cli/invocation.hpp"
 #include "report/reference/reference.hpp"
-#include "report/reference/schema.hpp"
 #include "verify/conformance.hpp"
 
 namespace hgl::cli {
@@ -26,47 +25,32 @@ int verify_library(const std::string& file, Invocation& invocation) {
   return counts[1] == 0 ? 0 : 1;
 }
 
-class PluginsCommand : public Command {
- public:
-  std::string name() const override { return "plugins"; }
-  std::string summary() const override {
-    return "List the components, or one's parameters; verify a plugin";
-  }
-
-  void declare(Options& options) override {
-    options.add("name", "NAME", name_, "A component whose parameters to show");
-    options.add("--verify", "LIBRARY", library_, "Run the conformance checks on a plugin library");
-    options.flag("--schema", schema_, "Print a JSON Schema for specs");
-    options.flag("--markdown", markdown_, "Print the reference of all components");
-  }
-
-  int execute(Invocation& invocation) override {
-    if (std::ranges::count(std::array{!name_.empty(), !library_.empty(), schema_, markdown_},
-                           true) > 1) {
-      throw InputError("give only one of NAME, --verify, --schema and --markdown");
-    }
-    const Registry& registry = invocation.registry();
-    if (!library_.empty()) {
-      return verify_library(library_, invocation);
-    }
-    if (schema_ || markdown_) {
-      invocation.print(schema_ ? spec_schema(registry) : reference_markdown(registry));
-    } else {
-      invocation.print(name_.empty() ? list_components(registry)
-                                     : describe_component(name_, registry));
-    }
-    return 0;
-  }
-
- private:
-  std::string name_;
-  std::string library_;
-  bool schema_ = false;
-  bool markdown_ = false;
-};
-
 }  // namespace
 
-std::unique_ptr<Command> make_plugins_command() { return std::make_unique<PluginsCommand>(); }
+int plugins_command(Options& options) {
+  std::string name;
+  std::string library;
+  bool schema = false;
+  bool markdown = false;
+  options.add("name", "NAME", name, "A component whose parameters to show");
+  options.add("--verify", "LIBRARY", library, "Run the conformance checks on a plugin library");
+  options.flag("--schema", schema, "Print a JSON Schema for specs");
+  options.flag("--markdown", markdown, "Print the reference of all components");
+  Invocation invocation(options);
+
+  if (std::ranges::count(std::array{!name.empty(), !library.empty(), schema, markdown}, true) > 1) {
+    throw InputError("give only one of NAME, --verify, --schema and --markdown");
+  }
+  const Registry& registry = invocation.registry();
+  if (!library.empty()) {
+    return verify_library(library, invocation);
+  }
+  if (schema || markdown) {
+    invocation.print(schema ? spec_schema(registry) : reference_markdown(registry));
+  } else {
+    invocation.print(name.empty() ? list_components(registry) : describe_component(name, registry));
+  }
+  return 0;
+}
 
 }  // namespace hgl::cli

@@ -1,15 +1,12 @@
-#include "cli/explore_options.hpp"
+#include "cli/invocation.hpp"
 #include "report/output.hpp"
 
 namespace hgl::cli {
 namespace {
 
-class PredictCommand : public Command {
+class PredictCommand {
  public:
-  std::string name() const override { return "predict"; }
-  std::string summary() const override { return "Score new rows with a saved model"; }
-
-  void declare(Options& options) override {
+  void declare(Options& options) {
     options.required("model", "MODEL", model_, "A file from `hgl run --save`");
     data_.declare(options);
     options.add("--out", "DIR", out_, "Where to write the scores, predictions, report and spec");
@@ -20,7 +17,7 @@ class PredictCommand : public Command {
                  "Also write neighbours.csv: the labelled neighbours and views behind each row");
   }
 
-  int execute(Invocation& invocation) override {
+  int execute(Invocation& invocation) {
     const Stopwatch watch;
     if (explain_ && out_.empty()) {
       throw InputError("--explain writes a file, so it needs --out");
@@ -36,7 +33,7 @@ class PredictCommand : public Command {
     const LoadOptions options = invocation.load_options();
     const Dataset dataset =
         load_for_model(model, data_.description(options.data_dir), options, context);
-    Outputs outputs = outputs_of(model_, data_, invocation);
+    Outputs outputs = invocation.outputs(model_, data_);
     if (out_.empty()) {
       context.note("the predictions are not kept; --out DIR writes them");
     } else {
@@ -70,6 +67,11 @@ class PredictCommand : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_predict_command() { return std::make_unique<PredictCommand>(); }
+int predict_command(Options& options) {
+  PredictCommand command;
+  command.declare(options);
+  Invocation invocation(options);
+  return command.execute(invocation);
+}
 
 }  // namespace hgl::cli

@@ -1,5 +1,3 @@
-#include "cli/process_guards.hpp"
-
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -8,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "cli/process.hpp"
 #include "support/system/memory.hpp"
 
 namespace hgl::cli {

@@ -1,11 +1,10 @@
-#include "cli/progress_bar.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
 #include <iostream>
 #include <mutex>
 
+#include "cli/process.hpp"
 #include "support/system/timing.hpp"
 
 namespace hgl::cli {

@@ -1,18 +1,15 @@
-#include "cli/explore_options.hpp"
+#include "cli/invocation.hpp"
 #include "data/listed_labels.hpp"
+#include "data/run/top_run.hpp"
 #include "data/splits.hpp"
 #include "report/output.hpp"
-#include "report/top_run.hpp"
 
 namespace hgl::cli {
 namespace {
 
-class RunCommand : public Command {
+class RunCommand {
  public:
-  std::string name() const override { return "run"; }
-  std::string summary() const override { return "Run a spec on a data set"; }
-
-  void declare(Options& options) override {
+  void declare(Options& options) {
     options.required("spec", "SPEC", spec_,
                      "A spec file, or the name of a shipped spec such as blend or l2f");
     data_.declare(options);
@@ -24,7 +21,7 @@ class RunCommand : public Command {
     options.add("--save", "MODEL", model_, "Save a model for `hgl predict`");
   }
 
-  int execute(Invocation& invocation) override {
+  int execute(Invocation& invocation) {
     const Stopwatch watch;
     const Spec spec = invocation.load_spec(spec_, changes_);
     const Context& context = invocation.context();
@@ -41,7 +38,7 @@ class RunCommand : public Command {
     const Dataset dataset = load(invocation, spec, listed);
     const Split split = listed ? choose_split(dataset, *listed, context.seed())
                                : choose_split(dataset, 0, context.seed());
-    Outputs outputs = outputs_of(spec.tree(), data_, invocation);
+    Outputs outputs = invocation.outputs(spec.tree(), data_);
     if (!out_.empty()) {
       claim_results(out_, top_.has_value(), outputs);
     }
@@ -100,6 +97,11 @@ class RunCommand : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(); }
+int run_command(Options& options) {
+  RunCommand command;
+  command.declare(options);
+  Invocation invocation(options);
+  return command.execute(invocation);
+}
 
 }  // namespace hgl::cli

@@ -6,8 +6,8 @@
 #include <iostream>
 
 #include "cli/invocation.hpp"
-#include "study/cluster.hpp"
-#include "study/result_files.hpp"
+#include "report/study/report.hpp"
+#include "study/mpi.hpp"
 #include "study/store.hpp"
 #include "study/study.hpp"
 #include "support/system/timing.hpp"
@@ -60,92 +60,87 @@ Shard shard_of(const Launch& launch, const Context& context) {
   return {*launch.rank, launch.size};
 }
 
-class StudyCommand : public Command {
- public:
-  std::string name() const override { return "study"; }
-  std::string summary() const override {
-    return "Compare methods over data sets, settings and repeats, and write a report";
+int print_failures(const StudyResults& results) {
+  constexpr std::size_t max_causes = 5;
+  std::vector<RunsWithCause> failures = failed_runs(results);
+  failures.resize(std::min(failures.size(), max_causes));
+  for (const RunsWithCause& failure : failures) {
+    std::cerr << fmt::format("error: {}: {}\n", printable(failure.where()),
+                             printable(failure.error));
   }
+  std::cerr << fmt::format("error: {} failed; running the study again retries only those\n",
+                           counted(results.failed, "run"));
+  return 1;
+}
 
-  void declare(Options& options) override {
-    options.required("STUDY", "", study_,
-                     "A study's file, the name of a shipped study, or a stored DIR/study.json");
-    options.add("--out", "DIR", out_,
-                "Where runs and results go (default: NAME-results); finished runs there are kept");
-    options.add("--shard", "I/N", shard_, "Do only the Ith of N parts, as in a job array");
-    options.flag("--keep-scores", keep_scores_, "Also write each run's scores, to DIR/scores");
-  }
-
-  int execute(Invocation& invocation) override {
-    // A reader that has gone must not end the work. Unlike SIG_IGN, a handler is not inherited.
-    std::signal(SIGPIPE, [](int /*signal*/) {});
-    const Path file = find_study(study_);
-    if (file.filename() == StudyStore::layout_name) {
-      const Path folder = file.has_parent_path() ? file.parent_path() : ".";
-      const Path out = out_.empty() ? folder : Path(out_);
-      return print_report(invocation, reopen_study(folder, out, invocation.context()), out);
-    }
-    StudyOptions options{.out = out_.empty() ? file.stem().string() + "-results" : out_,
-                         .load = invocation.load_options(),
-                         .seed = invocation.options().seed,
-                         .keep_scores = keep_scores_,
-                         .shard = shard_.empty() ? Shard() : Shard::parse(shard_),
-                         .progress = StudyProgress(invocation)};
-    const std::optional<Launch> launch = Launch::detect();
-    const std::optional<Cluster> cluster = launch ? Cluster::join(*launch) : std::nullopt;
-    if (cluster) {
-      options.cluster = &*cluster;
-    } else if (launch && shard_.empty()) {
-      options.shard = shard_of(*launch, invocation.context());
-    }
-    const StudyOutcome outcome =
-        conduct_study(read_yaml(file), invocation.registry(), options, invocation.context());
-    if (cluster) {
-      cluster->leave();
-      if (cluster->rank() > 0) {
-        return 0;
-      }
-    }
-    const RunCounts& counts = outcome.counts;
-    invocation.print(
-        fmt::format("{} done, {} reused\n", counted(counts.ran, "run"), counts.reused));
-    if (outcome.overview.empty()) {
-      invocation.print(
-          fmt::format("Other shards have {} left; the last to end writes the report.\n",
-                      counted(outcome.results.missing, "run")));
-      return counts.failed > 0 ? print_failures(outcome.results) : 0;
-    }
-    return print_report(invocation, outcome, options.out);
-  }
-
- private:
-  static int print_failures(const StudyResults& results) {
-    constexpr std::size_t most_causes = 5;
-    std::vector<RunsWithCause> failures = failed_runs(results);
-    failures.resize(std::min(failures.size(), most_causes));
-    for (const RunsWithCause& failure : failures) {
-      std::cerr << fmt::format("error: {}: {}\n", printable(failure.where()),
-                               printable(failure.error));
-    }
-    std::cerr << fmt::format("error: {} failed; running the study again retries only those\n",
-                             counted(results.failed, "run"));
-    return 1;
-  }
-
-  static int print_report(Invocation& invocation, const StudyOutcome& outcome, const Path& folder) {
-    invocation.print(fmt::format("\n{}Report: {}\n", outcome.overview,
-                                 printable((folder / "report.html").string())));
-    return outcome.results.failed > 0 ? print_failures(outcome.results) : 0;
-  }
-
-  std::string study_;
-  std::string out_;
-  std::string shard_;
-  bool keep_scores_ = false;
-};
+int print_report(Invocation& invocation, const std::string& overview, const StudyResults& results,
+                 const Path& folder) {
+  invocation.print(
+      fmt::format("\n{}Report: {}\n", overview, printable((folder / "report.html").string())));
+  return results.failed > 0 ? print_failures(results) : 0;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_study_command() { return std::make_unique<StudyCommand>(); }
+int study_command(Options& options) {
+  std::string name;
+  std::string out;
+  std::string shard;
+  bool keep_scores = false;
+  options.required("STUDY", "", name,
+                   "A study's file, the name of a shipped study, or a stored DIR/study.json");
+  options.add("--out", "DIR", out,
+              "Where runs and results go (default: NAME-results); finished runs there are kept");
+  options.add("--shard", "I/N", shard, "Do only the Ith of N parts, as in a job array");
+  options.flag("--keep-scores", keep_scores, "Also write each run's scores, to DIR/scores");
+  Invocation invocation(options);
+  const Context& context = invocation.context();
+
+  // A reader that has gone must not end the work. Unlike SIG_IGN, a handler is not inherited.
+  std::signal(SIGPIPE, [](int /*signal*/) {});
+  const Path file = find_study(name);
+  if (file.filename() == StudyStore::layout_name) {
+    const Path folder = file.has_parent_path() ? file.parent_path() : ".";
+    const Path target = out.empty() ? folder : Path(out);
+    const StudyResults results = reopen_study(folder, target);
+    Outputs outputs = claim_report(target);
+    return print_report(invocation, write_report(results, outputs, context), results, target);
+  }
+  StudyOptions how{.out = out.empty() ? file.stem().string() + "-results" : out,
+                   .load = invocation.load_options(),
+                   .seed = invocation.options().seed,
+                   .keep_scores = keep_scores,
+                   .shard = shard.empty() ? Shard() : Shard::parse(shard),
+                   .progress = StudyProgress(invocation)};
+  const std::optional<Launch> launch = Launch::detect();
+  const std::optional<MpiWorld> world = launch ? MpiWorld::start(*launch) : std::nullopt;
+  if (world) {
+    how.world = &*world;
+  } else if (launch && shard.empty()) {
+    how.shard = shard_of(*launch, context);
+  }
+  const Schedule schedule = schedule_study(read_yaml(file), invocation.registry(), how, context);
+  if (world && world->rank() > 0) {
+    assist_study(schedule, *world, context);
+    world->finish();
+    return 0;
+  }
+  Outputs outputs = claim_report(how.out, schedule.descriptions, how.load.data_dir);
+  const StudyOutcome outcome = conduct_study(schedule, how, context);
+  if (world) {
+    world->finish();
+  }
+  // Written before anything is printed, as standard output may be closed.
+  const bool is_last = outcome.results.missing == 0 || how.shard.count == 1;
+  const std::string overview = is_last ? write_report(outcome.results, outputs, context) : "";
+  invocation.print(
+      fmt::format("{} done, {} reused\n", counted(outcome.ran, "run"), outcome.reused));
+  if (is_last) {
+    return print_report(invocation, overview, outcome.results, how.out);
+  }
+  invocation.print(fmt::format("Other shards have {} left; the last to end writes the report.\n",
+                               counted(outcome.results.missing, "run")));
+  return outcome.failed > 0 ? print_failures(outcome.results) : 0;
+}
 
 }  // namespace hgl::cli

@@ -10,7 +10,7 @@ namespace hgl::drawing {
 namespace {
 
 constexpr std::size_t usual_labels = 5;
-constexpr std::size_t most_zones = 48;
+constexpr std::size_t max_zones = 48;
 
 std::vector<Label> choose_labels(const Dataset& dataset, const std::vector<std::string>& names) {
   std::vector<Label> all(dataset.truth.n_rows);
@@ -27,16 +27,16 @@ std::vector<Label> choose_labels(const Dataset& dataset, const std::vector<std::
                        (has_edges ? "; --edges draws the data's own edges" : ""));
     }
     // Classes do not overlap, so more of them stay readable.
-    if (all.size() > (dataset.multiclass ? most_labels : usual_labels + 1)) {
+    if (all.size() > (dataset.multiclass ? max_labels : usual_labels + 1)) {
       std::stable_sort(all.begin(), all.end(),
                        [](const Label& a, const Label& b) { return a.positives > b.positives; });
-      all.resize(dataset.multiclass ? most_labels : usual_labels);
+      all.resize(dataset.multiclass ? max_labels : usual_labels);
     }
     return all;
   }
 
-  if (names.size() > most_labels) {
-    throw InputError("at most " + counted(most_labels, "label") + " can be drawn at once");
+  if (names.size() > max_labels) {
+    throw InputError("at most " + counted(max_labels, "label") + " can be drawn at once");
   }
   std::vector<Label> chosen;
   const std::vector<std::string>& known = dataset.label_names;
@@ -83,7 +83,7 @@ std::vector<Zone> all_zones(const arma::mat& truth, const std::vector<Label>& la
 }
 
 /// Keeps the largest zones, and among them each label's largest.
-void drop_rare_zones(Drawing& drawing, std::size_t most) {
+void drop_rare_zones(Drawing& drawing, std::size_t limit) {
   std::vector<bool> shown(drawing.labels.size());
   std::vector<Zone> kept;
   std::vector<Zone> rest;
@@ -95,7 +95,7 @@ void drop_rare_zones(Drawing& drawing, std::size_t most) {
     }
     (needed ? kept : rest).push_back(std::move(zone));
   }
-  const std::size_t room = std::min(rest.size(), most - kept.size());
+  const std::size_t room = std::min(rest.size(), limit - kept.size());
   std::move(rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(room),
             std::back_inserter(kept));
   drawing.zones_left_out = rest.size() - room;
@@ -137,16 +137,16 @@ std::size_t Drawing::drawn_rows() const {
 }
 
 Drawing draw(const Dataset& dataset, const Options& options, const Context& context) {
-  if (options.rows < most_labels || options.rows > most_rows) {
-    throw InputError("--rows must be from " + std::to_string(most_labels) + " to " +
-                     std::to_string(most_rows) + ", not " + std::to_string(options.rows));
+  if (options.rows < max_labels || options.rows > max_rows) {
+    throw InputError("--rows must be from " + std::to_string(max_labels) + " to " +
+                     std::to_string(max_rows) + ", not " + std::to_string(options.rows));
   }
   Drawing drawing;
   drawing.labels = choose_labels(dataset, options.labels);
   drawing.features = feature_table(dataset, drawing.labels, options.features);
   drawing.zones = all_zones(dataset.truth, drawing.labels);
   drawing.candidates = drawing.drawn_rows();
-  drop_rare_zones(drawing, std::min(most_zones, options.rows));
+  drop_rare_zones(drawing, std::min(max_zones, options.rows));
   sample_rows(drawing.zones, options.rows, context.random("rows to draw"));
 
   place_dots(drawing, spectral_start(drawing, dataset, context));

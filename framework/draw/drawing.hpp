@@ -7,9 +7,9 @@
 
 namespace hgl::drawing {
 
-inline constexpr std::size_t most_labels = 10;
-inline constexpr std::size_t most_features = 8;
-inline constexpr std::size_t most_rows = 5000;
+inline constexpr std::size_t max_labels = 10;
+inline constexpr std::size_t max_features = 8;
+inline constexpr std::size_t max_rows = 5000;
 
 struct Options {
   /// By default the most frequent.

@@ -95,8 +95,8 @@ std::vector<std::size_t> most_telling(const std::vector<Candidate>& candidates,
 
 std::vector<FeatureMeans> feature_table(const Dataset& dataset, const std::vector<Label>& labels,
                                         const std::vector<std::string>& names) {
-  if (names.size() > most_features) {
-    throw InputError("the table has room for " + counted(most_features, "feature"));
+  if (names.size() > max_features) {
+    throw InputError("the table has room for " + counted(max_features, "feature"));
   }
   std::vector<Candidate> candidates;
   std::vector<std::string> known;

@@ -14,7 +14,7 @@ namespace hgl::drawing {
 namespace {
 
 /// More would only blacken the page, and slow the layout.
-constexpr std::size_t most_corners = 30'000;
+constexpr std::size_t max_corners = 30'000;
 
 /// A task with the chosen edges and nothing else.
 Task edges_alone(const Dataset& dataset, const std::string& set) {
@@ -63,14 +63,14 @@ std::vector<Link> links_of(const Task& task) {
 /// Whole components, largest first, and of the first that does not fit, the rows nearest to its
 /// busiest one. A random sample would keep almost no edge.
 std::vector<Index> rows_to_draw(std::size_t rows, const std::vector<Link>& links,
-                                std::size_t most) {
-  if (rows <= most) {
+                                std::size_t limit) {
+  if (rows <= limit) {
     return first_numbers(rows);
   }
   const LinkGraph graph = link_graph(rows, links, [](std::size_t, Index) { return 1.0; });
   std::vector<Index> chosen;
   for (const std::vector<Index>& component : node_components(graph, rows)) {
-    if (chosen.size() + component.size() <= most) {
+    if (chosen.size() + component.size() <= limit) {
       chosen.insert(chosen.end(), component.begin(), component.end());
       continue;
     }
@@ -82,7 +82,7 @@ std::vector<Index> rows_to_draw(std::size_t rows, const std::vector<Link>& links
     std::vector<boost::default_color_type> colours(boost::num_vertices(graph));
     boost::breadth_first_search(graph, busiest, boost::visitor(visitor).color_map(colours.data()));
     std::erase_if(order, [&](std::size_t vertex) { return vertex >= rows; });
-    std::copy_n(order.begin(), most - chosen.size(), std::back_inserter(chosen));
+    std::copy_n(order.begin(), limit - chosen.size(), std::back_inserter(chosen));
     break;
   }
   std::ranges::sort(chosen);
@@ -121,7 +121,7 @@ void set_links(Network& network, const std::vector<Link>& of_rows, const std::ve
   for (const Index at : order) {
     const auto& [members, merged] = distinct[at];
     corners += members.size();
-    if (corners > most_corners) {
+    if (corners > max_corners) {
       break;
     }
     network.links.push_back({members, merged.weight});
@@ -201,8 +201,8 @@ Clustering clusters_to_draw(const Task& task, std::optional<std::size_t> count,
   const Context quiet = context.fork(context.seed());
   const Spec spec = explore_spec(registry);
   const Clustering found = cluster(spec, task, count, quiet);
-  const std::size_t most = style_count + (found.has_rest ? 1 : 0);
-  return count || found.count <= most ? found : cluster(spec, task, most, quiet);
+  const std::size_t limit = style_count + (found.has_rest ? 1 : 0);
+  return count || found.count <= limit ? found : cluster(spec, task, limit, quiet);
 }
 
 Colouring choose_colouring(const Dataset& dataset, const NetworkOptions& options) {
@@ -242,8 +242,8 @@ std::vector<std::vector<Index>> node_components(const LinkGraph& graph, std::siz
 
 Network draw_network(const Dataset& dataset, const NetworkOptions& options,
                      const Registry& registry, const Context& context) {
-  if (options.rows < 10 || options.rows > most_nodes) {
-    throw InputError("with --edges, --rows must be from 10 to " + std::to_string(most_nodes) +
+  if (options.rows < 10 || options.rows > max_nodes) {
+    throw InputError("with --edges, --rows must be from 10 to " + std::to_string(max_nodes) +
                      ", not " + std::to_string(options.rows));
   }
   const Task task = edges_alone(dataset, options.set);
@@ -252,7 +252,7 @@ Network draw_network(const Dataset& dataset, const NetworkOptions& options,
   network.colouring = choose_colouring(dataset, options);
   network.edge_noun = task.hyperedges.empty() ? "edge" : "hyperedge";
   network.all_edges = links.size();
-  network.most_names = options.names;
+  network.max_names = options.names;
 
   // The layout uses the clusters too. It never sees the classes, so it cannot flatter them.
   const Clustering clustering = clusters_to_draw(task, options.clusters, registry, context);

@@ -9,7 +9,7 @@
 
 namespace hgl::drawing {
 
-inline constexpr std::size_t most_nodes = 3000;
+inline constexpr std::size_t max_nodes = 3000;
 
 enum class Colouring { classes, clusters };
 
@@ -64,7 +64,7 @@ struct Network {
   /// Those of the data with two or more members, and those that the links stand for.
   std::size_t all_edges = 0;
   std::size_t drawn_edges = 0;
-  std::optional<std::size_t> most_names = {};
+  std::optional<std::size_t> max_names = {};
 
   /// The mean number of links at a node.
   double crowding() const;

@@ -143,7 +143,7 @@ std::optional<NameSpot> free_spot(const Network& network, const Node& node, Poin
   static constexpr std::array<Point, 8> sides{
       {{1, 0}, {-1, 0}, {0, -1}, {0, 1}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}};
   std::optional<NameSpot> best;
-  double most_room = 0.5;
+  double best_room = 0.5;
   for (const double reach : {beside_node, 14.0, 26.0, 40.0}) {
     for (const Point side : sides) {
       const Point touch = node.place + (node.radius + reach) / length(side) * side;
@@ -154,10 +154,10 @@ std::optional<NameSpot> free_spot(const Network& network, const Node& node, Poin
         room = &other == &node ? room : std::min(room, box.distance(other.place) - other.radius);
       }
       const Box padded{box.low - Point{4, 1}, box.high + Point{4, 1}};
-      if (room > most_room && padded.low.x > 0 && padded.high.x < page_width &&
+      if (room > best_room && padded.low.x > 0 && padded.high.x < page_width &&
           std::ranges::none_of(taken, [&](const Box& other) { return other.meets(padded); })) {
         best = {box, reach};
-        most_room = room;
+        best_room = room;
       }
     }
     if (best) {
@@ -171,7 +171,7 @@ std::optional<NameSpot> free_spot(const Network& network, const Node& node, Poin
 std::vector<Box> add_row_names(Element parent, const Network& network, const Dataset& dataset) {
   const bool is_small = network.nodes.size() <= 120;
   const std::size_t usual = dataset.ids.empty() ? 0 : 30;
-  const std::size_t most = network.most_names.value_or(is_small ? network.nodes.size() : usual);
+  const std::size_t limit = network.max_names.value_or(is_small ? network.nodes.size() : usual);
   const double size = is_small ? 11 : 10;
   const double leading = 1.05 * size;
   const Attributes font{{"font-size", size}, {"text-anchor", "middle"}};
@@ -186,7 +186,7 @@ std::vector<Box> add_row_names(Element parent, const Network& network, const Dat
   std::ranges::stable_sort(order, std::greater{},
                            [&](Index at) { return network.nodes[at].edges; });
   std::vector<Box> taken;
-  for (std::size_t at = 0; at < order.size() && at / 2 < most && taken.size() < most; ++at) {
+  for (std::size_t at = 0; at < order.size() && at / 2 < limit && taken.size() < limit; ++at) {
     const Node& node = network.nodes[order[at]];
     const std::vector<std::string> lines =
         wrap_to_width(row_name(dataset, node.row), size, 10.5 * size, 3);

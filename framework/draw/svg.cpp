@@ -133,9 +133,9 @@ std::string cut_to_width(const std::string& text, double size, double width) {
 }
 
 std::vector<std::string> wrap_to_width(std::string text, double size, double width,
-                                       std::size_t most) {
+                                       std::size_t limit) {
   std::vector<std::string> lines;
-  while (lines.size() + 1 < most && bytes_that_fit(text, size, width) < text.size()) {
+  while (lines.size() + 1 < limit && bytes_that_fit(text, size, width) < text.size()) {
     std::size_t end = bytes_that_fit(text, size, width);
     const std::size_t pause = text.substr(0, end).find_last_of(" _-=/");
     end = pause != std::string::npos && pause > 1 ? pause + 1 : end;

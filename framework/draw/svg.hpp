@@ -75,8 +75,8 @@ Attributes outline_attributes(std::size_t label);
 double text_width(const std::string& text, double size);
 /// Ends in an ellipsis if it is too wide.
 std::string cut_to_width(const std::string& text, double size, double width);
-/// At most `most` lines, broken after spaces and punctuation where there are any.
+/// At most `limit` lines, broken after spaces and punctuation where there are any.
 std::vector<std::string> wrap_to_width(std::string text, double size, double width,
-                                       std::size_t most);
+                                       std::size_t limit);
 
 }  // namespace hgl::drawing

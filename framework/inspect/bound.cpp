@@ -31,7 +31,7 @@ void set_traces(Bound& bound, const Assembly& assembly, const BoundOptions& opti
   const auto traces = [&](const ViewOperator& op, std::size_t first, std::size_t end,
                           const std::vector<arma::vec>& shifts) {
     context.check_cancelled();
-    if (op.size() <= options.most_exact_size) {
+    if (op.size() <= options.max_exact_size) {
       require_memory(24 * std::pow(static_cast<double>(op.size()), 2), "the exact trace");
       return exact_traces(op, shifts);
     }

@@ -1,7 +1,7 @@
 // The generalisation bounds of Section 4 of the paper, for any list of terms.
 #pragma once
 
-#include "inspect/graph_model.hpp"
+#include "inspect/inspection.hpp"
 #include "inspect/trace.hpp"
 
 namespace hgl {
@@ -14,7 +14,7 @@ struct BoundOptions {
   /// The error bound holds with probability 1 − δ.
   double delta = 0.05;
   /// The traces of larger operators (rows × views) are estimated.
-  std::size_t most_exact_size = 3000;
+  std::size_t max_exact_size = 3000;
 
   /// Throws InputError.
   void check() const;

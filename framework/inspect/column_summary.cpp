@@ -1,28 +1,22 @@
-#include "inspect/column_summary.hpp"
-
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
-#include "support/text/text.hpp"
+#include "inspect/data_summary.hpp"
 
 namespace hgl {
 namespace {
 
-constexpr std::size_t most_columns_listed = 100;
-
 /// The values of one feature, other than 0, as long as they are whole and positive.
 struct WholeValues {
-  static constexpr std::size_t most_kept = 21;
+  static constexpr std::size_t max_kept = 21;
 
   void add(double value) {
     are_whole = are_whole && value > 0 && value == std::floor(value);
     if (are_whole) {
       ++count;
-      least = std::min(least, value);
-      greatest = std::max(greatest, value);
-      if (distinct.size() < most_kept) {
+      min = std::min(min, value);
+      max = std::max(max, value);
+      if (distinct.size() < max_kept) {
         distinct.insert(value);
       }
     }
@@ -30,16 +24,16 @@ struct WholeValues {
 
   /// A few values far apart, each in many rows; or long numbers that all begin alike.
   bool look_like_codes(std::size_t rows) const {
-    const bool are_few = distinct.size() < most_kept && count >= 5 * distinct.size() &&
-                         greatest - least > 2.0 * distinct.size();
-    const bool are_serial = least >= 10'000 && greatest - least < 0.1 * least;
+    const bool are_few = distinct.size() < max_kept && count >= 5 * distinct.size() &&
+                         max - min > 2.0 * distinct.size();
+    const bool are_serial = min >= 10'000 && max - min < 0.1 * min;
     return count == rows && distinct.size() > 2 && (are_few || are_serial);
   }
 
   bool are_whole = true;
   std::size_t count = 0;
-  double least = HUGE_VAL;
-  double greatest = 0;
+  double min = HUGE_VAL;
+  double max = 0;
   std::set<double> distinct;
 };
 
@@ -83,39 +77,6 @@ ColumnSummary summarise_columns(const Dataset& dataset) {
     find_codes(dataset.views[view], dataset.sources[view], undeclared, summary.code_like);
   }
   return summary;
-}
-
-std::string column_table(const ColumnSummary& columns) {
-  std::size_t count = 0;
-  for (const ColumnRun& run : columns.runs) {
-    count += run.names.size();
-  }
-  if (count == 0) {
-    return {};
-  }
-  const bool several = columns.runs.front().table != columns.runs.back().table;
-  std::vector<std::vector<std::string>> rows{{"column", "type", "role", "file"}};
-  for (const ColumnRun& run : columns.runs) {
-    std::vector<std::string> names = run.names;
-    if (count > most_columns_listed && names.size() > 2) {
-      names = {fmt::format("{} to {} ({})", names.front(), names.back(), names.size())};
-    }
-    for (const std::string& name : names) {
-      rows.push_back({name, run.type, run.role.empty() ? "not used" : run.role, run.table});
-    }
-  }
-  for (std::vector<std::string>& row : rows) {
-    row.resize(several ? 4 : 3);
-  }
-  std::string text = align_columns(rows, 4);
-  if (!columns.code_like.empty()) {
-    text += fmt::format(
-        "Read as amounts, but look like codes: {}.\nFor a code, set '{}' (or --type), or make it "
-        "the 'group', or 'ignore' it.\n",
-        printable(list_names(columns.code_like, 10)),
-        type_setting(columns.code_like.front(), {ColumnType::Kind::category}));
-  }
-  return text + "\n";
 }
 
 }  // namespace hgl

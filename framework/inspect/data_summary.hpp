@@ -1,9 +1,17 @@
 // A data set in figures: Table I of the paper, and what is missing, repeated or constant.
 #pragma once
 
-#include "inspect/column_summary.hpp"
+#include "data/dataset.hpp"
 
 namespace hgl {
+
+struct ColumnSummary {
+  std::vector<ColumnRun> runs;
+  /// Features that are read as amounts, but look like codes.
+  std::vector<std::string> code_like;
+};
+
+ColumnSummary summarise_columns(const Dataset& dataset);
 
 struct Copies {
   /// The rows that repeat an earlier one.

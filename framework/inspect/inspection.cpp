@@ -1,179 +1,145 @@
 #include "inspect/inspection.hpp"
 
-#include <fmt/format.h>
-
 #include <hgl/eigenpairs.hpp>
 #include <hgl/toolkit/components.hpp>
 #include <hgl/toolkit/memory.hpp>
 #include <set>
 
-#include "data/hif.hpp"
-#include "inspect/matrix_market.hpp"
-#include "inspect/reports.hpp"
-#include "report/output.hpp"
+#include "data/run/run.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
 
-/// `name`, or `name-2` and so on if it is taken.
-std::string unique_name(const std::string& name, std::set<std::string>& taken) {
-  std::string unique = name;
-  for (std::size_t copy = 2; !taken.insert(unique).second; ++copy) {
-    unique = name + "-" + std::to_string(copy);
+bool has_terms(const Spec& spec) { return graph_method_of(*spec.plan().method) != nullptr; }
+
+void require_terms(const Spec& spec) {
+  if (!has_terms(spec)) {
+    throw InputError(spec.tree().at("method").location(),
+                     "the method " + in_quotes(spec.plan().method->type()) +
+                         " has no terms to analyse; use one that has, such as l2f or composed");
   }
-  return unique;
 }
 
-/// Output files with safe, distinct names.
-class ExportFiles {
- public:
-  explicit ExportFiles(Path folder) : folder_(std::move(folder)) {}
-
-  /// The stem may hold a user's text.
-  OutputFile& add(const std::string& stem, const std::string& extension) {
-    std::string safe = lowercase(stem.substr(0, 120));
-    std::replace_if(
-        safe.begin(), safe.end(),
-        [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '_'; }, '-');
-
-    names_.push_back(unique_name(safe, stems_[extension]) + extension);
-    return files_.add(folder_ / names_.back());
-  }
-
-  std::vector<std::string> commit() {
-    files_.commit();
-    return names_;
-  }
-
- private:
-  Path folder_;
-  OutputSet files_;
-  std::vector<std::string> names_;
-  std::map<std::string, std::set<std::string>> stems_;
-};
-
-class HypergraphBuilder {
- public:
-  explicit HypergraphBuilder(const Dataset& dataset) {
-    std::set<std::string> taken;
-    for (std::size_t row = 0; row < dataset.rows(); ++row) {
-      graph_.node_names.push_back(unique_name(dataset.id(row), taken));
-    }
-  }
-
-  void add(const std::string& name, std::span<const Index> members, double weight,
-           std::span<const double> member_weights = {}) {
-    graph_.edge_names.push_back(name);
-    graph_.hyperedges.add_weighted_hyperedge(members, member_weights, weight);
-  }
-
-  /// Names the edges "prefix/0", "prefix/1" and so on. A simple edge becomes a hyperedge of two.
-  void add(const std::string& prefix, const std::vector<WeightedEdges>& parts) {
-    const std::string stem = unique_name(prefix, prefixes_) + "/";
-    std::size_t number = 0;
-    for (const WeightedEdges& part : parts) {
-      for (const Edge& edge : part.edges->edges()) {
-        add(stem + std::to_string(number++), std::array{edge.a, edge.b}, part.weight * edge.weight);
-      }
-      for (std::size_t at = 0; at < part.edges->hyperedge_count(); ++at) {
-        add(stem + std::to_string(number++), part.edges->members(at),
-            part.weight * part.edges->weight(at), part.edges->member_weights(at));
-      }
-    }
-  }
-
-  const NamedHypergraph& graph() const { return graph_; }
-
- private:
-  NamedHypergraph graph_;
-  std::set<std::string> prefixes_;
-};
-
-void export_data_hypergraph(const Dataset& dataset, ExportFiles& files) {
-  HypergraphBuilder builder(dataset);
-  for (std::size_t label = 0; label < dataset.label_names.size(); ++label) {
-    std::vector<Index> members;
-    for (Index row = 0; row < dataset.rows(); ++row) {
-      if (dataset.truth(label, row) > 0) {
-        members.push_back(row);
-      }
-    }
-    builder.add("labels/" + dataset.label_names[label], members, 1);
-  }
-  for (const auto& [name, set] : dataset.hyperedges) {
-    builder.add("hyperedges/" + name, {{set}});
-  }
-  for (const auto& [name, set] : dataset.graphs) {
-    builder.add("graphs/" + name, {{set}});
-  }
-  write_hif(builder.graph(), files.add("data", ".hif.json"));
+bool same_in_all_views(const BuiltTerm& built) {
+  const auto same_part = [](const WeightedEdges& a, const WeightedEdges& b) {
+    return a.edges == b.edges && a.weight == b.weight;
+  };
+  const std::vector<WeightedEdges>& first = built.unions.front();
+  return std::all_of(built.unions.begin(), built.unions.end(), [&](const auto& parts) {
+    return std::equal(parts.begin(), parts.end(), first.begin(), first.end(), same_part);
+  });
 }
 
-void export_terms(const GraphModel& model, const Dataset& dataset, const ExportOptions& options,
-                  ExportFiles& files, const Context& context) {
-  HypergraphBuilder builder(dataset);
-  for (const TermGraph& graph : term_graphs(model)) {
-    context.check_cancelled();
-    const BoundTerm& term = graph.built->term;
-    if (term.axis == Axis::instances) {
-      builder.add(graph.title(), *graph.parts);
-    }
-    const LaplacianMatrices laplacian =
-        matrices_of(Laplacian(graph.built->nodes, *graph.parts, term.laplacian));
-    const std::string stem = "laplacian-" + graph.title();
-    if (expanded_entries(laplacian) <= options.most_expanded_entries) {
-      write_laplacian(laplacian, files.add(stem, ".mtx"));
-      continue;
-    }
-    write_sparse_part(laplacian, files.add(stem, ".s.mtx"));
-    write_hyperedge_factor(laplacian, files.add(stem, ".b.mtx"));
-    context.note("the hyperedges of " + in_quotes(graph.title()) +
-                 " are too large to expand, so its Laplacian is written as S and B of S - B B'");
+GraphSummary summarise_graph(const TermGraph& graph, const std::vector<Index>& labelled,
+                             const Context& context) {
+  const BoundTerm& term = graph.built->term;
+  const std::size_t nodes = graph.built->nodes;
+  GraphSummary summary{term.name, graph.view, term.axis, term.weight, term.laplacian, nodes};
+  for (const WeightedEdges& part : *graph.parts) {
+    summary.counts.add(*part.edges);
   }
-  write_hif(builder.graph(), files.add("terms", ".hif.json"));
+
+  arma::vec degree = degrees(nodes, *graph.parts);
+  const SymmetricOperator op = laplacian_operator(nodes, *graph.parts, term.laplacian, context);
+  std::sort(degree.begin(), degree.end());
+  summary.min_degree = degree.front();
+  summary.median_degree = (degree[(nodes - 1) / 2] + degree[nodes / 2]) / 2;
+  summary.max_degree = degree.back();
+
+  const Components components{op.null.group, op.null.groups};
+  summary.components = components.count;
+  std::vector<std::size_t> sizes(components.count);
+  for (const Index component : components.of_node) {
+    summary.largest_component = std::max(summary.largest_component, ++sizes[component]);
+  }
+  if (term.axis == Axis::instances) {
+    summary.unreached = unreached_nodes(components, labelled).size();
+  }
+
+  const Eigenpairs smallest = smallest_eigenpairs(op, 1, {}, context);
+  if (!smallest.values.is_empty()) {
+    const double gap = smallest.values.front();
+    summary.gap = gap > 1e-14 * op.ceiling ? gap : 0;
+  } else if (components.count < nodes) {
+    context.warn("the spectral gap of " + in_quotes(graph.title()) +
+                 " did not converge, as happens when many eigenvalues lie close to 0");
+  }
+  return summary;
 }
 
-void export_embedding(const GraphModel& model, const Dataset& dataset, std::size_t dimensions,
-                      ExportFiles& files, const Context& context) {
-  std::vector<WeightedEdges> all;
+double run_bytes(const GraphModel& model, const Dataset& dataset) {
+  std::size_t held = (dataset.truth.n_elem + model.task.labels.n_elem) * sizeof(double);
+  std::set<Fingerprint> counted;
+  for (const std::vector<View>* views : {&dataset.views, &model.task.views}) {
+    for (const View& view : *views) {
+      held += counted.insert(view.features.fingerprint()).second ? view.features.bytes() : 0;
+    }
+  }
+  return static_cast<double>(held) + model.method->memory_needed(model.task);
+}
+
+TermSummary summarise_terms(const GraphModel& model, const Dataset& dataset,
+                            const Context& context) {
+  const std::vector<TermGraph> graphs = term_graphs(model);
+  const std::vector<Index> labelled = model.task.labelled();
+  TermSummary summary;
+  for (const TermGraph& graph : graphs) {
+    context.progress("terms", summary.graphs.size(), graphs.size());
+    summary.graphs.push_back(summarise_graph(graph, labelled, context));
+  }
+  Problem problem{model.assembly.regularizer, model.task.labels};
   for (const BuiltTerm& built : model.assembly.terms) {
-    if (built.term.axis == Axis::instances) {
-      for (const std::vector<WeightedEdges>& parts : built.unions) {
-        for (const WeightedEdges& part : parts) {
-          all.push_back({part.edges, part.weight * built.term.weight});
-        }
-      }
+    if (built.term.penalty) {
+      problem.penalties.push_back({built.term.penalty, 1, {}, built.unions});
     }
   }
-  const std::optional<Eigenpairs> pairs =
-      smallest_eigenpairs(dataset.rows(), all, Normalization::normalized, dimensions, context);
-  if (!pairs) {
-    context.warn("the spectral embedding did not converge, and is not written");
-    return;
+  for (const Index row : unreached_rows(problem)) {
+    summary.unreached_ids.push_back(dataset.id(row));
   }
-  const Components components =
-      connected_components({Laplacian(dataset.rows(), all, Normalization::normalized)});
-  if (components.count > 1) {
-    context.note("the graph has " + counted(components.count, "component") +
-                 ", and an eigenvector is 0 on all but one, so embedding.csv leaves rows at the "
-                 "origin; `hgl embed` gives every component its own coordinates");
-  }
-  OutputFile& file = files.add("embedding", ".csv");
-  file.write("id,component");
-  for (std::size_t axis = 1; axis <= pairs->vectors.n_cols; ++axis) {
-    file.write(fmt::format(",x{}", axis));
-  }
-  for (std::size_t row = 0; row < dataset.rows(); ++row) {
-    file.write(fmt::format("\n{},{}", csv_cell(dataset.id(row)), components.of_node[row]));
-    for (std::size_t axis = 0; axis < pairs->vectors.n_cols; ++axis) {
-      file.write(fmt::format(",{}", pairs->vectors(row, axis)));
-    }
-  }
-  file.write("\n");
+  summary.bytes = run_bytes(model, dataset);
+  return summary;
 }
 
 }  // namespace
+
+GraphModel build_graph_model(const Spec& spec, const Dataset& dataset, const Split& split,
+                             Tune tune, const Context& context) {
+  require_terms(spec);
+  Task task = prepare_task(dataset, split, spec.registry(), context);
+
+  Spec chosen = spec;
+  if (!spec.tuning().grid.empty()) {
+    if (tune == Tune::yes) {
+      const Model fitted = fit(spec, task, {.keep_state = false}, context);
+      context.note("tuned first, as in a run: " + printable(fitted.report().tuned.str()));
+      chosen = fitted.spec();
+      require_terms(chosen);
+    } else {
+      context.note("the spec is taken before tuning; for the tuned values, use a run's spec.yaml");
+    }
+  }
+
+  const std::shared_ptr<const Method> method = chosen.plan().method;
+  GraphModel model{std::shared_ptr<const GraphMethod>(method, graph_method_of(*method)),
+                   staged_task(*method, std::move(task), context)};
+  model.assembly = model.method->assemble(model.task, context);
+  return model;
+}
+
+std::vector<TermGraph> term_graphs(const GraphModel& model) {
+  std::vector<TermGraph> graphs;
+  for (const BuiltTerm& built : model.assembly.terms) {
+    if (same_in_all_views(built)) {
+      graphs.push_back({&built, &built.unions.front(), ""});
+      continue;
+    }
+    for (std::size_t view = 0; view < built.unions.size(); ++view) {
+      graphs.push_back({&built, &built.unions[view], model.task.views[view].name});
+    }
+  }
+  return graphs;
+}
 
 Inspection inspect(const Dataset& dataset, const Split& split, const std::optional<Spec>& spec,
                    const Context& context) {
@@ -188,21 +154,6 @@ Inspection inspect(const Dataset& dataset, const Split& split, const std::option
     context.note("the spec's method has no terms, so only the data are described");
   }
   return inspection;
-}
-
-std::vector<std::string> write_inspection(const Inspection& inspection, const Dataset& dataset,
-                                          const Path& folder, const ExportOptions& options,
-                                          const Context& context) {
-  ExportFiles files(folder);
-  files.add("inspect", ".json").write(inspection_json(inspection));
-  export_data_hypergraph(dataset, files);
-  if (inspection.model) {
-    export_terms(*inspection.model, dataset, options, files, context);
-    if (options.dimensions > 0) {
-      export_embedding(*inspection.model, dataset, options.dimensions, files, context);
-    }
-  }
-  return files.commit();
 }
 
 }  // namespace hgl

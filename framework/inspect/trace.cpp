@@ -7,8 +7,8 @@ namespace {
 
 constexpr std::size_t deflated_pairs = 10;
 constexpr std::size_t probes_a_batch = 16;
-constexpr std::size_t most_batches = 32;
-constexpr std::size_t most_lanczos_steps = 5000;
+constexpr std::size_t max_batches = 32;
+constexpr std::size_t max_lanczos_steps = 5000;
 /// Relative to the trace: the error bar to reach, and the share that quadrature may add to it.
 constexpr double wanted_error = 3e-3;
 constexpr double quadrature_error = 5e-4;
@@ -99,7 +99,7 @@ std::vector<Quadrature> integrate(const ViewOperator& op, arma::mat current,
   }
 
   arma::mat previous(arma::size(current), arma::fill::zeros);
-  for (std::size_t step = 0; step < most_lanczos_steps; ++step) {
+  for (std::size_t step = 0; step < max_lanczos_steps; ++step) {
     context.check_cancelled();
     arma::mat next = op.apply(current, context);
     const auto leave_previous = [&](std::size_t at, std::size_t probe) {
@@ -181,7 +181,7 @@ std::vector<Trace> estimate_traces(const ViewOperator& op, const NullSpace& null
   std::mt19937_64 random = context.random("trace probes", stream);
   std::vector<std::vector<Quadrature>> probes(shifts.size());
   std::vector<Trace> traces(shifts.size());
-  for (std::size_t batch = 0; batch < most_batches; ++batch) {
+  for (std::size_t batch = 0; batch < max_batches; ++batch) {
     const std::vector<Quadrature> sums =
         integrate(op, draw_probes(null, known, random), shifts, context);
     for (std::size_t at = 0; at < sums.size(); ++at) {

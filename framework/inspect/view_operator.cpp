@@ -1,6 +1,6 @@
-#include "inspect/view_operator.hpp"
-
 #include <hgl/toolkit/components.hpp>
+
+#include "inspect/trace.hpp"
 
 namespace hgl {
 

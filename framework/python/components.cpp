@@ -145,7 +145,8 @@ class ScikitLearn : public Method {
     return {"scikit_learn",
             "A scikit-learn estimator, which Python put in the spec.",
             {Parameter::text("estimator", {}, "What it is.").required(),
-             Parameter::text("key", {}, "A hash of its parameters.").required()}};
+             Parameter::text("key", {}, "A hash of its parameters.").required()},
+            {.needs_features = true}};
   }
 
   ScikitLearn(Callback fit, Callback predict)

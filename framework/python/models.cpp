@@ -4,6 +4,7 @@
 #include "data/stored_columns.hpp"
 #include "python/call.hpp"
 #include "report/report.hpp"
+#include "support/system/outputs.hpp"
 #include "support/system/timing.hpp"
 
 namespace hgl::python {
@@ -32,8 +33,9 @@ Fitted fit_dataset(const Call& call, const Spec& spec, const Dataset& dataset, s
 void save_model(const Model& model, const std::string& details, const std::string& file) {
   State attachment = model.attachment();
   attachment.put(python_part, std::vector{details});
-  prepare_folder(Path(file).parent_path());
-  write_file(file, model.with_attachment(std::move(attachment)).bytes());
+  Outputs outputs;
+  outputs.add_single(file).write(model.with_attachment(std::move(attachment)).bytes());
+  outputs.commit();
 }
 
 std::optional<std::string> details_of(const Model& model) {

@@ -1,6 +1,6 @@
 // Studies, by the same steps as `hgl study`.
 #include "python/call.hpp"
-#include "study/result_files.hpp"
+#include "report/study/report.hpp"
 #include "study/study.hpp"
 #include "support/text/yaml.hpp"
 
@@ -23,12 +23,15 @@ StudySummary run_python_study(const Call& call, const Value& file, const std::st
   for (const auto& [name, dataset] : named) {
     options.datasets.emplace_back(*dataset).name = name;
   }
-  const StudyOutcome outcome = conduct_study(file, call.registry(), options, call.context());
+  const Schedule schedule = schedule_study(file, call.registry(), options, call.context());
+  Outputs outputs = claim_report(out, schedule.descriptions, data_dir);
+  const StudyOutcome outcome = conduct_study(schedule, options, call.context());
   std::vector<std::string> failures;
   for (const RunsWithCause& failure : failed_runs(outcome.results)) {
     failures.push_back(failure.where() + ": " + failure.error);
   }
-  return {outcome.overview, outcome.counts.ran, outcome.counts.reused, failures};
+  return {write_report(outcome.results, outputs, call.context()), outcome.ran, outcome.reused,
+          failures};
 }
 
 }  // namespace

@@ -111,15 +111,6 @@ void write_top(const Dataset& dataset, const TopLabels& top, OutputFile& file,
 
 }  // namespace
 
-void OutputSet::commit() {
-  for (OutputFile& file : files_) {
-    file.close();
-  }
-  for (OutputFile& file : files_) {
-    file.commit();
-  }
-}
-
 void claim_results(const Path& folder, bool only_top, Outputs& outputs) {
   outputs.claim(folder, "run",
                 only_top ? std::vector<std::string>{"top.csv", "spec.yaml", "report.json"}

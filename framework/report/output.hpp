@@ -1,30 +1,15 @@
-// The files that `run` and `predict` write.
+// The files that `run`, `predict`, `cluster`, `embed` and `suggest` write.
 #pragma once
 
-#include <list>
+#include <hgl/explore.hpp>
 
 #include "data/run/model.hpp"
+#include "data/run/top_run.hpp"
 #include "report/report.hpp"
 #include "support/system/outputs.hpp"
 #include "support/system/timing.hpp"
 
 namespace hgl {
-
-/// Files that replace earlier ones together, and only once all are written.
-class OutputSet {
- public:
-  OutputFile& add(const Path& target) { return files_.emplace_back(target); }
-  void commit();
-
- private:
-  std::list<OutputFile> files_;
-};
-
-/// Each row's best labels, best first. Both are ranks × rows.
-struct TopLabels {
-  arma::Mat<Index> labels;
-  arma::mat scores;
-};
 
 /// For `run` and `predict`, whose results take each other's place.
 void claim_results(const Path& folder, bool only_top, Outputs& outputs);
@@ -37,5 +22,15 @@ void write_results(const Report& report, const Stopwatch& watch, Outputs& output
 
 /// For each new row, its strongest labelled neighbours and the views that link them.
 void write_evidence(const Report& report, const Model& model, OutputFile& file);
+
+/// These two put their files in `outputs`, and return the text for a terminal.
+std::string report_clusters(const Clustering& clustering, bool is_proposed, const Dataset& dataset,
+                            Outputs& outputs);
+std::string report_picks(const std::vector<Pick>& picks, std::size_t labelled,
+                         const Dataset& dataset, Outputs& outputs);
+
+/// From dimensions × rows. `components` is empty, or has a number for each row.
+void write_coordinates(const arma::mat& coordinates, std::span<const Index> components,
+                       const Dataset& dataset, OutputFile& file);
 
 }  // namespace hgl

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "data/spelling.hpp"
-#include "report/results_text.hpp"
 #include "support/text/checks.hpp"
 #include "support/text/text.hpp"
 

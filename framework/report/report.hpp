@@ -1,6 +1,9 @@
 // What a run tells its user: report.json and the summary.
 #pragma once
 
+#include <hgl/value.hpp>
+#include <string>
+
 #include "data/run/run.hpp"
 
 namespace hgl {
@@ -16,5 +19,9 @@ struct Report {
 
 std::string report_json(const Report& report, double total_seconds);
 std::string report_summary(const Report& report, double total_seconds);
+
+/// A fit's named figures and tables. Long tables are cut short, and a list is given by its count
+/// and range.
+std::string results_text(const Value& results);
 
 }  // namespace hgl

@@ -1,16 +1,15 @@
-#include "report/results_text.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "report/report.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
 
-constexpr std::size_t most_table_rows = 14;
+constexpr std::size_t max_table_rows = 14;
 
 std::string number_text(double number) {
   if (number == std::round(number) && std::abs(number) < 1e9) {
@@ -66,7 +65,7 @@ std::string results_table(const std::vector<Value::Entry>& rows) {
     cells.push_back({""});
     std::ranges::transform(columns, std::back_inserter(cells.back()), spaced);
   }
-  const std::size_t shown = rows.size() > most_table_rows + 1 ? most_table_rows : rows.size();
+  const std::size_t shown = rows.size() > max_table_rows + 1 ? max_table_rows : rows.size();
   for (std::size_t at = 0; at < shown; ++at) {
     const auto& [name, row] = rows[at];
     cells.push_back({"  " + printable(name)});

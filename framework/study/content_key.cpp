@@ -1,10 +1,9 @@
-#include "study/content_key.hpp"
-
-#include <algorithm>
 #include <fstream>
 #include <hgl/explore.hpp>
+#include <set>
 
-#include "support/system/files.hpp"
+#include "study/steps.hpp"
+#include "support/system/outputs.hpp"
 
 namespace hgl {
 namespace {
@@ -18,54 +17,35 @@ void add_content(Fingerprint& key, const Path& file) {
   }
 }
 
-// Any text that is a file's name counts, as a program's arguments are not declared to be files.
-void add_named_files(Fingerprint& key, const Value& value) {
-  if (value.is_scalar()) {
-    const Path file = Path(value.location().file).parent_path() / value.text();
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(file, ignored)) {
-      add_content(key, file);
-    }
-  } else if (value.is_list()) {
-    for (const Value& item : value.items()) {
-      add_named_files(key, item);
-    }
-  } else if (value.is_map()) {
-    for (const auto& [name, item] : value.entries()) {
-      if (name != "type") {
-        add_named_files(key, item);
-      }
-    }
-  }
-}
-
 }  // namespace
-
-bool mentions(const Value& value, const std::string& text) {
-  if (value.is_list()) {
-    return std::any_of(value.items().begin(), value.items().end(),
-                       [&](const Value& item) { return mentions(item, text); });
-  }
-  if (value.is_map()) {
-    return std::any_of(value.entries().begin(), value.entries().end(),
-                       [&](const Value::Entry& entry) { return mentions(entry.second, text); });
-  }
-  return value.is_scalar() && value.text() == text;
-}
 
 Fingerprint ContentKeys::outside(const Value& value) const {
   Fingerprint key;
-  add_named_files(key, value);
+  std::set<std::string> texts;
+  // Any text that is a file's name counts, as a program's arguments are not declared to be files.
+  std::set<const Value*> types;
+  visit_values(value, [&](const Value& part) {
+    types.insert(part.find("type"));
+    if (!part.is_scalar()) {
+      return;
+    }
+    texts.insert(part.text());
+    const Path file = Path(part.location().file).parent_path() / part.text();
+    if (std::error_code ignored;
+        !types.contains(&part) && std::filesystem::is_regular_file(file, ignored)) {
+      add_content(key, file);
+    }
+  });
   const Path installed = installed_plugin_dir();
-  for (const Registry::Entry* entry : registry_.entries()) {
+  for (const Registry::Entry* entry : registry.entries()) {
     std::error_code ignored;
-    if (mentions(value, entry->offer.declaration.name) &&
+    if (texts.contains(entry->offer.declaration.name) &&
         !std::filesystem::equivalent(entry->file.parent_path(), installed, ignored)) {
       add_content(key.add(entry->library), entry->file);
     }
   }
-  for (const auto& [name, text] : code_) {
-    if (mentions(value, name)) {
+  for (const auto& [name, text] : code) {
+    if (texts.contains(name)) {
       key.add(name).add(text);
     }
   }
@@ -100,7 +80,7 @@ Fingerprint ContentKeys::of(const Dataset& dataset) const {
 Fingerprint ContentKeys::of(const Protocol& protocol) const {
   Fingerprint key = protocol.fingerprint();
   if (!protocol.picker.is_null()) {
-    key.add(outside(protocol.picker)).add(of(explore_spec(registry_)));
+    key.add(outside(protocol.picker)).add(of(explore_spec(registry)));
   }
   return key;
 }

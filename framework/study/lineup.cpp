@@ -1,8 +1,7 @@
-#include "study/lineup.hpp"
-
 #include <algorithm>
 #include <functional>
 
+#include "study/comparison.hpp"
 #include "study/protocol.hpp"
 
 namespace hgl {
@@ -31,15 +30,10 @@ Lineup fold_keys(const StudyLayout::Block& block, const Keys& folded,
       rest.push_back(key);
     }
   }
-  Lineup lineup{{block.title,
-                 items_at(block.keys, rest),
-                 {},
-                 block.together,
-                 block.tunes_once,
-                 {},
-                 block.reference,
-                 block.reference_setting},
-                {}};
+  Lineup lineup{block, {}};
+  lineup.block.keys = items_at(block.keys, rest);
+  lineup.block.points.clear();
+  lineup.block.entries.clear();
   std::map<Words, std::size_t> points;
   std::map<std::pair<std::size_t, Words>, std::size_t> contenders;
   for (const StudyLayout::Entry& entry : block.entries) {

@@ -1,10 +1,10 @@
-#include "study/one_run.hpp"
-
 #include <algorithm>
 #include <hgl/explore.hpp>
 #include <hgl/sampling.hpp>
 
 #include "data/run/run.hpp"
+#include "study/steps.hpp"
+#include "support/system/outputs.hpp"
 #include "support/system/timing.hpp"
 #include "support/text/text.hpp"
 #include "support/text/yaml.hpp"
@@ -61,19 +61,18 @@ std::vector<Index> picked_rows(const Dataset& dataset, const Variant& variant,
 }
 
 /// Whether a description holds a component of this type that is not marked `optional`.
-bool insists_on(const Value& value, const std::string& type) {
-  const auto inner = [&](const Value& part) { return insists_on(part, type); };
-  if (!value.is_map()) {
-    return value.is_list() && std::ranges::any_of(value.items(), inner);
-  }
-  const Value* own = value.find("type");
-  const Value* optional = value.find("optional");
-  return (own != nullptr && own->str() == type && optional != nullptr && !optional->flag()) ||
-         std::ranges::any_of(value.entries(), inner, &Value::Entry::second);
+bool insists_on(const Value& description, const std::string& type) {
+  bool found = false;
+  visit_values(description, [&](const Value& part) {
+    const Value* own = part.find("type");
+    const Value* optional = part.find("optional");
+    found |= own != nullptr && own->str() == type && optional != nullptr && !optional->flag();
+  });
+  return found;
 }
 
 /// What the spec needs and the data set lacks, or the empty text.
-std::string lacking_edges(const Spec& spec, const Dataset& dataset) {
+std::string lacking_data(const Spec& spec, const Dataset& dataset) {
   const Value method = spec.resolved().at("method");
   if (dataset.hyperedges.empty() && insists_on(method, "hyperedges")) {
     return "the method needs hyperedges, and the data set has none";
@@ -81,31 +80,11 @@ std::string lacking_edges(const Spec& spec, const Dataset& dataset) {
   if (dataset.graphs.empty() && insists_on(method, "graph")) {
     return "the method needs a graph, and the data set has none";
   }
-  return "";
-}
-
-/// No plugin declares that it needs features. On data with none, such a one gives most rows the
-/// same scores, and does no differently once the data's edges are gone.
-bool needed_features(const Spec& spec, const Trial& trial, const arma::mat& scores,
-                     const std::vector<Index>& rows, const Context& context) {
   const auto is_empty = [](const View& view) { return view.features.dimensions() == 0; };
-  const auto is_like_last = [&](Index row) {
-    return arma::approx_equal(scores.col(row), scores.col(rows.back()), "absdiff", 1e-9);
-  };
-  if (!std::ranges::all_of(trial.dataset.views, is_empty) ||
-      2 * std::ranges::count_if(rows, is_like_last) <= std::ssize(rows)) {
-    return false;
+  if (std::ranges::all_of(dataset.views, is_empty) && spec.plan().method->traits().needs_features) {
+    return "the data set has no features, and the method does not use its edges";
   }
-  Dataset bare = trial.dataset;
-  bare.hyperedges.clear();
-  bare.graphs.clear();
-  try {
-    const Outcome without =
-        run_spec(spec, bare, {trial.split.train, {}}, {}, context.fork(context.seed()));
-    return arma::approx_equal(without.scores.values, scores, "absdiff", 1e-9);
-  } catch (const InputError&) {
-    return false;
-  }
+  return "";
 }
 
 /// Laid out like the scores.csv of `hgl run`.
@@ -153,10 +132,6 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   const Stopwatch watch;
   const Outcome outcome = run_spec(spec, trial.dataset, {trial.split.train, {}}, {}, context);
   record.seconds = watch.seconds() + context.reused_seconds();
-  if (needed_features(spec, trial, outcome.scores.values, rows, context)) {
-    record.inapplicable = "the data set has no features, and the method does not use its edges";
-    return;
-  }
   record.metrics = evaluate(outcome.against(truth), rows, context).values;
   std::erase_if(record.metrics, [](const auto& metric) { return !std::isfinite(metric.second); });
   record.warnings = context.warnings();
@@ -207,7 +182,7 @@ RunResult perform_run(const Schedule& schedule, const PlannedRun& run, const Run
     // Ctrl-C also reaches a program that the method started, which is no fault of the run.
     context.check_cancelled();
     if (dynamic_cast<const InputError*>(&error) != nullptr) {
-      record.inapplicable = lacking_edges(run.variant->spec, schedule.datasets[run.dataset]);
+      record.inapplicable = lacking_data(run.variant->spec, schedule.datasets[run.dataset]);
     }
     if (record.inapplicable.empty()) {
       record.error = *error.what() == '\0' ? "unknown error" : error.what();

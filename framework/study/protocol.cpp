@@ -25,58 +25,59 @@ std::vector<Index> rows_outside(const std::vector<Index>& rows, const std::vecto
   return rest;
 }
 
-/// A row's luck is a hash of its number, or of its group's. So it does not depend on which other
-/// rows are there, nor on the standard library's distributions.
-struct Lottery {
+/// Samples take the rows with the lowest hash of their number, or of their group's. That depends
+/// neither on which other rows are there, nor on the standard library's distributions.
+struct RowDraw {
   Fingerprint key;
   std::span<const Index> groups;
 
-  Index holder(Index row) const { return groups.empty() ? row : groups[row]; }
-  std::uint64_t luck(Index row) const { return Fingerprint(key).add(holder(row)).word(); }
+  Index unit(Index row) const { return groups.empty() ? row : groups[row]; }
+  std::uint64_t hash(Index row) const { return Fingerprint(key).add(unit(row)).word(); }
   template <class Purpose>
-  Lottery about(const Purpose& purpose) const {
+  RowDraw about(const Purpose& purpose) const {
     return {Fingerprint(key).add(purpose), groups};
   }
 };
 
-/// The highest of the `count` lowest tickets. All that tie with it win too, so no group is parted.
-std::uint64_t last_winner(std::vector<std::uint64_t> tickets, std::size_t count) {
-  const auto last = tickets.begin() + static_cast<long>(std::min(count, tickets.size())) - 1;
-  std::nth_element(tickets.begin(), last, tickets.end());
+/// The highest of the `count` lowest hashes. All that tie with it are taken too, so no group is
+/// parted.
+std::uint64_t kth_smallest(std::vector<std::uint64_t> hashes, std::size_t count) {
+  const auto last = hashes.begin() + static_cast<long>(std::min(count, hashes.size())) - 1;
+  std::nth_element(hashes.begin(), last, hashes.end());
   return *last;
 }
 
-std::vector<Index> luckiest(std::vector<Index> rows, std::size_t count, const Lottery& lottery) {
+std::vector<Index> sample_rows(std::vector<Index> rows, std::size_t count, const RowDraw& random) {
   if (count == 0 || rows.empty()) {
     return {};
   }
-  std::vector<std::uint64_t> tickets(rows.size());
-  std::ranges::transform(rows, tickets.begin(), [&](Index row) { return lottery.luck(row); });
-  const std::uint64_t last = last_winner(std::move(tickets), count);
-  std::erase_if(rows, [&](Index row) { return lottery.luck(row) > last; });
+  std::vector<std::uint64_t> hashes(rows.size());
+  std::ranges::transform(rows, hashes.begin(), [&](Index row) { return random.hash(row); });
+  const std::uint64_t last = kth_smallest(std::move(hashes), count);
+  std::erase_if(rows, [&](Index row) { return random.hash(row) > last; });
   return rows;
 }
 
-/// Picks a share of the rows among those with at least `least` options, and one option of each.
-/// A group draws one option, which goes from all of its rows that have it.
+/// Picks a share of the rows among those with at least `min_options` options, and one option of
+/// each. A group draws one option, which goes from all of its rows that have it.
 std::vector<std::pair<Index, Index>> pick_cells(
-    const std::vector<Index>& rows, double share, std::size_t least, const Lottery& lottery,
+    const std::vector<Index>& rows, double share, std::size_t min_options, const RowDraw& random,
     const std::function<std::vector<Index>(Index)>& options_of) {
   std::vector<Index> eligible;
   std::ranges::copy_if(rows, std::back_inserter(eligible),
-                       [&](Index row) { return options_of(row).size() >= least; });
-  const std::vector<Index> chosen = luckiest(eligible, share_of(share, rows.size()), lottery);
-  std::map<Index, std::set<Index>> of_holder;
+                       [&](Index row) { return options_of(row).size() >= min_options; });
+  const std::vector<Index> chosen = sample_rows(eligible, share_of(share, rows.size()), random);
+  std::map<Index, std::set<Index>> of_unit;
   for (const Index row : chosen) {
     const std::vector<Index> options = options_of(row);
-    of_holder[lottery.holder(row)].insert(options.begin(), options.end());
+    of_unit[random.unit(row)].insert(options.begin(), options.end());
   }
-  const Lottery choice = lottery.about("which");
+  const RowDraw choice = random.about("which");
   std::vector<std::pair<Index, Index>> cells;
   for (const Index row : chosen) {
-    const std::set<Index>& options = of_holder[lottery.holder(row)];
+    const std::set<Index>& options = of_unit[random.unit(row)];
     const Index option =
-        *std::next(options.begin(), static_cast<long>(choice.luck(row) % options.size()));
+        *std::next(options.begin(), static_cast<long>(choice.hash(row) % options.size()));
     if (std::ranges::count(options_of(row), option) > 0) {
       cells.emplace_back(row, option);
     }
@@ -84,7 +85,7 @@ std::vector<std::pair<Index, Index>> pick_cells(
   return cells;
 }
 
-void mask_labels(Trial& trial, double share, const Lottery& lottery) {
+void mask_labels(Trial& trial, double share, const RowDraw& random) {
   arma::mat& truth = trial.dataset.truth;
   const bool multiclass = trial.dataset.multiclass;
   const auto positives = [&](Index row) {
@@ -97,7 +98,7 @@ void mask_labels(Trial& trial, double share, const Lottery& lottery) {
     }
     return labels;
   };
-  for (const auto& [row, label] : pick_cells(trial.split.train, share, 1, lottery, positives)) {
+  for (const auto& [row, label] : pick_cells(trial.split.train, share, 1, random, positives)) {
     if (multiclass) {
       // The negatives would give the class away.
       truth.col(row).zeros();
@@ -107,27 +108,27 @@ void mask_labels(Trial& trial, double share, const Lottery& lottery) {
   }
 }
 
-void mask_cells(Trial& trial, double share, const Lottery& lottery) {
+void mask_cells(Trial& trial, double share, const RowDraw& random) {
   if (trial.dataset.multiclass) {
     // A row's class is its one cell.
-    mask_labels(trial, share, lottery);
+    mask_labels(trial, share, random);
     return;
   }
   const auto each_known_cell = [&](const auto& visit) {
     for (Index label = 0; label < trial.dataset.truth.n_rows; ++label) {
-      const Lottery of_label = lottery.about(label);
+      const RowDraw of_label = random.about(label);
       for (const Index row : trial.split.train) {
         if (double& cell = trial.dataset.truth(label, row); cell != 0) {
-          visit(cell, of_label.luck(row));
+          visit(cell, of_label.hash(row));
         }
       }
     }
   };
-  std::vector<std::uint64_t> tickets;
-  each_known_cell([&](double /*cell*/, std::uint64_t luck) { tickets.push_back(luck); });
-  if (const std::size_t count = share_of(share, tickets.size()); count > 0) {
-    const std::uint64_t last = last_winner(std::move(tickets), count);
-    each_known_cell([&](double& cell, std::uint64_t luck) { cell = luck <= last ? 0 : cell; });
+  std::vector<std::uint64_t> hashes;
+  each_known_cell([&](double /*cell*/, std::uint64_t hash) { hashes.push_back(hash); });
+  if (const std::size_t count = share_of(share, hashes.size()); count > 0) {
+    const std::uint64_t last = kth_smallest(std::move(hashes), count);
+    each_known_cell([&](double& cell, std::uint64_t hash) { cell = hash <= last ? 0 : cell; });
   }
 }
 
@@ -151,7 +152,7 @@ Features without_instances(const Features& features, const std::vector<Index>& i
 }
 
 void mask_views(std::vector<View>& views, const std::vector<Index>& rows, double share,
-                const Lottery& lottery) {
+                const RowDraw& random) {
   const auto present = [&](Index row) {
     std::vector<Index> found;
     for (Index view = 0; view < views.size(); ++view) {
@@ -162,7 +163,7 @@ void mask_views(std::vector<View>& views, const std::vector<Index>& rows, double
     return found;
   };
   std::vector<std::vector<Index>> losers(views.size());
-  for (const auto& [row, view] : pick_cells(rows, share, 2, lottery, present)) {
+  for (const auto& [row, view] : pick_cells(rows, share, 2, random, present)) {
     losers[view].push_back(row);
   }
   for (std::size_t at = 0; at < views.size(); ++at) {
@@ -268,8 +269,8 @@ Fingerprint Protocol::fingerprint() const {
 
 Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t draw,
                  std::uint64_t seed, const PickRows& pick) {
-  const auto lottery = [&](std::string_view purpose) {
-    return Lottery{Fingerprint(purpose).add(seed).add(static_cast<std::uint64_t>(draw)),
+  const auto random = [&](std::string_view purpose) {
+    return RowDraw{Fingerprint(purpose).add(seed).add(static_cast<std::uint64_t>(draw)),
                    dataset.groups};
   };
   Trial trial{dataset, choose_split(dataset, draw, seed)};
@@ -282,16 +283,16 @@ Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t d
   const std::vector<std::size_t> sizes = sample_sizes(protocol, pool.size());
   const bool is_picked = !protocol.picker.is_null();
   trial.split.train =
-      is_picked ? pick(pool, sizes) : luckiest(pool, sizes.back(), lottery("sample"));
+      is_picked ? pick(pool, sizes) : sample_rows(pool, sizes.back(), random("sample"));
   trial.train_key.add_bytes(trial.split.train.data(), trial.split.train.size() * sizeof(Index));
   trial.test_key.add_bytes(trial.split.test.data(), trial.split.test.size() * sizeof(Index));
   trial.sampled = static_cast<double>(trial.split.train.size()) /
                   static_cast<double>(std::max<std::size_t>(1, pool.size()));
   if (protocol.mask_labels > 0) {
-    mask_labels(trial, protocol.mask_labels, lottery("mask labels"));
+    mask_labels(trial, protocol.mask_labels, random("mask labels"));
   }
   if (protocol.mask_cells > 0) {
-    mask_cells(trial, protocol.mask_cells, lottery("mask cells"));
+    mask_cells(trial, protocol.mask_cells, random("mask cells"));
   }
   if (protocol.scores_masked) {
     trial.hidden = dataset.truth - trial.dataset.truth;
@@ -307,7 +308,7 @@ Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t d
           rows_outside(rows_outside(first_numbers(dataset.rows()), parts[0]), parts[1]));
     }
     for (const std::vector<Index>& rows : parts) {
-      mask_views(trial.dataset.views, rows, protocol.mask_views, lottery("mask views"));
+      mask_views(trial.dataset.views, rows, protocol.mask_views, random("mask views"));
     }
   }
   if (trial.split.train.size() < pool.size() && !protocol.keeps_left_out && !is_picked) {

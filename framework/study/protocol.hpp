@@ -26,7 +26,7 @@ struct Protocol {
   bool scores_masked = false;
   /// Whether rows outside the sample stay, unlabelled, rather than leave the data set.
   bool keeps_left_out = false;
-  /// The description of what picks the sample, or null to draw it by lot.
+  /// The description of what picks the sample, or null to draw it at random.
   Value picker = {};
   /// The ratios or counts at which the picker stops on its way, and learns its rows' labels.
   std::vector<double> earlier_samples = {};
@@ -56,7 +56,7 @@ using PickRows = std::function<std::vector<Index>(const std::vector<Index>& pool
 
 /// Depends on nothing but its arguments, so all methods get the same. Within one draw, a smaller
 /// sample or mask is part of every larger one, which keeps chance out of the slope of a curve.
-/// The rows of a group share one lot. `pick` is needed if the protocol has a picker.
+/// The rows of a group are drawn together. `pick` is needed if the protocol has a picker.
 Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t draw,
                  std::uint64_t seed, const PickRows& pick = {});
 

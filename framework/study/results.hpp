@@ -73,6 +73,7 @@ struct StudyLayout {
     /// Each holds one value a key, as typed.
     std::vector<std::vector<std::string>> points;
     bool together = false;
+    /// Whether methods keep the values that tuning chose with nothing varied.
     bool tunes_once = false;
     std::vector<Entry> entries;
     /// The name of the method that the others are tested against. If empty, all pairs are tested.
@@ -106,6 +107,14 @@ inline std::set<std::string> run_keys(const StudyLayout& layout) {
   return keys;
 }
 
+/// One repeat of an entry, and what it left behind.
+struct FinishedRun {
+  const StudyLayout::Block& block;
+  const StudyLayout::Entry& entry;
+  std::size_t draw;
+  const RunRecord& record;
+};
+
 struct StudyResults {
   StudyLayout layout;
   /// By key. A run that is still to be done is absent.
@@ -117,6 +126,21 @@ struct StudyResults {
   const RunRecord* find(const std::string& key) const {
     const auto found = records.find(key);
     return found == records.end() ? nullptr : &found->second;
+  }
+
+  /// In the order of the layout. A run that serves several entries comes once for each.
+  std::vector<FinishedRun> finished() const {
+    std::vector<FinishedRun> runs;
+    for (const StudyLayout::Block& block : layout.blocks) {
+      for (const StudyLayout::Entry& entry : block.entries) {
+        for (std::size_t draw = 0; draw < entry.runs.size(); ++draw) {
+          if (const RunRecord* record = find(entry.runs[draw])) {
+            runs.push_back({block, entry, draw, *record});
+          }
+        }
+      }
+    }
+    return runs;
   }
 };
 

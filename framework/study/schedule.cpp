@@ -1,17 +1,16 @@
-#include "study/schedule.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "data/splits.hpp"
+#include "study/steps.hpp"
 #include "support/text/text.hpp"
 #include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {
 
-constexpr std::size_t most_runs = 2'000'000;
+constexpr std::size_t max_runs = 2'000'000;
 /// Raised by a release that corrects results, so that no run stored before it passes as current.
 constexpr int results_edition = 3;
 
@@ -33,24 +32,6 @@ StudyLayout::Data describe_data(const StudyDataset& source, const Dataset& datas
   return data;
 }
 
-StudyLayout::Block describe_block(const VaryBlock& block) {
-  StudyLayout::Block described{block.title,
-                               block.keys,
-                               {},
-                               block.together,
-                               block.tunes_once,
-                               {},
-                               block.reference,
-                               block.reference_setting};
-  for (const std::vector<Value>& point : block.points) {
-    described.points.emplace_back();
-    for (const Value& value : point) {
-      described.points.back().push_back(setting_text(value));
-    }
-  }
-  return described;
-}
-
 class Scheduler {
  public:
   Scheduler(const Study& study, const ContentKeys& keys, Schedule& schedule, bool seeds_all)
@@ -69,16 +50,13 @@ class Scheduler {
   }
 
   void add_block(const VaryBlock& block) {
-    StudyLayout::Block described = describe_block(block);
+    StudyLayout::Block described = block.layout;
     for (std::size_t point = 0; point < block.points.size(); ++point) {
       for (const std::size_t method : block.methods) {
         add_entries(block, point, method, described.entries);
       }
     }
-    std::stable_sort(described.entries.begin(), described.entries.end(),
-                     [](const StudyLayout::Entry& a, const StudyLayout::Entry& b) {
-                       return a.dataset < b.dataset;
-                     });
+    std::ranges::stable_sort(described.entries, {}, &StudyLayout::Entry::dataset);
     schedule_.layout.blocks.push_back(std::move(described));
   }
 
@@ -146,7 +124,7 @@ class Scheduler {
                    std::vector<StudyLayout::Entry>& entries) {
     const Keyed varied = keyed(study_.variant(block, point, method));
     const std::optional<Keyed> tuner =
-        block.tunes_once ? tuner_of(*varied.variant, method) : std::nullopt;
+        block.layout.tunes_once ? tuner_of(*varied.variant, method) : std::nullopt;
     for (const std::size_t dataset : block.datasets) {
       check_suits(varied.variant->protocol, dataset);
       const StudyLayout::Data& data = schedule_.layout.datasets[dataset];
@@ -161,9 +139,9 @@ class Scheduler {
 
   std::string add_run(const Keyed& keyed, std::size_t dataset, std::size_t draw,
                       const std::string& tuned_by) {
-    if (++count_ > most_runs) {
+    if (++count_ > max_runs) {
       throw InputError(study_.file.location(),
-                       fmt::format("this study has over {} runs; vary fewer values", most_runs));
+                       fmt::format("this study has over {} runs; vary fewer values", max_runs));
     }
     const std::uint64_t study_seed = schedule_.layout.seed;
     const std::uint64_t seed =
@@ -187,7 +165,7 @@ class Scheduler {
   }
 
   const Study& study_;
-  const ContentKeys& content_;
+  ContentKeys content_;
   Schedule& schedule_;
   bool seeds_all_;
   std::vector<Fingerprint> data_keys_;
@@ -201,9 +179,10 @@ class Scheduler {
 
 }  // namespace
 
-Schedule schedule_study(const Study& study, const StudyOptions& options, const ContentKeys& keys,
+Schedule schedule_study(const Value& file, const Registry& registry, const StudyOptions& options,
                         const Context& context) {
-  Schedule schedule;
+  const Study study = read_study(file, registry, options.load, options.datasets);
+  Schedule schedule{.descriptions = {file}};
   StudyLayout& layout = schedule.layout;
   layout.title = study.title;
   layout.file = Path(study.file.location().file).filename().string();
@@ -216,6 +195,7 @@ Schedule schedule_study(const Study& study, const StudyOptions& options, const C
     schedule.datasets.push_back(source.given != nullptr
                                     ? *source.given
                                     : load_dataset(source.description, options.load, context));
+    schedule.descriptions.push_back(source.description);
     layout.datasets.push_back(describe_data(source, schedule.datasets.back(), study));
     all_multiclass = all_multiclass && schedule.datasets.back().multiclass;
     all_one_label = all_one_label && layout.datasets.back().labels == 1;
@@ -229,13 +209,11 @@ Schedule schedule_study(const Study& study, const StudyOptions& options, const C
                                     : std::vector<std::string>{"f1", "accuracy"};
   }
   for (const StudyMethod& method : study.methods) {
-    Value spec = method.spec.resolved();
-    if (method.spec.tree().find("params") != nullptr) {
-      spec = method.spec.tree();
-    }
-    layout.methods.push_back({method.name, to_yaml(spec)});
+    const bool has_params = method.spec.tree().find("params") != nullptr;
+    layout.methods.push_back(
+        {method.name, to_yaml(has_params ? method.spec.tree() : method.spec.resolved())});
   }
-  Scheduler scheduler(study, keys, schedule, options.seed || study.seed);
+  Scheduler scheduler(study, {registry, options.code}, schedule, options.seed || study.seed);
   for (const VaryBlock& block : study.blocks) {
     scheduler.add_block(block);
   }

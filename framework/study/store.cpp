@@ -1,6 +1,8 @@
 #include "study/store.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <hgl/fingerprint.hpp>
@@ -28,7 +30,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StudyLayout, title, file, yaml, 
 
 namespace {
 
-constexpr std::size_t most_stored_bytes = std::size_t{1} << 30;
+constexpr std::size_t max_stored_bytes = std::size_t{1} << 30;
 
 std::string one_line(const nlohmann::json& content) {
   return content.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
@@ -76,22 +78,24 @@ void mark_fixed_splits(StudyResults& results) {
   };
   std::vector<bool> fixed;
   std::ranges::transform(layout.datasets, std::back_inserter(fixed), is_fixed);
-  for (const StudyLayout::Block& block : layout.blocks) {
-    for (const StudyLayout::Entry& entry : block.entries) {
-      for (const std::string& key : entry.runs) {
-        const auto found = results.records.find(key);
-        if (fixed[entry.dataset] && found != results.records.end() &&
-            found->second.test_key.empty()) {
-          RunRecord& record = found->second;
-          record.sampled =
-              static_cast<double>(record.train_rows) /
-              static_cast<double>(layout.datasets[entry.dataset].rows - record.test_rows);
-          record.test_key = "fixed";
-          record.train_key = record.sampled < 1 ? key : "fixed";
-        }
-      }
+  for (const auto& [block, entry, draw, stored] : results.finished()) {
+    if (fixed[entry.dataset] && stored.test_key.empty()) {
+      RunRecord& record = results.records.at(entry.runs[draw]);
+      record.sampled = static_cast<double>(record.train_rows) /
+                       static_cast<double>(layout.datasets[entry.dataset].rows - record.test_rows);
+      record.test_key = "fixed";
+      record.train_key = record.sampled < 1 ? entry.runs[draw] : "fixed";
     }
   }
+}
+
+/// The two bytes of the lock file.
+enum LockByte { starting_byte, working_byte };
+
+/// Returns the type of lock that the call left in its request.
+int lock_byte(int descriptor, int command, short type, LockByte byte) {
+  struct flock request = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+  return fcntl(descriptor, command, &request) == 0 ? request.l_type : F_UNLCK;
 }
 
 }  // namespace
@@ -137,7 +141,7 @@ std::optional<StudyLayout> StudyStore::find_layout() const {
     return std::nullopt;
   }
   try {
-    const nlohmann::json content = nlohmann::json::parse(read_file(file, most_stored_bytes));
+    const nlohmann::json content = nlohmann::json::parse(read_file(file, max_stored_bytes));
     if (const int format = content.at("format").get<int>(); format > study_format) {
       throw InputError({file.string()},
                        fmt::format("this study is stored in format {}, but this release reads up "
@@ -156,16 +160,6 @@ std::optional<StudyLayout> StudyStore::find_layout() const {
   }
 }
 
-StudyLayout StudyStore::load_layout() const {
-  std::optional<StudyLayout> layout = find_layout();
-  if (!layout) {
-    throw InputError({(folder_ / layout_name).string()},
-                     "this is damaged, or no stored study; run the study's YAML file with this "
-                     "folder as --out, which keeps the finished runs");
-  }
-  return std::move(*layout);
-}
-
 void StudyStore::save(const std::string& key, const RunResult& result) const {
   if (!result.scores.empty()) {
     write_file(folder_ / scores_file(key), result.scores);
@@ -178,7 +172,7 @@ std::optional<RunRecord> StudyStore::load(const std::string& key, int format) co
   if (!has_run(key)) {
     return std::nullopt;
   }
-  return decode_record(key, read_file(run_file(key), most_stored_bytes), format);
+  return decode_record(key, read_file(run_file(key), max_stored_bytes), format);
 }
 
 bool StudyStore::has_run(const std::string& key) const {
@@ -202,6 +196,22 @@ StudyResults StudyStore::collect(StudyLayout layout) const {
   }
   mark_fixed_splits(results);
   return results;
+}
+
+FolderLock::FolderLock(const Path& folder)
+    : descriptor_(open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  lock_byte(descriptor_, F_OFD_SETLKW, F_WRLCK, starting_byte);
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
+
+bool FolderLock::others_at_work() const {
+  return lock_byte(descriptor_, F_OFD_GETLK, F_WRLCK, working_byte) != F_UNLCK;
+}
+
+void FolderLock::start_work() const {
+  lock_byte(descriptor_, F_OFD_SETLK, F_RDLCK, working_byte);
+  lock_byte(descriptor_, F_OFD_SETLK, F_UNLCK, starting_byte);
 }
 
 }  // namespace hgl

@@ -38,7 +38,6 @@ class StudyStore {
   void save_layout(const StudyLayout& layout) const;
   /// Empty if there is none, or it is damaged. One from a newer release is an InputError.
   std::optional<StudyLayout> find_layout() const;
-  StudyLayout load_layout() const;
 
   void save(const std::string& key, const RunResult& result) const;
   /// Empty if the run is not stored, or its file is damaged.
@@ -53,6 +52,24 @@ class StudyStore {
   Path run_file(const std::string& key) const { return folder_ / "runs" / (key + ".json"); }
 
   Path folder_;
+};
+
+/// Tells the processes that work in one folder of each other. The kernel drops these locks when
+/// their process ends, however it ends. On a file system with no locks, each finds itself alone.
+class FolderLock {
+ public:
+  /// Waits until no other process is starting in the folder.
+  explicit FolderLock(const Path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+  bool others_at_work() const;
+  /// Counts this process as at work from now on, and lets the next one start.
+  void start_work() const;
+
+ private:
+  int descriptor_;
 };
 
 }  // namespace hgl

@@ -1,19 +1,19 @@
-// A whole study, from its file to its report. The program and Python both start here.
+// A whole study, from its file to its results. The program and Python both start here.
 #pragma once
 
 #include <functional>
 #include <hgl/context.hpp>
 #include <hgl/registry.hpp>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
-#include "data/load.hpp"
-#include "study/results.hpp"
+#include "study/study_file.hpp"
 
 namespace hgl {
 
-class Cluster;
+class MpiWorld;
 
 /// One of several equal parts of a study.
 struct Shard {
@@ -39,36 +39,56 @@ struct StudyOptions {
   /// Writes each run's scores, as the study's own `keep_scores` does.
   bool keep_scores = false;
   Shard shard = {};
-  /// The MPI ranks. All but the first only do runs, and get an empty outcome.
-  const Cluster* cluster = nullptr;
+  /// For MPI rank 0: the others, which must be in assist_study().
+  const MpiWorld* world = nullptr;
   /// Called at the start and after each run, by one thread at a time. By default, the context's.
   std::function<void(std::size_t done, std::size_t total)> progress = {};
 };
 
-struct RunCounts {
-  std::size_t reused = 0;
-  /// Failed ones included.
-  std::size_t ran = 0;
-  std::size_t failed = 0;
+struct PlannedRun {
+  /// Covers all that can change the result; it names the run in the store.
+  std::string key;
+  std::size_t dataset = 0;
+  /// The repeat, counted fold by fold.
+  std::size_t draw = 0;
+  std::uint64_t seed = 0;
+  std::shared_ptr<const Variant> variant;
+  /// The position of the run whose tuned values this one keeps.
+  std::optional<std::size_t> tuned_by;
+  /// Modulo their number, the shard that does this run.
+  std::size_t lane = 0;
+};
+
+struct Schedule {
+  std::vector<Dataset> datasets;
+  /// Each once. Runs on the same rows are neighbours, as they share most through the cache.
+  std::vector<PlannedRun> runs;
+  StudyLayout layout;
+  /// The study's file and those of its data sets, as read.
+  std::vector<Value> descriptions;
 };
 
 struct StudyOutcome {
   StudyResults results;
-  RunCounts counts = {};
-  /// The main tables, for a terminal. Empty if no report was written, as other shards are at work.
-  std::string overview = {};
+  std::size_t reused = 0;
+  /// Of this call. `ran` includes `failed`.
+  std::size_t ran = 0;
+  std::size_t failed = 0;
 };
 
-/// A study's file: `name` itself, or else the shipped study of that name.
-Path find_study(const std::string& name);
+/// Checks the study and reads its data, but runs and writes nothing.
+Schedule schedule_study(const Value& file, const Registry& registry, const StudyOptions& options,
+                        const Context& context);
 
-/// Does the runs that `options.out` lacks, then writes results.csv, tests.csv, report.html, tables/
-/// and figures/ there. A run that fails is counted, and the rest go on. Notes and warnings go to
-/// the context.
-StudyOutcome conduct_study(const Value& file, const Registry& registry, const StudyOptions& options,
+/// Does the runs that `options.out` lacks, and stores each as it ends. One that fails is stored as
+/// such, and tried again the next time. Notes and warnings go to the context.
+StudyOutcome conduct_study(const Schedule& schedule, const StudyOptions& options,
                            const Context& context);
 
-/// Writes the same files to `out` from the study that is stored in `folder`, and runs nothing.
-StudyOutcome reopen_study(const Path& folder, const Path& out, const Context& context);
+/// For every MPI rank but 0: does runs until that has no more. Needs no folder.
+void assist_study(const Schedule& schedule, const MpiWorld& world, const Context& context);
+
+/// The results that are stored in `folder`. Refuses if `out` belongs to another study.
+StudyResults reopen_study(const Path& folder, const Path& out);
 
 }  // namespace hgl

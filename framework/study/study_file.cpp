@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "study/comparison.hpp"
-#include "study/study.hpp"
-#include "study/vary_block.hpp"
 #include "support/text/checks.hpp"
 #include "support/text/overrides.hpp"
 #include "support/text/text.hpp"
@@ -15,7 +13,7 @@
 namespace hgl {
 namespace {
 
-constexpr std::size_t most_repeats = 10'000;
+constexpr std::size_t max_repeats = 10'000;
 
 std::vector<std::string> shipped_names(const std::string& folder) {
   std::vector<std::string> names;
@@ -187,7 +185,7 @@ Study read_study(const Value& file, const Registry& registry, const LoadOptions&
     study.title = "Study";
   }
   if (const Value* repeats = file.find("repeats")) {
-    study.repeats = whole_number(*repeats, "repeats", 1, most_repeats);
+    study.repeats = whole_number(*repeats, "repeats", 1, max_repeats);
   }
   if (const Value* seed = file.find("seed")) {
     study.seed = whole_number(*seed, "seed", 0, INT64_MAX);

@@ -8,6 +8,7 @@
 
 #include "data/load.hpp"
 #include "study/protocol.hpp"
+#include "study/results.hpp"
 
 namespace hgl {
 
@@ -27,25 +28,14 @@ struct StudyMethod {
 
 /// One entry of `vary`. A study with no `vary` has one block with no keys and one point.
 struct VaryBlock {
-  std::string title;
-  std::vector<std::string> keys;
+  /// As yet with no entries.
+  StudyLayout::Block layout;
   /// Each holds one value a key.
   std::vector<std::vector<Value>> points;
-  bool together = false;
-  /// Whether methods keep the values that tuning chose with nothing varied.
-  bool tunes_once = false;
   /// Positions in the study's lists.
   std::vector<std::size_t> datasets;
   std::vector<std::size_t> methods;
-  /// As in StudyLayout::Block.
-  std::string reference = {};
-  std::map<std::string, std::string> reference_setting = {};
 };
-
-/// A varied value, as tables and figures show it.
-inline std::string setting_text(const Value& value) {
-  return value.is_scalar() ? value.text() : value.str();
-}
 
 /// One method at one point of a block.
 struct Variant {
@@ -75,8 +65,33 @@ struct Study {
   Variant variant(const VaryBlock& block, std::size_t point, std::size_t method) const;
 };
 
+/// A study's file: `name` itself, or else the shipped study of that name.
+Path find_study(const std::string& name);
+
 /// Checks the study, every spec that it would run and its data set files, but reads no data.
 Study read_study(const Value& file, const Registry& registry, const LoadOptions& options,
                  std::span<const Dataset> in_memory = {});
+
+/// Checks every spec that the block would run. The study has its methods and data sets.
+VaryBlock read_block(const Value& typed, const Study& study);
+
+/// The positions of the names that `choice` lists, or all positions without it.
+std::vector<std::size_t> chosen_among(const Value* choice, const std::vector<std::string>& names,
+                                      const std::string& what);
+
+/// Refuses a key that no method has, and suggests one of theirs or of `known`.
+[[noreturn]] void reject_key(const std::string& key, const Location& where,
+                             const std::vector<StudyMethod>& methods,
+                             std::vector<std::string> known);
+
+template <class Named>
+std::vector<std::string> names_of(const std::vector<Named>& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const Named& item : items) {
+    names.push_back(item.name);
+  }
+  return names;
+}
 
 }  // namespace hgl

@@ -1,11 +1,10 @@
-#include "study/vary_block.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <hgl/sampling.hpp>
 #include <set>
 
+#include "study/study_file.hpp"
 #include "support/text/checks.hpp"
 #include "support/text/overrides.hpp"
 #include "support/text/text.hpp"
@@ -13,15 +12,20 @@
 namespace hgl {
 namespace {
 
-constexpr std::size_t most_points = 10'000;
+constexpr std::size_t max_points = 10'000;
 
 /// The keys that say how a block runs, and vary nothing.
 const std::vector<std::string> block_options = {"title", "datasets", "methods",
                                                 "tune",  "together", "reference"};
 
+/// A varied value, as tables and figures show it.
+std::string setting_text(const Value& value) {
+  return value.is_scalar() ? value.text() : value.str();
+}
+
 void add_varied_key(VaryBlock& block, const std::string& key, const Value& listed) {
   const std::vector<Value> values = listed.is_scalar() ? std::vector{listed} : grid_values(listed);
-  const bool in_step = block.together && block.points.size() > 1 && values.size() > 1;
+  const bool in_step = block.layout.together && block.points.size() > 1 && values.size() > 1;
   if (in_step && values.size() != block.points.size()) {
     throw InputError(
         listed.location(),
@@ -29,11 +33,11 @@ void add_varied_key(VaryBlock& block, const std::string& key, const Value& liste
                     "go in step, so give each as many",
                     in_quotes(key), counted(values.size(), "value"), block.points.size()));
   }
-  if (!in_step && values.size() * block.points.size() > most_points) {
+  if (!in_step && values.size() * block.points.size() > max_points) {
     throw InputError(listed.location(),
                      fmt::format("this block has over {} combinations; split it into several, or "
                                  "set 'together: true'",
-                                 most_points));
+                                 max_points));
   }
   std::vector<std::vector<Value>> points;
   for (std::size_t point = 0; point < block.points.size(); ++point) {
@@ -44,7 +48,7 @@ void add_varied_key(VaryBlock& block, const std::string& key, const Value& liste
       }
     }
   }
-  block.keys.push_back(key);
+  block.layout.keys.push_back(key);
   block.points = std::move(points);
 }
 
@@ -52,7 +56,8 @@ void add_varied_key(VaryBlock& block, const std::string& key, const Value& liste
 std::vector<double> smaller_samples(const VaryBlock& block, const Protocol& protocol) {
   const bool by_count = protocol.train_count > 0;
   const std::size_t key =
-      std::ranges::find(block.keys, by_count ? "train_count" : "train_ratio") - block.keys.begin();
+      std::ranges::find(block.layout.keys, by_count ? "train_count" : "train_ratio") -
+      block.layout.keys.begin();
   const double own = by_count ? static_cast<double>(protocol.train_count) : protocol.train_ratio;
   std::set<double> sizes;
   for (const std::vector<Value>& point : block.points) {
@@ -77,7 +82,7 @@ void check_samples(const Value& typed) {
 }
 
 void check_block(const VaryBlock& block, const Value& typed, const Study& study) {
-  std::vector<bool> used(block.keys.size());
+  std::vector<bool> used(block.layout.keys.size());
   bool judges_any = false;
   for (std::size_t point = 0; point < block.points.size(); ++point) {
     for (const std::size_t method : block.methods) {
@@ -98,7 +103,8 @@ void check_block(const VaryBlock& block, const Value& typed, const Study& study)
       std::vector<std::string> known = Protocol::keys();
       known.insert(known.end(), block_options.begin(), block_options.end());
       known.emplace_back("decision");
-      reject_key(block.keys[key], typed.at(block.keys[key]).location(), study.methods, known);
+      reject_key(block.layout.keys[key], typed.at(block.layout.keys[key]).location(), study.methods,
+                 known);
     }
   }
   if (!judges_any) {
@@ -111,7 +117,7 @@ void check_block(const VaryBlock& block, const Value& typed, const Study& study)
 /// As the block spells it, so that 1.0 finds 1.
 std::string listed_value(const VaryBlock& block, const std::string& key, const Value& wanted) {
   const std::size_t at =
-      chosen_among(&Value(key).locate(wanted.location()), block.keys, "varied key")[0];
+      chosen_among(&Value(key).locate(wanted.location()), block.layout.keys, "varied key")[0];
   const std::string text = setting_text(wanted);
   for (const std::vector<Value>& point : block.points) {
     std::string listed = setting_text(point[at]);
@@ -129,7 +135,7 @@ void read_reference(VaryBlock& block, const Value& typed, const Study& study) {
   const bool names_setting = own != nullptr && own->is_map();
   if (names_setting) {
     for (const auto& [key, value] : own->entries()) {
-      block.reference_setting[key] = listed_value(block, key, value);
+      block.layout.reference_setting[key] = listed_value(block, key, value);
     }
   }
   const Value* name = own != nullptr && !names_setting ? own : study.file.find("reference");
@@ -139,7 +145,7 @@ void read_reference(VaryBlock& block, const Value& typed, const Study& study) {
   const std::string& text = name->text();
   const std::size_t method = chosen_among(name, names_of(study.methods), "method").front();
   if (std::ranges::count(block.methods, method) > 0) {
-    block.reference = text;
+    block.layout.reference = text;
   } else if (name == own) {
     throw InputError(name->location(), fmt::format("the reference {} is not among this block's "
                                                    "methods",
@@ -192,18 +198,22 @@ VaryBlock read_block(const Value& typed, const Study& study) {
   block.datasets = chosen_among(typed.find("datasets"), names_of(study.datasets), "data set");
   block.methods = chosen_among(typed.find("methods"), names_of(study.methods), "method");
   if (const Value* tune = typed.find("tune")) {
-    block.tunes_once = is_second_word("tune", *tune, "each", "once");
+    block.layout.tunes_once = is_second_word("tune", *tune, "each", "once");
   }
   if (const Value* together = typed.find("together")) {
-    block.together = together->flag();
+    block.layout.together = together->flag();
   }
   if (const Value* title = typed.find("title")) {
-    block.title = title->text();
+    block.layout.title = title->text();
   }
   for (const auto& [key, value] : typed.entries()) {
     if (std::ranges::count(block_options, key) == 0) {
       add_varied_key(block, key, value);
     }
+  }
+  for (const std::vector<Value>& point : block.points) {
+    std::ranges::transform(point, std::back_inserter(block.layout.points.emplace_back()),
+                           setting_text);
   }
   check_samples(typed);
   check_block(block, typed, study);
@@ -213,8 +223,8 @@ VaryBlock read_block(const Value& typed, const Study& study) {
 
 Variant Study::variant(const VaryBlock& block, std::size_t point, std::size_t method) const {
   Variant result{protocol, false, methods[method].spec, {}};
-  for (std::size_t at = 0; at < block.keys.size(); ++at) {
-    const std::string& key = block.keys[at];
+  for (std::size_t at = 0; at < block.layout.keys.size(); ++at) {
+    const std::string& key = block.layout.keys[at];
     const Value& value = block.points[point][at];
     if (result.protocol.set(key, value)) {
       result.applies.push_back(true);

@@ -64,7 +64,7 @@ TEST_CASE("estimated traces are near the exact ones, at any thread count") {
   CAPTURE(method);
   const GraphModel model = model_of(method, random_dataset(3, {.instances = 420, .labelled = 100}));
   const Bound exact = compute_bound(model, {}, Context());
-  const Bound estimated = compute_bound(model, {.most_exact_size = 0}, Context(0, 1));
+  const Bound estimated = compute_bound(model, {.max_exact_size = 0}, Context(0, 1));
   for (const auto side : {&Bound::full, &Bound::beta_zero, &Bound::alpha_beta_zero}) {
     const Trace trace = (estimated.*side).trace;
     CHECK_FALSE(trace.exact);
@@ -72,7 +72,7 @@ TEST_CASE("estimated traces are near the exact ones, at any thread count") {
     CHECK_THAT(trace.value, WithinAbs((exact.*side).trace.value, 2 * trace.error));
   }
   if (method == "l2f") {
-    CHECK(compute_bound(model, {.most_exact_size = 0}, Context(0, 2)).full.trace.value ==
+    CHECK(compute_bound(model, {.max_exact_size = 0}, Context(0, 2)).full.trace.value ==
           estimated.full.trace.value);
   }
 }
@@ -81,7 +81,7 @@ TEST_CASE("an operator with no edges, or a tiny one, can be estimated too") {
   const Dataset dataset =
       dataset_of(arma::mat(GENERATE(0, 1), 5, arma::fill::ones), {1, 0, 0, 0, -1});
   const GraphModel model = model_of("l2f", dataset);
-  CHECK_THAT(compute_bound(model, {.most_exact_size = 0}, Context()).full.trace.value,
+  CHECK_THAT(compute_bound(model, {.max_exact_size = 0}, Context()).full.trace.value,
              WithinRel(compute_bound(model, {}, Context()).full.trace.value, 1e-9));
 }
 
@@ -101,7 +101,7 @@ TEST_CASE("the reference traces on Emotions", "[public]") {
       read_yaml(public_data() / "../reference/figures.json").at("l2f").at("trace");
   const GraphModel model = model_of("l2f", public_dataset("emotions/emotions.yaml"));
   const bool exact = GENERATE(true, false);
-  const Bound bound = compute_bound(model, {.most_exact_size = exact ? 3000U : 0U}, Context());
+  const Bound bound = compute_bound(model, {.max_exact_size = exact ? 3000U : 0U}, Context());
   const double tolerance = exact ? 1e-6 : 0.02;
   CHECK(bound.exact() == exact);
   CHECK_THAT(bound.full.trace.value, WithinRel(figures.at("full").number(), tolerance));

@@ -65,8 +65,8 @@ TEST_CASE("inspect describes each term's graph") {
   const Inspection inspection = inspection_of(dataset, "{type: l2f, k: 1, sigma: 1e9}");
   const GraphSummary& near = inspection.terms->graphs.at(0);
   CHECK(near.counts.edges == 3);
-  CHECK(near.least_degree == 1);
-  CHECK(near.greatest_degree == 2);
+  CHECK(near.min_degree == 1);
+  CHECK(near.max_degree == 2);
   CHECK(near.components == 2);
   CHECK(near.largest_component == 3);
   CHECK(near.unreached == 2);
@@ -90,6 +90,13 @@ TEST_CASE("the spectral gap of a long path") {
              WithinRel(2 - 2 * std::cos(std::numbers::pi / rows), 1e-6));
 }
 
+void write_into(const Scratch& scratch, const Inspection& inspection, const Dataset& dataset,
+                const ExportOptions& options) {
+  Outputs outputs;
+  outputs.claim(scratch.path(), "inspect");
+  write_inspection(inspection, dataset, outputs, options, Context());
+}
+
 TEST_CASE("the exports read back as the hypergraph, the Laplacian and its eigenvectors") {
   Dataset dataset = random_dataset(6, {.views = 1});
   for (std::size_t row = 0; row < dataset.rows(); ++row) {
@@ -100,9 +107,10 @@ TEST_CASE("the exports read back as the hypergraph, the Laplacian and its eigenv
   const arma::mat laplacian = inspection.model->assembly.regularizer.instances[0].to_dense();
   const Scratch scratch;
 
-  write_inspection(inspection, dataset, scratch.path(), {}, Context());
+  write_into(scratch, inspection, dataset, {});
   CHECK(largest_difference(read_market(scratch.read("laplacian----both.mtx")), laplacian) < 1e-14);
-  write_inspection(inspection, dataset, scratch.path(), {.most_expanded_entries = 0}, Context());
+  write_into(scratch, inspection, dataset, {.max_expanded_entries = 0});
+  CHECK_FALSE(std::filesystem::exists(scratch / "laplacian----both.mtx"));
   const arma::mat factor = read_market(scratch.read("laplacian----both.b.mtx"));
   CHECK(largest_difference(
             read_market(scratch.read("laplacian----both.s.mtx")) - factor * factor.t(), laplacian) <
@@ -132,8 +140,8 @@ TEST_CASE("exported hypergraphs keep the weights of members") {
   teams.add_weighted_hyperedge(std::vector<Index>{0, 1, 2}, std::vector{1.0, 0.5, 3.0});
   dataset.hyperedges["teams"] = std::make_shared<const EdgeSet>(teams);
   const Scratch scratch;
-  write_inspection(inspection_of(dataset, "{type: composed, terms: {t: {edges: [hyperedges]}}}"),
-                   dataset, scratch.path(), {.dimensions = 0}, Context());
+  write_into(scratch, inspection_of(dataset, "{type: composed, terms: {t: {edges: [hyperedges]}}}"),
+             dataset, {.dimensions = 0});
   for (const char* file : {"data.hif.json", "terms.hif.json"}) {
     CHECK_THAT(scratch.read(file), says(R"("node": 1, "weight": 0.5})"));
   }

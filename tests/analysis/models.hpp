@@ -2,7 +2,7 @@
 #pragma once
 
 #include "data/splits.hpp"
-#include "inspect/reports.hpp"
+#include "report/inspect/reports.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 #include "support/places.hpp"

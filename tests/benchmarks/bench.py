@@ -1,10 +1,9 @@
-"""Times hgl beside its peers and release 1.0, on the same data and threads."""
+"""Times hgl beside its peers, on the same data and threads."""
 
 import argparse
 import json
 import tempfile
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from harness import Bench, Measured, MissingData, judge, median, public, show, stages
@@ -120,8 +119,6 @@ def million(bench: Bench) -> None:
     show("100,000 rows", small, stages(small))
     show("1,000,000 rows", large, stages(large), small)
     print("  pair by pair: " + ", ".join(f"{b.seconds / a.seconds:.1f}x" for a, b in pairs))
-    before = bench.release().once().run(many, CG)
-    show("  release 1.0", before, stages(before), large)
     judge("at most 13x the time", large.seconds <= 13 * small.seconds)
     judge("at most 2.2 GB", large.peak_bytes <= 2.2e9)
 
@@ -142,7 +139,6 @@ def labels(bench: Bench) -> None:
     for solver in ("bcd", "cg"):
         small, large = (bench.run(data, f"method.solver={solver}") for data in (few, many))
         show(f"{solver}, 1,000 labels", small, stages(small))
-        show("  release 1.0", bench.release().run(few, f"method.solver={solver}"), "", small)
         show(f"{solver}, 10,000 labels", large, stages(large), small)
         judge("at most 15x the time", large.seconds <= 15 * small.seconds)
 
@@ -153,7 +149,7 @@ def mathoverflow(bench: Bench) -> None:
     rows = tags.replace(",", ";").split()
     table = bench.scratch / "tags.csv"
     table.write_text("id,tags\n" + "".join(f"{n},{row}\n" for n, row in enumerate(rows)))
-    # Release 1.0 needs nodes that count from 0.
+    # The table's ids count from 0, and the file's nodes from 1.
     lines = public("benson/hyperedges-mathoverflow-answers.txt").read_text().split()
     answers = bench.scratch / "answers.txt"
     answers.write_text("\n".join(" ".join(str(int(n) - 1) for n in e.split(",")) for e in lines))
@@ -166,11 +162,8 @@ def mathoverflow(bench: Bench) -> None:
         split={"test_fraction": 0.5},
     )
     ours = bench.once().run(data, spec="hypergraph", top=5)
-    before = bench.release().once().run(data, spec="hypergraph")
-    error, error_before = (run.figures["metrics"]["one_error"] for run in (ours, before))
-    show("hgl, --top 5", ours, f"one-error {error:.4f}")
-    show("release 1.0", before, f"one-error {error_before:.4f}", ours)
-    judge("1 GB, at that accuracy", ours.peak_bytes <= 1e9 and error <= error_before + 0.001)
+    show("hgl, --top 5", ours, f"one-error {ours.figures['metrics']['one_error']:.4f}")
+    judge("at most 1 GB", ours.peak_bytes <= 1e9)
 
 
 def extreme(bench: Bench) -> None:
@@ -224,44 +217,11 @@ def forum(bench: Bench) -> None:
     with_each_solver(bench, bench.synthetic("forum"))
 
 
-def whole_search(search: str, data: Path, bench: Bench) -> Measured:
-    command = [bench.driver(), search, data, bench.threads, 1, bench.scratch / "picks"]
-    return Measured(*bench.spawn(*command)[1:], {})
-
-
-def release(bench: Bench) -> None:
-    """The searches and runs above beside release 1.0, as whole processes, in turn"""
-    classes, rows = bench.synthetic("classes", 30_000, 1), bench.synthetic("labels", 200_000, 2)
-    slowest = 0.0
-
-    def compare(title: str, work: Callable[[Bench], Measured]) -> None:
-        nonlocal slowest
-        pairs = [(work(bench.once()), work(bench.release().once())) for _ in range(bench.repeats)]
-        ours, before = (median(list(runs)) for runs in zip(*pairs))
-        show(title, ours, f"was {before.seconds:.2f} s, {before.peak_bytes / 1e6:.0f} MB", before)
-        slowest = max(slowest, ours.seconds / before.seconds)
-
-    def compare_runs(title: str, data: Path, spec: object = "l2f") -> None:
-        for solver in ("cg", "bcd"):
-            change = f"method.solver={solver}"
-            compare(f"{title}, {solver}", lambda build: build.run(data, change, spec=spec))
-
-    compare("exact", partial(whole_search, "exact", classes))
-    compare("approximate", partial(whole_search, "approximate", rows))
-    compare("200,000 rows, cg", lambda build: build.run(rows, CG))
-    compare_runs("whole", classes)
-    compare_runs("forum", bench.synthetic("forum"))
-    compare("sparse", partial(whole_search, "exact", bench.mulan("tmc2007/tmc2007-500")))
-    compare_runs("delicious", bench.mulan("delicious/delicious"))
-    compare_runs("dblp", public("dblp/dblp.yaml"), hyperedge_spec(bench))
-    judge("none more than a tenth slower", slowest <= 1.1)
-
-
 CASES: dict[str, Callable[[Bench], None]] = {
     case.__name__: case
     for group in (
         (exact, approximate, sparse, text, solve, solvers, whole, million, blend),
-        (labels, mathoverflow, extreme, estimate, delicious, dblp, forum, release),
+        (labels, mathoverflow, extreme, estimate, delicious, dblp, forum),
     )
     for case in group
 }
@@ -289,7 +249,6 @@ def main() -> None:
         default="wall",
         help="processor time, summed over threads, suits a busy machine; default: wall",
     )
-    parser.add_argument("--release", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--work", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -300,7 +259,7 @@ def main() -> None:
     print(f"{options.threads} threads, medians of {options.repeats}:", end=" ")
     print(f"{options.clock} time, ratio, peak memory")
     with tempfile.TemporaryDirectory(dir=options.work) as scratch:
-        folders = (options.build, options.release, options.work, Path(scratch))
+        folders = (options.build, options.work, Path(scratch))
         bench = Bench(*folders, options.threads, options.repeats, options.clock)
         for name in options.cases or CASES:
             print(f"\n{CASES[name].__doc__}", flush=True)

@@ -30,15 +30,11 @@ class Measured:
 @dataclass(frozen=True)
 class Bench:
     build: Path
-    release_build: Path
     work: Path
     scratch: Path
     threads: int
     repeats: int
     clock: str
-
-    def release(self) -> "Bench":
-        return replace(self, build=self.release_build)
 
     def once(self) -> "Bench":
         return replace(self, repeats=1)

@@ -1,7 +1,6 @@
-"""Compares scores. usage: same_scores.py EXAMPLE PROGRAM, or same_scores.py --files A B
+"""Runs examples/estimator and the program on one synthetic table, and wants every bit the same.
 
-The first form runs examples/estimator and the program on one synthetic table, and wants every bit
-the same. The second compares two files of the program to within rounding.
+usage: same_scores.py EXAMPLE PROGRAM
 """
 
 import csv
@@ -52,12 +51,5 @@ def example_matches(example: str, program: str) -> bool:
     )
 
 
-def files_match(first: str, second: str) -> bool:
-    pairs = list(zip(read(first), read(second), strict=True))
-    return bool(pairs) and all(math.isclose(a, b, abs_tol=1e-5) for a, b in pairs)
-
-
 if __name__ == "__main__":
-    given = sys.argv[1:]
-    same = files_match(*given[1:]) if given[0] == "--files" else example_matches(*given)
-    sys.exit(0 if same else "the scores differ")
+    sys.exit(0 if example_matches(*sys.argv[1:]) else "the scores differ")

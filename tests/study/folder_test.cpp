@@ -1,5 +1,5 @@
 // A study's folder: what is reused, what is refused, and the folders of earlier releases.
-#include "study/folder_lock.hpp"
+#include "study/store.hpp"
 #include "study_fixture.hpp"
 
 namespace hgl::test {
@@ -156,31 +156,14 @@ TEST_CASE("a study stored in any format opens without its data") {
   CHECK(shell("hgl study old/study.json", folder.path()).status == 2);
 }
 
-TEST_CASE("a study of release 1.0 resumes, and keeps only the runs that are known to match") {
-  // It has two repeats each of a plain method, a tuned one, and one whose scores were corrected.
+TEST_CASE("a study of an earlier format resumes, and its runs are done again") {
   const StudyFolder folder;
   std::filesystem::copy(source_dir() / "tests/compat/study-v1-resumed", folder.path(),
                         std::filesystem::copy_options::recursive);
-  const auto resume = [&](const std::string& edit) {
-    return shell("rm -rf out; cp -r stored out; sed '" + edit +
-                     "' frozen.yaml >study.yaml\n"
-                     "hgl study study.yaml --out out",
-                 folder.path());
-  };
-  const Exit same = resume("");
-  CHECK_THAT(same.out, says("4 runs done, 2 reused"));
-  CHECK_THAT(same.err, says("4 runs stored by release 1.0 cannot be shown to match"));
+  CHECK_THAT(shell("hgl study frozen.yaml --out stored", folder.path()).out,
+             says("6 runs done, 0 reused"));
   require_success(shell("hgl study frozen.yaml --out fresh", folder.path()));
-  for (const char* metric : {"f1", "average_precision"}) {
-    CHECK(folder.column("out/results.csv", metric) == folder.column("fresh/results.csv", metric));
-  }
-  for (const std::string edit : {"s/k: 5/k: 6/", "$a seed: 1", "$a left_out: unlabelled",
-                                 "$a metrics: seconds", "s/train_ratio: 0.8/train_ratio: 0.7/"}) {
-    INFO(edit);
-    CHECK_THAT(resume(edit).out, says("6 runs done, 0 reused"));
-  }
-  require_success(shell("sed -i '2s/^[0-9]*/7000/' rows.csv", folder.path()));
-  CHECK_THAT(resume("").out, says("6 runs done, 0 reused"));
+  CHECK(folder.results("stored") == folder.results("fresh"));
 }
 
 }  // namespace

@@ -16,13 +16,13 @@ from ._work import Folders, Work, seed_of
 #: The name of a shipped spec, a file, YAML text, a dict, or a scikit-learn estimator.
 SpecLike = Any
 
-DEEPEST = 100
+MAX_DEPTH = 100
 
 
 def plain(tree: Any, describe: Callable[[Any], Any] | None = None, depth: int = 0) -> Any:
     """As None, texts, lists and dicts. `describe` gives what stands for an estimator."""
-    if depth > DEEPEST:
-        raise ValueError(f"the settings contain themselves, or are nested past {DEEPEST} levels")
+    if depth > MAX_DEPTH:
+        raise ValueError(f"the settings contain themselves, or are nested past {MAX_DEPTH} levels")
     if tree is None:
         return None
     if isinstance(tree, (bool, np.bool_)):

@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 Folder = str | os.PathLike[str]
 Folders = Folder | Iterable[Folder] | None
 
-MOST_THREADS = 1024
+MAX_THREADS = 1024
 # The library's messages name the program's options.
 OPTION_NAMES = {
     "--allow-code": "allow_code=True",
@@ -65,9 +65,9 @@ def warn(message: str, category: type[Warning] = HglWarning) -> None:
     warnings.warn(message, category, stacklevel=level)
 
 
-def whole_number(value: Any, name: str, least: int, most: int = 2**31) -> int:
-    if not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
-        raise ValueError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+def whole_number(value: Any, name: str, low: int, high: int = 2**31) -> int:
+    if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
+        raise ValueError(f"{name} must be a whole number from {low} to {high}, not {value!r}")
     return int(value)
 
 
@@ -87,7 +87,7 @@ def thread_count(n_jobs: int | None) -> int:
         return 0
     if isinstance(n_jobs, numbers.Integral) and n_jobs < 0:
         return max(1, len(os.sched_getaffinity(0)) + 1 + n_jobs)
-    return whole_number(n_jobs, "n_jobs", 1, MOST_THREADS)
+    return whole_number(n_jobs, "n_jobs", 1, MAX_THREADS)
 
 
 class Progress:

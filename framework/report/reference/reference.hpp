@@ -1,4 +1,4 @@
-// The components' declarations, as text for people.
+// The components' declarations, for people and for editors.
 #pragma once
 
 #include <hgl/registry.hpp>
@@ -12,5 +12,8 @@ std::string describe_component(const std::string& name, const Registry& registry
 
 /// The whole reference page of the manual.
 std::string reference_markdown(const Registry& registry);
+
+/// A JSON Schema, for editors to complete and check specs.
+std::string spec_schema(const Registry& registry);
 
 }  // namespace hgl

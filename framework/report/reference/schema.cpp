@@ -1,8 +1,7 @@
-#include "report/reference/schema.hpp"
-
 #include <hgl/spec.hpp>
 #include <nlohmann/json.hpp>
 
+#include "report/reference/reference.hpp"
 #include "support/text/checks.hpp"
 
 namespace hgl {

@@ -34,6 +34,7 @@ class Outputs {
   /// A file that belongs to no run's folder, such as a model. It may replace one of its kind.
   OutputFile& add_single(const Path& target);
 
+  /// With no folder claimed, only single files are written.
   void commit();
 
  private:

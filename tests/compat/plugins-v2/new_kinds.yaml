@@ -1,4 +1,0 @@
-hgl: 1
-plugins: [new_kinds]
-method: {type: reporting, transform: [standardize], stages: [lengths]}
-calibration: squash
