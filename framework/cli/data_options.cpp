@@ -1,5 +1,8 @@
 #include "cli/data_options.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "support/text/checks.hpp"
 #include "support/text/text.hpp"
 #include "support/text/yaml.hpp"
@@ -19,17 +22,28 @@ Value pattern_list(const std::string& patterns) {
   return Value::list(std::move(items));
 }
 
-Value views_of(const std::vector<std::string>& options) {
+/// Columns' names hold dots too, so a file is known by being there or by its extension.
+bool names_file(const std::string& text, const Path& data_dir) {
+  std::error_code error;
+  const auto has = [&](const char* extension) { return has_extension(text, extension); };
+  return is_regular_file(Path(text), error) || is_regular_file(data_dir / text, error) ||
+         std::ranges::any_of(
+             std::array{".csv", ".tsv", ".txt", ".gz", ".xlsx", ".npy", ".npz", ".mtx"}, has);
+}
+
+Value views_of(const std::vector<std::string>& options, const Path& data_dir) {
   Value views = Value::map();
   for (const std::string& option : options) {
     const std::size_t equals = option.find('=');
     if (equals == 0 || equals == std::string::npos ||
         views.find(option.substr(0, equals)) != nullptr) {
-      throw InputError("--view takes NAME=PATTERN, with a new name each time, not " +
+      throw InputError("--view takes NAME=PATTERN or NAME=FILE, with a new name each time, not " +
                        in_quotes(option));
     }
-    views.set(option.substr(0, equals),
-              Value::map({{"columns", pattern_list(option.substr(equals + 1))}}));
+    const std::string taken = option.substr(equals + 1);
+    views.set(option.substr(0, equals), names_file(taken, data_dir)
+                                            ? Value::map({{"file", taken}})
+                                            : Value::map({{"columns", pattern_list(taken)}}));
   }
   return views;
 }
@@ -68,16 +82,23 @@ void DataOptions::declare(Options& options) {
   options.add("--class", "COLUMN", class_column, "The class column of multi-class data");
   options.add("--id", "COLUMN", id, "The column that names the rows, or none");
   options.add("--blank", "unknown|negative", blank, "What an empty label cell means");
-  options.add("--view", "NAME=PATTERNS", views, "A view and its columns; give it once a view");
+  options.add("--view", "NAME=PATTERNS|FILE", views,
+              "A view and its columns, or its own file; give it once a view");
   options.add("--type", "PATTERNS=TYPE", types,
               "number, flag, category, list, text, date or ignore; also list:SEPARATOR, date:dmy");
   options.add("--unknown", "VALUES", unknown,
               "Label or class values that mean unknown, with commas");
+  options.add("--missing", "VALUES", missing, "More marks for a missing value, with commas");
   options.add("--group", "COLUMN", group, "Rows with the same value here are never parted");
   options.add("--hyperedges", "COLUMN", hyperedges,
               "A hyperedge for each value, or each item of a list; give it once a column");
   options.flag("--no-header", no_header,
                "The first line is a row; the columns are 0, 1, 2 and so on");
+  options.flag("--header", header, "The first line names the columns");
+  options.add("--sheet", "NAME", sheet,
+              "The sheet of a workbook, by its name or its number from 1");
+  options.add("--skip", "N", skip, "The lines above the table; no other line is passed over");
+  options.flag("--transpose", transpose, "Each column of the table is an instance");
   options.add("--encoding", "NAME", encoding, "The table's character set, such as cp1251");
   options.add("--decimal", "point|comma", decimal, "The decimal mark in numbers such as 1,234");
   options.add("--mismatch", "stop|allow", mismatch,
@@ -86,22 +107,36 @@ void DataOptions::declare(Options& options) {
               "Numbers of the training rows, from 0; overrides the split");
 }
 
+Value DataOptions::table(const std::string& file) const {
+  Value entry = Value::map({{"file", file}});
+  for (const auto& [key, text] :
+       {std::pair("sheet", sheet), {"skip", skip}, {"transpose", transpose ? "true" : ""}}) {
+    if (!text.empty()) {
+      entry.set(key, text);
+    }
+  }
+  return entry.entries().size() > 1 ? entry : Value(file);
+}
+
 Value DataOptions::description(const Path& data_dir) const {
   Value description = Value::map({{"hgl", format_version}});
   if (has_extension(data, ".yaml") || has_extension(data, ".yml")) {
-    if (!(test + labels + class_column + id + blank + unknown).empty() ||
-        (!group.empty() && group != "none") || !views.empty() || !types.empty() ||
+    if (!(test + labels + class_column + id + blank + unknown + sheet + skip).empty() ||
+        transpose || (!group.empty() && group != "none") || !views.empty() || !types.empty() ||
         !hyperedges.empty()) {
       throw InputError(
-          "--test, --labels, --class, --id, --blank, --view, --type, --unknown, --group and "
-          "--hyperedges describe a table; with a data set file, put them in that file");
+          "--test, --labels, --class, --id, --blank, --view, --type, --unknown, --group, "
+          "--hyperedges, --sheet, --skip and --transpose describe a table; with a data set file, "
+          "put them in that file");
     }
     description = read_yaml(find_file(data, {}, data_dir));
   } else {
-    description.set(test.empty() ? "data" : "train", data);
+    description.set(test.empty() ? "data" : "train", table(data));
+    if (!test.empty()) {
+      description.set("test", table(test));
+    }
   }
-  for (const auto& [key, text] : {std::pair("test", test),
-                                  {"class", class_column},
+  for (const auto& [key, text] : {std::pair("class", class_column),
                                   {"id", id},
                                   {"blank", blank},
                                   {"group", group},
@@ -116,10 +151,13 @@ Value DataOptions::description(const Path& data_dir) const {
     description.set("labels", has_extension(labels, ".xml") ? Value(labels) : pattern_list(labels));
   }
   if (!views.empty()) {
-    description.set("views", views_of(views));
+    description.set("views", views_of(views, data_dir));
   }
-  if (no_header) {
-    description.set("header", false);
+  if (header || no_header) {
+    description.set("header", header);
+  }
+  if (!missing.empty()) {
+    description.set("missing", pattern_list(missing));
   }
   if (!types.empty()) {
     description.set("types", types_of(types));

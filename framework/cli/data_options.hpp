@@ -30,10 +30,13 @@ struct DataOptions {
   std::string sheet;
   std::string skip;
   bool transpose = false;
+  bool header = false;
 
   void declare(Options& options);
   /// What a data set file would say.
   Value description(const Path& data_dir) const;
+  /// Its entry for `data`, `train` or `test`.
+  Value table(const std::string& file) const;
 };
 
 }  // namespace hgl::cli

@@ -8,9 +8,9 @@ EdgePlan plan_edges(const Value& entry, bool are_hyperedges, FilePlanner& files)
   if (entry.is_map()) {
     std::vector<std::string> keys{"file",     "nodes",     "absent", "columns",
                                   "variable", "transpose", "header", "encoding",
-                                  "decimal",  "sheet",     "skip"};
+                                  "decimal",  "sheet",     "skip",   "format"};
     if (are_hyperedges) {
-      keys.insert(keys.end(), {"format", "member_weights"});
+      keys.emplace_back("member_weights");
     }
     check_keys(entry, keys, are_hyperedges ? "a file of hyperedges" : "a graph");
   }
@@ -33,7 +33,7 @@ EdgePlan plan_edges(const Value& entry, bool are_hyperedges, FilePlanner& files)
     plan.has_member_weights = weights->flag();
   }
   if (const Value* format = given_in(entry, "format")) {
-    place_among(*format, "format", {"lines", "pairs", "gmt", "hmetis", "hif"});
+    place_among(*format, "format", {"lines", "lists", "pairs", "matrix", "gmt", "hmetis", "hif"});
     plan.format = format->text();
   }
   if (const Value& columns = plan.part.columns;

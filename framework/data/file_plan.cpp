@@ -106,11 +106,16 @@ void FilePlanner::read_place(const Value& map, TablePart& part) {
     }
   }
   if (const Value* transpose = given_in(map, "transpose")) {
-    if (!has_variables && extension != ".npy" && extension != ".mtx") {
-      throw InputError(transpose->location(),
-                       "'transpose' needs a .mat, .npy, .npz or .mtx 'file'");
+    if (part.file.empty()) {
+      throw InputError(transpose->location(), "'transpose' needs a 'file' beside it");
     }
     part.transpose = transpose->flag();
+  }
+  if (const Value* sheet = given_in(map, "sheet")) {
+    part.sheet = *sheet;
+  }
+  if (const Value* skip = given_in(map, "skip")) {
+    part.skip = whole_number(*skip, "skip", 0, limits::rows);
   }
 }
 

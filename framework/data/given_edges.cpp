@@ -4,34 +4,12 @@
 
 #include <algorithm>
 
-#include "data/formats/edge_files.hpp"
-#include "data/formats/text_file.hpp"
 #include "data/hif.hpp"
-#include "data/node_rows.hpp"
 #include "data/part_reader.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
-
-std::string hyperedge_format(const EdgePlan& plan, std::string_view text) {
-  if (!plan.format.empty()) {
-    return plan.format;
-  }
-  const std::string extension = format_extension(plan.part.file);
-  std::string_view start = text.substr(0, 1000);
-  if (extension == ".json" ||
-      (trim(start).starts_with('{') && take_word(start, "{\n").starts_with('"'))) {
-    return "hif";
-  }
-  if (extension == ".gmt" || extension == ".hgr" || extension == ".hmetis") {
-    return extension == ".gmt" ? "gmt" : "hmetis";
-  }
-  return !plan.part.columns.is_null() || plan.part.header.value_or(false) ||
-                 looks_like_membership_table(text)
-             ? "pairs"
-             : "lines";
-}
 
 EdgeFile edges_of_hif(NamedHypergraph hypergraph, const std::string& source) {
   EdgeFile file{.source = source, .edges = std::move(hypergraph.hyperedges)};
@@ -42,36 +20,60 @@ EdgeFile edges_of_hif(NamedHypergraph hypergraph, const std::string& source) {
   return file;
 }
 
-/// `rows` is 0 if the nodes will be the rows.
-EdgeFile read_hyperedges(const EdgePlan& plan, std::size_t rows, const Context& context) {
-  const TablePart& part = plan.part;
-  std::variant<Matrix, std::string> content = PartReader(context).matrix_or_text(part);
-  if (const Matrix* matrix = std::get_if<Matrix>(&content)) {
-    const bool fits_only_turned = matrix->rows() != rows && matrix->columns() == rows;
-    return hyperedges_of_matrix(*matrix, part.transpose.value_or(fits_only_turned), name_of(part));
+EdgeFile parse_edges(std::string text, const EdgeReading& reading, bool has_member_weights,
+                     const Context& context) {
+  const std::string& source = reading.source;
+  const std::string& format = reading.format;
+  if (format == "matrix") {
+    return edges_of_table(
+        parse_csv(std::move(text), source, context.fork(context.seed()), reading.csv), reading,
+        context);
   }
-  const std::string& text = std::get<std::string>(content);
-  const std::string source = part.file.string();
-  const std::string format = hyperedge_format(plan, text);
+  if (format == "pairs" || format == "lists") {
+    EdgeFile file =
+        format == "pairs" ? parse_pairs(text, reading) : parse_named_lists(text, reading);
+    if (!reading.are_hyperedges && (reading.may_be_mirrored || format == "lists")) {
+      file.edges = without_mirrored(file.edges.edges(), source, context);
+    }
+    return file;
+  }
+  if (!reading.are_hyperedges) {
+    throw InputError({source}, "it holds hyperedges; name it under 'hyperedges'");
+  }
   if (format == "hif") {
-    return edges_of_hif(parse_hif(text, source, context, plan.has_member_weights), source);
-  }
-  if (format == "pairs") {
-    return parse_membership_table(text, source, {part.columns, part.header});
+    return edges_of_hif(parse_hif(text, source, context, has_member_weights), source);
   }
   if (format == "lines") {
-    return parse_hyperedge_lines(text, source);
+    if (reading.csv.skip > 0U) {
+      context.note(fmt::format(
+          "the hyperedges of {} start below line {}; 'skip' beside its 'file' sets this", source,
+          *reading.csv.skip));
+    }
+    return parse_hyperedge_lines(text, reading);
   }
   return format == "gmt" ? parse_gmt(text, source) : parse_hmetis(text, source, context);
 }
 
-EdgeFile read_graph(const TablePart& part, const Context& context) {
-  const std::variant<Matrix, std::string> content = PartReader(context).matrix_or_text(part);
-  if (const Matrix* matrix = std::get_if<Matrix>(&content)) {
-    return graph_of_matrix(*matrix, name_of(part), context);
+EdgeFile read_edges(const EdgePlan& plan, bool are_hyperedges, const Dataset& dataset,
+                    const Context& context) {
+  const TablePart& part = plan.part;
+  const IdIndex ids(dataset.ids);
+  EdgeReading reading{name_of(part),     are_hyperedges,    ids,
+                      dataset.id_column, dataset.rows(),    plan.format,
+                      part.columns,      csv_options(part), part.transpose};
+  std::variant<Matrix, std::string> content = PartReader(context).matrix_or_text(part);
+  const Matrix* matrix = std::get_if<Matrix>(&content);
+  std::optional<std::string> text =
+      matrix != nullptr ? lines_of_array(*matrix, reading)
+                        : lines_of_text(std::get<std::string>(std::move(content)), reading);
+  if (!text) {
+    return edges_of_matrix(*matrix, reading, context);
   }
-  return parse_edge_table(std::get<std::string>(content), part.file.string(),
-                          {part.columns, part.header});
+  settle_format(*text, reading);
+  EdgeFile file = parse_edges(std::move(*text), reading, plan.has_member_weights, context);
+  // An array's numbers are the places of rows before they are ids.
+  file.kind = matrix != nullptr ? EdgeFile::Nodes::numbers : file.kind;
+  return file;
 }
 
 /// Leaves out the nodes that have no row, and the hyperedges that had no others.
@@ -178,11 +180,10 @@ void add_given_edges(const DataPlan& plan, bool has_tables, const Context& conte
   std::vector<GivenEdges> sets;
   sets.reserve(plan.hyperedges.size() + plan.graphs.size());
   for (const auto& [name, edges] : plan.hyperedges) {
-    sets.push_back(
-        {edges, read_hyperedges(edges, dataset.rows(), context), dataset.hyperedges[name]});
+    sets.push_back({edges, read_edges(edges, true, dataset, context), dataset.hyperedges[name]});
   }
   for (const auto& [name, edges] : plan.graphs) {
-    sets.push_back({edges, read_graph(edges.part, context), dataset.graphs[name]});
+    sets.push_back({edges, read_edges(edges, false, dataset, context), dataset.graphs[name]});
   }
   if (!has_tables) {
     take_rows_from_nodes(sets, dataset);

@@ -46,17 +46,6 @@ Index unnamed_index(const Table& table) {
              : no_index;
 }
 
-/// `P-01` for `P-01-02A`: the longest id that the name goes on from, after a separator.
-std::string without_suffix(const std::string& name, const IdIndex& ids) {
-  for (std::size_t end = name.size(); end > 0 && end != std::string::npos;
-       end = name.find_last_of("-_.", end - 1)) {
-    if (ids.find(name.substr(0, end)) != no_index) {
-      return name.substr(0, end);
-    }
-  }
-  return name;
-}
-
 /// In a short table, a few whole numbers may be among the ids by chance.
 bool may_hold_ids(const Table& table, Index column) {
   const Column& about = table.columns[column];
@@ -210,7 +199,7 @@ std::vector<std::string> JoinKey::ids(const Table& table, const Table& leading) 
     const std::vector<std::string> known = typed_ids(leading, lead);
     const IdIndex index(known);
     for (std::string& name : names) {
-      name = without_suffix(name, index);
+      name = index.without_suffix(name);
     }
   }
   return names;

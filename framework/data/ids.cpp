@@ -70,6 +70,16 @@ Index IdIndex::find(const std::string& name) const {
   return found == loose_.end() ? no_index : found->second;
 }
 
+std::string IdIndex::without_suffix(const std::string& name) const {
+  for (std::size_t end = name.size(); end > 0 && end != std::string::npos;
+       end = name.find_last_of("-_.", end - 1)) {
+    if (find(name.substr(0, end)) != no_index) {
+      return name.substr(0, end);
+    }
+  }
+  return name;
+}
+
 std::vector<Index> IdIndex::rows_of(const std::vector<std::string>& names) const {
   std::vector<Index> rows(names.size());
   std::ranges::transform(names, rows.begin(), [&](const std::string& name) { return find(name); });
@@ -97,6 +107,39 @@ std::vector<Index> key_columns(const Table& table) {
     }
   }
   return keys;
+}
+
+std::optional<std::vector<std::string>> ids_across(const Table& table, const Table& other) {
+  constexpr std::size_t columns_tried = 3;
+  if (table.unnamed || table.columns.size() < 3 || (other.unnamed && !other.as_typed)) {
+    return std::nullopt;
+  }
+  std::vector<Index> keys = key_columns(other);
+  keys.resize(std::min(keys.size(), columns_tried));
+  const std::size_t width = table.columns.size();
+  // Features that are numbered 1, 2, 3 or X1, X2, X3 are among such ids by chance.
+  const bool is_numbered =
+      read_count(loose_id(table.columns.back().name)).value_or(no_index) <= width;
+  for (const Index key : keys) {
+    const std::vector<std::string> ids = typed_ids(other, key);
+    const IdIndex index(ids);
+    const bool are_words = other.columns[key].type != Column::Type::number;
+    const auto is_id = [&](const std::string& name) {
+      return index.find(are_words ? index.without_suffix(name) : name) != no_index;
+    };
+    const std::size_t across = std::ranges::count_if(table.columns, is_id, &Column::name);
+    if (across < 2 || 2 * across <= std::min(width - 1, other.rows()) ||
+        (is_numbered && (across < other.rows() || table.rows() == other.rows()))) {
+      continue;
+    }
+    // Numbered genes hold the samples' numbers too, but far more besides.
+    const auto runs_down = [&](Index own) {
+      const std::size_t down = std::ranges::count_if(typed_ids(table, own), is_id);
+      return 2 * down >= across && 2 * down * width >= across * table.rows();
+    };
+    return std::ranges::any_of(key_columns(table), runs_down) ? std::nullopt : std::optional(ids);
+  }
+  return std::nullopt;
 }
 
 }  // namespace hgl

@@ -13,6 +13,9 @@ class IdIndex {
 
   /// no_index if there is none.
   Index find(const std::string& name) const;
+  /// `P-01` for `P-01-02A`: the longest id that the name goes on from, after a separator. Else the
+  /// name itself.
+  std::string without_suffix(const std::string& name) const;
   std::vector<Index> rows_of(const std::vector<std::string>& names) const;
   /// How many of the names are found.
   std::size_t count(const std::vector<std::string>& names) const;
@@ -30,5 +33,8 @@ std::vector<std::string> typed_ids(const Table& table, Index column);
 
 /// The columns that could name the rows: nearly every row has a word or a whole number of its own.
 std::vector<Index> key_columns(const Table& table);
+
+/// The ids of `other`, if they run across the header of `table` and not down one of its columns.
+std::optional<std::vector<std::string>> ids_across(const Table& table, const Table& other);
 
 }  // namespace hgl

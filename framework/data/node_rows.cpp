@@ -1,10 +1,9 @@
-#include "data/node_rows.hpp"
-
+// Matches the nodes of a file of edges with the rows of a data set.
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "data/ids.hpp"
+#include "data/given_edges.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
 #include "support/text/text.hpp"

@@ -6,9 +6,12 @@
 #include <fstream>
 #include <sstream>
 
+#include "data/columns.hpp"
+#include "data/formats/csv_dialect.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/hif.hpp"
 #include "support/system/archive.hpp"
+#include "support/text/checks.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -53,10 +56,77 @@ bool holds_lists_of_numbers(std::string_view text) {
   return false;
 }
 
+/// The delimiter, if each line is an id of its own and a class. A class may hold spaces itself.
+std::optional<char> delimiter_after_ids(std::string_view text) {
+  for (const char delimiter : {'\t', ';', ',', ' '}) {
+    Dictionary ids;
+    Dictionary classes;
+    bool fits = true;
+    Lines lines(text, {});
+    for (std::string_view line; fits && lines.next_content(line, '#');) {
+      const std::vector<std::string> fields = split_text(lines.untrimmed(), delimiter);
+      fits = fields.size() == 2 && ids.find(fields[0]) == no_index;
+      ids.add(fields.front());
+      classes.add(fields.back());
+    }
+    if (fits && classes.words().size() < ids.words().size()) {
+      return delimiter;
+    }
+  }
+  return std::nullopt;
+}
+
+/// 2 for a table whose header has one of these names, 1 for another table and 0 for mere notes.
+int rank_of_sheet(const Sheet& sheet, const CsvOptions& options, const Value& names) {
+  CsvRecords records = sniff_csv(sheet.text, sheet.name, options).records;
+  records.next_filled();
+  bool has_name = false;
+  for (const Value& name : names.is_null() ? std::vector<Value>() : one_or_many(names)) {
+    has_name =
+        has_name || (name.is_scalar() && std::ranges::any_of(records.fields(), [&](auto field) {
+                       return fits_pattern(loose_name(name.text()), loose_name(field));
+                     }));
+  }
+  const bool is_table = records.filled() > 1 && records.next_filled();
+  return sheet.is_hidden || !is_table ? 0 : (has_name ? 2 : 1);
+}
+
 }  // namespace
 
 std::string name_of(const TablePart& part) {
-  return part.file.string() + (part.variable.empty() ? "" : " (" + printable(part.variable) + ")");
+  const std::string& within = part.sheet.is_null() ? part.variable : part.sheet.text();
+  return part.file.string() + (within.empty() ? "" : " (" + printable(within) + ")");
+}
+
+CsvOptions csv_options(const TablePart& part) {
+  return {.header = part.header, .mark = part.decimal, .skip = part.skip};
+}
+
+std::string PartReader::text_of_workbook(std::vector<Sheet> sheets, const TablePart& part) const {
+  if (sheets.empty()) {
+    throw InputError({name_of(part)}, "it holds no cells");
+  }
+  const Value labels = plan_ != nullptr && plan_->labels ? plan_->labels->columns : Value();
+  std::vector<int> ranks;
+  std::vector<std::string> names;
+  for (const Sheet& sheet : sheets) {
+    ranks.push_back(rank_of_sheet(sheet, csv_options(part), labels));
+    names.push_back(sheet.name);
+  }
+  const auto best = std::ranges::max_element(ranks);
+  if (std::ranges::count(ranks, *best) > 1) {
+    throw InputError(
+        {name_of(part)},
+        fmt::format(
+            "it has several sheets ({}); choose one with 'sheet' beside its 'file' (or --sheet)",
+            list_names(names)));
+  }
+  Sheet& sheet = sheets[best - ranks.begin()];
+  if (sheets.size() > 1) {
+    context_.note(fmt::format("of {}, the sheet {} is read; 'sheet' names another", name_of(part),
+                              in_quotes(sheet.name)));
+  }
+  return decode_text(std::move(sheet.text), name_of(part));
 }
 
 std::variant<Matrix, std::string> PartReader::matrix_or_text(const TablePart& part) {
@@ -72,8 +142,15 @@ std::variant<Matrix, std::string> PartReader::matrix_or_text(const TablePart& pa
   if (extension == ".npz") {
     return parse_npz(unpacked_file(part.file), part.variable, part.file.string(), part.where);
   }
+  std::string bytes = read_file(part.file, limits::file_bytes);
+  if (auto sheets = parse_xlsx(bytes, part.file.string(), part.sheet)) {
+    return text_of_workbook(std::move(*sheets), part);
+  }
+  if (!part.sheet.is_null()) {
+    throw InputError(part.sheet.location(), "'sheet' needs an .xlsx workbook as its 'file'");
+  }
   std::string guessed;
-  std::string text = read_text(part.file, part.encoding, &guessed);
+  std::string text = decode_text(std::move(bytes), part.file.string(), part.encoding, &guessed);
   if (!guessed.empty()) {
     context_.note(fmt::format(
         "{} is not UTF-8, and is read as {}; if its words come out wrong, name its 'encoding'",
@@ -85,33 +162,42 @@ std::variant<Matrix, std::string> PartReader::matrix_or_text(const TablePart& pa
   return text;
 }
 
-std::variant<Matrix, Table> PartReader::matrix_or_table(const TablePart& part, Role role) {
+std::variant<Matrix, Table> PartReader::matrix_or_table(const TablePart& part, Role role,
+                                                        bool may_omit) {
   std::variant<Matrix, std::string> content = matrix_or_text(part);
   if (Matrix* matrix = std::get_if<Matrix>(&content)) {
     return std::move(*matrix);
   }
   auto& text = std::get<std::string>(content);
-  const std::string source = part.file.string();
+  const std::string source = name_of(part);
+  CsvOptions options = csv_options(part);
+  options.keeps_text = plan_ != nullptr ? plan_->keeps_text : nullptr;
   const std::string extension = format_extension(part.file);
   if (is_hif_file(part.file)) {
-    return node_table(parse_hif(text, source, context_, false), source, csv_.keeps_text);
+    return node_table(parse_hif(text, source, context_, false), source, options.keeps_text);
   }
   std::string_view first;
   Lines(text, source).next_content(first, '%');
   if (extension == ".arff" || lowercase(first.substr(0, 9)) == "@relation") {
     return parse_arff(text, source);
   }
-  const bool is_csv = extension == ".csv" || extension == ".tsv";
+  const bool is_csv = extension == ".csv" || extension == ".tsv" || extension == ".xlsx";
   if (extension == ".svm" || extension == ".libsvm" || (!is_csv && looks_like_libsvm(text))) {
-    return parse_libsvm(text, source, context_);
+    return parse_libsvm(text, source, context_, may_omit);
+  }
+  options.delimiter = role == Role::class_lines ? delimiter_after_ids(text) : std::nullopt;
+  if (options.delimiter) {
+    if (!options.header && likeness_of_next(sniff_csv(text, source, options).records).is_row()) {
+      options.header = false;
+    }
+    Table table = parse_csv(std::move(text), source, context_, options);
+    table.id_column = table.columns[0].hidden ? no_index : 0;
+    return table;
   }
   if ((role == Role::class_lines && !(is_csv && text.find_first_of(",;\t") != std::string::npos)) ||
       (role == Role::label_lines && !is_csv && holds_lists_of_numbers(text))) {
     return parse_class_lines(text, source, part.header);
   }
-  CsvOptions options = csv_;
-  options.header = part.header;
-  options.mark = part.decimal;
   return parse_csv(std::move(text), source, context_, options);
 }
 

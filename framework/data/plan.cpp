@@ -35,10 +35,10 @@ class Planner {
       : description_(description), files_(description, options, given_name(description)) {}
 
   DataPlan plan() {
-    check_keys(description_,
-               {"hgl",    "name",     "data",  "train", "test",    "id",         "labels",
-                "class",  "task",     "blank", "views", "split",   "hyperedges", "graphs",
-                "header", "encoding", "group", "types", "unknown", "decimal",    "mismatch"},
+    check_keys(description_, {"hgl",        "name",    "data",     "train",    "test",  "id",
+                              "labels",     "class",   "task",     "blank",    "views", "split",
+                              "hyperedges", "graphs",  "header",   "encoding", "group", "types",
+                              "unknown",    "decimal", "mismatch", "missing"},
                "a data set file");
     if (given("hgl") != nullptr) {
       check_format_version(description_);
@@ -50,6 +50,9 @@ class Planner {
     if (const Value* id = given("id")) {
       check_column_choice(*id);
       plan_.id = *id;
+    }
+    if (const Value* missing = given("missing")) {
+      plan_.missing = *missing;
     }
     read_edge_files("hyperedges", plan_.hyperedges);
     read_edge_files("graphs", plan_.graphs);

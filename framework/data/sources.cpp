@@ -1,5 +1,5 @@
-// Opens each file once, turns matrices so that rows are instances, and puts test rows below
-// training rows.
+// Opens each file once, turns it so that rows are instances, and puts test rows below training
+// rows.
 #include "data/sources.hpp"
 
 #include <fmt/format.h>
@@ -8,7 +8,9 @@
 #include <map>
 #include <set>
 
+#include "data/columns.hpp"
 #include "data/formats/text_file.hpp"
+#include "data/ids.hpp"
 #include "data/part_reader.hpp"
 #include "support/system/memory.hpp"
 #include "support/text/text.hpp"
@@ -21,6 +23,8 @@ struct Piece {
   TablePart part;
   std::shared_ptr<const Table> table = {};
   Matrix matrix = {};
+  /// Whether its columns of zeros may be dropped, as none is chosen by its name or place.
+  bool may_omit = false;
 
   bool orientation_is_open() const {
     return !table && !part.transpose && format_extension(part.file) == ".mat";
@@ -73,8 +77,9 @@ std::shared_ptr<const Table> table_of(Piece& piece, bool turn) {
   if (!piece.table) {
     const bool is_turned = piece.is_turned(turn);
     const Matrix matrix = std::exchange(piece.matrix, {});
-    piece.table = std::make_shared<const Table>(numbered_table(
-        matrix.row_major == is_turned ? turned(matrix.stored, name) : matrix.stored, name));
+    piece.table = std::make_shared<const Table>(
+        numbered_table(matrix.row_major == is_turned ? turned(matrix.stored, name) : matrix.stored,
+                       name, piece.may_omit));
   }
   if (piece.table->rows() == 0) {
     throw InputError({name}, "it holds no rows of data");
@@ -127,12 +132,14 @@ bool needs_turning(const Opened& file, const std::set<std::size_t>& counts) {
 }
 
 bool is_same_content(const TablePart& a, const TablePart& b) {
-  return a.file == b.file && a.variable == b.variable && a.transpose == b.transpose;
+  return a.file == b.file && a.variable == b.variable && a.transpose == b.transpose &&
+         a.sheet.str() == b.sheet.str() && a.skip == b.skip;
 }
 
 class Opener {
  public:
-  Opener(const DataPlan& plan, const Context& context) : reader_(context, {plan.keeps_text}) {}
+  Opener(const DataPlan& plan, const Context& context)
+      : plan_(plan), context_(context), reader_(context, &plan) {}
 
   /// The place among those opened of one part, or of a training part and a test part.
   std::size_t open(std::vector<TablePart> parts, PartReader::Role role = {}) {
@@ -165,17 +172,36 @@ class Opener {
   std::vector<Opened> take_files() { return std::move(files_); }
 
  private:
-  Piece read(const TablePart& part, PartReader::Role role) {
-    if (part.given) {
-      return {part, part.given};
-    }
-    std::variant<Matrix, Table> content = reader_.matrix_or_table(part, role);
-    if (Table* table = std::get_if<Table>(&content)) {
-      return {part, std::make_shared<const Table>(std::move(*table))};
-    }
-    return {part, nullptr, std::get<Matrix>(std::move(content))};
+  bool may_omit_columns(const TablePart& part) const {
+    const bool is_main = std::ranges::count(plan_.tables, part.file, &TablePart::file) > 0;
+    const auto takes_from = [&](const TablePart& other) {
+      return other.file.empty() ? is_main
+                                : name_of(other) == name_of(part) || other.test_file == part.file;
+    };
+    return !(plan_.labels && takes_from(*plan_.labels)) &&
+           std::ranges::none_of(plan_.views, [&](const ViewPlan& view) {
+             return takes_from(view.part) && !view.part.columns.is_null();
+           });
   }
 
+  Piece read(const TablePart& part, PartReader::Role role) {
+    Piece piece{.part = part, .table = part.given, .may_omit = may_omit_columns(part)};
+    if (!part.given) {
+      std::variant<Matrix, Table> content = reader_.matrix_or_table(part, role, piece.may_omit);
+      if (Table* table = std::get_if<Table>(&content)) {
+        piece.table = std::make_shared<const Table>(std::move(*table));
+      } else {
+        piece.matrix = std::get<Matrix>(std::move(content));
+      }
+    }
+    if (piece.table && piece.table->rows() > 0 && part.transpose.value_or(false)) {
+      piece.table = std::make_shared<const Table>(turned_table(*piece.table, {}, context_));
+    }
+    return piece;
+  }
+
+  const DataPlan& plan_;
+  const Context& context_;
   PartReader reader_;
   std::vector<Opened> files_;
 };
@@ -199,8 +225,50 @@ std::vector<Opened> open_files(const DataPlan& plan, const Context& context,
   return opener.take_files();
 }
 
-Source source_of(Opened& file, bool turn, std::optional<std::size_t>& train_rows) {
+/// Turns each table whose header holds the ids of another. The main table is tried last.
+void turn_to_ids(std::vector<Opened>& files, const Context& context) {
+  for (auto file = files.rbegin(); file != files.rend(); ++file) {
+    Piece& piece = file->pieces.front();
+    for (const Opened& other : files) {
+      const Table* keys = other.pieces.front().table.get();
+      const bool is_open = piece.table && !piece.part.transpose && piece.part.id.is_null() &&
+                           piece.table->rows() > 0;
+      const auto ids = is_open && keys != nullptr && &other != &*file
+                           ? ids_across(*piece.table, *keys)
+                           : std::nullopt;
+      if (!ids) {
+        continue;
+      }
+      context.note(
+          fmt::format("the header of {} holds the ids of {}, so each of its columns is a row; "
+                      "'transpose: false' keeps it as it is",
+                      piece.table->source, keys->source));
+      const IdIndex index(*ids);
+      const auto is_id = [&](const std::string& name) {
+        return index.find(index.without_suffix(name)) != no_index;
+      };
+      for (Piece& one : file->pieces) {
+        one.table =
+            std::make_shared<const Table>(turned_table(*table_of(one, false), is_id, context));
+      }
+      break;
+    }
+  }
+}
+
+/// The columns that the plan names as labels, in a table that it takes them from.
+std::vector<Index> stated_labels(const Table& table, const DataPlan& plan) {
+  if (!plan.labels || (plan.labels->columns.is_null() && plan.labels->file.empty())) {
+    return {};
+  }
+  const Value& choice = plan.labels->columns;
+  return choice.is_null() ? visible_columns(table) : choose_columns(table, choice, true);
+}
+
+Source source_of(Opened& file, bool turn, bool has_labels, const DataPlan& plan,
+                 std::optional<std::size_t>& train_rows, const Context& context) {
   std::shared_ptr<const Table> table = table_of(file.pieces.front(), turn);
+  const std::vector<Index> labels = has_labels ? stated_labels(*table, plan) : std::vector<Index>();
   if (file.pieces.size() == 2) {
     if (train_rows.value_or(table->rows()) != table->rows()) {
       throw InputError({table->source},
@@ -208,7 +276,15 @@ Source source_of(Opened& file, bool turn, std::optional<std::size_t>& train_rows
                                    counted(table->rows(), "training row"), *train_rows));
     }
     train_rows = table->rows();
-    table = std::make_shared<const Table>(stack_tables(table, table_of(file.pieces[1], turn)));
+    table =
+        std::make_shared<const Table>(stack_tables(table, table_of(file.pieces[1], turn), labels));
+  }
+  const auto is_kept = [&](Index at) {
+    return at == table->id_column || table->columns[at].hidden ||
+           std::ranges::binary_search(labels, at) || plan.keeps_text(table->columns[at].name);
+  };
+  if (std::optional<Table> changed = with_gaps(*table, plan.missing, is_kept, context)) {
+    table = std::make_shared<const Table>(std::move(*changed));
   }
   Source source{table, std::vector<bool>(table->columns.size()), table->id_column};
   source.part = file.pieces.front().part;
@@ -221,14 +297,16 @@ Source source_of(Opened& file, bool turn, std::optional<std::size_t>& train_rows
 Sources open_sources(const DataPlan& plan, const Context& context) {
   std::vector<std::size_t> places;
   std::vector<Opened> files = open_files(plan, context, places);
+  turn_to_ids(files, context);
   const std::set<std::size_t> counts = possible_row_counts(files);
   Sources sources;
   std::map<std::size_t, Source*> by_place;
   const auto source_at = [&](std::size_t at) {
     Source*& source = by_place[at];
     if (source == nullptr) {
-      source = &sources.all.emplace_back(
-          source_of(files[at], needs_turning(files[at], counts), sources.train_rows));
+      source = &sources.all.emplace_back(source_of(files[at], needs_turning(files[at], counts),
+                                                   at == places.front(), plan, sources.train_rows,
+                                                   context));
     }
     return source;
   };

@@ -97,51 +97,36 @@ bool means_unknown(std::string_view text) {
                                                    "(null)", "<null>", "\\n", ".", "'--"}));
 }
 
-bool may_mean_unknown(std::string_view text) {
-  if (means_unknown(text)) {
-    return true;
+Unknown unknown_in(std::string_view text) {
+  if (text.size() > 24 || means_unknown(text)) {
+    return means_unknown(text) ? Unknown::mark : Unknown::no;
   }
-  std::string word = lowercase(text);
-  std::ranges::replace(word, '_', ' ');
-  std::string_view bare = word;
-  if (strip_prefix(bare, {"[", "(", "<"})) {
-    strip_suffix(bare, {"]", ")", ">"});
+  if (among(text, {"-", "--", "---", "–", "—", "..", "...", "…"})) {
+    return Unknown::dash;
   }
-  return among(bare, {"-",
-                      "--",
-                      "---",
-                      "–",
-                      "—",
-                      "..",
-                      "...",
-                      "…",
-                      "??",
-                      "???",
-                      "n.a.",
-                      "n.a",
-                      "k.a.",
-                      "unk",
-                      "unknown",
-                      "missing",
-                      "undefined",
-                      "no data",
-                      "unavailable",
-                      "pending",
-                      "not known",
-                      "not available",
-                      "not applicable",
-                      "not reported",
-                      "not recorded",
-                      "not measured",
-                      "not done",
-                      "not evaluated",
-                      "not assessed",
-                      "not collected",
-                      "not provided",
-                      "not specified",
-                      "unbekannt",
-                      "inconnu",
-                      "desconocido"});
+  // `Not_Done` and `(not done)` are one phrase.
+  std::string phrase;
+  for (const char letter : lowercase(text)) {
+    if (std::string_view(" _-./'()[]<>").find(letter) == std::string_view::npos) {
+      phrase += letter;
+    }
+  }
+  const auto is_in = [&](std::string_view phrases) {
+    return phrases.find(" " + phrase + " ") != std::string_view::npos;
+  };
+  if (is_in(" unknown unk unkn notknown missing nodata notavailable unavailable notrecorded "
+            "notreported notstated notgiven notprovided notcollected nottested untested "
+            "notmeasured notassessed notevaluated notdone notlabelled notlabeled unlabelled "
+            "unlabeled dontknow donotknow ?? ??? unbekannt inconnu desconocido ")) {
+    return Unknown::in_words;
+  }
+  return is_in(
+             " undetermined notdetermined indeterminate inconclusive uncertain unclear unsure "
+             "unclassified unassigned unspecified notspecified undefined notapplicable pending "
+             "tbd refused ") ||
+                 among(lowercase(text), {"n.a.", "n.a", "k.a."})
+             ? Unknown::perhaps
+             : Unknown::no;
 }
 
 std::optional<bool> truth_of(std::string_view text) {

@@ -13,9 +13,11 @@ namespace hgl {
 /// A mark that is never a value: `?`, `NA`, `#DIV/0!`, `[Not Available]` and the like, in any
 /// letter case. The empty text is not among them.
 bool means_unknown(std::string_view text);
-/// Such a mark, or a word such as `unknown` or `-`, which is a gap among numbers, labels or classes
-/// but may be one of a feature's categories.
-bool may_mean_unknown(std::string_view text);
+
+/// How surely a cell says that its value is not known. Among numbers, each of these is a gap; a
+/// category may be called `unknown`, and a class `pending`.
+enum class Unknown { no, dash, perhaps, in_words, mark };
+Unknown unknown_in(std::string_view text);
 
 /// What `yes`, `FALSE`, `1` or `-1` says, if the text is such a word.
 std::optional<bool> truth_of(std::string_view text);
@@ -50,6 +52,11 @@ struct SpelledNumber {
   double grouped_value = 0;
 };
 std::optional<SpelledNumber> read_spelled_number(std::string_view text);
+/// Whether it is a number in any of those forms.
+inline bool spells_number(std::string_view text) {
+  double number = 0;
+  return read_plain_number(text, number) || read_spelled_number(text).has_value();
+}
 /// Why such a number is refused.
 std::string unclear_number(std::string_view text, const SpelledNumber& number);
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <hgl/sampling.hpp>
 #include <map>
-#include <numeric>
 
 #include "data/columns.hpp"
 #include "data/table.hpp"
@@ -24,10 +24,32 @@ struct StackPart {
   std::map<Index, std::vector<double>> new_cells = {};
 };
 
-std::vector<Index> match_columns(const Table& train, const Table& test) {
+/// For tables whose columns go by their index: those of either, in order.
+void unite_columns(Table& joint, std::array<StackPart, 2>& parts) {
+  const auto index_of = [](const Column& column) {
+    return parse_integer(column.name).value_or(-1);
+  };
+  joint.columns.clear();
+  std::ranges::set_union(parts[0].table->columns, parts[1].table->columns,
+                         std::back_inserter(joint.columns), {}, index_of, index_of);
+  for (StackPart& part : parts) {
+    const std::vector<Column>& columns = part.table->columns;
+    Index next = 0;
+    for (const Column& column : joint.columns) {
+      const bool has_it = next < columns.size() && columns[next].name == column.name;
+      part.own.push_back(has_it ? next++ : no_index);
+    }
+  }
+}
+
+std::vector<Index> match_columns(const Table& train, const Table& test,
+                                 const std::vector<Index>& optional) {
   std::vector<Index> own(train.columns.size(), no_index);
   const std::vector<Index> ours = visible_columns(train);
   const std::vector<Index> theirs = visible_columns(test);
+  if (!own.empty() && train.columns[0].hidden && test.columns[0].hidden) {
+    own[0] = 0;
+  }
   const auto same_name = [&](Index a, Index b) {
     return train.columns[a].name == test.columns[b].name;
   };
@@ -42,11 +64,11 @@ std::vector<Index> match_columns(const Table& train, const Table& test) {
   std::vector<std::string> lacking;
   for (const Index column : ours) {
     const Index found = finder.find(train.columns[column].name);
-    if (found == no_index || matched[found]) {
-      lacking.push_back(train.columns[column].name);
-    } else {
+    if (found != no_index && !matched[found]) {
       own[column] = found;
       matched[found] = true;
+    } else if (!std::ranges::binary_search(optional, column)) {
+      lacking.push_back(train.columns[column].name);
     }
   }
   std::vector<std::string> extra;
@@ -120,7 +142,7 @@ void append_part(const StackPart& part, CellRows& rows) {
 }  // namespace
 
 Table stack_tables(const std::shared_ptr<const Table>& train,
-                   const std::shared_ptr<const Table>& test) {
+                   const std::shared_ptr<const Table>& test, const std::vector<Index>& optional) {
   if (train->libsvm_labels.has_value() != test->libsvm_labels.has_value()) {
     throw InputError({test->source}, fmt::format("only one of this file and {} is in LIBSVM's "
                                                  "format; give both in the same format",
@@ -130,29 +152,24 @@ Table stack_tables(const std::shared_ptr<const Table>& train,
   joint.unnamed = train->unnamed;
   joint.mark = train->mark != DecimalMark::unknown ? train->mark : test->mark;
   joint.meka_labels = train->meka_labels;
-  const auto in_order = [&](const Table& table) {
-    std::vector<Index> own(joint.columns.size(), no_index);
-    std::iota(own.begin(), own.begin() + table.columns.size(), 0);
-    return own;
-  };
-  std::vector<Index> in_test;
-  if (train->libsvm_labels) {
-    joint.libsvm_labels = std::max(train->libsvm_labels, test->libsvm_labels);
-    joint.columns.resize(std::max(train->columns.size(), test->columns.size()));
-    for (std::size_t column = 1; column < test->columns.size(); ++column) {
-      if (column >= train->columns.size() || !test->columns[column].hidden) {
-        joint.columns[column] = test->columns[column];
-      }
-    }
-    in_test = in_order(*test);
+  joint.id_column = train->id_column;
+  joint.is_matrix = train->is_matrix;
+  joint.libsvm_labels = std::max(train->libsvm_labels, test->libsvm_labels);
+  joint.omits_zero_columns =
+      train->unnamed && test->unnamed && (train->omits_zero_columns || test->omits_zero_columns);
+  std::array<StackPart, 2> parts{{{train, {}}, {test, {}}}};
+  if (joint.omits_zero_columns) {
+    unite_columns(joint, parts);
   } else {
-    in_test = match_columns(*train, *test);
+    parts[0].own = first_numbers(train->columns.size());
+    parts[1].own = match_columns(*train, *test, optional);
   }
-
-  std::array<StackPart, 2> parts{{{train, in_order(*train)}, {test, in_test}}};
-  for (Index column = 0; column < train->columns.size(); ++column) {
-    if (in_test[column] != no_index) {
+  const std::vector<Index>& in_test = parts[1].own;
+  for (Index column = 0; column < joint.columns.size(); ++column) {
+    if (in_test[column] != no_index && parts[0].own[column] != no_index) {
       merge_levels(joint.columns[column], column, parts);
+    } else if (!joint.omits_zero_columns) {
+      parts[1].new_cells[column].assign(test->rows(), unknown_cell);
     }
   }
   CellRows rows;
@@ -166,8 +183,10 @@ Table stack_tables(const std::shared_ptr<const Table>& train,
   };
   if (train->as_typed && test->as_typed) {
     joint.as_typed = [train, test, in_test](std::size_t column) {
-      std::vector<std::string> texts = train->texts(column);
-      const std::vector<std::string> more = test->texts(in_test[column]);
+      std::vector<std::string> texts = train->as_typed(column);
+      const std::vector<std::string> more = in_test[column] == no_index
+                                                ? std::vector<std::string>(test->rows())
+                                                : test->as_typed(in_test[column]);
       texts.insert(texts.end(), more.begin(), more.end());
       return texts;
     };

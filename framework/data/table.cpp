@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <hgl/sampling.hpp>
 
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
@@ -110,14 +111,49 @@ std::function<Location(std::size_t, std::size_t)> locate_by_lines(std::string so
       };
 }
 
-Table numbered_table(Features cells, const std::string& source) {
-  check_shape(cells.instances(), cells.dimensions(), {source});
-  Table table{source, std::vector<Column>(cells.dimensions()), std::move(cells),
-              [source](std::size_t, std::size_t) { return Location{source}; }};
-  for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    table.columns[column].name = std::to_string(column);
-  }
+void number_columns(Table& table, bool may_omit, std::size_t first) {
+  const std::size_t named = table.columns.size();
+  const std::size_t width = table.cells.dimensions();
+  check_shape(table.rows(), 0, {table.source});
+  const bool omits = may_omit && table.cells.is_sparse() && width <= limits::columns + named &&
+                     is_mostly_unused(width, table.cells.sparse().n_nonzero);
+  table.omits_zero_columns = table.omits_zero_columns || omits;
   table.unnamed = true;
+  std::vector<Index> kept = first_numbers(named);
+  if (omits) {
+    const arma::sp_mat& cells = table.cells.sparse();
+    kept.insert(kept.end(), cells.row_indices, cells.row_indices + cells.n_nonzero);
+    std::ranges::sort(kept);
+    kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+  } else {
+    check_shape(table.rows(), width - named, {table.source});
+    for (std::size_t column = named + first; column < width; ++column) {
+      kept.push_back(column);
+    }
+  }
+  table.columns.reserve(kept.size());
+  for (std::size_t at = named; at < kept.size(); ++at) {
+    table.columns.push_back({std::to_string(kept[at] - named)});
+  }
+  if (kept.size() < width) {
+    CellRows rows;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      table.cells.for_each(row, [&](Index column, double value) {
+        rows.add(omits ? std::ranges::lower_bound(kept, column) - kept.begin()
+                       : column - (column < named ? 0 : first),
+                 value);
+      });
+      rows.end_row();
+    }
+    table.cells = rows.finish(kept.size(), table.source);
+  }
+}
+
+Table numbered_table(Features cells, const std::string& source, bool may_omit) {
+  Table table{source, {}, std::move(cells), [source](std::size_t, std::size_t) {
+                return Location{source};
+              }};
+  number_columns(table, may_omit);
   return table;
 }
 

@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <hgl/features.hpp>
+#include <hgl/value.hpp>
 #include <limits>
 #include <optional>
 #include <string>
@@ -69,6 +70,9 @@ struct Table {
   Index id_column = no_index;
   /// Whether the columns go by their index, and one that the table lacks is all zeros.
   bool omits_zero_columns = false;
+  /// Whether its columns are measurements of one kind, as genes are, so that none is an id or a
+  /// date.
+  bool is_matrix = false;
 
   std::size_t rows() const { return cells.instances(); }
   double cell(std::size_t row, std::size_t column) const;
@@ -135,11 +139,24 @@ void check_shape(std::size_t rows, std::size_t columns, const Location& where);
 std::function<Location(std::size_t, std::size_t)> locate_by_lines(std::string source,
                                                                   std::vector<Index> lines);
 
-/// A table of numbers whose columns are named 0, 1, 2 and so on.
-Table numbered_table(Features cells, const std::string& source);
+/// Names the dimensions that have no column yet 0, 1, 2 and so on, from `first`. If `may_omit` and
+/// nearly all of them hold only zeros, those are dropped, so that memory follows the non-zeros.
+void number_columns(Table& table, bool may_omit, std::size_t first = 0);
+/// A table of numbers with such columns.
+Table numbered_table(Features cells, const std::string& source, bool may_omit = false);
 
-/// The rows of `train`, then those of `test`, with columns matched by name.
+/// The rows of `train`, then those of `test`, with columns matched by name. `test` may lack the
+/// columns of `train` that are `optional`, whose cells are then unknown.
 Table stack_tables(const std::shared_ptr<const Table>& train,
-                   const std::shared_ptr<const Table>& test);
+                   const std::shared_ptr<const Table>& test, const std::vector<Index>& optional);
+
+/// A row for each column, but for those that describe the features. `is_id` may be empty.
+Table turned_table(const Table& table, const std::function<bool(const std::string&)>& is_id,
+                   const Context& context);
+
+/// The table with gaps for the marks of `missing`, and for words such as `unknown` among numbers
+/// in the columns that are not `kept`. Nothing if it has neither.
+std::optional<Table> with_gaps(const Table& table, const Value& missing,
+                               const std::function<bool(Index)>& kept, const Context& context);
 
 }  // namespace hgl

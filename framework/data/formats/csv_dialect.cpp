@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "data/limits.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -17,7 +16,6 @@ struct RecordShape {
   std::size_t filled = 0;
   std::size_t numbers = 0;
   bool starts_empty = false;
-  bool is_comment = false;
 };
 
 std::vector<RecordShape> first_shapes(CsvRecords records) {
@@ -28,10 +26,9 @@ std::vector<RecordShape> first_shapes(CsvRecords records) {
            records.next_filled()) {
       const std::vector<std::string_view>& fields = records.fields();
       const std::size_t numbers = std::count_if(fields.begin(), fields.end(), [](auto field) {
-        return means_unknown(field) || read_spelled_number(field).has_value();
+        return means_unknown(field) || spells_number(field);
       });
-      shapes.push_back({fields.size(), records.filled(), numbers, fields.front().empty(),
-                        fields.front().starts_with('#')});
+      shapes.push_back({fields.size(), records.filled(), numbers, fields.front().empty()});
       cells += fields.size();
     }
   } catch (const InputError&) {
@@ -84,17 +81,16 @@ char find_delimiter(std::string_view text, const std::string& source, char fallb
 std::size_t count_titles(const std::vector<RecordShape>& shapes, bool may_have_header) {
   std::size_t fullest = 0;
   for (const RecordShape& shape : shapes) {
-    fullest = std::max(fullest, shape.is_comment ? 0 : shape.filled);
+    fullest = std::max(fullest, shape.filled);
   }
   const auto is_title = [&](const RecordShape& shape) {
-    if (shape.is_comment && shape.width != shapes.back().width) {
-      return true;
-    }
     const bool lacks_only_index = shape.starts_empty && shape.filled + 1 == fullest;
     const bool is_short = 2 * shape.filled <= fullest ||
                           (shape.filled == 2 && fullest == 3 && shape.width != shapes.back().width);
+    // Numbers alone are a title only above a header, as the sizes in a GCT file are.
+    const bool is_sizes = &shape != &shapes.back() && (&shape)[1].numbers == 0;
     return (may_have_header || shape.width < shapes.back().width) && is_short &&
-           shape.numbers < shape.filled && !lacks_only_index;
+           (shape.numbers < shape.filled || is_sizes) && !lacks_only_index;
   };
   const std::size_t titles =
       std::find_if_not(shapes.begin(), shapes.end(), is_title) - shapes.begin();
@@ -104,17 +100,103 @@ std::size_t count_titles(const std::vector<RecordShape>& shapes, bool may_have_h
   // Right above numbers, a short line is a header that does not fit its rows.
   const RecordShape& last = shapes[titles - 1];
   const bool lacks_row_names = last.filled > 1 && last.filled + 1 == shapes[titles].width;
-  const bool is_header = may_have_header && !last.is_comment && shapes[titles].numbers > 0 &&
+  const bool is_header = may_have_header && shapes[titles].numbers > 0 &&
                          (lacks_row_names || 2 * shapes[titles].numbers >= shapes[titles].filled);
   return titles - (is_header ? 1 : 0);
 }
 
+/// Passes over comments and empty lines, unless nothing else is left. Returns the comments.
+std::vector<CsvRecords::Place> pass_comments(CsvRecords& records) {
+  const CsvRecords::Place top = records.place();
+  std::vector<CsvRecords::Place> comments;
+  for (; !records.rest().empty(); records.skip_line()) {
+    const std::string_view rest = records.rest();
+    const std::size_t first = std::min(rest.find_first_not_of(" \t,;\""), rest.size());
+    if (first < rest.size() && rest[first] != '\n') {
+      const std::string_view line = rest.substr(first, 20);
+      if (!is_comment(line.substr(0, line.find_first_of("\t,;\"\n")))) {
+        return comments;
+      }
+      comments.push_back(records.place());
+    }
+  }
+  records.seek(top);
+  return {};
+}
+
+/// Some programs start their header with #. It is as wide as the table, and no header follows it.
+std::optional<CsvRecords::Place> header_among(const std::vector<CsvRecords::Place>& comments,
+                                              CsvRecords records) {
+  const std::vector<RecordShape> rows =
+      comments.empty() ? std::vector<RecordShape>() : first_shapes(records);
+  if (rows.empty()) {
+    return std::nullopt;
+  }
+  const Likeness next = likeness_of_next(records);
+  std::vector<CsvRecords::Place> as_wide;
+  bool is_remark = false;
+  for (std::size_t at = comments.size() - std::min<std::size_t>(comments.size(), 5);
+       at < comments.size(); ++at) {
+    records.seek(comments[at]);
+    const std::string_view line = records.rest().substr(0, records.rest().find('\n'));
+    const std::vector<RecordShape> shape = first_shapes({line, records.delimiter(), {}});
+    is_remark = trim(line).substr(1).starts_with(' ');
+    // Spaces part the words of any remark, and a spreadsheet pads one with empty cells.
+    if (!shape.empty() && shape[0].width == rows[0].width && 2 * shape[0].filled > rows[0].filled &&
+        !(is_remark && (records.delimiter() == ' ' || shape[0].width == 1))) {
+      as_wide.push_back(comments[at]);
+    }
+  }
+  const bool follows_header = next.words_above_numbers + next.for_header > 0;
+  const bool is_plain_row = next.is_row() || next.numbers > 0;
+  if (as_wide.empty() || follows_header || (!is_plain_row && (as_wide.size() > 1 || is_remark))) {
+    return std::nullopt;
+  }
+  return as_wide.front();
+}
+
 }  // namespace
 
-void find_decimal_mark(CsvStart& start, const std::vector<bool>& is_text) {
-  start.mark = DecimalMark::unknown;
-  start.doubtful_number.reset();
-  CsvRecords records = start.records;
+bool is_comment(std::string_view start) {
+  return start.find_first_of("#!%^") == 0 && !means_unknown(start);
+}
+
+CsvStart sniff_csv(std::string_view text, const std::string& source, const CsvOptions& options,
+                   char fallback) {
+  CsvRecords lines(text, no_delimiter, source);
+  std::optional<char> delimiter = options.delimiter;
+  if (text.size() > 5 && lowercase(text.substr(0, 4)) == "sep=" && text[5] == '\n') {
+    delimiter = text[4];
+    lines.skip_line();
+  }
+  while (lines.place().line <= options.skip.value_or(0) && !lines.rest().empty()) {
+    lines.skip_line();
+  }
+  std::vector<CsvRecords::Place> comments;
+  if (!options.skip) {
+    comments = pass_comments(lines);
+  }
+  CsvStart start{
+      {text, delimiter ? *delimiter : find_delimiter(lines.rest(), source, fallback), source}};
+  CsvRecords& records = start.records;
+  records.seek(lines.place());
+  std::optional<CsvRecords::Place> header = header_among(comments, records);
+  const std::size_t titles =
+      header || options.skip ? 0
+                             : count_titles(first_shapes(records), options.header.value_or(true));
+  for (std::size_t title = 0; title < titles; ++title) {
+    records.next_filled();
+  }
+  if (titles > 0) {
+    comments = pass_comments(records);
+    header = header_among(comments, records);
+  }
+  records.seek(header.value_or(records.place()));
+  start.has_titles = titles > 0 || (!comments.empty() && comments[0].line < records.place().line);
+  return start;
+}
+
+ShownMark find_decimal_mark(CsvRecords records, const std::vector<bool>& is_text) {
   bool point = false;
   bool comma = false;
   std::optional<Location> ambiguous;
@@ -122,49 +204,20 @@ void find_decimal_mark(CsvStart& start, const std::vector<bool>& is_text) {
     for (std::size_t column = 0; column < records.fields().size(); ++column) {
       const bool counts = column >= is_text.size() || !is_text[column];
       const std::string_view field = counts ? records.fields()[column] : "";
-      const bool has_mark = field.find_first_of(",.") != std::string_view::npos;
+      const bool has_mark = field.find_first_of(point ? "," : ",.") != std::string_view::npos;
       const auto number = has_mark ? read_spelled_number(field) : std::nullopt;
-      if (number && number->ambiguous) {
-        ambiguous = records.here(column + 1);
-      } else if (number) {
+      if (number && !number->ambiguous) {
         (number->mark == DecimalMark::comma ? comma : point) = true;
+      } else if (number && number->mark == DecimalMark::point && !ambiguous) {
+        ambiguous = records.here(column + 1);
       }
     }
     cells += records.fields().size();
   }
   if (point != comma) {
-    start.mark = point ? DecimalMark::point : DecimalMark::comma;
-  } else if (!point && records.delimiter() == ';') {
-    start.doubtful_number = ambiguous;
+    return {point ? DecimalMark::point : DecimalMark::comma};
   }
-}
-
-CsvStart sniff_csv(std::string_view text, const std::string& source, char fallback,
-                   bool may_have_header) {
-  const bool stated = text.size() > 5 && lowercase(text.substr(0, 4)) == "sep=" && text[5] == '\n';
-  CsvStart start{
-      CsvRecords(text, stated ? text[4] : find_delimiter(text, source, fallback), source)};
-  if (stated) {
-    start.records.next();
-  }
-  start.titles = count_titles(first_shapes(start.records), may_have_header);
-  for (std::size_t title = 0; title < start.titles; ++title) {
-    start.records.next_filled();
-  }
-  find_decimal_mark(start, {});
-  return start;
-}
-
-std::optional<double> csv_number(const CsvRecords& record, std::size_t column, DecimalMark mark) {
-  const std::string_view field = record.fields()[column];
-  const std::optional<SpelledNumber> number = read_spelled_number(field);
-  if (!number) {
-    return std::nullopt;
-  }
-  if (number->is_unclear_under(mark)) {
-    throw InputError(record.here(column + 1), unclear_number(field, *number));
-  }
-  return number->value_under(mark);
+  return {.doubtful = !point && records.delimiter() == ';' ? ambiguous : std::nullopt};
 }
 
 }  // namespace hgl

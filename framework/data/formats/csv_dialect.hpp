@@ -1,36 +1,53 @@
-// Telling which dialect of CSV a text is in.
+// Finds the table in a text: its delimiter, its header and its decimal mark.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "data/spelling.hpp"
+#include "data/formats/readers.hpp"
 #include "support/text/csv_records.hpp"
 
 namespace hgl {
 
+/// Whether a line or its first cell starts as comments do: with #, !, % or ^.
+bool is_comment(std::string_view start);
+
 struct CsvStart {
   /// Its next filled record is the header or, if there is none, the first row.
   CsvRecords records;
-  DecimalMark mark = DecimalMark::unknown;
-  /// The lines of title that were passed over.
-  std::size_t titles = 0;
-  /// Where a cell such as 1.234 is, in a file with semicolons whose numbers do not show what a
-  /// point means.
-  std::optional<Location> doubtful_number = {};
+  /// Whether titles or comments stand above it.
+  bool has_titles = false;
 };
 
-/// Finds the delimiter, the decimal mark and the start of the table from the first records.
-/// `fallback` is the delimiter if none stands out. With no header, a row with few cells filled is
-/// no title.
-CsvStart sniff_csv(std::string_view text, const std::string& source, char fallback = no_delimiter,
-                   bool may_have_header = true);
+/// `fallback` is the delimiter if none stands out.
+CsvStart sniff_csv(std::string_view text, const std::string& source, const CsvOptions& options,
+                   char fallback = no_delimiter);
 
-/// Finds the mark anew, from the columns that are not text.
-void find_decimal_mark(CsvStart& start, const std::vector<bool>& is_text);
+/// What speaks for a record being one of the rows below it, and what against.
+struct Likeness {
+  std::size_t numbers = 0;
+  std::size_t words_above_numbers = 0;
+  /// Other signs, each worth less than a word above numbers.
+  std::size_t for_header = 0;
+  std::size_t for_row = 0;
 
-/// A cell's number under the file's decimal mark. Throws if it could be read in two ways.
-std::optional<double> csv_number(const CsvRecords& record, std::size_t column, DecimalMark mark);
+  bool is_row() const { return words_above_numbers + for_header == 0 && for_row > 0; }
+};
+/// Of the next filled record.
+Likeness likeness_of_next(CsvRecords records);
+
+/// Names the table's columns, and leaves `records` above the first row.
+void read_csv_header(CsvRecords& records, const CsvOptions& options, Table& table,
+                     const Context& context);
+
+struct ShownMark {
+  DecimalMark mark = DecimalMark::unknown;
+  /// Where a cell such as 1.234 is, in a file with semicolons whose numbers do not show what a
+  /// point means.
+  std::optional<Location> doubtful = {};
+};
+/// From the records ahead, in the columns that are not text.
+ShownMark find_decimal_mark(CsvRecords records, const std::vector<bool>& is_text = {});
 
 }  // namespace hgl

@@ -1,11 +1,10 @@
-#include "data/formats/edge_file.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <utility>
 
+#include "data/formats/edge_files.hpp"
 #include "data/limits.hpp"
 #include "support/text/text.hpp"
 

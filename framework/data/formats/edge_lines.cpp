@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "data/formats/csv_dialect.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/spelling.hpp"
-#include "support/text/csv_records.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -92,12 +92,17 @@ HmetisHeader read_hmetis_header(Lines& lines) {
 
 }  // namespace
 
-EdgeFile parse_hyperedge_lines(std::string_view text, const std::string& source) {
-  EdgeFile file{source, EdgeFile::Nodes::numbers};
+EdgeFile parse_hyperedge_lines(std::string_view text, const EdgeReading& reading) {
+  EdgeFile file{reading.source, EdgeFile::Nodes::numbers};
   std::optional<char> delimiter;
-  Lines lines(text, source);
+  Lines lines(text, reading.source);
   std::vector<Index> members;
   for (std::string_view line; lines.next_content(line, '#');) {
+    // A spreadsheet saves an empty row as its delimiters.
+    if (lines.number() <= reading.csv.skip.value_or(0) || line.starts_with("% ") ||
+        line.find_first_not_of(",; ") == std::string_view::npos) {
+      continue;
+    }
     line = before_comment(line);
     double weight = 1;
     // A colon may also be part of a name, as in GO:0008150.
@@ -119,6 +124,31 @@ EdgeFile parse_hyperedge_lines(std::string_view text, const std::string& source)
       add_named_members(line, *delimiter, lines, file, members);
     }
     file.add_hyperedge(members, weight, lines.number());
+  }
+  return file;
+}
+
+EdgeFile parse_named_lists(std::string_view text, const EdgeReading& reading) {
+  EdgeFile file{reading.source};
+  std::vector<Index> members;
+  CsvRecords records = sniff_csv(text, reading.source, reading.csv, ' ').records;
+  if (reading.csv.header.value_or(false)) {
+    records.next_filled();
+  }
+  while (records.skip_comments(), records.next()) {
+    members.clear();
+    const std::vector<std::string_view>& fields = records.fields();
+    for (std::size_t at = reading.are_hyperedges ? 1 : 0; at < fields.size(); ++at) {
+      if (!fields[at].empty()) {
+        members.push_back(file.nodes.add(fields[at], records.line(), at + 1));
+      }
+    }
+    if (reading.are_hyperedges && records.filled() > 0) {
+      file.add_hyperedge(members, 1, records.line());
+    }
+    for (std::size_t at = 1; at < members.size() && !reading.are_hyperedges; ++at) {
+      file.edges.add_edge(members[0], members[at]);
+    }
   }
   return file;
 }

@@ -2,8 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <hgl/sampling.hpp>
 
+#include "data/columns.hpp"
 #include "data/formats/edge_files.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -24,33 +27,17 @@ void for_each_weight(const Matrix& matrix, const std::string& source, const Visi
   }
 }
 
-}  // namespace
-
 EdgeFile graph_of_matrix(const Matrix& matrix, const std::string& source, const Context& context) {
   if (matrix.rows() != matrix.columns()) {
     throw InputError({source}, fmt::format("a graph's matrix must be square, but this is {} × {}",
                                            matrix.rows(), matrix.columns()));
   }
-  std::vector<Edge> above;
-  std::vector<Edge> below;
+  std::vector<Edge> edges;
   for_each_weight(matrix, source, [&](Index row, Index column, double weight) {
-    if (row != column) {
-      (row < column ? above : below)
-          .push_back({std::min(row, column), std::max(row, column), weight});
-    }
+    edges.push_back({row, column, weight});
   });
-  const auto key = [](const Edge& edge) { return std::tuple(edge.a, edge.b, edge.weight); };
-  std::ranges::sort(above, {}, key);
-  std::ranges::sort(below, {}, key);
-  if (!std::ranges::equal(above, below, {}, key, key)) {
-    if (!above.empty() && !below.empty()) {
-      context.note(source +
-                   " is not symmetric; each entry is an undirected edge, and two "
-                   "opposite entries add up");
-    }
-    above.insert(above.end(), below.begin(), below.end());
-  }
-  return {source, EdgeFile::Nodes::places, EdgeSet(std::move(above)), {}, matrix.rows()};
+  return {
+      source, EdgeFile::Nodes::places, without_mirrored(edges, source, context), {}, matrix.rows()};
 }
 
 EdgeFile hyperedges_of_matrix(const Matrix& matrix, bool transpose, const std::string& source) {
@@ -68,6 +55,125 @@ EdgeFile hyperedges_of_matrix(const Matrix& matrix, bool transpose, const std::s
           memberships.gather(weights),
           {},
           transpose ? matrix.columns() : matrix.rows()};
+}
+
+/// Whether a table's first column holds names, and no weights.
+bool starts_with_names(const Table& table, const EdgeReading& reading) {
+  const Column& first = table.columns[0];
+  if (!reading.are_hyperedges) {
+    return first.hidden || visible_columns(table).size() > table.rows();
+  }
+  const std::vector<std::string> cells = typed_ids(table, 0);
+  const auto is_name = [](const std::string& cell) {
+    return !spells_number(cell) || read_count(cell);
+  };
+  return first.hidden ||
+         (table.rows() > 2 && !IdIndex(cells).repeats() && std::ranges::all_of(cells, is_name));
+}
+
+/// The weights in some columns, which go to the given places. An empty cell is 0.
+Matrix weights_in(const Table& table, const std::vector<Index>& columns,
+                  const std::vector<Index>& places) {
+  CellRows rows;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      const std::vector<std::string>& levels = table.columns[columns[at]].levels;
+      double weight = table.cell(row, columns[at]);
+      if (!levels.empty() && !std::isnan(weight)) {
+        const std::string word = lowercase(levels[static_cast<Index>(weight)]);
+        const std::optional<bool> truth = word == "x" ? true : truth_of(word);
+        weight = parse_number(word).value_or(truth ? static_cast<double>(*truth) : unknown_cell);
+      }
+      if (!is_blank(weight) && (std::isnan(weight) || weight < 0)) {
+        throw InputError(table.locate(row, columns[at]),
+                         "this is read as a matrix, whose cells must be numbers, 0 or more; "
+                         "'format' beside its 'file' names another reading");
+      }
+      rows.add(places[at], is_blank(weight) ? 0 : weight);
+    }
+    rows.end_row();
+  }
+  return {rows.finish(columns.size(), table.source)};
+}
+
+}  // namespace
+
+EdgeSet without_mirrored(const std::vector<Edge>& edges, const std::string& source,
+                         const Context& context) {
+  std::vector<Edge> above;
+  std::vector<Edge> below;
+  for (const auto& [from, to, weight] : edges) {
+    if (from != to) {
+      (from < to ? above : below).push_back({std::min(from, to), std::max(from, to), weight});
+    }
+  }
+  const auto key = [](const Edge& edge) { return std::tuple(edge.a, edge.b, edge.weight); };
+  std::ranges::sort(above, {}, key);
+  std::ranges::sort(below, {}, key);
+  if (!std::ranges::equal(above, below, {}, key, key)) {
+    const auto is_mirrored = [&](const Edge& edge) {
+      const auto ends = [](const Edge& one) { return std::pair(one.a, one.b); };
+      return std::ranges::binary_search(above, ends(edge), {}, ends);
+    };
+    if (std::ranges::any_of(below, is_mirrored)) {
+      context.note(
+          source +
+          " is not symmetric; each entry is an undirected edge, and two opposite entries add up");
+    }
+    above.insert(above.end(), below.begin(), below.end());
+  }
+  return EdgeSet(std::move(above));
+}
+
+EdgeFile edges_of_matrix(const Matrix& matrix, const EdgeReading& reading, const Context& context) {
+  const bool fits_only_turned = matrix.rows() != reading.rows && matrix.columns() == reading.rows;
+  return reading.are_hyperedges
+             ? hyperedges_of_matrix(matrix, reading.transpose.value_or(fits_only_turned),
+                                    reading.source)
+             : graph_of_matrix(matrix, reading.source, context);
+}
+
+EdgeFile edges_of_table(const Table& table, EdgeReading reading, const Context& context) {
+  std::vector<Index> columns = visible_columns(table);
+  std::vector<std::string> down;
+  if (starts_with_names(table, reading)) {
+    down = typed_ids(table, 0);
+    std::erase(columns, 0);
+  }
+  const std::vector<std::string> across =
+      table.unnamed ? std::vector<std::string>() : column_names(table, columns);
+  std::vector<Index> places = IdIndex(down).rows_of(across);
+  std::vector<Index> sorted = places;
+  std::ranges::sort(sorted);
+  if (reading.are_hyperedges || sorted != first_numbers(columns.size())) {
+    places = first_numbers(columns.size());
+  }
+  // The nodes are on the side that holds more ids, or else is as long as the data.
+  const auto fit = [&](const std::vector<std::string>& names, std::size_t length) {
+    return std::pair(names.empty() && length == reading.rows ? length : reading.ids.count(names),
+                     length == reading.rows);
+  };
+  reading.transpose =
+      reading.transpose.value_or(fit(across, columns.size()) > fit(down, table.rows()));
+  EdgeFile file = edges_of_matrix(weights_in(table, columns, places), reading, context);
+  const bool is_across =
+      reading.are_hyperedges ? *reading.transpose : down.empty() && reading.ids.count(across) > 0;
+  const std::vector<std::string>& nodes = is_across ? across : down;
+  // A data frame numbers the rows and columns that have no names from 0.
+  if (nodes.empty() || (nodes.front() == "0" && nodes.back() == std::to_string(nodes.size() - 1) &&
+                        reading.ids.count(nodes) < nodes.size())) {
+    return file;
+  }
+  file.kind = EdgeFile::Nodes::names;
+  file.stated_nodes = 0;
+  for (Index at = 0; at < nodes.size(); ++at) {
+    const Location where = is_across ? Location{table.source} : table.locate(at, 0);
+    if (file.nodes.add(nodes[at], where.line, where.column) != at) {
+      throw InputError(where,
+                       fmt::format("the matrix names the node {} twice", in_quotes(nodes[at])));
+    }
+  }
+  return file;
 }
 
 }  // namespace hgl

@@ -7,7 +7,7 @@
 
 #include "data/formats/csv_dialect.hpp"
 #include "data/formats/edge_files.hpp"
-#include "data/formats/text_file.hpp"
+#include "data/limits.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -72,47 +72,55 @@ std::size_t chosen_place(const Value& choice, const CsvRecords& first, bool may_
   return number.value_or(found - names.begin());
 }
 
-/// Whether a word in the first record stands above a number in the second.
-bool has_word_above_number(CsvRecords records) {
-  std::vector<bool> is_word;
-  for (const std::string_view field : records.fields()) {
-    is_word.push_back(!field.empty() && !read_spelled_number(field));
-  }
-  if (!records.next_filled()) {
-    return false;
-  }
-  for (std::size_t at = 0; at < std::min(is_word.size(), records.fields().size()); ++at) {
-    if (is_word[at] && read_spelled_number(records.fields()[at])) {
-      return true;
+/// The place of each role's usual name, or no_index.
+std::array<std::size_t, 3> usual_places(const std::vector<std::string_view>& names,
+                                        const PairRoles& roles) {
+  std::array<std::size_t, 3> named{no_index, no_index, no_index};
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    const std::string name =
+        lowercase(trim(names[place].substr(names[place].starts_with('#') ? 1 : 0)));
+    for (std::size_t role = 0; role < named.size(); ++role) {
+      named[role] = roles.usual_names[role].contains(name) ? place : named[role];
     }
   }
-  return false;
+  return named;
+}
+
+/// Whether a word stands above numbers, or two words that are no ids above two that are.
+bool heads_pairs(CsvRecords records, const IdIndex& ids) {
+  if (likeness_of_next(records).words_above_numbers > 0) {
+    return true;
+  }
+  const auto next_ids = [&] {
+    records.next_filled();
+    return std::ranges::count_if(
+        records.fields(), [&](auto field) { return ids.find(std::string(field)) != no_index; });
+  };
+  return next_ids() == 0 && std::ranges::none_of(records.fields(), spells_number) && next_ids() > 0;
 }
 
 PairColumns find_pair_columns(CsvRecords records, const PairRoles& roles,
-                              const EdgeTableOptions& options) {
+                              const EdgeReading& reading) {
+  const bool is_headed =
+      reading.csv.header ? *reading.csv.header : heads_pairs(records, reading.ids);
   if (!records.next_filled()) {
     return {};
   }
   std::array<std::size_t, 3> named{no_index, no_index, no_index};
-  if (!options.columns.is_null()) {
+  if (!reading.columns.is_null()) {
     bool by_name = false;
-    for (std::size_t role = 0; role < options.columns.items().size(); ++role) {
-      const Value& choice = options.columns.items()[role];
-      named.at(role) = chosen_place(choice, records, options.header.value_or(true));
+    for (std::size_t role = 0; role < reading.columns.items().size(); ++role) {
+      const Value& choice = reading.columns.items()[role];
+      named.at(role) = chosen_place(choice, records, reading.csv.header.value_or(true));
       by_name = by_name || !read_count(choice.text());
     }
     if (named[0] == named[1]) {
-      throw InputError(options.columns.location(), "the first two 'columns' must differ");
+      throw InputError(reading.columns.location(), "the first two 'columns' must differ");
     }
-    return {named, options.header.value_or(by_name || has_word_above_number(records)), true};
+    return {named, reading.csv.header.value_or(by_name || is_headed), true};
   }
   const std::vector<std::string> names = header_names(records);
-  for (std::size_t place = 0; place < names.size() && options.header.value_or(true); ++place) {
-    for (std::size_t role = 0; role < named.size(); ++role) {
-      named[role] = roles.usual_names[role].contains(lowercase(names[place])) ? place : named[role];
-    }
-  }
+  named = reading.csv.header.value_or(true) ? usual_places(records.fields(), roles) : named;
   if (named[0] != no_index && named[1] != no_index) {
     const bool third_is_weight =
         named[2] == no_index && named[0] + named[1] == 1 && records.filled() == 3;
@@ -125,22 +133,24 @@ PairColumns find_pair_columns(CsvRecords records, const PairRoles& roles,
                     "beside the 'file'",
                     roles.line_is, names.size(), list_names(names, 20), roles.setting));
   }
-  return {.has_header = options.header.value_or(has_word_above_number(records))};
+  return {.has_header = is_headed};
 }
 
 /// Steps through the pairs of a table.
 class PairReader {
  public:
-  PairReader(std::string_view text, const PairRoles& roles, const EdgeTableOptions& options,
+  PairReader(std::string_view text, const PairRoles& roles, const EdgeReading& reading,
              EdgeFile& file)
-      : start_(sniff_csv(text, file.source, ' ', options.header.value_or(true))),
+      : start_(sniff_csv(text, file.source, reading.csv, ' ')),
+        mark_(reading.csv.mark != DecimalMark::unknown ? reading.csv.mark
+                                                       : find_decimal_mark(start_.records).mark),
         roles_(roles),
-        columns_(find_pair_columns(start_.records, roles, options)),
+        columns_(find_pair_columns(start_.records, roles, reading)),
         file_(file) {
     CsvRecords first = start_.records;
     if (columns_.has_header) {
       start_.records.next_filled();
-    } else if (!options.header && first.next_filled()) {
+    } else if (!reading.csv.header && first.next_filled()) {
       file.doubtful_line = first.line();
     }
   }
@@ -151,7 +161,7 @@ class PairReader {
       if (!records.next_filled()) {
         return false;
       }
-    } while (records.fields().front().starts_with('#'));
+    } while (records.fields().front().starts_with('#') || records.fields().front() == "%");
     if (field(0).empty() || field(1).empty()) {
       throw InputError(records.here(columns_.places[field(0).empty() ? 0 : 1] + 1),
                        fmt::format("this cell is empty, but {}", roles_.line_is));
@@ -177,14 +187,23 @@ class PairReader {
   }
 
   double weight() const {
-    const std::size_t place = columns_.places[2];
-    return field(2).empty() ? 1
-                            : checked_weight(csv_number(start_.records, place, start_.mark),
-                                             field(2), start_.records.here(place + 1));
+    double plain = 1;
+    if (field(2).empty() ||
+        (mark_ != DecimalMark::comma && read_plain_number(field(2), plain) && plain >= 0)) {
+      return plain;
+    }
+    const Location where = start_.records.here(columns_.places[2] + 1);
+    const std::optional<SpelledNumber> number = read_spelled_number(field(2));
+    if (number && number->is_unclear_under(mark_)) {
+      throw InputError(where, unclear_number(field(2), *number));
+    }
+    return checked_weight(number ? std::optional(number->value_under(mark_)) : std::nullopt,
+                          field(2), where);
   }
 
  private:
   CsvStart start_;
+  DecimalMark mark_;
   const PairRoles& roles_;
   PairColumns columns_;
   EdgeFile& file_;
@@ -193,22 +212,19 @@ class PairReader {
 
 }  // namespace
 
-EdgeFile parse_edge_table(std::string_view text, const std::string& source,
-                          const EdgeTableOptions& options) {
+EdgeFile parse_pairs(std::string_view text, const EdgeReading& reading) {
+  const std::string& source = reading.source;
   EdgeFile file{source};
-  for (PairReader pairs(text, edge_roles(), options, file); pairs.next();) {
-    const Index from = pairs.node(0);
-    file.edges.add_edge(from, pairs.node(1), pairs.weight());
+  if (!reading.are_hyperedges) {
+    for (PairReader pairs(text, edge_roles(), reading, file); pairs.next();) {
+      const Index from = pairs.node(0);
+      file.edges.add_edge(from, pairs.node(1), pairs.weight());
+    }
+    return file;
   }
-  return file;
-}
-
-EdgeFile parse_membership_table(std::string_view text, const std::string& source,
-                                const EdgeTableOptions& options) {
-  EdgeFile file{source};
   Dictionary hyperedges;
   Memberships memberships;
-  for (PairReader pairs(text, membership_roles(), options, file); pairs.next();) {
+  for (PairReader pairs(text, membership_roles(), reading, file); pairs.next();) {
     memberships.add(hyperedges.add(pairs.field(1)), pairs.node(0), pairs.weight());
     if (hyperedges.words().size() > limits::hyperedges) {
       throw InputError({source},
@@ -219,23 +235,9 @@ EdgeFile parse_membership_table(std::string_view text, const std::string& source
   return file;
 }
 
-bool looks_like_membership_table(std::string_view text) {
-  // A title may stand above the header.
-  constexpr int lines_tried = 5;
-  Lines lines(text, {});
-  std::string_view line;
-  for (int tried = 0; tried < lines_tried && lines.next_content(line, '#'); ++tried) {
-    std::array<bool, 2> named{};
-    for (std::string_view word; !(word = take_word(line, ",;|\"")).empty();) {
-      for (std::size_t role = 0; role < named.size(); ++role) {
-        named[role] |= membership_roles().usual_names[role].contains(lowercase(word));
-      }
-    }
-    if (named[0] && named[1]) {
-      return true;
-    }
-  }
-  return false;
+bool names_pairs(const std::vector<std::string_view>& header, bool are_hyperedges) {
+  const auto places = usual_places(header, are_hyperedges ? membership_roles() : edge_roles());
+  return places[0] != no_index && places[1] != no_index;
 }
 
 }  // namespace hgl

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "data/formats/edge_file.hpp"
+#include "data/formats/edge_files.hpp"
 #include "data/formats/json_events.hpp"
 #include "data/hif.hpp"
 #include "support/text/read_text.hpp"

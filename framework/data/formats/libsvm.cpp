@@ -1,5 +1,5 @@
-// LIBSVM's text: `3,7 1:0.5 12:1`. Column 0 of the table is the label field, and index i is column
-// i + 1, under the name i. Indices therefore mean the same in every file, from 0 or from 1.
+// LIBSVM's text: `3,7 1:0.5 12:1`. Column 0 of the table is the label field, and the others are
+// named by their index, which therefore means the same in every file, from 0 or from 1.
 #include <fmt/format.h>
 
 #include "data/formats/readers.hpp"
@@ -33,7 +33,7 @@ class LibsvmReader {
     table_.source = source;
   }
 
-  Table read(const Context& context) {
+  Table read(const Context& context, bool may_omit) {
     for (std::string_view line; lines_.next(line);) {
       if (line.starts_with('#')) {
         continue;
@@ -55,16 +55,11 @@ class LibsvmReader {
     if (header_) {
       apply_header();
     }
-    check_shape(cells_.rows(), indices_, {table_.source});
     table_.cells = cells_.finish(indices_ + 1, table_.source);
-    table_.columns.reserve(indices_ + 1);
     table_.columns.push_back({"label", Column::Type::words, label_fields_.words(), true});
-    for (std::size_t index = 0; index < indices_; ++index) {
-      table_.columns.push_back(
-          {.name = std::to_string(index), .hidden = index == 0 && !from_zero_});
-    }
+    table_.omits_zero_columns = true;
+    number_columns(table_, may_omit, from_zero_ ? 0 : 1);
     table_.libsvm_labels = header_ ? header_->labels : 0;
-    table_.unnamed = true;
     table_.locate = [file = table_.source, lines = row_lines_](std::size_t row, std::size_t) {
       return Location{file, lines[row]};
     };
@@ -218,8 +213,9 @@ bool looks_like_libsvm(std::string_view text) {
   return false;
 }
 
-Table parse_libsvm(std::string_view text, const std::string& source, const Context& context) {
-  return LibsvmReader(text, source).read(context);
+Table parse_libsvm(std::string_view text, const std::string& source, const Context& context,
+                   bool may_omit) {
+  return LibsvmReader(text, source).read(context, may_omit);
 }
 
 }  // namespace hgl

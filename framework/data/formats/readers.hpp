@@ -1,6 +1,7 @@
 // One reader a format. Text comes from decode_text(); `source` names the file in errors.
 #pragma once
 
+#include <hgl/value.hpp>
 #include <string>
 #include <string_view>
 
@@ -18,11 +19,30 @@ struct CsvOptions {
   std::optional<bool> header = {};
   /// What 1,234 and 1.234 mean, if that has been stated.
   DecimalMark mark = DecimalMark::unknown;
+  /// The lines above the table. If it is given, no other line is passed over.
+  std::optional<std::size_t> skip = {};
+  std::optional<char> delimiter = {};
 };
 Table parse_csv(std::string text, const std::string& source, const Context& context,
                 const CsvOptions& options = {});
 
-Table parse_libsvm(std::string_view text, const std::string& source, const Context& context);
+/// A sheet of a workbook that holds any cell, as text with tabs and a line for each of its rows.
+struct Sheet {
+  std::string name;
+  /// Its place among all the sheets, from 1.
+  std::size_t number = 0;
+  bool is_hidden = false;
+  std::string text = {};
+};
+/// Only the sheet with this name or number, unless that is null. Nothing if the bytes are no .xlsx.
+std::optional<std::vector<Sheet>> parse_xlsx(std::string_view bytes, const std::string& source,
+                                             const Value& wanted = {});
+/// Adds a cell and a tab to such text.
+void append_cell(std::string& text, std::string_view cell);
+
+/// See number_columns() for `may_omit`.
+Table parse_libsvm(std::string_view text, const std::string& source, const Context& context,
+                   bool may_omit = true);
 bool looks_like_libsvm(std::string_view text);
 
 /// One column, with a row for each line; a first line such as `class` is its header.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "support/system/limits.hpp"
 #include "support/text/text.hpp"
@@ -60,7 +61,7 @@ std::string_view CsvRecords::plain_field() {
   return {first, last};
 }
 
-bool CsvRecords::next() {
+bool CsvRecords::next(std::size_t wanted) {
   if (at_ >= text_.size()) {
     return false;
   }
@@ -89,6 +90,11 @@ bool CsvRecords::next() {
     }
     filled_ += field.empty() ? 0 : 1;
     more = at_ < text_.size() && text_[at_++] != '\n';
+    if (more && fields_.size() == wanted) {
+      const std::string_view others = rest().substr(0, rest().find('\n'));
+      more = others.find('"') != std::string_view::npos;
+      at_ = more ? at_ : std::min(at_ + others.size() + 1, text_.size());
+    }
   }
   return true;
 }
@@ -102,12 +108,29 @@ bool CsvRecords::next_filled() {
   return false;
 }
 
+void CsvRecords::skip_line() {
+  at_ = std::min(text_.find('\n', at_), text_.size() - 1) + 1;
+  ++next_line_;
+}
+
 void CsvRecords::skip_comments() {
   for (std::size_t first = 0;
-       (first = text_.find_first_not_of(' ', at_)) != std::string_view::npos && text_[first] == '#';
-       ++next_line_) {
-    at_ = std::min(text_.find('\n', first), text_.size() - 1) + 1;
+       (first = text_.find_first_not_of(' ', at_)) != std::string_view::npos &&
+       text_[first] == '#';) {
+    skip_line();
   }
+}
+
+void CsvRecords::seek(Place place) {
+  at_ = place.offset;
+  next_line_ = place.line;
+}
+
+bool CsvRecords::is_quoted(std::size_t field) const {
+  const char* first = fields_[field].data();
+  const bool is_in_text =
+      std::less<>()(text_.data(), first) && std::less_equal<>()(first, text_.data() + text_.size());
+  return is_in_text ? first[-1] == '"' : !fields_[field].empty() && first != text_.data();
 }
 
 }  // namespace hgl

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <hgl/error.hpp>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,15 +19,28 @@ class CsvRecords {
   /// A space as delimiter stands for any run of spaces and tabs.
   CsvRecords(std::string_view text, char delimiter, std::string source, std::size_t first_line = 1);
 
-  bool next();
+  /// Where a record starts.
+  struct Place {
+    std::size_t offset = 0;
+    std::size_t line = 1;
+  };
+
+  /// It may leave out the fields past `wanted`, which is quicker.
+  bool next(std::size_t wanted = std::numeric_limits<std::size_t>::max());
   /// The same, passing over empty records.
   bool next_filled();
-  /// Passes over the lines just ahead that start with #, whatever quotes they hold.
+  /// Passes over a line, whatever quotes it holds.
+  void skip_line();
+  /// Passes over the lines just ahead that start with #.
   void skip_comments();
+  /// That of the next record.
+  Place place() const { return {at_, next_line_}; }
+  void seek(Place place);
 
   const std::vector<std::string_view>& fields() const { return fields_; }
   /// The number of fields that are not empty.
   std::size_t filled() const { return filled_; }
+  bool is_quoted(std::size_t field) const;
   char delimiter() const { return delimiter_; }
   std::size_t line() const { return line_; }
   Location here(std::size_t column = 0) const { return {source_, line_, column}; }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "support/system/archive.hpp"
 #include "support/text/encoding.hpp"
@@ -38,14 +39,30 @@ void check_line_lengths(std::string_view text, const std::string& source) {
   }
 }
 
+/// Names the formats that people most often bring in place of text.
+void refuse_other_format(std::string_view bytes, const std::string& source) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> formats{{
+      {"PAR1\x15", "a Parquet file; read it with hgl.load_dataset in Python, or save it as CSV"},
+      {"ARROW1", "a Feather file; read it with hgl.load_dataset in Python, or save it as CSV"},
+      {"PK\3\4", "a zip archive, and no .xlsx workbook; unpack it, or save the table as CSV"},
+      {"\xD0\xCF\x11\xE0", "an .xls or encrypted workbook; save it as plain .xlsx or as CSV"},
+      {"\x89HDF", "an HDF5 file, as .h5ad is; save its matrix as .npz, .npy or .mtx"},
+      {"$FL2", "an SPSS file; save the table as CSV"},
+      {"RDX3\n", "an R workspace; save the table with write.csv"},
+  }};
+  for (const auto& [start, format] : formats) {
+    if (bytes.starts_with(start)) {
+      throw InputError({source}, fmt::format("this is {}", format));
+    }
+  }
+}
+
 }  // namespace
 
 std::string decode_text(std::string bytes, const std::string& source, const std::string& encoding,
                         std::string* guessed) {
   bytes = unpack(std::move(bytes), source);
-  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
-    throw InputError({source}, "this is a workbook or a zip archive; save the table as CSV");
-  }
+  refuse_other_format(bytes, source);
   std::string text = to_utf8(std::move(bytes), source, encoding, guessed);
   if (text.find('\0') != std::string::npos) {
     throw InputError({source},
