@@ -2,21 +2,16 @@
 #include <hgl/sampling.hpp>
 #include <hgl/toolkit/training.hpp>
 
-#include "component/large_fit.hpp"
-
 namespace hgl {
 namespace {
 
-std::size_t bytes_of(const Scores& scores) {
-  return (scores.values.n_elem + scores.probabilities.n_elem) * sizeof(double);
-}
-
 std::vector<Index> judged_rows(const Task& task) {
-  return task.has_only_positives() ? first_numbers(task.instances()) : task.labelled();
+  return task.targets().has_only_positives() ? first_numbers(task.instances()) : task.labelled();
 }
 
 arma::mat judged_labels(const Task& task, const std::vector<Index>& rows) {
-  return task.has_only_positives() ? arma::sign(task.labels - 0.5) : columns_of(task.labels, rows);
+  return task.targets().has_only_positives() ? arma::sign(task.labels - 0.5)
+                                             : columns_of(task.labels, rows);
 }
 
 /// The fit of a method that holds_out(), with its messages kept from the user.
@@ -43,7 +38,7 @@ Folds::Folds(const Task& task, std::size_t count, const Context& context, std::s
   }
   count = std::clamp<std::size_t>(count, 2, rows_.size());
   std::mt19937_64 random = context.random(purpose);
-  places_ = stratify(labels_, first_numbers(rows_.size()),
+  places_ = stratify(Targets(labels_, task.kind()).strata(), first_numbers(rows_.size()),
                      std::vector(count, 1.0 / static_cast<double>(count)), random, groups);
   std::erase_if(places_, [](const std::vector<Index>& fold) { return fold.empty(); });
   if (places_.size() < 2) {
@@ -53,18 +48,13 @@ Folds::Folds(const Task& task, std::size_t count, const Context& context, std::s
 }
 
 Task Folds::task_without(std::size_t fold) const {
-  arma::mat labels = task_.labels;
-  for (const Index place : places_[fold]) {
-    std::fill_n(labels.colptr(rows_[place]), labels.n_rows, 0.0);
-  }
-  return task_.with_labels(std::move(labels), quiet_);
+  std::vector<Index> instances = places_[fold];
+  std::ranges::transform(instances, instances.begin(), [&](Index place) { return rows_[place]; });
+  return task_.with_labels(task_.targets().without(instances), quiet_);
 }
 
 std::vector<Folds::FoldScores> Folds::score(const std::vector<const Method*>& methods,
                                             const Context& context) const {
-  struct StoredScores : Scores {
-    std::size_t bytes() const { return bytes_of(*this); }
-  };
   std::vector<FoldScores> scores(methods.size(), FoldScores(size()));
   std::vector<std::pair<std::size_t, std::size_t>> jobs;
   for (std::size_t method = 0; method < methods.size(); ++method) {
@@ -79,17 +69,18 @@ std::vector<Folds::FoldScores> Folds::score(const std::vector<const Method*>& me
   const auto score_fold = [&](const Method& method, std::size_t fold) {
     // A context of its own keeps the candidates' warnings from the user.
     return context.fork(context.seed())
-        .cached<StoredScores>(
-            Fingerprint(key_).add(method.description().str()).add(fold), [&](const Context& inner) {
-              const Task task = task_without(fold);
-              if (task.labels.is_zero()) {  // It hid the only positive.
-                return StoredScores{nothing_known(labels_.n_rows, rows_.size())};
-              }
-              return StoredScores{scores_of(method.fit(task, false, inner).scores, rows_)};
-            });
+        .cached<Scores>(Fingerprint(key_).add(method.description().str()).add(fold),
+                        [&](const Context& inner) {
+                          const Task task = task_without(fold);
+                          if (task.labelled().empty()) {  // It hid the only positive.
+                            return nothing_known(labels_.n_rows, rows_.size());
+                          }
+                          return scores_of(method.fit(task, false, inner).scores, rows_);
+                        });
   };
   context.parallel_blocks(
-      jobs.size(), is_large_fit(task_) ? jobs.size() : 1, [&](std::size_t begin, std::size_t end) {
+      jobs.size(), Folds::take_turns(task_) ? jobs.size() : 1,
+      [&](std::size_t begin, std::size_t end) {
         for (const auto& [method, fold] : std::span(jobs).subspan(begin, end - begin)) {
           scores[method][fold] = score_fold(*methods[method], fold);
         }
@@ -130,15 +121,10 @@ HeldOut held_out(const Method& method, const Task& task, const Context& context,
 
 std::shared_ptr<const Fit> cached_fit(const Method& method, const Task& task, bool keep_state,
                                       const Context& context) {
-  struct StoredFit : Fit {
-    std::size_t bytes() const {
-      return bytes_of(scores) + (held_out ? bytes_of(*held_out) : 0) + state.bytes();
-    }
-  };
   Fingerprint key("fit");
   key.add(method.description().str()).add(task.fingerprint()).add(keep_state).add(context.seed());
-  return context.cached<StoredFit>(
-      key, [&](const Context& inner) { return StoredFit{method.fit(task, keep_state, inner)}; });
+  return context.cached<Fit>(
+      key, [&](const Context& inner) { return method.fit(task, keep_state, inner); });
 }
 
 Scores scores_of(const Scores& scores, std::span<const Index> rows) {

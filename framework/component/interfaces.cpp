@@ -1,4 +1,5 @@
 // What the component interfaces do unless a plugin overrides it.
+#include <hgl/method.hpp>
 #include <hgl/registry.hpp>
 
 #include "component/guard.hpp"
@@ -9,40 +10,26 @@ Component::~Component() = default;
 Registry::~Registry() = default;
 
 void Registry::describe(Component& component, const Settings& settings, Traits traits) {
+  traits.takes_values = traits.takes_values || !component.uses_labels();
   for (const auto& part : settings.parts_) {
-    traits.uses_edges = traits.uses_edges || part->traits().uses_edges;
-    traits.names_labels = traits.names_labels || part->traits().names_labels;
+    const Traits own = part->traits();
+    traits.uses_edges = traits.uses_edges || own.uses_edges;
+    traits.names_labels = traits.names_labels || own.names_labels;
+    traits.uses_held_out = traits.uses_held_out || own.uses_held_out;
+    traits.takes_values = traits.takes_values && own.takes_values;
   }
   component.description_ = settings.values();
   component.traits_ = traits;
+  component.parts_ = settings.parts_;
 }
 
-Parameter expansion_parameter() {
-  return Parameter::choice("expansion", {"zhou", "clique"},
-                           "How hyperedges become affinities; zhou divides each by its size.");
-}
-
-Expansion expansion_of(const Settings& settings) {
-  return settings.text("expansion") == "clique" ? Expansion::clique : Expansion::zhou;
-}
-
-double Loss::curvature(double /*f*/, double /*y*/) const {
-  if (shape() != Shape::squared) {
-    throw ComponentFault(type(), "does not define curvature()");
+std::optional<std::string> Component::cannot_predict() const {
+  for (const auto& part : parts_) {
+    if (std::optional<std::string> cause = part->cannot_predict()) {
+      return cause;
+    }
   }
-  return 2;
-}
-
-double Loss::proximal(double /*v*/, double /*y*/, double /*step*/) const {
-  throw ComponentFault(type(), "does not define proximal()");
-}
-
-std::pair<double, double> Loss::slopes(double /*y*/) const {
-  throw ComponentFault(type(), "does not define slopes()");
-}
-
-double Loss::conjugate(double /*slope*/, double /*y*/) const {
-  throw ComponentFault(type(), "does not define conjugate()");
+  return std::nullopt;
 }
 
 std::optional<std::string> Method::cannot_predict() const {

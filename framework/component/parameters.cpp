@@ -66,6 +66,28 @@ Parameter Parameter::term_map(std::string name, std::string help) {
   return {std::move(name), Type::terms, {}, std::move(help)};
 }
 
+Parameter Parameter::section(std::string name, std::vector<Parameter> fields, std::string help) {
+  return {.name = std::move(name),
+          .type = Type::section,
+          .help = std::move(help),
+          .fields = std::move(fields)};
+}
+
+Parameter Parameter::sections(std::string name, std::vector<Parameter> fields, std::string help) {
+  return changed(section(std::move(name), std::move(fields), std::move(help)),
+                 [](Parameter& parameter) { parameter.type = Type::sections; });
+}
+
+Parameter Parameter::section_map(std::string name, std::vector<Parameter> fields,
+                                 std::string help) {
+  return changed(section(std::move(name), std::move(fields), std::move(help)),
+                 [](Parameter& parameter) { parameter.type = Type::section_map; });
+}
+
+Parameter Parameter::any(std::string name, std::string help) {
+  return {std::move(name), Type::any, {}, std::move(help)};
+}
+
 Parameter Parameter::at_least(double bound) const {
   return changed(*this, [&](Parameter& parameter) { parameter.minimum = bound; });
 }

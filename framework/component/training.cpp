@@ -1,6 +1,5 @@
 #include <hgl/neighbours.hpp>
 #include <hgl/sampling.hpp>
-#include <hgl/targets.hpp>
 #include <hgl/toolkit/training.hpp>
 
 namespace hgl {
@@ -25,10 +24,7 @@ CentredLabels::CentredLabels(const Task& task, std::vector<Index> labelled)
   }
   starts.push_back(rows.size());
 
-  arma::mat labels = columns_of(task.labels, rows);
-  if (std::optional<arma::mat> completed = presumed_negatives(labels)) {
-    labels = std::move(*completed);
-  }
+  const arma::mat labels = columns_of(task.labels, rows);
   arma::vec counts(labels.n_rows, arma::fill::zeros);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     counts += arma::abs(labels.col(i));

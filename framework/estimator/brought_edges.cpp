@@ -1,7 +1,7 @@
 // The edges that new rows bring, matched with those that a model was fitted on.
 #include <fmt/format.h>
 
-#include "estimator/model_data.hpp"
+#include "estimator/steps.hpp"
 #include "support/text/text.hpp"
 #include "task/member_weights.hpp"
 

@@ -1,28 +1,30 @@
-#include "estimator/decide.hpp"
-
 #include <fmt/format.h>
 
 #include "component/guard.hpp"
+#include "estimator/steps.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
 
-Spec with_default_decision(const Spec& spec, bool multiclass) {
+Spec with_default_decision(const Spec& spec, const Task& task) {
+  if (task.continuous) {
+    return spec.with("decision", Value()).with("calibration", Value());
+  }
   // Not by Spec::with(), which would take the decision out of the tuning grid.
   Value tree = spec.tree();
   if (!spec.plan().decision) {
-    tree.set("decision", multiclass ? "top" : "sign");
+    tree.set("decision", task.targets().default_decision());
   }
   return {tree, spec.registry()};
 }
 
-Spec with_decision(const Spec& spec, bool multiclass) {
+Spec with_decision(const Spec& spec, const Task& task) {
   const auto decision = spec.plan().decision;
-  if (!decision) {
-    return with_default_decision(spec, multiclass);
+  if (!decision || task.continuous) {
+    return with_default_decision(spec, task);
   }
   Value tree = spec.tree();
-  if (const Decision& suited = decision->suited_to(multiclass); &suited != decision.get()) {
+  if (const Decision& suited = decision->suited_to(task.multiclass); &suited != decision.get()) {
     tree.set("decision", suited.description());
   }
   return {tree, spec.registry()};

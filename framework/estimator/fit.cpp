@@ -4,10 +4,7 @@
 #include <hgl/sampling.hpp>
 
 #include "component/guard.hpp"
-#include "estimator/decide.hpp"
-#include "estimator/model_data.hpp"
-#include "estimator/task_checks.hpp"
-#include "estimator/tuning.hpp"
+#include "estimator/steps.hpp"
 #include "spec/params.hpp"
 #include "support/system/timing.hpp"
 #include "support/text/overrides.hpp"
@@ -30,11 +27,39 @@ Value filled_in(const Spec& spec, std::uint64_t seed) {
   return filled;
 }
 
+/// The innermost part that takes no values.
+const Component& without_values(const Component& component) {
+  for (const auto& part : component.parts()) {
+    if (!part->traits().takes_values) {
+      return without_values(*part);
+    }
+  }
+  return component;
+}
+
+/// Each value's mean and deviation.
+arma::mat scale_of(const arma::mat& values) {
+  arma::mat scale(values.n_rows, 2, arma::fill::zeros);
+  for (std::size_t target = 0; target < values.n_rows; ++target) {
+    const arma::vec all = values.row(target).t();
+    if (const arma::vec known = all(arma::find_finite(all)); !known.empty()) {
+      scale.row(target) = {arma::mean(known), arma::stddev(known, 1)};
+    }
+  }
+  scale.col(1).replace(0, 1);
+  return scale;
+}
+
 void require_data(const Task& task, const Method& method) {
-  if (task.labels.is_zero() || task.labels.empty()) {
+  if (task.continuous && !method.traits().takes_values) {
+    const Value& part = without_values(method).description();
+    throw InputError(part.location(), fmt::format("{} takes labels and classes, but no values",
+                                                  part.at("type").text()));
+  }
+  if (task.labelled().empty()) {
     throw InputError("no row is labelled, so there is nothing to learn from");
   }
-  if (task.labels.min() > 0) {
+  if (!task.continuous && task.labels.min() > 0) {
     throw InputError("every row has every label, so nothing tells the rows apart");
   }
   const auto is_empty = [](const View& view) { return view.features.dimensions() == 0; };
@@ -88,7 +113,7 @@ void require_convergence(const Fit& fit, const Spec& spec) {
 HeldOut held_out_of(const Method& method, const Fit& fit, const Task& task, std::size_t folds,
                     const Context& context) {
   const StageTimer timer(context, "tune");
-  const bool has_seeds = task.has_only_positives();
+  const bool has_seeds = task.targets().has_only_positives();
   std::vector<Index> rows = has_seeds ? first_numbers(task.instances()) : task.labelled();
   if (!fit.held_out && rows.size() > 1) {
     return held_out(method, task, context, folds);
@@ -109,7 +134,7 @@ class Estimator {
  public:
   Estimator(const Spec& spec, Task task, const FitOptions& options, const Context& context)
       : task_(checked_task(std::move(task))),
-        spec_(with_default_decision(spec, task_.multiclass)),
+        spec_(with_default_decision(spec, task_)),
         tuning_(spec.tuning()),
         options_(options),
         context_(context) {}
@@ -120,13 +145,16 @@ class Estimator {
     state_.put("labels", task_.label_names)
         .put_indices("fitted labels", labels_to_fit(task_, *method))
         .put("multiclass", task_.multiclass ? 1.0 : 0.0);
+    if (task_.continuous) {
+      state_.put("scale", scale_of(task_.labels));
+    }
     task_ = with_fitted_labels(state_, std::move(task_));
-    if (task_.has_only_positives()) {
+    if (task_.targets().has_only_positives()) {
       spec_ = for_seeds(spec_, context_);
     }
     transform_views();
     tune_spec();
-    spec_ = with_decision(spec_, task_.multiclass);
+    spec_ = with_decision(spec_, task_);
     const Plan plan = spec_.plan();
     const bool keeps = options_.keep_state && !plan.method->cannot_predict();
     Fit fit = plan.method->fit(task_, keeps, context_);
@@ -139,7 +167,9 @@ class Estimator {
     report_.convergence = fit.convergence;
     report_.objective = fit.objective;
     report_.results = std::move(fit.results);
-    fit_calibration_and_decision(plan, fit);
+    if (plan.decision) {
+      fit_calibration_and_decision(plan, fit);
+    }
     Prediction fitted = conclude(plan, state_, std::move(fit.scores), task_, context_);
     report_.warnings = context_.warnings();
     return {std::make_shared<Model::Data>(Model::Data{Spec(report_.spec, spec_.registry()), report_,
@@ -189,7 +219,7 @@ class Estimator {
   void fit_calibration_and_decision(const Plan& plan, const Fit& fit) {
     const Decision& decision = *plan.decision;
     HeldOut held;
-    if (plan.calibration || decision.uses_held_out()) {
+    if (plan.calibration || decision.traits().uses_held_out) {
       held = held_out_of(*plan.method, fit, task_, tuning_.folds, context_);
       if (tuning_.folds != Tuning().folds) {
         // Running the written spec must hold out the same folds.
@@ -202,7 +232,7 @@ class Estimator {
                                            context_);
                  }));
     }
-    if (!decision.uses_held_out()) {
+    if (!decision.traits().uses_held_out) {
       held = {};
     }
     const State decided = fit_decision(
@@ -247,7 +277,7 @@ Validation cross_validate(const Spec& spec, Task task, std::size_t folds, const 
   for (Index fold = 0; fold < division.size(); ++fold) {
     context.progress("validating", fold, division.size());
     const Task rest = division.task_without(fold);
-    if (rest.labels.is_zero()) {
+    if (rest.labelled().empty()) {
       throw InputError("cross-validation needs at least 2 positives, in different groups");
     }
     const Model model =
@@ -259,8 +289,8 @@ Validation cross_validate(const Spec& spec, Task task, std::size_t folds, const 
     }
   }
   validation.held_out.scores = division.pool(scores);
-  validation.metrics =
-      evaluate(validation.held_out.against(division.labels()), first_numbers(rows.size()), context);
+  validation.metrics = evaluate(validation.held_out.against(division.labels(), task.kind()),
+                                first_numbers(rows.size()), spec.registry(), context);
   return validation;
 }
 

@@ -27,7 +27,7 @@ bool separates_labels(const Spec& spec, const FitOptions& options) {
     }
   }
   const Plan plan = spec.plan();
-  return spec.tuning().grid.empty() && !plan.calibration && plan.method->separates_labels();
+  return spec.tuning().grid.empty() && !plan.calibration && plan.method->traits().separates_labels;
 }
 
 void fit_label_blocks(const Spec& spec, Task task, const SparseLabels& labels,

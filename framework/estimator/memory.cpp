@@ -1,7 +1,6 @@
+#include <hgl/held_out.hpp>
 #include <hgl/toolkit/memory.hpp>
 
-#include "component/large_fit.hpp"
-#include "spec/tuning_section.hpp"
 #include "support/cache.hpp"
 
 namespace hgl {
@@ -12,7 +11,7 @@ double count_candidates(const Tuning& tuning) {
   double all = 1;
   double one_change = 1;
   for (const GridAxis& axis : tuning.grid) {
-    if (!is_decision_key(axis.key)) {
+    if (!axis.is_of_decision()) {
       all *= static_cast<double>(axis.values.size());
       one_change += static_cast<double>(axis.values.size()) - 1;
     }
@@ -33,7 +32,7 @@ double tuning_memory(const Spec& spec, const Task& task, double one_fit, const C
   const Plan plan = spec.plan();
   const bool holds_out =
       plan.calibration ||
-      (plan.decision && plan.decision->suited_to(task.multiclass).uses_held_out());
+      (plan.decision && plan.decision->suited_to(task.multiclass).traits().uses_held_out);
   if (tuning.grid.empty() && !holds_out) {
     return 0;
   }
@@ -54,7 +53,8 @@ double tuning_memory(const Spec& spec, const Task& task, double one_fit, const C
             kept_rows(std::min(labelled, most), std::min(rows - labelled, most));
   }
   kept *= static_cast<double>(tuning.folds * task.labels.n_rows * sizeof(double));
-  const std::size_t at_once = is_large_fit(task) ? 1 : std::min(context.threads(), tuning.folds);
+  const std::size_t at_once =
+      Folds::take_turns(task) ? 1 : std::min(context.threads(), tuning.folds);
   return std::min(kept, static_cast<double>(cache_budget())) +
          static_cast<double>(at_once - 1) * one_fit;
 }

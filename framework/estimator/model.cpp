@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
 #include "component/guard.hpp"
-#include "estimator/decide.hpp"
-#include "estimator/model_data.hpp"
 #include "estimator/model_file.hpp"
-#include "estimator/task_checks.hpp"
+#include "estimator/steps.hpp"
 #include "support/text/text.hpp"
 #include "support/text/yaml.hpp"
 
@@ -55,12 +53,14 @@ Value value_of(const State& state) {
 /// Gives new instances the names and weights of the fitted task, and checks their sizes.
 Task like_fitted(Task fresh, const Model& model, const State& views) {
   const std::size_t labels = model.label_names().size();
+  fresh.multiclass = model.kind() == TargetKind::classes;
+  fresh.continuous = model.kind() == TargetKind::values;
   if (fresh.labels.empty()) {
-    fresh.labels.zeros(
+    fresh.labels.set_size(
         labels, fresh.views.empty() ? fresh.instances() : fresh.views[0].features.instances());
+    fresh.labels.fill(fresh.targets().unknown());
   }
   fresh.label_names = model.label_names();
-  fresh.multiclass = model.multiclass();
   fresh = checked_task(std::move(fresh));
   if (fresh.views.size() != views.items().size()) {
     throw InputError(fmt::format("the model has {}, and the new rows have {}",
@@ -116,6 +116,10 @@ Task with_fitted_labels(const State& state, Task task) {
       task.label_names.push_back(state.texts("labels")[label]);
     }
   }
+  if (task.continuous) {
+    task.labels.each_col() -= state.matrix("scale").col(0);
+    task.labels.each_col() /= state.matrix("scale").col(1);
+  }
   return task;
 }
 
@@ -136,6 +140,11 @@ std::shared_ptr<const Stage> own_transforms(const std::vector<std::vector<Value>
 
 Prediction conclude(const Plan& plan, const State& state, Scores scores, const Task& task,
                     const Context& context) {
+  if (task.continuous) {
+    scores.values.each_col() %= state.matrix("scale").col(1);
+    scores.values.each_col() += state.matrix("scale").col(0);
+    return {std::move(scores), arma::uchar_mat(arma::size(task.labels), arma::fill::zeros)};
+  }
   if (const auto& calibration = plan.calibration) {
     scores.probabilities = guarded(calibration->type(), [&] {
       return calibration->apply(state.nested("calibration"), scores.values, task.multiclass);
@@ -146,8 +155,12 @@ Prediction conclude(const Plan& plan, const State& state, Scores scores, const T
                            "gave probabilities of the wrong size, or outside 0 to 1");
     }
   }
+  // A calibration can reorder a row's classes, and the class given must be the most probable one.
+  const bool by_probability = plan.calibration && task.multiclass && plan.decision->type() == "top";
   arma::uchar_mat predictions =
-      decide(*plan.decision, state.nested("decision"), scores, task.labels);
+      by_probability ? decide(*plan.decision, state.nested("decision"),
+                              {scores.probabilities, scores.unreached}, task.labels)
+                     : decide(*plan.decision, state.nested("decision"), scores, task.labels);
   warn_of_empty_rows(scores, predictions, task.labels, context);
   if (plan.decision->type() == seeds_decision) {
     scores.probabilities.reset();  // They would be those of being a seed.
@@ -192,7 +205,11 @@ Prediction Model::fitted() && {
 const FitReport& Model::report() const { return data_->report; }
 const Spec& Model::spec() const { return data_->spec; }
 const std::vector<std::string>& Model::label_names() const { return data_->state.texts("labels"); }
-bool Model::multiclass() const { return data_->state.number("multiclass") != 0; }
+TargetKind Model::kind() const {
+  const State& state = data_->state;
+  return Task{.multiclass = state.number("multiclass") != 0, .continuous = state.has("scale")}
+      .kind();
+}
 const std::vector<std::string>& Model::edge_sets() const {
   return data_->state.nested("edges").texts("names");
 }
@@ -220,7 +237,7 @@ Prediction Model::predict(Task fresh, const Context& context) const {
   const SerialBlas serial;
   const State& views = data_->state.nested("views");
   fresh = like_fitted(std::move(fresh), *this, views);
-  const arma::uvec given = arma::find(fresh.labels > 0);
+  const arma::uvec given = fresh.continuous ? arma::uvec() : arma::find(fresh.labels > 0).eval();
   fresh = with_fitted_labels(data_->state, std::move(fresh));
   match_edges(data_->state.nested("edges"), fresh);
   std::vector<std::vector<Value>> transforms;
@@ -233,7 +250,7 @@ Prediction Model::predict(Task fresh, const Context& context) const {
   }
   const auto stage = own_transforms(transforms, fresh.views.size(), spec().registry());
   fresh = stage->apply(states, std::move(fresh), context);
-  const Plan plan = with_decision(spec(), multiclass()).plan();
+  const Plan plan = with_decision(spec(), fresh).plan();
   Prediction prediction =
       conclude(plan, data_->state,
                plan.method->predict(data_->state.nested("method"), fresh, context), fresh, context);

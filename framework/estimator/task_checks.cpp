@@ -1,8 +1,7 @@
-#include "estimator/task_checks.hpp"
-
 #include <fmt/format.h>
 
 #include "component/view_stages.hpp"
+#include "estimator/steps.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -37,7 +36,11 @@ void mend_view(View& view, std::size_t instances) {
 }  // namespace
 
 Task checked_task(Task task) {
-  if (std::ranges::any_of(task.labels, [](double y) { return y != 0 && std::abs(y) != 1; })) {
+  if (task.continuous && (task.multiclass || task.labels.has_inf())) {
+    throw InputError("each value must be finite, or NaN for unknown, and values are no classes");
+  }
+  if (!task.continuous &&
+      std::ranges::any_of(task.labels, [](double y) { return y != 0 && std::abs(y) != 1; })) {
     throw InputError("each label must be +1, -1, or 0 for unknown");
   }
   for (const Index row : task.multiclass ? task.labelled() : std::vector<Index>()) {
@@ -53,11 +56,6 @@ Task checked_task(Task task) {
   }
   if (std::ranges::all_of(task.views, [](const View& view) { return view.weight == 0; })) {
     throw InputError("at least one view needs a weight above 0");
-  }
-  for (const Index row : task.views.front().missing) {
-    if (std::ranges::none_of(task.views, [&](const View& view) { return view.has(row); })) {
-      throw InputError(fmt::format("instance {} has no view at all", row));
-    }
   }
   for (const NamedEdgeSets* sets : {&task.hyperedges, &task.graphs}) {
     for (const auto& [name, edges] : *sets) {

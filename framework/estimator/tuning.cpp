@@ -1,12 +1,9 @@
-#include "estimator/tuning.hpp"
-
 #include <hgl/held_out.hpp>
 #include <hgl/metrics.hpp>
 #include <hgl/sampling.hpp>
 #include <set>
 
-#include "estimator/decide.hpp"
-#include "spec/tuning_section.hpp"
+#include "estimator/steps.hpp"
 #include "support/text/overrides.hpp"
 
 namespace hgl {
@@ -68,7 +65,7 @@ std::vector<Index> sampled_rows(const Task& task, std::size_t most, std::mt19937
   std::size_t labelled = 0;
   std::size_t others = 0;
   for (const Index row : shuffled(first_numbers(task.instances()), random)) {
-    if (++(task.labels.col(row).is_zero() ? others : labelled) <= most) {
+    if (++(task.targets().is_labelled(row) ? labelled : others) <= most) {
       rows.push_back(row);
     }
   }
@@ -107,7 +104,7 @@ arma::uchar_mat decide_by_fold(const Folds& folds, const Folds::FoldScores& scor
     for (const Index place : hidden) {
       visible.col(place).zeros();
     }
-    std::vector<Index> others = first_numbers(decision.uses_held_out() ? labels.n_cols : 0);
+    std::vector<Index> others = first_numbers(decision.traits().uses_held_out ? labels.n_cols : 0);
     std::erase_if(others, [&](Index place) { return std::ranges::binary_search(hidden, place); });
     const State state = fit_decision(decision,
                                      {scores[fold]->values, visible, columns_of(pooled, others),
@@ -147,8 +144,8 @@ bool can_judge(const Task& task) {
   for (std::size_t label = 0; label < task.labels.n_rows; ++label) {
     std::set<Index> groups;
     for (const Index row : rows) {
-      if (task.labels.at(label, row) > 0 && groups.insert(group_of(row)).second &&
-          groups.size() > 1) {
+      if ((task.continuous || task.labels.at(label, row) > 0) &&
+          groups.insert(group_of(row)).second && groups.size() > 1) {
         return true;
       }
     }
@@ -173,21 +170,24 @@ class Tuner {
         folds_(task, tuning_.folds, context),
         context_(context) {
     const auto effect = [&](const Spec& candidate) {
-      return with_decision(candidate, task.multiclass).resolved().str();
+      return with_decision(candidate, task).resolved().str();
     };
     const std::string own = effect(base_);
     for (GridAxis axis : tuning_.grid) {
       const auto others = std::stable_partition(
           axis.values.begin(), axis.values.end(),
           [&](const Value& value) { return effect(base_.with(axis.key, value)) == own; });
-      if (!is_decision_key(axis.key)) {
+      if (!axis.is_of_decision()) {
         own_values_.push_back(others - axis.values.begin());
       }
-      (is_decision_key(axis.key) ? decision_axes_ : method_axes_).push_back(std::move(axis));
+      (axis.is_of_decision() ? decision_axes_ : method_axes_).push_back(std::move(axis));
     }
     decision_choices_ = all_choices(decision_axes_);
-    const auto info = std::ranges::find(metric_infos(), tuning_.metric, &MetricInfo::name);
-    direction_ = info->higher_is_better ? 1 : -1;
+    const std::vector<MetricInfo> infos = metric_infos(spec.registry());
+    metric_ = *std::ranges::find(
+        infos, tuning_.metric.empty() ? task.targets().default_metric() : tuning_.metric,
+        &MetricInfo::name);
+    direction_ = metric_.higher_is_better ? 1 : -1;
   }
 
   Tuned search() {
@@ -275,25 +275,29 @@ class Tuner {
 
   Judgement judge(const Spec& spec, const Choice& method, const Folds::FoldScores& scores) const {
     Scores pooled = folds_.pool(scores);
-    if (const std::set<std::string> of_probabilities{"log_loss", "brier", "calibration_error"};
-        of_probabilities.contains(tuning_.metric)) {
+    if (metric_.needs_probabilities) {
       if (const auto calibration = spec.plan().calibration) {
         pooled.probabilities = calibrate_by_fold(folds_, pooled.values, *calibration, context_);
       } else if (pooled.probabilities.empty()) {
-        throw InputError("the metric " + tuning_.metric +
+        throw InputError("the metric " + metric_.name +
                          " needs probabilities; add `calibration: platt` to the spec");
       }
     }
     std::vector<double> merits(decision_choices_.size());
     context_.parallel_for(merits.size(), [&](std::size_t i) {
+      const Task& task = folds_.task();
       const Value filled = with_choice(spec, decision_axes_, decision_choices_[i]).resolved();
-      const auto decision = spec.registry().create<Decision>(filled.at("decision"));
-      const arma::uchar_mat chosen = decide_by_fold(
-          folds_, scores, pooled.values, decision->suited_to(folds_.task().multiclass), context_);
-      const double metric =
-          evaluate(tuning_.metric, {folds_.labels(), pooled.values, chosen, &pooled.probabilities},
-                   first_numbers(chosen.n_cols), context_);
-      merits[i] = std::isnan(metric) ? -arma::datum::inf : direction_ * metric;
+      arma::uchar_mat chosen;
+      if (const Value* named = filled.find("decision")) {
+        const auto decision = spec.registry().create<Decision>(*named);
+        chosen = decide_by_fold(folds_, scores, pooled.values, decision->suited_to(task.multiclass),
+                                context_);
+      }
+      const Metrics metrics =
+          evaluate({folds_.labels(), pooled.values, chosen, &pooled.probabilities, task.kind()},
+                   first_numbers(folds_.rows().size()), spec.registry(), context_, metric_.name);
+      const auto found = metrics.values.find(metric_.name);
+      merits[i] = found == metrics.values.end() ? -arma::datum::inf : direction_ * found->second;
     });
     const auto best = std::ranges::max_element(merits);
     return {method, decision_choices_[best - merits.begin()], *best};
@@ -301,7 +305,7 @@ class Tuner {
 
   Tuned outcome(const Judgement& best) const {
     if (std::isinf(best.merit)) {
-      throw InputError("the metric " + tuning_.metric +
+      throw InputError("the metric " + metric_.name +
                        " is undefined on the labelled rows; choose another `tune.metric`");
     }
     return tuned_as(
@@ -318,6 +322,7 @@ class Tuner {
   std::vector<std::size_t> own_values_;
   std::vector<GridAxis> decision_axes_;
   std::vector<Choice> decision_choices_;
+  MetricInfo metric_;
   double direction_ = 1;
   /// The lowest merit in the present comparison.
   double worst_ = arma::datum::inf;

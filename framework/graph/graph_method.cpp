@@ -9,7 +9,6 @@
 
 #include "component/guard.hpp"
 #include "graph/target_rule.hpp"
-#include "graph/terms/label_terms.hpp"
 #include "graph/terms/term_parts.hpp"
 #include "graph/weights/learning.hpp"
 #include "support/system/memory.hpp"
@@ -77,7 +76,7 @@ std::vector<Index> informed_rows(const Task& task, const Method* prior,
     const auto describes = [&](const View& view) {
       return view.features.dimensions() > 0 && view.has(row);
     };
-    return task.labels.col(row).is_zero() &&
+    return !task.targets().is_labelled(row) &&
            (prior == nullptr || std::ranges::binary_search(unknown_to_prior, row) ||
             (needs_features && std::ranges::none_of(task.views, describes)));
   });
@@ -91,9 +90,9 @@ std::vector<Index> level_rows(const arma::mat& scores, const Task& task, double 
   std::erase_if(rows, [&](Index row) {
     if (level > 0 && task.multiclass && scores.n_rows > 1) {
       const arma::vec own = arma::sort(scores.col(row), "descend");
-      return own[0] - own[1] > level || !task.labels.col(row).is_zero();
+      return own[0] - own[1] > level || task.targets().is_labelled(row);
     }
-    return !scores.col(row).is_zero(level) || !task.labels.col(row).is_zero();
+    return !scores.col(row).is_zero(level) || task.targets().is_labelled(row);
   });
   return rows;
 }
@@ -157,7 +156,7 @@ struct GraphMethod::Recipe {
         loss(settings.component<Loss>("loss")),
         solver(settings.component<Solver>("solver")),
         prior(settings.component<Method>("prior")),
-        targets{settings.text("targets") == "centred", loss->needs_signs()},
+        targets{settings.text("targets") == "centred", loss->traits().needs_signs},
         stop{settings["solver"].at("tolerance").number(),
              static_cast<std::size_t>(settings["solver"].at("max_iterations").integer())} {
     if (!solver->handles(*loss)) {
@@ -173,12 +172,12 @@ struct GraphMethod::Recipe {
 
   Posed pose(const Task& task, const Assembly& assembly, bool keep_state,
              const Context& context) const {
-    if (!prior && !targets.centred) {
+    if (!prior && !targets.centred && !task.continuous) {
       // Read where they lie, as a copy would add much to the peak memory.
       const arma::mat& y = task.labels;
       return {problem_of(assembly,
                          arma::mat(const_cast<double*>(y.memptr()), y.n_rows, y.n_cols, false)),
-              targets.centres(y, nullptr, {})};
+              arma::mat(y.n_rows, 2, arma::fill::zeros)};
     }
     if (targets.signs_only) {
       context.note(
@@ -193,12 +192,12 @@ struct GraphMethod::Recipe {
     }
     const Scores* scores = guess ? &guess->scores : nullptr;
     Posed posed{problem_of(assembly, {}),
-                targets.centres(task.labels, scores, null_vector(assembly, task.instances()))};
+                targets.centres(task.targets(), scores, null_vector(assembly, task.instances()))};
     if (guess) {
       posed.prior = guess->state;
       posed.unknown_to_prior = scores->unreached;
     }
-    targets.apply(task.labels, scores, posed.centres, posed.problem);
+    targets.apply(task.targets(), scores, posed.centres, posed.problem);
     return posed;
   }
 
@@ -228,7 +227,7 @@ GraphMethod::GraphMethod(const Settings& settings, const std::vector<Term>& firs
     : GraphMethod(std::make_shared<Recipe>(settings), all_terms(settings, first),
                   Learning::from(settings)) {
   for (const BoundTerm& term : terms_) {
-    if (term.penalty && !recipe_->solver->handles_penalty(*term.penalty)) {
+    if (term.penalty && !recipe_->solver->traits().takes_penalties) {
       settings.reject(
           "solver",
           fmt::format("{} cannot take the penalty {} of the term {}; use the solver primal_dual",
@@ -278,7 +277,7 @@ Problem GraphMethod::pose(const Task& task, const Assembly& assembly,
 Solution GraphMethod::solve(const Problem& problem, const Context& context) const {
   const StageTimer timer(context, "solve");
   Solution solution = guarded(recipe_->solver->type(), [&] {
-    return solve_with(*recipe_->solver, problem, recipe_->stop, context);
+    return recipe_->solver->solve(problem, recipe_->stop, context);
   });
   const arma::cube& scores = solution.scores;
   if (scores.n_rows != problem.targets.n_rows || scores.n_cols != problem.targets.n_cols ||
@@ -302,7 +301,7 @@ double GraphMethod::memory_needed(const Task& task) const {
   const double slice = rows * static_cast<double>(task.labels.n_rows) * sizeof(double);
   // Systems with cell weights keep whole cubes; shifted ones work on a few labels at a time.
   const bool is_shifted =
-      recipe_->loss->shape() == Loss::Shape::squared && recipe_->loss->covers_unknown();
+      recipe_->loss->shape() == Loss::Shape::squared && recipe_->loss->traits().covers_unknown;
   const double cubes = is_shifted ? 1.5 : 12;
   constexpr double graph_bytes_a_row = 450;
   return slice * (cubes * views + (recipe_->prior ? 4 : 3)) + graph_bytes_a_row * rows * views;
@@ -347,7 +346,7 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
   if (recipe_->divides_by_mass) {
     Problem of_mass{problem.regularizer, mass_targets(problem.targets), recipe_->gamma,
                     recipe_->loss};
-    clear_label_terms(of_mass.regularizer, 1);
+    of_mass.regularizer.labels = Laplacian(1);
     const arma::cube mass = solve(of_mass, context).scores;
     divide_by_mass(fit.scores.values, mean_over_views(mass, task.views), recipe_->stop.tolerance);
     if (keep_state) {
@@ -365,7 +364,7 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
 
 std::optional<std::string> GraphMethod::cannot_predict() const {
   if (recipe_->loss->shape() != Loss::Shape::squared &&
-      (recipe_->prior || recipe_->loss->covers_unknown())) {
+      (recipe_->prior || recipe_->loss->traits().covers_unknown)) {
     return fmt::format("the {} loss cannot pull new rows to a target", recipe_->loss->type());
   }
   return recipe_->prior ? recipe_->prior->cannot_predict() : std::nullopt;
@@ -378,23 +377,21 @@ Traits GraphMethod::traits() const {
              return bound.source->per_view() || bound.source->traits().needs_features;
            });
   };
-  const auto& prior = recipe_->prior;
-  Traits own = Method::traits();
-  own.needs_features =
-      std::ranges::all_of(terms_, needs_features) && (!prior || prior->traits().needs_features);
-  own.takes_seeds = recipe_->loss->covers_unknown() && !recipe_->targets.centred && !prior;
-  return own;
-}
-
-bool GraphMethod::separates_labels() const {
   const auto joins_labels = [](const BoundTerm& term) {
     return term.weight > 0 && (term.axis == Axis::labels || term.penalty ||
                                std::ranges::any_of(term.sources, [](const BoundSource& bound) {
                                  return bound.source->uses_labels();
                                }));
   };
-  return !learning_ && std::ranges::none_of(terms_, joins_labels) &&
-         (!recipe_->prior || recipe_->prior->separates_labels());
+  const auto& prior = recipe_->prior;
+  Traits own = Method::traits();
+  own.needs_features =
+      std::ranges::all_of(terms_, needs_features) && (!prior || prior->traits().needs_features);
+  own.takes_seeds = recipe_->loss->traits().covers_unknown && !recipe_->targets.centred && !prior;
+  own.separates_labels = !learning_ && std::ranges::none_of(terms_, joins_labels) &&
+                         (!prior || prior->traits().separates_labels);
+  own.takes_values = own.takes_values && !learning_;
+  return own;
 }
 
 Scores GraphMethod::predict(const State& state, const Task& fresh, const Context& context) const {
@@ -405,10 +402,10 @@ Scores GraphMethod::predict(const State& state, const Task& fresh, const Context
   const Scores prior =
       recipe_->prior ? recipe_->prior->predict(state.nested("prior"), fresh, context) : Scores();
   Problem posed;
-  recipe_->targets.apply(fresh.labels, recipe_->prior ? &prior : nullptr, state.matrix("centres"),
-                         posed);
+  recipe_->targets.apply(fresh.targets(), recipe_->prior ? &prior : nullptr,
+                         state.matrix("centres"), posed);
   const arma::mat& targets = posed.targets;
-  const double pull = recipe_->prior || recipe_->loss->covers_unknown() ? recipe_->gamma : 0;
+  const double pull = recipe_->prior || recipe_->loss->traits().covers_unknown ? recipe_->gamma : 0;
 
   Scores scores{
       mean_over_views(rows.solve(state.nested("solution"), targets, pull, context), fresh.views),

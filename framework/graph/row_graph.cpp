@@ -149,9 +149,7 @@ arma::mat NewRowGraph::smooth(const arma::mat& stored, const arma::mat& x, doubl
   arma::mat result(arma::size(x));
   for (std::size_t first = 0; first < x.n_rows && !x.empty(); first += together) {
     const std::size_t count = std::min<std::size_t>(together, x.n_rows - first);
-    const Regularizer uncoupled{{},
-                                arma::mat(count, count, arma::fill::zeros),
-                                arma::mat(views_, views_, arma::fill::zeros)};
+    const Regularizer uncoupled{{}, Laplacian(count), arma::mat(views_, views_, arma::fill::zeros)};
     arma::cube held(count, stored.n_cols, views_);
     held.each_slice() = stored.rows(first, first + count - 1);
     arma::cube solved = rows_.solve(remember_solution(uncoupled, held),

@@ -4,7 +4,8 @@ namespace hgl {
 namespace {
 
 /// Each label's weighted mean over its known cells.
-arma::vec label_means(const arma::mat& labels, const arma::vec& weights) {
+arma::vec label_means(const Targets& known, const arma::vec& weights) {
+  const arma::mat& labels = known.cells();
   arma::vec sums(labels.n_rows, arma::fill::zeros);
   arma::vec counts(labels.n_rows, arma::fill::zeros);
   // A row with no edges still counts a little, or a label known only there would have no mean.
@@ -12,8 +13,10 @@ arma::vec label_means(const arma::mat& labels, const arma::vec& weights) {
   for (std::size_t row = 0; row < labels.n_cols; ++row) {
     const double weight = std::max(weights[row], least);
     for (std::size_t label = 0; label < labels.n_rows; ++label) {
-      sums[label] += weight * labels.at(label, row);
-      counts[label] += weight * std::abs(labels.at(label, row));
+      if (known.is_known(row * labels.n_rows + label)) {
+        sums[label] += weight * labels.at(label, row);
+        counts[label] += weight;
+      }
     }
   }
   return sums / counts.replace(0, 1);
@@ -21,20 +24,20 @@ arma::vec label_means(const arma::mat& labels, const arma::vec& weights) {
 
 }  // namespace
 
-arma::mat TargetRule::centres(const arma::mat& labels, const Scores* prior,
+arma::mat TargetRule::centres(const Targets& known, const Scores* prior,
                               const arma::vec& null) const {
-  arma::mat found(labels.n_rows, 2, arma::fill::zeros);
+  arma::mat found(known.cells().n_rows, 2, arma::fill::zeros);
   if (!centred || signs_only) {
     return found;
   }
-  found.col(0) = label_means(labels, null);
+  found.col(0) = label_means(known, null);
   // The prior gets its own means: with few labels it leans towards some of them on every row, and
   // smoothing would leave little but that lean.
   if (prior != nullptr) {
     found.col(1) = prior->values * null / arma::accu(null);
   }
   // Centring would erase a label with one known value. It gets ±2, the ends of the centred scale.
-  for (std::size_t label = 0; label < labels.n_rows; ++label) {
+  for (std::size_t label = 0; label < found.n_rows && known.kind() != TargetKind::values; ++label) {
     if (const double value = found(label, 0); std::abs(value) == 1) {
       found.row(label) -= 2 * value;
     }
@@ -42,17 +45,17 @@ arma::mat TargetRule::centres(const arma::mat& labels, const Scores* prior,
   return found;
 }
 
-void TargetRule::apply(const arma::mat& labels, const Scores* prior, const arma::mat& centres,
+void TargetRule::apply(const Targets& known, const Scores* prior, const arma::mat& centres,
                        Problem& problem) const {
-  problem.targets = labels;
+  const arma::mat& labels = known.cells();
+  problem.targets.zeros(arma::size(labels));
   problem.mask.zeros(arma::size(labels));
-  bool needs_mask = false;
   for (Index row = 0; row < labels.n_cols; ++row) {
     const bool has_prior = prior != nullptr && !std::ranges::binary_search(prior->unreached, row);
     for (std::size_t label = 0; label < labels.n_rows; ++label) {
       double& target = problem.targets.at(label, row);
-      if (target != 0) {
-        target -= centres.at(label, 0);
+      if (known.is_known(row * labels.n_rows + label)) {
+        target = labels.at(label, row) - centres.at(label, 0);
       } else if (has_prior) {
         target = prior->values.at(label, row) - centres.at(label, 1);
       } else {
@@ -63,11 +66,7 @@ void TargetRule::apply(const arma::mat& labels, const Scores* prior, const arma:
       }
       // A prior's 0 has no sign, and so is no target for such a loss.
       problem.mask.at(label, row) = target != 0 || !signs_only ? 1 : 0;
-      needs_mask = needs_mask || (target == 0 && !signs_only);
     }
-  }
-  if (!needs_mask) {
-    problem.mask.reset();
   }
 }
 

@@ -12,10 +12,10 @@ struct TargetRule {
 
   /// What is subtracted from the known labels (column 0) and from the prior's scores (column 1).
   /// The means weight the rows by `null`, so that the targets have no part along that vector.
-  arma::mat centres(const arma::mat& labels, const Scores* prior, const arma::vec& null) const;
+  arma::mat centres(const Targets& known, const Scores* prior, const arma::vec& null) const;
   /// Sets the problem's targets: the known cells, then the prior's scores where it has any, each
-  /// less its label's centre. A mask is set only if some target is 0.
-  void apply(const arma::mat& labels, const Scores* prior, const arma::mat& centres,
+  /// less its label's centre.
+  void apply(const Targets& known, const Scores* prior, const arma::mat& centres,
              Problem& problem) const;
 };
 

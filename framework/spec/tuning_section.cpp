@@ -1,11 +1,9 @@
-#include "spec/tuning_section.hpp"
-
+// The `tune:` section of a spec.
 #include <fmt/format.h>
 
 #include <hgl/metrics.hpp>
 #include <hgl/spec.hpp>
 
-#include "spec/plugins/resolve.hpp"
 #include "support/text/overrides.hpp"
 #include "support/text/text.hpp"
 
@@ -19,7 +17,7 @@ void check_grid_size(const Tuning& tuning, const Location& where) {
   double decisions = 1;
   for (const GridAxis& axis : tuning.grid) {
     const auto size = static_cast<double>(axis.values.size());
-    if (is_decision_key(axis.key)) {
+    if (axis.is_of_decision()) {
       decisions *= size;
     } else if (tuning.strategy == Tuning::Strategy::grid) {
       methods *= size;
@@ -37,15 +35,18 @@ void check_grid_size(const Tuning& tuning, const Location& where) {
 
 }  // namespace
 
-std::vector<Parameter> tuning_parameters() {
+std::vector<Parameter> tuning_parameters(const Registry& registry) {
   const Tuning defaults;
   std::vector<std::string> metrics;
-  for (const MetricInfo& info : metric_infos()) {
+  for (const MetricInfo& info : metric_infos(registry)) {
     metrics.push_back(info.name);
   }
+  Parameter metric = Parameter::choice(
+      "metric", metrics, "What the values are chosen by; if left out, f1, or r2 for real values.");
+  metric.fallback = {};
   return {
       Parameter::integer("folds", defaults.folds, "Folds of the labelled rows.").at_least(2),
-      Parameter::choice("metric", metrics, "What the values are chosen by."),
+      metric,
       Parameter::choice(
           "search", {"grid", "random", "one_at_a_time"},
           "Every combination, some at random, or one key at a time in the grid's order."),
@@ -63,6 +64,7 @@ std::vector<Parameter> tuning_parameters() {
                          "Search on a sample of at most this many labelled rows and as many "
                          "others, unless the data brings edges, which a sample would cut.")
           .at_least(2),
+      Parameter::any("grid", "For each dotted key, the values to try."),
   };
 }
 
@@ -71,13 +73,13 @@ Tuning Spec::tuning() const {
   if (typed == nullptr || typed->is_null()) {
     return {};
   }
-  const Value values =
-      resolve_parameters(tuning_parameters(), *typed, "`tune`", {"grid"}, *registry_);
+  Value values = resolve_parameters(tuning_parameters(*registry_), *typed, "`tune`");
+  values.erase("grid");
   const Settings settings(values, *registry_);
   Tuning tuning;
   tuning.settings = values;
   tuning.folds = settings.integer("folds");
-  tuning.metric = settings.text("metric");
+  tuning.metric = settings.has("metric") ? settings.text("metric") : "";
   tuning.trials = settings.integer("trials");
   tuning.passes = settings.integer("passes");
   tuning.margin = settings.number("margin");

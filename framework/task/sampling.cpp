@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <hgl/sampling.hpp>
-#include <hgl/toolkit/label_blocks.hpp>
 #include <map>
 #include <set>
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <hgl/sampling.hpp>
-#include <hgl/targets.hpp>
 #include <hgl/task.hpp>
 
 #include "support/system/memory.hpp"
@@ -48,6 +47,12 @@ void for_each_joined(const std::vector<View>& views, const arma::vec& fill, std:
   }
 }
 
+/// With no copy of its own labels, which can be large.
+Task relabelled(const Task& task, arma::mat labels) {
+  return {task.views,  std::move(labels), task.label_names, task.multiclass, task.hyperedges,
+          task.graphs, task.groups,       task.attached,    task.continuous};
+}
+
 Fingerprint fingerprint_of(const EdgeSet& edges) {
   static_assert(sizeof(Edge) == 2 * sizeof(Index) + sizeof(double), "padding would be hashed");
   Fingerprint hash;
@@ -78,32 +83,22 @@ std::vector<Index> View::present() const {
   return instances;
 }
 
-std::vector<Index> Task::labelled() const {
-  std::vector<Index> found;
-  for (Index i = 0; i < instances(); ++i) {
-    if (std::any_of(labels.begin_col(i), labels.end_col(i), [](double y) { return y != 0; })) {
-      found.push_back(i);
-    }
+TargetKind Task::kind() const {
+  if (continuous) {
+    return TargetKind::values;
   }
-  return found;
-}
-
-bool Task::has_only_positives() const {
-  return std::ranges::none_of(labels, [](double y) { return y < 0; }) && !labels.is_zero() &&
-         std::ranges::count(labels, 0.0) > 0;
+  return multiclass ? TargetKind::classes : TargetKind::labels;
 }
 
 Task Task::with_labels(arma::mat others, const Context& context) const {
   if (has_seen_labels(*this)) {
     return origin->remake(std::move(others), context);
   }
-  return {views, std::move(others), label_names, multiclass, hyperedges, graphs, groups, attached};
+  return relabelled(*this, std::move(others));
 }
 
 Task Task::without_labels() const {
-  return {
-      views,   arma::zeros(arma::size(labels)), label_names, multiclass, hyperedges, graphs, groups,
-      attached};
+  return relabelled(*this, arma::mat(arma::size(labels), arma::fill::value(targets().unknown())));
 }
 
 std::size_t Task::view_index(const std::string& name, const Location& where) const {
@@ -119,7 +114,9 @@ std::size_t Task::label_index(const std::string& name, const Location& where) co
 Fingerprint Task::fingerprint() const { return fingerprint_without_labels(*this).add(labels); }
 
 Task Task::select(std::span<const Index> rows) const {
-  Task part{{}, columns_of(labels, rows), label_names, multiclass, hyperedges, graphs};
+  Task part = relabelled(*this, columns_of(labels, rows));
+  part.views.clear();
+  part.groups.clear();
   for (const View& view : views) {
     View& kept =
         part.views.emplace_back(View{view.name, view.features.select(rows), {}, view.weight});
@@ -147,25 +144,9 @@ Task Task::select(std::span<const Index> rows) const {
   return part;
 }
 
-std::optional<arma::mat> presumed_negatives(const arma::mat& labels) {
-  if (std::ranges::any_of(labels, [](double y) { return y < 0; })) {
-    return std::nullopt;
-  }
-  arma::mat presumed = labels;
-  std::size_t changed = 0;
-  for (std::size_t i = 0; i < labels.n_cols; ++i) {
-    const std::span cells(presumed.colptr(i), presumed.n_rows);
-    if (const std::size_t unknown = std::ranges::count(cells, 0.0); unknown < cells.size()) {
-      std::ranges::replace(cells, 0.0, -1.0);
-      changed += unknown;
-    }
-  }
-  return changed > 0 ? std::optional(std::move(presumed)) : std::nullopt;
-}
-
 Fingerprint fingerprint_without_labels(const Task& task) {
   Fingerprint hash("task");
-  hash.add(task.labels.n_rows).add(task.labels.n_cols).add(task.multiclass);
+  hash.add(task.labels.n_rows).add(task.labels.n_cols).add(task.multiclass).add(task.continuous);
   for (const View& view : task.views) {
     hash.add(view.name).add(view.features.fingerprint()).add(view.weight);
     hash.add_bytes(view.missing.data(), view.missing.size() * sizeof(Index));

@@ -71,7 +71,7 @@ void check_stage(Checker& checker) {
              "the task changes with the labels, which would leak them between folds");
     });
   }
-  if (!stage->cannot_apply()) {
+  if (!stage->cannot_predict()) {
     checker.check("gives new rows the same views", [&](const Task& task) {
       const Staged staged = stage->fit(task, true, Context());
       const Task fresh = must_work([&] {

@@ -62,7 +62,7 @@ void check_penalised_solver(Checker& checker) {
   const auto penalty =
       checker.registry.create<Penalty>(Value::map({{"type", "total_variation"}, {"p", 2}}));
   const auto loss = checker.registry.create<Loss>("squared");
-  if (!solver->handles_penalty(*penalty) || !solver->handles(*loss)) {
+  if (!solver->traits().takes_penalties || !solver->handles(*loss)) {
     return;
   }
   // On simple edges this penalty is the quadratic form, so the minimum is known.

@@ -36,7 +36,8 @@ arma::vec direct_solution(const Problem& problem) {
   }
   arma::vec rhs(unit.n_elem, arma::fill::zeros);
   for (std::size_t cell = 0; cell < unit.n_elem; ++cell) {
-    if (const double target = y[cell % y.n_elem]; problem.covers(target)) {
+    if (const double target = y[cell % y.n_elem];
+        problem.has_target(cell % y.n_elem) || problem.loss->traits().covers_unknown) {
       matrix(cell, cell) += problem.gamma;
       rhs[cell] = problem.gamma * target;
     }
@@ -48,7 +49,7 @@ void check_cells(Checker& checker, const Loss& loss, const std::string& title,
                  const std::function<bool(double, double)>& holds) {
   checker.check(title, [&](const Task& task) {
     for (const double draw : task.views[0].features.dense()) {
-      for (const double y : {-1.0, 1.0, loss.needs_signs() ? 1 : 0.4}) {
+      for (const double y : {-1.0, 1.0, loss.traits().needs_signs ? 1 : 0.4}) {
         const double f = 8 * draw - 4;
         expect(holds(f, y), fmt::format("not at f = {:.4g}, y = {}", f, y));
       }
@@ -92,7 +93,7 @@ void check_solver(Checker& checker) {
     Problem problem = sample_problem(task, checker.registry.create<Loss>("squared"));
     if (task.instances() > sample_rows) {
       problem.targets.shed_rows(1, sample_labels - 1);
-      problem.regularizer.labels.zeros(1, 1);
+      problem.regularizer.labels = Laplacian(1);
     }
     return Fingerprint().add(
         arma::mat(arma::vectorise(solver.solve(problem, {1e-7, 200}, context).scores)));

@@ -24,10 +24,6 @@ class Either : public Decision {
     return (multiclass ? classes_ : labels_)->suited_to(multiclass);
   }
 
-  bool uses_held_out() const override {
-    return classes_->uses_held_out() || labels_->uses_held_out();
-  }
-
   State fit(const DecisionData& data, const Context& context) const override {
     return State().put(data.multiclass ? "classes" : "labels",
                        suited_to(data.multiclass).fit(data, context));

@@ -32,10 +32,11 @@ double threshold_from_seeds(const arma::rowvec& scores, const arma::rowvec& labe
 class Seeds : public Decision {
  public:
   static Declaration declare() {
-    return {"seeds", "A threshold for each label, from its held-out positives alone."};
+    return {"seeds",
+            "A threshold for each label, from its held-out positives alone.",
+            {},
+            {.uses_held_out = true}};
   }
-
-  bool uses_held_out() const override { return true; }
 
   State fit(const DecisionData& data, const Context& /*context*/) const override {
     arma::mat thresholds(data.held_out_scores.n_rows, 1);

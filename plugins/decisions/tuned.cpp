@@ -281,7 +281,8 @@ class Tuned : public Decision {
                                "How much of a row's best score is added to its threshold.")
                  .at_least(0)
                  .at_most(1)
-                 .or_auto()}};
+                 .or_auto()},
+            {.uses_held_out = true}};
   }
 
   explicit Tuned(const Settings& settings)
@@ -295,8 +296,6 @@ class Tuned : public Decision {
       slopes_ = {*slope};
     }
   }
-
-  bool uses_held_out() const override { return true; }
 
   State fit(const DecisionData& data, const Context& context) const override {
     const arma::uword label_count = data.labels.n_rows;

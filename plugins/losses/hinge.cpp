@@ -8,10 +8,11 @@ namespace {
 
 class Hinge : public hgl::Loss {
  public:
-  static hgl::Declaration declare() { return {"hinge", "max(0, 1 − yf) over the known cells."}; }
+  static hgl::Declaration declare() {
+    return {"hinge", "max(0, 1 − yf) over the known cells.", {}, {.needs_signs = true}};
+  }
 
   Shape shape() const override { return Shape::kinked; }
-  bool needs_signs() const override { return true; }
   double value(double f, double y) const override { return std::max(0.0, 1 - y * f); }
   double derivative(double f, double y) const override { return y * f < 1 ? -y : 0; }
 

@@ -10,11 +10,12 @@ class Logistic : public hgl::Loss {
  public:
   static hgl::Declaration declare() {
     return {"logistic",
-            "log(1 + exp(−yf)) over the known cells; may need `ridge` to have a minimum."};
+            "log(1 + exp(−yf)) over the known cells; may need `ridge` to have a minimum.",
+            {},
+            {.needs_signs = true}};
   }
 
   Shape shape() const override { return Shape::smooth; }
-  bool needs_signs() const override { return true; }
 
   double value(double f, double y) const override {
     return std::max(-y * f, 0.0) + std::log1p(std::exp(-std::abs(y * f)));

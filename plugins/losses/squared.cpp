@@ -7,7 +7,9 @@ namespace {
 
 class SquaredKnown : public hgl::Loss {
  public:
-  static hgl::Declaration declare() { return {"squared_known", "(f − y)² over the known cells."}; }
+  static hgl::Declaration declare() {
+    return {"squared_known", "(f − y)² over the known cells.", {}, {.takes_values = true}};
+  }
 
   Shape shape() const override { return Shape::squared; }
   double value(double f, double y) const override { return (f - y) * (f - y); }
@@ -17,10 +19,11 @@ class SquaredKnown : public hgl::Loss {
 class Squared : public SquaredKnown {
  public:
   static hgl::Declaration declare() {
-    return {"squared", "(f − y)² over all cells, which pulls unknown ones to 0."};
+    return {"squared",
+            "(f − y)² over all cells, which pulls unknown ones to 0.",
+            {},
+            {.takes_values = true, .covers_unknown = true}};
   }
-
-  bool covers_unknown() const override { return true; }
 };
 
 }  // namespace

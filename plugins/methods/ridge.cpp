@@ -16,12 +16,11 @@ class Ridge : public Classifier {
   static Declaration declare() {
     return {"ridge",
             "Linear least squares on each label's known cells.",
-            {Parameter::number("ridge", 1, "The penalty on the squared weights.").above(0)}};
+            {Parameter::number("ridge", 1, "The penalty on the squared weights.").above(0)},
+            {.separates_labels = true}};
   }
 
   explicit Ridge(const Settings& settings) : ridge_(settings.number("ridge")) {}
-
-  bool separates_labels() const override { return true; }
 
   State train(const Features& features, const Task& task, const Context& context) const override {
     const Training training(features, task);

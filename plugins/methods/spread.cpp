@@ -210,9 +210,7 @@ class Spread : public Method {
     return fit;
   }
 
-  std::optional<std::string> cannot_predict() const override {
-    return RowGraph::cannot_extend(terms_);
-  }
+  std::optional<std::string> cannot_predict() const override { return std::nullopt; }
 
   Scores predict(const State& state, const Task& fresh, const Context& context) const override {
     if (!state.has("graph")) {

@@ -5,7 +5,7 @@
 //
 //     solver: {type: bcd, max_iterations: 15}    # the paper's stop
 #include <hgl/plugin.hpp>
-#include <hgl/sweeps.hpp>
+#include <hgl/toolkit/sweeps.hpp>
 
 namespace {
 
@@ -22,8 +22,6 @@ class BlockCoordinateDescent : public hgl::LinearSolver {
 
   explicit BlockCoordinateDescent(const hgl::Settings& settings)
       : block_tolerance_(settings.number("block_tolerance")) {}
-
-  bool handles_sparse_labels() const override { return true; }
 
   hgl::Convergence solve_linear(const hgl::LinearSystem& system, arma::cube& x,
                                 const hgl::Stop& stop, const hgl::Context& context) const override {

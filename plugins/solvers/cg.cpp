@@ -88,8 +88,6 @@ class ConjugateGradients : public hgl::LinearSolver {
     return {"cg", "Batched, preconditioned conjugate gradients: the fast solver."};
   }
 
-  bool handles_sparse_labels() const override { return true; }
-
   hgl::Convergence solve_linear(const hgl::LinearSystem& system, arma::cube& x,
                                 const hgl::Stop& stop, const hgl::Context& context) const override {
     const hgl::Regularizer& q = system.regularizer;
@@ -97,14 +95,15 @@ class ConjugateGradients : public hgl::LinearSolver {
     if (!system.weights.empty() || shift <= 0) {
       return hgl::solve_whole(system, x, stop, context);
     }
-    const arma::vec own = q.sparse_labels ? q.sparse_labels->diagonal() : q.labels.diag();
-    if (q.sparse_labels ? own.is_zero() : q.labels.is_diagmat()) {
-      return hgl::solve_shifted(q.instances, q.views, own + shift, system.rhs, x, stop, context);
-    }
-    if (q.sparse_labels && !is_worth_rotating(system.rhs)) {
+    const arma::vec own = q.labels.diagonal();
+    const bool has_many = own.n_elem > hgl::Regularizer::max_dense_labels;
+    if (has_many && !own.is_zero() && !is_worth_rotating(system.rhs)) {
       return hgl::solve_whole(system, x, stop, context);
     }
-    const arma::mat labels = q.sparse_labels ? q.sparse_labels->to_dense() : q.labels;
+    const arma::mat labels = own.is_zero() ? arma::mat() : q.labels.to_dense();
+    if (labels.is_diagmat()) {
+      return hgl::solve_shifted(q.instances, q.views, own + shift, system.rhs, x, stop, context);
+    }
     const auto basis = context.cached<Eigenbasis>(
         hgl::Fingerprint("label eigenbasis").add(labels), [&](const hgl::Context&) {
           Eigenbasis found;

@@ -12,6 +12,7 @@ arma::mat whole_matrix(const hgl::LinearSystem& system) {
   const std::size_t instances = system.rhs.n_cols;
   const std::size_t per_view = labels * instances;
   const std::size_t views = q.instances.size();
+  const arma::mat of_labels = q.labels.to_dense();
   arma::mat matrix(per_view * views, per_view * views, arma::fill::zeros);
   for (std::size_t view = 0; view < views; ++view) {
     const arma::mat laplacian = q.instances[view].to_dense();
@@ -24,7 +25,7 @@ arma::mat whole_matrix(const hgl::LinearSystem& system) {
         column[first + other * labels + label] += laplacian(other, instance);
       }
       for (std::size_t other = 0; other < labels; ++other) {
-        column[first + instance * labels + other] += q.labels(other, label);
+        column[first + instance * labels + other] += of_labels(other, label);
       }
       for (std::size_t other = 0; other < views; ++other) {
         column[other * per_view + cell] += q.views(other, view);

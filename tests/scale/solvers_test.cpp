@@ -2,8 +2,8 @@
 
 #include <hgl/conjugate_gradients.hpp>
 #include <hgl/graph_method.hpp>
-#include <hgl/sweeps.hpp>
 #include <hgl/toolkit/new_rows.hpp>
+#include <hgl/toolkit/sweeps.hpp>
 #include <hgl/vectorized.hpp>
 
 #include "support/catch.hpp"

@@ -142,8 +142,8 @@ RowLists divide(const explore::InstanceGraph& whole, const RowLists& components,
   }
   std::ranges::sort(rows);
   const explore::InstanceGraph graph = explore::split_graph(whole, {rows}).front();
-  const SymmetricOperator laplacian =
-      laplacian_operator(graph.nodes, graph.parts, Normalization::normalized, context);
+  const Eigenproblem laplacian =
+      laplacian_eigenproblem(graph.nodes, graph.parts, Normalization::normalized);
   const std::size_t zeros = laplacian.null.groups;
   // A cluster of one row is no finding.
   const std::size_t most = std::max(zeros, std::min(most_proposed, graph.nodes / 2));

@@ -14,8 +14,8 @@ constexpr std::size_t most_dimensions = 256;
 /// scaled to a mean square of 1 when nodes count by their degree.
 arma::mat eigenmap(const explore::InstanceGraph& graph, std::size_t dimensions,
                    const Context& context) {
-  const SymmetricOperator laplacian =
-      laplacian_operator(graph.nodes, graph.parts, Normalization::normalized, context);
+  const Eigenproblem laplacian =
+      laplacian_eigenproblem(graph.nodes, graph.parts, Normalization::normalized);
   arma::mat vectors = explore::leading_pairs(laplacian, dimensions, context).vectors;
   // Dividing by a degree near 0 would only magnify the error of the eigenvector.
   const arma::vec& roots = laplacian.null.entries;

@@ -4,7 +4,7 @@
 #include <hgl/graph_method.hpp>
 #include <hgl/toolkit/components.hpp>
 
-#include "estimator/task_checks.hpp"
+#include "estimator/steps.hpp"
 #include "support/system/memory.hpp"
 #include "support/text/text.hpp"
 
@@ -145,8 +145,7 @@ std::vector<InstanceGraph> split_graph(const InstanceGraph& graph,
   return pieces;
 }
 
-Eigenpairs leading_pairs(const SymmetricOperator& laplacian, std::size_t count,
-                         const Context& context) {
+Eigenpairs leading_pairs(const Eigenproblem& laplacian, std::size_t count, const Context& context) {
   const std::size_t nodes = laplacian.null.entries.n_elem;
   count = std::min(count, nodes - laplacian.null.dimension);
   // The Lanczos basis, its copy at a restart, and the vectors.

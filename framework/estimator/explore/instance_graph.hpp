@@ -27,7 +27,6 @@ std::vector<InstanceGraph> split_graph(const InstanceGraph& graph,
 
 /// The smallest eigenpairs of the normalized Laplacian beyond its zeros. Where they lie too close
 /// together to converge, they are rough, with a warning.
-Eigenpairs leading_pairs(const SymmetricOperator& laplacian, std::size_t count,
-                         const Context& context);
+Eigenpairs leading_pairs(const Eigenproblem& laplacian, std::size_t count, const Context& context);
 
 }  // namespace hgl::explore

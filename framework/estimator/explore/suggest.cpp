@@ -7,7 +7,7 @@
 
 #include "component/guard.hpp"
 #include "estimator/explore/instance_graph.hpp"
-#include "estimator/task_checks.hpp"
+#include "estimator/steps.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -54,13 +54,13 @@ std::vector<Pick> suggest_rows(const Spec& spec, Task task, std::size_t count,
   const SerialBlas serial;
   Spec chosen = spec;
   arma::mat scores;
-  if (picker->uses_scores() && !task.labelled().empty()) {
+  if (picker->traits().uses_scores && !task.labelled().empty()) {
     const Model model = fit(spec, task, {.keep_state = false}, context);
     scores = model.fitted().scores.values;
     chosen = model.spec();
   }
   Laplacian laplacian(task.instances());
-  if (picker->uses_graph()) {
+  if (picker->traits().uses_graph) {
     if (graph_method_of(*chosen.plan().method) == nullptr) {
       context.note("the spec's method has no terms, so the graph is that of the spec 'explore'");
       chosen = explore_spec(spec.registry());

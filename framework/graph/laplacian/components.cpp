@@ -16,7 +16,13 @@ Components connected_components(const std::vector<Laplacian>& laplacians) {
   const boost::typed_identity_property_map<Index> by_node;
   boost::disjoint_sets sets(boost::make_iterator_property_map(ranks.begin(), by_node),
                             boost::make_iterator_property_map(parents.begin(), by_node));
+  std::vector<Laplacian> graphs = laplacians;
   for (const Laplacian& laplacian : laplacians) {
+    for (const Laplacian::Parts::Other& other : laplacian.parts().others) {
+      graphs.emplace_back(nodes, other.edges, Normalization::unnormalized);
+    }
+  }
+  for (const Laplacian& laplacian : graphs) {
     const Laplacian::Parts& parts = laplacian.parts();
     for (Index node = 0; node < nodes; ++node) {
       for (const Index other :

@@ -36,7 +36,7 @@ struct Filter {
 struct FilteredOperator {
   using Scalar = double;
 
-  const SymmetricOperator& op;
+  const Eigenproblem& op;
   const arma::mat& known;
   Filter filter;
   const Context& context;
@@ -49,7 +49,7 @@ struct FilteredOperator {
     arma::mat current(in, 1, rows());
     arma::mat previous(1, rows(), arma::fill::zeros);
     for (std::size_t step = 0; step < filter.degree; ++step) {
-      const arma::mat product = op.apply(current);
+      const arma::mat product = op.matrix->apply(current, context);
       const double scale = (step == 0 ? 1 : 2) / filter.radius;
       for (std::size_t at = 0; at < product.n_elem; ++at) {
         previous[at] = scale * (filter.centre * current[at] - product[at]) - previous[at];
@@ -68,10 +68,10 @@ Eigenpairs lowest_of(const Eigenpairs& pairs, std::size_t count) {
   return {pairs.values(chosen), pairs.vectors.cols(chosen)};
 }
 
-Eigenpairs dense_eigenpairs(const SymmetricOperator& op, std::size_t count) {
+Eigenpairs dense_eigenpairs(const Eigenproblem& op, std::size_t count) {
   const NullSpace& null = op.null;
   const std::size_t size = null.entries.n_elem;
-  arma::mat matrix = arma::symmatu(op.apply(arma::eye(size, size)));
+  arma::mat matrix = arma::symmatu(op.matrix->to_dense());
   // Lifting the null space above the spectrum keeps it apart from eigenvalues that are almost 0.
   for (std::size_t j = 0; j < size; ++j) {
     for (std::size_t i = 0; i < size; ++i) {
@@ -90,7 +90,7 @@ Eigenpairs dense_eigenpairs(const SymmetricOperator& op, std::size_t count) {
 
 class LanczosSearch {
  public:
-  LanczosSearch(const SymmetricOperator& op, const EigenEffort& effort, const Context& context)
+  LanczosSearch(const Eigenproblem& op, const EigenEffort& effort, const Context& context)
       : op_(op),
         size_(op.null.entries.n_elem),
         products_(effort.products.value_or(
@@ -126,7 +126,7 @@ class LanczosSearch {
       arma::vec vector(converged.col(column).data(), size_);
       op_.null.deflate(vector, known);
       op_.null.deflate(vector, arma::mat(pairs.vectors.memptr(), size_, kept, false, true));
-      const arma::vec image = op_.apply(vector.t()).t();
+      const arma::vec image = op_.matrix->apply(vector.t(), context_).t();
       const double value = arma::dot(vector, image);
       if (std::abs(arma::norm(vector) - 1) < 1e-6 &&
           arma::norm(image - value * vector) <= 100 * tolerance * op_.ceiling) {
@@ -153,7 +153,7 @@ class LanczosSearch {
     return vector;
   }
 
-  const SymmetricOperator& op_;
+  const Eigenproblem& op_;
   std::size_t size_;
   std::size_t products_;
   Filter filter_;
@@ -177,8 +177,8 @@ void NullSpace::deflate(arma::vec& x, const arma::mat& others) const {
   }
 }
 
-SymmetricOperator laplacian_operator(std::size_t nodes, const std::vector<WeightedEdges>& parts,
-                                     Normalization normalization, const Context& context) {
+Eigenproblem laplacian_eigenproblem(std::size_t nodes, const std::vector<WeightedEdges>& parts,
+                                    Normalization normalization) {
   const Laplacian laplacian(nodes, parts, normalization);
   Components components = connected_components({laplacian});
   arma::vec squares(nodes, arma::fill::ones);
@@ -194,13 +194,13 @@ SymmetricOperator laplacian_operator(std::size_t nodes, const std::vector<Weight
     squares[node] /= sums[components.of_node[node]];
   }
   // Any Laplacian, normalized or not, is at most twice its diagonal.
-  return {[laplacian, context](const arma::mat& x) { return laplacian.apply(x, context); },
+  return {std::make_shared<Laplacian>(laplacian),
           nodes == 0 ? 0 : 2 * laplacian.diagonal().max(),
           {std::move(components.of_node), arma::sqrt(squares), components.count, components.count}};
 }
 
-Eigenpairs smallest_eigenpairs(const SymmetricOperator& op, std::size_t count,
-                               const EigenEffort& effort, const Context& context) {
+Eigenpairs smallest_eigenpairs(const Eigenproblem& op, std::size_t count, const EigenEffort& effort,
+                               const Context& context) {
   const SerialBlas serial;
   const std::size_t size = op.null.entries.n_elem;
   const std::size_t available = size - op.null.dimension;
@@ -240,7 +240,7 @@ std::optional<Eigenpairs> smallest_eigenpairs(std::size_t nodes,
                                               const std::vector<WeightedEdges>& parts,
                                               Normalization normalization, std::size_t count,
                                               const Context& context) {
-  const SymmetricOperator op = laplacian_operator(nodes, parts, normalization, context);
+  const Eigenproblem op = laplacian_eigenproblem(nodes, parts, normalization);
   Eigenpairs pairs = smallest_eigenpairs(op, count, {}, context);
   if (pairs.values.n_elem < std::min(count, nodes - op.null.dimension)) {
     return std::nullopt;

@@ -130,6 +130,37 @@ inline void add_row_product(const CsrView& matrix, std::size_t row, const arma::
   }
 }
 
+arma::mat apply_to_rows(const Laplacian::Parts& parts, const arma::mat& x, const Context& context) {
+  const CsrView adjacency(parts.adjacency);
+  const CsrView memberships(parts.memberships);
+  const CsrView members(parts.members);
+  const std::size_t block = 1 + 16384 / (x.n_rows + 1);
+
+  arma::mat edge_sums(x.n_rows, parts.hyperedges, arma::fill::zeros);
+  context.parallel_blocks(parts.hyperedges, block, [&](std::size_t begin, std::size_t end) {
+    vectorized([&] {
+      for (std::size_t edge = begin; edge < end; ++edge) {
+        add_row_product(members, edge, x, 1, edge_sums.colptr(edge));
+      }
+    });
+  });
+  arma::mat product(x.n_rows, x.n_cols, arma::fill::none);
+  prefer_huge_pages(product.memptr(), product.n_elem * sizeof(double));
+  context.parallel_blocks(x.n_cols, block, [&](std::size_t begin, std::size_t end) {
+    vectorized([&] {
+      for (std::size_t node = begin; node < end; ++node) {
+        double* out = product.colptr(node);
+        const double own = parts.diagonal[node];
+        std::transform(x.colptr(node), x.colptr(node) + x.n_rows, out,
+                       [own](double value) { return own * value; });
+        add_row_product(adjacency, node, x, -1, out);
+        add_row_product(memberships, node, edge_sums, -1, out);
+      }
+    });
+  });
+  return product;
+}
+
 }  // namespace
 
 arma::vec degrees(std::size_t nodes, const std::vector<WeightedEdges>& parts) {
@@ -170,6 +201,24 @@ Laplacian::Laplacian(const arma::vec& scale, const std::vector<WeightedEdges>& p
     : parts_(parts_from(weight * (finite_degrees(scale.n_elem, parts, weight) % scale % scale),
                         scale, parts, weight)) {}
 
+Laplacian::Laplacian(const arma::sp_mat& matrix) {
+  auto built = std::make_shared<Parts>();
+  built->diagonal = arma::vec(matrix.diag());
+  built->adjacency = build_csr(matrix.n_cols, [&](auto emit) {
+    for (auto entry = matrix.begin(); entry != matrix.end(); ++entry) {
+      emit(entry.col(), entry.row(), entry.row() == entry.col() ? 0 : -*entry);
+    }
+  });
+  parts_ = with_memberships(std::move(built));
+}
+
+Laplacian::Laplacian(std::shared_ptr<const Operator> other, std::vector<WeightedEdges> edges,
+                     double weight) {
+  auto built = std::make_shared<Parts>(Laplacian(other->nodes()).parts());
+  built->others.push_back({std::move(other), std::move(edges), weight});
+  parts_ = std::move(built);
+}
+
 Laplacian Laplacian::operator+(const Laplacian& other) const {
   if (nodes() != other.nodes()) {
     throw std::logic_error(
@@ -177,6 +226,8 @@ Laplacian Laplacian::operator+(const Laplacian& other) const {
   }
   auto sum = std::make_shared<Parts>();
   sum->diagonal = parts_->diagonal + other.parts_->diagonal;
+  sum->others = parts_->others;
+  std::ranges::copy(other.parts_->others, std::back_inserter(sum->others));
   sum->adjacency = build_csr(nodes(), [&](auto emit) {
     for_each_entry(parts_->adjacency, emit);
     for_each_entry(other.parts_->adjacency, emit);
@@ -197,36 +248,10 @@ arma::mat Laplacian::apply(const arma::mat& x, const Context& context) const {
     throw std::logic_error(
         fmt::format("Laplacian::apply: x has {} columns for {} nodes", x.n_cols, nodes()));
   }
-  if (x.n_rows == 1) {
-    return apply_to_vector(*parts_, x, context);
+  arma::mat product = (x.n_rows == 1 ? apply_to_vector : apply_to_rows)(*parts_, x, context);
+  for (const Parts::Other& other : parts_->others) {
+    product += other.weight * other.matrix->apply(x, context);
   }
-  const CsrView adjacency(parts_->adjacency);
-  const CsrView memberships(parts_->memberships);
-  const CsrView members(parts_->members);
-  const std::size_t block = 1 + 16384 / (x.n_rows + 1);
-
-  arma::mat edge_sums(x.n_rows, parts_->hyperedges, arma::fill::zeros);
-  context.parallel_blocks(parts_->hyperedges, block, [&](std::size_t begin, std::size_t end) {
-    vectorized([&] {
-      for (std::size_t edge = begin; edge < end; ++edge) {
-        add_row_product(members, edge, x, 1, edge_sums.colptr(edge));
-      }
-    });
-  });
-  arma::mat product(x.n_rows, x.n_cols, arma::fill::none);
-  prefer_huge_pages(product.memptr(), product.n_elem * sizeof(double));
-  context.parallel_blocks(nodes(), block, [&](std::size_t begin, std::size_t end) {
-    vectorized([&] {
-      for (std::size_t node = begin; node < end; ++node) {
-        double* out = product.colptr(node);
-        const double own = parts_->diagonal[node];
-        std::transform(x.colptr(node), x.colptr(node) + x.n_rows, out,
-                       [own](double value) { return own * value; });
-        add_row_product(adjacency, node, x, -1, out);
-        add_row_product(memberships, node, edge_sums, -1, out);
-      }
-    });
-  });
   return product;
 }
 
@@ -236,6 +261,9 @@ double quadratic_form(const Laplacian& laplacian, const arma::mat& x, const Cont
         fmt::format("quadratic_form: x has {} columns for {} nodes", x.n_cols, laplacian.nodes()));
   }
   const Laplacian::Parts& parts = laplacian.parts();
+  if (!parts.others.empty()) {
+    return arma::accu(x % laplacian.apply(x, context));
+  }
   const CsrView adjacency(parts.adjacency);
   const CsrView members(parts.members);
   const std::size_t width = x.n_rows;
@@ -280,6 +308,9 @@ arma::vec Laplacian::diagonal() const {
   for_each_entry(parts_->memberships, [&](std::size_t node, std::size_t, double value) {
     diagonal[node] = std::max(0.0, diagonal[node] - value * value);
   });
+  for (const Parts::Other& other : parts_->others) {
+    diagonal += other.weight * other.matrix->diagonal();
+  }
   return diagonal;
 }
 
@@ -294,14 +325,21 @@ arma::mat Laplacian::to_dense() const {
       dense.at(members.columns[at], node) -= value * members.values[at];
     }
   });
+  for (const Parts::Other& other : parts_->others) {
+    dense += other.weight * other.matrix->to_dense();
+  }
   return dense;
 }
 
 std::size_t Laplacian::bytes() const {
   const std::size_t entries =
       boost::num_edges(parts_->adjacency) + 2 * boost::num_edges(parts_->members);
-  return entries * (sizeof(Index) + sizeof(double)) +
-         (3 * nodes() + parts_->hyperedges) * sizeof(double);
+  std::size_t total = entries * (sizeof(Index) + sizeof(double)) +
+                      (3 * nodes() + parts_->hyperedges) * sizeof(double);
+  for (const Parts::Other& other : parts_->others) {
+    total += other.matrix->bytes();
+  }
+  return total;
 }
 
 }  // namespace hgl

@@ -1,4 +1,4 @@
-// The storage of a Laplacian:  L = diag(diagonal) − A − B Bᵀ.
+// The storage of a Laplacian:  L = diag(diagonal) − A − B Bᵀ + Σ others.
 #pragma once
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>
@@ -50,6 +50,19 @@ struct Laplacian::Parts {
   /// Bᵀ: row e lists the nodes of hyperedge e.
   CsrGraph members;
   std::size_t hyperedges = 0;
+
+  struct Other {
+    std::shared_ptr<const Operator> matrix;
+    std::vector<WeightedEdges> edges;
+    double weight;
+  };
+  std::vector<Other> others;
 };
+
+/// Whether the fast kernels, which read the parts themselves, can take all of these.
+inline bool are_plain(const std::vector<Laplacian>& laplacians) {
+  return std::ranges::all_of(laplacians,
+                             [](const Laplacian& one) { return one.parts().others.empty(); });
+}
 
 }  // namespace hgl

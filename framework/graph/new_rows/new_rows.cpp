@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
+#include <hgl/conjugate_gradients.hpp>
 #include <hgl/toolkit/components.hpp>
+#include <hgl/toolkit/laplacian_matrices.hpp>
 #include <hgl/toolkit/new_rows.hpp>
 
 #include "component/guard.hpp"
 #include "graph/new_rows/joins.hpp"
-#include "graph/terms/label_terms.hpp"
 #include "graph/terms/term_parts.hpp"
 
 namespace hgl {
@@ -24,6 +25,7 @@ State task_to_state(const Task& task) {
 /// Names and weights are those of the new rows, which have the same views and labels.
 Task task_from_state(const State& state, const Task& fresh) {
   Task task{fresh.views, state.matrix("labels"), fresh.label_names, fresh.multiclass};
+  task.continuous = fresh.continuous;
   for (std::size_t v = 0; v < task.views.size(); ++v) {
     View& view = task.views[v];
     view.features = state.features(fmt::format("features {}", v));
@@ -34,6 +36,52 @@ Task task_from_state(const State& state, const Task& fresh) {
     }
   }
   return task;
+}
+
+/// Replaces each row's labels × views block P by the X of  A X + X (B + diag(d)) = P,  where A is
+/// the sparse `labels`, B is `views`, and d is the row's column of `diagonals`.
+void solve_row_blocks(const Features& labels, const arma::mat& views, const arma::mat& diagonals,
+                      arma::cube& blocks, const Context& context) {
+  if (labels.instances() != blocks.n_rows || labels.dimensions() != blocks.n_rows ||
+      views.n_rows != blocks.n_slices || views.n_cols != blocks.n_slices) {
+    throw InputError("the parts of the model do not fit together");
+  }
+  const arma::sp_mat& terms = labels.sparse();
+  const arma::vec of_label(terms.diag());
+  // Each on its own, so that a row's scores do not depend on the rows that come with it.
+  context.parallel_for(blocks.n_cols, [&](std::size_t row) {
+    const arma::mat coupling = views + arma::diagmat(diagonals.col(row));
+    arma::mat pull(blocks.n_rows, blocks.n_slices);
+    arma::mat inverse(arma::size(pull));
+    for (std::size_t view = 0; view < pull.n_cols; ++view) {
+      std::copy_n(blocks.slice_colptr(view, row), pull.n_rows, pull.colptr(view));
+      inverse.col(view) = of_label + coupling(view, view);
+    }
+    inverse.transform([](double diagonal) { return std::isnormal(diagonal) ? 1 / diagonal : 0; });
+    const auto apply = [&](const arma::mat& flat) {
+      const arma::mat x = arma::reshape(flat, arma::size(pull));
+      arma::mat image = x * coupling;
+      for (std::size_t view = 0; view < x.n_cols; ++view) {
+        for (std::size_t label = 0; label < x.n_rows; ++label) {
+          for (std::size_t at = terms.col_ptrs[label]; at < terms.col_ptrs[label + 1]; ++at) {
+            image.at(label, view) += terms.values[at] * x.at(terms.row_indices[at], view);
+          }
+        }
+      }
+      image.reshape(arma::size(flat));
+      return image;
+    };
+    // The pull on a far row may be so faint that its square would be 0.
+    const double unit = std::max(arma::abs(pull).max(), std::numeric_limits<double>::min());
+    arma::mat x;
+    conjugate_gradients(
+        apply, arma::reshape(pull, 1, pull.n_elem) / unit, x, {1e-12, 10 * pull.n_elem}, context,
+        [&](const arma::mat& flat) -> arma::mat { return flat % inverse.as_col().t(); });
+    x *= unit;
+    for (std::size_t view = 0; view < pull.n_cols; ++view) {
+      std::copy_n(x.colptr(view * pull.n_rows), pull.n_rows, blocks.slice_colptr(view, row));
+    }
+  });
 }
 
 }  // namespace
@@ -67,7 +115,10 @@ State remember_solution(const Regularizer& regularizer, const arma::cube& scores
   for (std::size_t view = 0; view < scores.n_slices; ++view) {
     state.put(fmt::format("scores {}", view), scores.slice(view));
   }
-  return state.put("labels", stored_label_terms(regularizer))
+  const Laplacian& labels = regularizer.labels;
+  return state
+      .put("labels", labels.nodes() > Regularizer::max_dense_labels ? Features(entries_of(labels))
+                                                                    : Features(labels.to_dense()))
       .put("views", regularizer.views)
       .put("ridge", regularizer.ridge);
 }

@@ -22,7 +22,7 @@ inline arma::cube zero_scores(const Problem& problem) {
 /// Calls visit(cell, target) for each cell that the loss counts, with its index in the cube.
 template <class Visit>
 void for_each_covered(const Problem& problem, Visit&& visit) {
-  const bool covers_all = problem.loss->covers_unknown();
+  const bool covers_all = problem.loss->traits().covers_unknown;
   std::size_t cell = 0;
   for (std::size_t view = 0; view < problem.regularizer.instances.size(); ++view) {
     for (std::size_t at = 0; at < problem.targets.n_elem; ++at, ++cell) {

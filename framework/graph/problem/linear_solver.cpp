@@ -175,7 +175,7 @@ LinearSystem normal_equations(const Problem& problem) {
     return problem.mask.empty() ? std::ranges::count(targets, 0.0) > 0
                                 : std::ranges::count(problem.mask, 0) > 0;
   };
-  if (problem.loss->covers_unknown() || !has_gaps()) {
+  if (problem.loss->traits().covers_unknown || !has_gaps()) {
     system.shift = problem.gamma;
     return system;
   }

@@ -3,9 +3,9 @@
 #include <hgl/penalty.hpp>
 #include <hgl/solver.hpp>
 
+#include "component/guard.hpp"
 #include "graph/laplacian/quadratic_form.hpp"
 #include "graph/problem/cells.hpp"
-#include "graph/problem/label_matrix.hpp"
 
 namespace hgl {
 namespace {
@@ -16,7 +16,13 @@ struct MatrixEntry {
   double value;
 };
 
-std::vector<MatrixEntry> non_zero_entries(const arma::mat& matrix) {
+bool has_many_labels(const Regularizer& q) {
+  return q.labels.nodes() > Regularizer::max_dense_labels;
+}
+
+/// None for many labels, whose terms are applied as a graph.
+std::vector<MatrixEntry> dense_label_entries(const Regularizer& q) {
+  const arma::mat matrix = has_many_labels(q) ? arma::mat() : q.labels.to_dense();
   std::vector<MatrixEntry> entries;
   for (std::size_t column = 0; column < matrix.n_cols; ++column) {
     for (std::size_t row = 0; row < matrix.n_rows; ++row) {
@@ -29,9 +35,9 @@ std::vector<MatrixEntry> non_zero_entries(const arma::mat& matrix) {
 }
 
 void check_sizes(const char* caller, const Regularizer& q, const arma::cube& scores) {
-  if (scores.n_rows != label_count(q) || scores.n_slices != q.instances.size()) {
+  if (scores.n_rows != q.labels.nodes() || scores.n_slices != q.instances.size()) {
     throw std::logic_error(fmt::format("{}: scores for {} labels and {} views, terms for {} and {}",
-                                       caller, scores.n_rows, scores.n_slices, label_count(q),
+                                       caller, scores.n_rows, scores.n_slices, q.labels.nodes(),
                                        q.instances.size()));
   }
 }
@@ -50,7 +56,7 @@ void apply_to_view(const LinearSystem& system, const arma::cube& scores, std::si
                    double* product, const Context& context) {
   const Regularizer& q = system.regularizer;
   const arma::mat smoothed = q.instances[view].apply(scores.slice(view), context);
-  const std::vector<MatrixEntry> label_entries = non_zero_entries(q.labels);
+  const std::vector<MatrixEntry> label_entries = dense_label_entries(q);
   const arma::mat* weights = system.weights.empty() ? nullptr : &slice_for(system.weights, view);
   const std::size_t labels = scores.n_rows;
   const auto add_own_terms = [&](std::size_t instance, double* out) {
@@ -69,11 +75,11 @@ void apply_to_view(const LinearSystem& system, const arma::cube& scores, std::si
       out[label] += weights->at(label, instance) * own[label];
     }
   };
-  const std::size_t block = q.sparse_labels ? instances_a_turn : 2048;
+  const std::size_t block = has_many_labels(q) ? instances_a_turn : 2048;
   context.parallel_blocks(scores.n_cols, block, [&](std::size_t begin, std::size_t end) {
     arma::mat out(product + begin * labels, labels, end - begin, false, true);
-    if (q.sparse_labels) {
-      out = q.sparse_labels->apply(turned(scores, view, begin, end), context).t();
+    if (has_many_labels(q)) {
+      out = q.labels.apply(turned(scores, view, begin, end), context).t();
       out += smoothed.cols(begin, end - 1);
     } else {
       std::copy_n(smoothed.colptr(begin), out.n_elem, out.memptr());
@@ -115,7 +121,7 @@ double label_smoothness(const Laplacian& labels, const arma::cube& scores, std::
 
 double own_misfit(const Problem& problem, const arma::cube& scores, std::size_t instance) {
   const Loss& loss = *problem.loss;
-  const bool covers_all = loss.covers_unknown();
+  const bool covers_all = loss.traits().covers_unknown;
   const bool squared = loss.shape() == Loss::Shape::squared;  // Spares a virtual call a cell.
   const double* y = problem.targets.colptr(instance);
   double sum = 0;
@@ -155,6 +161,25 @@ double duality_gap(const Problem& problem, const arma::cube& scores, const arma:
 
 }  // namespace
 
+double Loss::curvature(double /*f*/, double /*y*/) const {
+  if (shape() != Shape::squared) {
+    throw ComponentFault(type(), "does not define curvature()");
+  }
+  return 2;
+}
+
+double Loss::proximal(double /*v*/, double /*y*/, double /*step*/) const {
+  throw ComponentFault(type(), "does not define proximal()");
+}
+
+std::pair<double, double> Loss::slopes(double /*y*/) const {
+  throw ComponentFault(type(), "does not define slopes()");
+}
+
+double Loss::conjugate(double /*slope*/, double /*y*/) const {
+  throw ComponentFault(type(), "does not define conjugate()");
+}
+
 void apply_system(const LinearSystem& system, const arma::cube& scores, double* product,
                   const Context& context) {
   check_sizes("apply", system.regularizer, scores);
@@ -167,18 +192,16 @@ arma::cube Regularizer::apply(const arma::cube& scores, const Context& context) 
   return LinearSystem{*this}.apply(scores, context);
 }
 
-bool Problem::covers(double target) const { return target != 0 || loss->covers_unknown(); }
-
 double Problem::objective(const arma::cube& scores, const Context& context) const {
   check_sizes("Problem::objective", regularizer, scores);
   double total = penalty_value(penalties, scores);
   for (std::size_t view = 0; view < scores.n_slices; ++view) {
     total += quadratic_form(regularizer.instances[view], scores.slice(view), context);
-    if (regularizer.sparse_labels) {
-      total += label_smoothness(*regularizer.sparse_labels, scores, view, context);
+    if (has_many_labels(regularizer)) {
+      total += label_smoothness(regularizer.labels, scores, view, context);
     }
   }
-  const std::vector<MatrixEntry> label_entries = non_zero_entries(regularizer.labels);
+  const std::vector<MatrixEntry> label_entries = dense_label_entries(regularizer);
   return total +
          sum_of_blocks(scores.n_cols, 1024, context, [&](std::size_t begin, std::size_t end) {
            double sum = 0;

@@ -1,7 +1,6 @@
 #include <hgl/conjugate_gradients.hpp>
 
 #include "graph/problem/cells.hpp"
-#include "graph/problem/label_matrix.hpp"
 #include "numerics/neighbours/machine.hpp"
 
 namespace hgl {
@@ -11,7 +10,7 @@ namespace {
 arma::cube inverse_diagonal(const LinearSystem& system) {
   const Regularizer& q = system.regularizer;
   arma::cube inverse(system.rhs.n_rows, system.rhs.n_cols, q.instances.size(), arma::fill::none);
-  const arma::vec of_label = label_diagonal(q);
+  const arma::vec of_label = q.labels.diagonal();
   for (std::size_t view = 0; view < inverse.n_slices; ++view) {
     const arma::vec of_instance = q.instances[view].diagonal();
     const double of_view = q.views(view, view) + q.ridge + system.shift;

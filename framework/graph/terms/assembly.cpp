@@ -4,7 +4,6 @@
 
 #include "component/guard.hpp"
 #include "graph/terms/edge_checks.hpp"
-#include "graph/terms/label_terms.hpp"
 #include "graph/terms/term_parts.hpp"
 #include "task/task_fingerprint.hpp"
 
@@ -96,7 +95,7 @@ std::optional<Task> with_completed_labels(const Task& task, const std::vector<La
     return std::find(task.labels.begin_col(row), task.labels.end_col(row), 0.0) ==
            task.labels.end_col(row);
   });
-  if (partly.empty() || gamma == 0) {
+  if (partly.empty() || gamma == 0 || task.continuous) {
     return std::nullopt;
   }
   const std::size_t labels = task.labels.n_rows;
@@ -132,7 +131,7 @@ Assembly assemble(const std::vector<BoundTerm>& terms, const Task& task, double 
     }
   }
   Regularizer& q = assembly.regularizer;
-  clear_label_terms(q, task.labels.n_rows);
+  q.labels = Laplacian(task.labels.n_rows);
   q.views.zeros(task.views.size(), task.views.size());
 
   const TermBuilder builder(task, context);
@@ -159,8 +158,11 @@ Assembly assemble(const std::vector<BoundTerm>& terms, const Task& task, double 
   const TermBuilder label_builder = completed ? TermBuilder(*completed, context) : builder;
   for (BuiltTerm& built : assembly.terms) {
     if (built.term.axis == Axis::labels) {
-      add_label_term(q, label_builder.build(built).front());
+      q.labels = q.labels + label_builder.build(built).front();
     }
+  }
+  if (q.labels.nodes() <= Regularizer::max_dense_labels) {
+    q.labels = q.labels.to_dense();  // There may be a hyperedge of labels for every instance.
   }
   return assembly;
 }
@@ -198,7 +200,7 @@ std::vector<Index> unreached_rows(const Problem& problem, const std::vector<Inde
 }
 
 std::vector<Index> unreached_rows(const Problem& problem) {
-  return unreached_rows(problem, Task{{}, problem.targets}.labelled());
+  return unreached_rows(problem, Targets(problem.targets, TargetKind::labels).labelled());
 }
 
 }  // namespace hgl

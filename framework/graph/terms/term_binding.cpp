@@ -32,6 +32,15 @@ Term term_from(const std::string& name, const Value& description) {
 
 }  // namespace
 
+Parameter expansion_parameter() {
+  return Parameter::choice("expansion", {"zhou", "clique"},
+                           "How hyperedges become affinities; zhou divides each by its size.");
+}
+
+Expansion expansion_of(const Settings& settings) {
+  return settings.text("expansion") == "clique" ? Expansion::clique : Expansion::zhou;
+}
+
 BoundTerm bind_term(const Term& term, const Settings& settings) {
   const Value& type = settings["type"];
   if (!std::isfinite(term.weight) || term.weight < 0 || term.edges.empty()) {

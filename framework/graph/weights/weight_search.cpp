@@ -3,8 +3,6 @@
 #include <hgl/held_out.hpp>
 #include <set>
 
-#include "component/large_fit.hpp"
-
 namespace hgl {
 namespace {
 
@@ -38,7 +36,7 @@ bool clearly_lower(const arma::vec& errors, const arma::vec& than) {
 arma::mat held_out_with(const WeightSearch& search, const arma::vec& factors, const Folds& folds,
                         const Context& context) {
   Folds::FoldScores scores(folds.size());
-  const std::size_t in_turn = is_large_fit(folds.task()) ? scores.size() : 1;
+  const std::size_t in_turn = Folds::take_turns(folds.task()) ? scores.size() : 1;
   context.parallel_blocks(scores.size(), in_turn, [&](std::size_t begin, std::size_t end) {
     for (std::size_t fold = begin; fold < end; ++fold) {
       // A context of its own keeps the candidates' warnings from the user.

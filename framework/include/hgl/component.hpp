@@ -22,12 +22,18 @@ class HGL_API Component {
   virtual Traits traits() const { return traits_; }
   /// Whether it reads the values of the labels. If not, it gets none, and folds share its result.
   virtual bool uses_labels() const { return true; }
+  /// Why a model that holds it cannot score new rows, or nothing if it can. By default, its parts'.
+  virtual std::optional<std::string> cannot_predict() const;
+
+  /// The components that its constructor made through its Settings.
+  const std::vector<std::shared_ptr<const Component>>& parts() const { return parts_; }
 
  private:
   friend class Registry;
   friend class GraphMethod;
   Value description_;
   Traits traits_;
+  std::vector<std::shared_ptr<const Component>> parts_;
 };
 
 }  // namespace hgl

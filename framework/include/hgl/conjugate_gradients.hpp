@@ -2,7 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <hgl/problem.hpp>
+#include <hgl/operator.hpp>
 
 namespace hgl {
 

@@ -70,6 +70,7 @@ class HGL_API Instantiation : public Component {
  public:
   static constexpr Kind kind = Kind::instantiation;
 
+  bool uses_labels() const final { return false; }
   virtual std::vector<Term> terms() const = 0;
 };
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <armadillo>
-#include <functional>
 #include <hgl/laplacian.hpp>
 #include <optional>
 #include <vector>
@@ -38,10 +37,9 @@ struct HGL_API NullSpace {
   void deflate(arma::vec& x, const arma::mat& others) const;
 };
 
-/// A symmetric positive semi-definite operator.
-struct SymmetricOperator {
-  /// x M, for x with one vector a row.
-  std::function<arma::mat(const arma::mat& x)> apply;
+/// An operator, and what is known of its spectrum.
+struct Eigenproblem {
+  std::shared_ptr<const Operator> matrix;
   /// No eigenvalue is greater.
   double ceiling = 0;
   /// What is known of its null space. It has an entry for every coordinate.
@@ -49,9 +47,9 @@ struct SymmetricOperator {
 };
 
 /// The Laplacian of a union of edge sets, with the null space that its components give.
-HGL_API SymmetricOperator laplacian_operator(std::size_t nodes,
-                                             const std::vector<WeightedEdges>& parts,
-                                             Normalization normalization, const Context& context);
+HGL_API Eigenproblem laplacian_eigenproblem(std::size_t nodes,
+                                            const std::vector<WeightedEdges>& parts,
+                                            Normalization normalization);
 
 struct EigenEffort {
   /// Of a pair's residual, relative to the ceiling.
@@ -64,7 +62,7 @@ struct EigenEffort {
 
 /// Up to `count` eigenpairs outside the null space, from the small end. Each has been checked by
 /// its residual; those that did not converge are left out.
-HGL_API Eigenpairs smallest_eigenpairs(const SymmetricOperator& op, std::size_t count,
+HGL_API Eigenpairs smallest_eigenpairs(const Eigenproblem& op, std::size_t count,
                                        const EigenEffort& effort, const Context& context);
 
 }  // namespace hgl

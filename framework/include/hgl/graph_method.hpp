@@ -19,7 +19,6 @@ class HGL_API GraphMethod : public Method {
   Fit fit(const Task& task, bool keep_state, const Context& context) const override;
   std::optional<std::string> cannot_predict() const override;
   Scores predict(const State& state, const Task& fresh, const Context& context) const override;
-  bool separates_labels() const override;
   Traits traits() const override;
 
   const std::vector<BoundTerm>& terms() const { return terms_; }
@@ -49,10 +48,5 @@ class HGL_API GraphMethod : public Method {
   /// Null if it learns no weights.
   std::shared_ptr<const Learning> learning_;
 };
-
-/// The GraphMethod behind a method's stages, or nullptr if it is of another kind.
-HGL_API const GraphMethod* graph_method_of(const Method& method);
-/// The task as it reaches a method behind its stages.
-HGL_API Task staged_task(const Method& method, Task task, const Context& context);
 
 }  // namespace hgl

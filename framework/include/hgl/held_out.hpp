@@ -19,6 +19,9 @@ class HGL_API Folds {
 
   std::size_t size() const { return places_.size(); }
   const Task& task() const { return task_; }
+  /// Whether fits on several folds take turns. A large one keeps the threads busy by itself, and
+  /// several at once would multiply the memory.
+  static bool take_turns(const Task& task) { return task.instances() >= 20'000; }
   /// The labelled instances, in rising order, and their labels.
   const std::vector<Index>& rows() const { return rows_; }
   const arma::mat& labels() const { return labels_; }

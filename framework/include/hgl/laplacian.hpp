@@ -2,8 +2,8 @@
 #pragma once
 
 #include <armadillo>
-#include <hgl/context.hpp>
 #include <hgl/edge_set.hpp>
+#include <hgl/operator.hpp>
 #include <memory>
 #include <vector>
 
@@ -20,9 +20,9 @@ struct WeightedEdges {
   double weight = 1;
 };
 
-/// A symmetric positive semi-definite operator. It never expands a hyperedge into pairs, so time
-/// and memory follow the edges and memberships. Immutable; copies share their storage.
-class HGL_API Laplacian {
+/// A sum of Laplacians. It never expands a hyperedge into pairs, so time and memory follow the
+/// edges and memberships. Copies share their storage.
+class HGL_API Laplacian : public Operator {
  public:
   /// The zero operator.
   explicit Laplacian(std::size_t nodes = 0);
@@ -32,16 +32,19 @@ class HGL_API Laplacian {
   /// weight × S (D − W) S for the union, with S = diag(scale): a normalisation that the caller
   /// sets.
   Laplacian(const arma::vec& scale, const std::vector<WeightedEdges>& parts, double weight);
+  /// Any symmetric positive semi-definite matrix.
+  explicit Laplacian(const arma::sp_mat& matrix);
+  Laplacian(const arma::mat& matrix) : Laplacian(arma::sp_mat(matrix)) {}
+  /// weight × any other operator, along whose edges labels can travel. It is slower to solve with.
+  Laplacian(std::shared_ptr<const Operator> other, std::vector<WeightedEdges> edges, double weight);
 
   Laplacian operator+(const Laplacian& other) const;
 
-  std::size_t nodes() const;
-  /// x L, for x with one column a node: each row of x is one vector.
-  arma::mat apply(const arma::mat& x, const Context& context) const;
-  arma::vec diagonal() const;
-  /// The nodes × nodes matrix, for small problems.
-  arma::mat to_dense() const;
-  std::size_t bytes() const;
+  std::size_t nodes() const override;
+  arma::mat apply(const arma::mat& x, const Context& context) const override;
+  arma::vec diagonal() const override;
+  arma::mat to_dense() const override;
+  std::size_t bytes() const override;
 
   /// The storage; defined inside the framework only.
   struct Parts;

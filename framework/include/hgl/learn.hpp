@@ -2,7 +2,7 @@
 #pragma once
 
 #include <armadillo>
-#include <hgl/problem.hpp>
+#include <hgl/operator.hpp>
 #include <hgl/task.hpp>
 #include <optional>
 #include <string>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <hgl/component.hpp>
-#include <hgl/problem.hpp>
+#include <hgl/operator.hpp>
 #include <hgl/state.hpp>
 #include <hgl/task.hpp>
 #include <optional>
@@ -21,7 +21,7 @@ struct Evidence {
 };
 
 struct Scores {
-  /// labels × instances, on the ±1 scale, with the method's own boundary at 0.
+  /// labels × instances, on the scale of the targets. For labels, 0 is the boundary.
   arma::mat values;
   /// Instances about which the method knows nothing. No decision gives them a label.
   std::vector<Index> unreached = {};
@@ -29,6 +29,8 @@ struct Scores {
   std::vector<Evidence> evidence = {};
   /// Shaped like `values`, from a method that gives them; else empty.
   arma::mat probabilities = {};
+
+  std::size_t bytes() const { return (values.n_elem + probabilities.n_elem) * sizeof(double); }
 };
 
 struct Fit {
@@ -44,6 +46,10 @@ struct Fit {
   /// From a method that holds_out(): for each labelled instance, in order, the scores that it gets
   /// with its own labels and those of its group hidden.
   std::optional<Scores> held_out = {};
+
+  std::size_t bytes() const {
+    return scores.bytes() + (held_out ? held_out->bytes() : 0) + state.bytes();
+  }
 };
 
 /// The framework adds the parameters `transform`, `stages`, `view_weights` and `join`, and applies
@@ -55,17 +61,14 @@ class HGL_API Method : public Component {
   /// Scores every instance of the task. The state may stay empty unless `keep_state` is set.
   virtual Fit fit(const Task& task, bool keep_state, const Context& context) const = 0;
 
-  /// Why predict() cannot work, or nothing if it can.
-  virtual std::optional<std::string> cannot_predict() const;
+  /// A method that defines predict() overrides this too.
+  std::optional<std::string> cannot_predict() const override;
   /// Scores new instances, which have the same views. None of their labels is known, unless the
   /// user asked to show them.
   virtual Scores predict(const State& state, const Task& fresh, const Context& context) const;
 
   /// Whether fit() also fills Fit::held_out, by a way that is quicker than folds.
   virtual bool holds_out() const { return false; }
-  /// Whether no label's scores depend on another label's cells, so that many labels can be fitted
-  /// a block at a time.
-  virtual bool separates_labels() const { return false; }
 };
 
 /// A method that learns a function of the joined views, as most classifiers do. A missing view is
@@ -110,8 +113,6 @@ class HGL_API Stage : public Component {
 
   /// The state may stay empty unless `keep_state` is set.
   virtual Staged fit(Task task, bool keep_state, const Context& context) const = 0;
-  /// Why apply() cannot work, or nothing if it can.
-  virtual std::optional<std::string> cannot_apply() const { return std::nullopt; }
   /// The same change, to a task of new instances.
   virtual Task apply(const State& state, Task fresh, const Context& context) const = 0;
 };
@@ -132,8 +133,8 @@ struct DecisionData {
   const arma::mat& scores;
   /// The visible labels: +1, −1 or 0.
   const arma::mat& labels;
-  /// If uses_held_out(): scores that labelled instances got while their labels were hidden, and
-  /// those labels. Else empty.
+  /// With Traits::uses_held_out: scores that labelled instances got while their labels were hidden,
+  /// and those labels. Else empty.
   const arma::mat& held_out_scores;
   const arma::mat& held_out_labels;
   /// Whether each instance has exactly one label.
@@ -144,8 +145,6 @@ class HGL_API Decision : public Component {
  public:
   static constexpr Kind kind = Kind::decision;
 
-  /// Whether fit() needs held-out scores, which cost a cross-validation.
-  virtual bool uses_held_out() const { return false; }
   virtual State fit(const DecisionData& data, const Context& context) const;
   /// 1 for each chosen cell, deciding each instance on its own. Afterwards the framework restores
   /// the known cells, so a rule needs `labels` only to count known positives and skip known cells.

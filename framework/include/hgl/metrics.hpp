@@ -2,7 +2,9 @@
 #pragma once
 
 #include <armadillo>
-#include <hgl/api.hpp>
+#include <hgl/component.hpp>
+#include <hgl/context.hpp>
+#include <hgl/targets.hpp>
 #include <map>
 #include <span>
 #include <string>
@@ -15,10 +17,8 @@ struct MetricInfo {
   std::string name;
   std::string title;
   bool higher_is_better = true;
+  bool needs_probabilities = false;
 };
-
-/// Every metric, in the order of reports.
-HGL_API const std::vector<MetricInfo>& metric_infos();
 
 struct LabelMetrics {
   std::size_t known = 0;
@@ -42,6 +42,8 @@ struct Metrics {
   /// The labels with both classes, which macro AUC covers.
   std::size_t auc_labels = 0;
   std::vector<LabelMetrics> by_label;
+  /// Of every figure that applies to these targets, in the order of reports.
+  std::vector<MetricInfo> infos;
 };
 
 /// What is judged. All are labels × rows.
@@ -51,16 +53,28 @@ struct Judged {
   const arma::uchar_mat& predictions;
   /// Null or empty if there are none.
   const arma::mat* probabilities = nullptr;
-  /// Whether each row has one class. One that denies every label then has a class with no scores,
-  /// which counts as a miss.
-  bool multiclass = false;
+  /// A row of classes that denies them all has a class with no scores, which counts as a miss.
+  TargetKind kind = TargetKind::labels;
 };
 
-class Context;
+/// Some figures that one pass gives. Every loaded one appears in reports and studies, and can be
+/// tuned on. With Traits::takes_values it judges values, and else labels and classes.
+class HGL_API Metric : public Component {
+ public:
+  static constexpr Kind kind = Kind::metric;
 
-HGL_API Metrics evaluate(const Judged& judged, std::span<const Index> rows, const Context& context);
-/// One metric without the cost of the others; NaN if it is undefined.
-HGL_API double evaluate(const std::string& metric, const Judged& judged,
-                        std::span<const Index> rows, const Context& context);
+  virtual std::vector<MetricInfo> figures() const = 0;
+  /// Sets each figure that is defined on these rows. If `only` names one, it may skip the others.
+  virtual void measure(const Judged& judged, std::span<const Index> rows, const std::string& only,
+                       Metrics& metrics, const Context& context) const = 0;
+};
+
+/// The figures of every metric, in the order of reports.
+HGL_API std::vector<MetricInfo> metric_infos(const Registry& registry);
+
+/// All figures, or at least the one that `only` names.
+HGL_API Metrics evaluate(const Judged& judged, std::span<const Index> rows,
+                         const Registry& registry, const Context& context,
+                         const std::string& only = {});
 
 }  // namespace hgl

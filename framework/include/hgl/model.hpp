@@ -11,12 +11,12 @@ namespace hgl {
 
 struct Prediction {
   Scores scores;
-  /// labels × instances, 0 or 1. Known cells are kept.
+  /// labels × instances, 0 or 1. Known cells are kept. All 0 for values, which are the scores.
   arma::uchar_mat predictions;
 
   /// For evaluate().
-  Judged against(const arma::mat& truth) const {
-    return {truth, scores.values, predictions, &scores.probabilities};
+  Judged against(const arma::mat& truth, TargetKind kind) const {
+    return {truth, scores.values, predictions, &scores.probabilities, kind};
   }
 };
 
@@ -61,7 +61,8 @@ class HGL_API Model {
   /// report().spec, ready to be fitted again.
   const Spec& spec() const;
   const std::vector<std::string>& label_names() const;
-  bool multiclass() const;
+  TargetKind kind() const;
+  bool multiclass() const { return kind() == TargetKind::classes; }
 
   std::optional<std::string> cannot_predict() const;
   /// The fitted sets of edges that new instances must bring, in Task::hyperedges or Task::attached.

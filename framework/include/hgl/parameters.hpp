@@ -22,7 +22,8 @@ enum class Kind {
   stage,
   calibration,
   penalty,
-  picker
+  picker,
+  metric
 };
 
 /// Parameter::number("alpha", 1, "Weight of the label term.").at_least(0)
@@ -41,7 +42,11 @@ struct HGL_API Parameter {
     component,
     components,
     terms,
-    component_map
+    component_map,
+    section,
+    sections,
+    section_map,
+    any
   };
 
   static Parameter number(std::string name, Value fallback, std::string help);
@@ -66,6 +71,13 @@ struct HGL_API Parameter {
   static Parameter component_map(std::string name, Kind kind, std::string help);
   /// An optional map of terms; see bind_terms().
   static Parameter term_map(std::string name, std::string help);
+  /// An optional map of these parameters; a list of such maps, of which one may stand alone; and a
+  /// map from names to such maps.
+  static Parameter section(std::string name, std::vector<Parameter> fields, std::string help);
+  static Parameter sections(std::string name, std::vector<Parameter> fields, std::string help);
+  static Parameter section_map(std::string name, std::vector<Parameter> fields, std::string help);
+  /// An optional value of any shape, which its reader checks.
+  static Parameter any(std::string name, std::string help);
 
   Parameter at_least(double bound) const;
   Parameter above(double bound) const;
@@ -85,6 +97,7 @@ struct HGL_API Parameter {
   bool excludes_minimum = false;
   bool allows_auto = false;
   bool is_required = false;
+  std::vector<Parameter> fields = {};
 };
 
 /// What a component's static declare() returns.
@@ -98,6 +111,17 @@ struct Declaration {
 
 class Component;
 class Registry;
+
+/// A map with every declared parameter checked, in its plain form, and every default filled in.
+/// `owner` names it in errors. The registry is needed only for components and programs.
+HGL_API Value resolve_parameters(const std::vector<Parameter>& parameters, const Value& given,
+                                 const std::string& owner, const Registry* registry = nullptr);
+/// The keys of one entry of a Parameter::term_map().
+HGL_API std::vector<Parameter> term_parameters();
+/// What a parameter accepts, in words: "a number above 0".
+HGL_API std::string describe_values(const Parameter& parameter);
+/// "edge source", "solver" and so on.
+HGL_API std::string kind_name(Kind kind);
 
 /// A component's checked parameters, defaults included. Valid only during its constructor.
 class HGL_API Settings {
@@ -120,6 +144,15 @@ class HGL_API Settings {
   template <class Interface>
   std::shared_ptr<const Interface> create(const Value& description) const {
     return std::static_pointer_cast<const Interface>(create(Interface::kind, description));
+  }
+  /// The components of a Parameter::components().
+  template <class Interface>
+  std::vector<std::shared_ptr<const Interface>> components(const std::string& name) const {
+    std::vector<std::shared_ptr<const Interface>> all;
+    for (const Value& description : has(name) ? values_.at(name).items() : std::vector<Value>()) {
+      all.push_back(create<Interface>(description));
+    }
+    return all;
   }
   /// The component that a parameter describes, or nullptr if it is not set.
   template <class Interface>

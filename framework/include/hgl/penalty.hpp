@@ -1,8 +1,6 @@
 // Penalties, which take the place of a term's quadratic form:
 //
 //     weight × Σ_views Σ_labels Σ_edges w(e) · penalty(the scores of the members of e)
-//
-// A plugin that offers one, or a solver that takes them, includes this beside <hgl/plugin.hpp>.
 #pragma once
 
 #include <array>
@@ -20,6 +18,7 @@ class HGL_API Penalty : public Component {
  public:
   static constexpr Kind kind = Kind::penalty;
 
+  bool uses_labels() const final { return false; }
   virtual double value(std::span<const double> scores) const = 0;
   /// Replaces the scores v by the x that minimises step × value(x) + ‖x − v‖² / 2.
   virtual void proximal(std::span<double> scores, double step) const = 0;

@@ -21,9 +21,9 @@ struct PickData {
   const Task& task;
   /// The instances that may be picked, in rising order: those with a label still unknown.
   std::span<const Index> candidates;
-  /// If uses_graph(): the normalized Laplacian of all the spec's edges between instances.
+  /// With Traits::uses_graph: the normalized Laplacian of all the spec's edges between instances.
   const Laplacian& laplacian;
-  /// If uses_scores() and any label is known: the method's scores, labels × instances. Else empty.
+  /// With Traits::uses_scores, once a label is known: the method's scores, labels × instances.
   const arma::mat& scores;
 };
 
@@ -31,9 +31,6 @@ class HGL_API Picker : public Component {
  public:
   static constexpr Kind kind = Kind::picker;
 
-  virtual bool uses_graph() const { return false; }
-  /// Scores cost a fit of the spec.
-  virtual bool uses_scores() const { return false; }
   /// Exactly `count` different candidates, in the order picked. There are at least that many.
   virtual std::vector<Pick> pick(const PickData& data, std::size_t count,
                                  const Context& context) const = 0;

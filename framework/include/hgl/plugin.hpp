@@ -1,4 +1,4 @@
-// The one header that most plugins include.
+// The header for plugins: every kind of component, and what components build on.
 //
 //     class Mine : public hgl::Transform {
 //      public:
@@ -9,17 +9,23 @@
 //     HGL_PLUGIN("my_library", Mine)
 #pragma once
 
-#include <functional>
 #include <hgl/edge_source.hpp>
+#include <hgl/graph_method.hpp>
+#include <hgl/held_out.hpp>
 #include <hgl/method.hpp>
+#include <hgl/metrics.hpp>
 #include <hgl/neighbours.hpp>
+#include <hgl/penalty.hpp>
+#include <hgl/picker.hpp>
+#include <hgl/registry.hpp>
+#include <hgl/sampling.hpp>
 #include <hgl/solver.hpp>
 #include <type_traits>
 
 namespace hgl {
 
-/// Rises whenever plugins must be compiled again. Their source stays valid.
-inline constexpr std::uint32_t plugin_api_version = 2;
+/// Rises whenever plugins must be compiled again.
+inline constexpr std::uint32_t plugin_api_version = 3;
 
 /// What must match for two libraries to share matrices and strings.
 struct BuildFingerprint {
@@ -32,13 +38,6 @@ struct BuildFingerprint {
   std::uint32_t vector_size = sizeof(std::vector<double>);
 
   bool operator==(const BuildFingerprint&) const = default;
-};
-
-/// One component of a library.
-struct Offer {
-  Kind kind;
-  Declaration declaration;
-  std::function<std::shared_ptr<Component>(const Settings&)> create;
 };
 
 /// What a library's one exported function returns. The first two members never move.

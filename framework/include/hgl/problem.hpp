@@ -18,15 +18,14 @@ class Penalty;
 struct HGL_API Regularizer {
   /// One a view.
   std::vector<Laplacian> instances;
-  /// labels × labels.
-  arma::mat labels;
+  Laplacian labels;
   /// views × views.
   arma::mat views;
   /// Adds ridge × I.
   double ridge = 0;
-  /// If set, it stands for `labels`, which is then empty. Only a solver that
-  /// handles_sparse_labels() meets it.
-  std::optional<Laplacian> sparse_labels = {};
+
+  /// Up to this many labels, their terms are worked with as a dense matrix.
+  static constexpr std::size_t max_dense_labels = 256;
 
   /// Q F.
   arma::cube apply(const arma::cube& scores, const Context& context) const;
@@ -51,31 +50,16 @@ struct HGL_API Problem {
   /// labels × instances, 1 where a cell has a target, which may then be 0. The other cells of
   /// `targets` are 0. If it is empty, the cells that are not 0 have a target.
   arma::uchar_mat mask = {};
-  /// Added to J. Only a solver that handles_penalty() meets any.
+  /// Added to J. Only a solver that has Traits::takes_penalties meets any.
   std::vector<PenaltyTerm> penalties = {};
 
   /// By the cell's index in `targets`.
   bool has_target(std::size_t cell) const {
     return mask.empty() ? targets[cell] != 0 : mask[cell] != 0;
   }
-  /// Whether the loss counts a cell with this target, in a problem with no mask.
-  bool covers(double target) const;
   double objective(const arma::cube& scores, const Context& context) const;
   /// ‖∇J(F)‖ / ‖∇J(0)‖; for a loss with kinks, the relative duality gap.
   double residual(const arma::cube& scores, const Context& context) const;
-};
-
-/// When an iteration ends.
-struct Stop {
-  double tolerance = 1e-6;
-  std::size_t max_iterations = 1000;
-};
-
-/// How an iteration ended.
-struct Convergence {
-  bool converged = false;
-  std::size_t iterations = 0;
-  double residual = 0;
 };
 
 /// (Q + shift · I + diag(weights)) F = rhs. A cube with one slice serves every view.

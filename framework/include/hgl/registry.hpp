@@ -2,12 +2,20 @@
 #pragma once
 
 #include <filesystem>
-#include <hgl/plugin.hpp>
+#include <functional>
+#include <hgl/component.hpp>
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace hgl {
+
+/// One component of a library.
+struct Offer {
+  Kind kind;
+  Declaration declaration;
+  std::function<std::shared_ptr<Component>(const Settings&)> create;
+};
 
 /// A Session owns one, which loads its libraries when it is first asked for anything. Thread-safe.
 class HGL_API Registry : public std::enable_shared_from_this<Registry> {
@@ -44,21 +52,8 @@ class HGL_API Registry : public std::enable_shared_from_this<Registry> {
   }
 
  protected:
-  /// Gives a new component its description, and its traits with those of its parts.
+  /// Gives a new component its description, its parts, and its traits with theirs.
   static void describe(Component& component, const Settings& settings, Traits traits);
 };
-
-/// "edge source", "solver" and so on.
-HGL_API std::string kind_name(Kind kind);
-/// The parameters that the framework adds to every component of a kind.
-HGL_API std::vector<Parameter> common_parameters(Kind kind);
-/// The keys of one entry of `terms`, beside `edges`.
-HGL_API std::vector<Parameter> term_parameters();
-/// What a parameter accepts, in words: "a number above 0".
-HGL_API std::string describe_values(const Parameter& parameter);
-
-/// Where this installation keeps its files, found from the library's own place.
-HGL_API std::filesystem::path installed_plugin_dir();
-HGL_API std::filesystem::path installed_spec_dir();
 
 }  // namespace hgl

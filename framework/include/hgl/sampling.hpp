@@ -30,6 +30,13 @@ HGL_API std::vector<std::vector<Index>> stratify(const arma::mat& labels,
                                                  std::mt19937_64& random,
                                                  std::span<const Index> groups = {});
 
+/// The same parts, from the positives alone.
+HGL_API std::vector<std::vector<Index>> stratify(const arma::sp_mat& positives,
+                                                 std::span<const Index> rows,
+                                                 const std::vector<double>& shares,
+                                                 std::mt19937_64& random,
+                                                 std::span<const Index> groups = {});
+
 /// The given columns, in the given order.
 HGL_API arma::mat columns_of(const arma::mat& matrix, std::span<const Index> columns);
 

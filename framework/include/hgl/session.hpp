@@ -1,10 +1,12 @@
-// Where a program starts:
+// The header for programs, which start here:
 //
 //     hgl::Session session;
-//     hgl::Model model = session.fit(session.spec("auto"), task);
+//     hgl::Model model = session.fit(session.spec("blend"), task);
 //     hgl::Prediction new_rows = session.predict(model, fresh);
 #pragma once
 
+#include <hgl/explore.hpp>
+#include <hgl/learn.hpp>
 #include <hgl/model.hpp>
 #include <string>
 #include <vector>

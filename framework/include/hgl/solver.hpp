@@ -18,8 +18,6 @@ class HGL_API Loss : public Component {
   };
 
   virtual Shape shape() const = 0;
-  /// Whether cells with no target count too, with y = 0.
-  virtual bool covers_unknown() const { return false; }
   virtual double value(double f, double y) const = 0;
   /// The derivative in f; at a kink, any subgradient.
   virtual double derivative(double f, double y) const = 0;
@@ -31,9 +29,6 @@ class HGL_API Loss : public Component {
   virtual std::pair<double, double> slopes(double y) const;
   /// The greatest slope × f − value(f, y) over all f, for a slope within slopes(y).
   virtual double conjugate(double slope, double y) const;
-
-  /// Whether y must be +1 or −1, as for a loss of the margin y f. It then gets only signs.
-  virtual bool needs_signs() const { return false; }
 };
 
 struct Solution {
@@ -51,11 +46,8 @@ class HGL_API Solver : public Component {
   virtual bool handles(const Loss& loss) const { return loss.shape() == Loss::Shape::squared; }
   virtual Solution solve(const Problem& problem, const Stop& stop,
                          const Context& context) const = 0;
-
-  /// A spec that pairs a solver with a penalty that it cannot take is refused in the same way.
-  virtual bool handles_penalty(const Penalty& /*penalty*/) const { return false; }
-  /// Whether it can work with Regularizer::sparse_labels in place of the dense matrix.
-  virtual bool handles_sparse_labels() const { return false; }
+  /// It meets only the targets of a Problem.
+  bool uses_labels() const final { return false; }
 };
 
 /// A solver of linear systems. It handles every loss, as the framework puts Newton steps (for a

@@ -1,7 +1,8 @@
 // A method's spec: loaded, changed key by key, then checked into a Plan.
 #pragma once
 
-#include <hgl/method.hpp>
+#include <filesystem>
+#include <hgl/graph_method.hpp>
 #include <hgl/registry.hpp>
 #include <hgl/value.hpp>
 #include <optional>
@@ -13,13 +14,17 @@ namespace hgl {
 struct GridAxis {
   std::string key;
   std::vector<Value> values;
+
+  /// Whether it changes only the decision, so that it can be tuned on stored scores.
+  bool is_of_decision() const { return key == "decision" || key.starts_with("decision."); }
 };
 
 struct Tuning {
   enum class Strategy { grid, random, one_at_a_time };
 
   std::size_t folds = 5;
-  std::string metric = "f1";
+  /// Empty for that of the kind of targets.
+  std::string metric;
   Strategy strategy = Strategy::grid;
   /// Candidates that `random` draws.
   std::size_t trials = 30;
@@ -34,8 +39,8 @@ struct Tuning {
   Value settings;
 };
 
-/// The keys of `tune`, beside `grid`.
-HGL_API std::vector<Parameter> tuning_parameters();
+/// The keys of `tune`.
+HGL_API std::vector<Parameter> tuning_parameters(const Registry& registry);
 
 /// A checked spec whose components exist.
 struct Plan {
@@ -80,5 +85,17 @@ class HGL_API Spec {
   Value tree_;
   std::shared_ptr<const Registry> registry_;
 };
+
+/// The GraphMethod behind a method's stages, or nullptr if it is of another kind.
+HGL_API const GraphMethod* graph_method_of(const Method& method);
+/// The task as it reaches a method behind its stages.
+HGL_API Task staged_task(const Method& method, Task task, const Context& context);
+
+/// The parameters that the framework adds to every component of a kind.
+HGL_API std::vector<Parameter> common_parameters(Kind kind);
+
+/// Where this installation keeps its files, found from the library's own place.
+HGL_API std::filesystem::path installed_plugin_dir();
+HGL_API std::filesystem::path installed_spec_dir();
 
 }  // namespace hgl

@@ -4,6 +4,7 @@
 #include <armadillo>
 #include <hgl/edge_set.hpp>
 #include <hgl/features.hpp>
+#include <hgl/targets.hpp>
 #include <map>
 #include <memory>
 #include <string>
@@ -30,7 +31,7 @@ using NamedEdgeSets = std::map<std::string, std::shared_ptr<const EdgeSet>>;
 struct HGL_API Task {
   /// At least one; for data with no features, one with no dimensions.
   std::vector<View> views;
-  /// labels × instances: +1, −1, or 0 where unknown.
+  /// labels × instances: +1, −1, or 0 where unknown. Read it through targets() to take values too.
   arma::mat labels;
   std::vector<std::string> label_names = {};
   /// Whether each instance has exactly one label.
@@ -44,15 +45,16 @@ struct HGL_API Task {
   /// In a task of m new rows for a model, the other edges that they bring, by the name of the
   /// fitted set: node j < m is new row j, and node m + i is fitted row i.
   NamedEdgeSets attached = {};
+  /// Whether `labels` holds real values, with NaN where unknown.
+  bool continuous = false;
   /// Set by the framework once a stage has seen the labels, for with_labels().
   struct Origin;
   std::shared_ptr<const Origin> origin = {};
 
   std::size_t instances() const { return labels.n_cols; }
-  /// The instances with at least one known label.
-  std::vector<Index> labelled() const;
-  /// Whether some cells are known, all of them positive, as with a list of seed genes.
-  bool has_only_positives() const;
+  TargetKind kind() const;
+  Targets targets() const { return {labels, kind()}; }
+  std::vector<Index> labelled() const { return targets().labelled(); }
   /// The task as it would be with other labels: stages that saw the present ones are run again.
   Task with_labels(arma::mat others, const Context& context) const;
   Task without_labels() const;

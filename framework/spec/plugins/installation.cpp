@@ -1,7 +1,7 @@
 // Everything is found relative to this library, so an installed tree can be moved.
 #include <dlfcn.h>
 
-#include <hgl/registry.hpp>
+#include <hgl/spec.hpp>
 
 #include "support/system/files.hpp"
 

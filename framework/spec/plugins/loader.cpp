@@ -1,7 +1,8 @@
-#include "spec/plugins/loader.hpp"
-
+// Opening a plugin library.
 #include <dlfcn.h>
 #include <fmt/format.h>
+
+#include "spec/plugins/plugin_registry.hpp"
 
 namespace hgl {
 namespace {

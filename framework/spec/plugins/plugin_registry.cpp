@@ -2,15 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <hgl/graph_method.hpp>
+#include <hgl/spec.hpp>
 #include <list>
 #include <mutex>
 
 #include "component/guard.hpp"
-#include "component/prepared_method.hpp"
 #include "graph/terms/bound_source.hpp"
-#include "spec/plugins/loader.hpp"
-#include "spec/plugins/resolve.hpp"
+#include "spec/prepared_method.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -99,9 +97,9 @@ class PluginRegistry : public Registry {
   }
 
   Value resolve(Kind kind, const Value& description) const override {
-    const Value given = description.is_scalar()
-                            ? Value::map({{"type", description}}).locate(description.location())
-                            : description;
+    Value given = description.is_scalar()
+                      ? Value::map({{"type", description}}).locate(description.location())
+                      : description;
     const Value* typed = given.find("type");
     if (typed == nullptr || !typed->is_scalar()) {
       throw InputError(description.location(),
@@ -112,9 +110,9 @@ class PluginRegistry : public Registry {
     if (type.location().file.empty()) {
       type.locate(description.location());
     }
+    given.erase("type");
     std::vector<Value::Entry> entries =
-        resolve_parameters(find(kind, type).parameters, given, type.text(), {"type"}, *this)
-            .entries();
+        resolve_parameters(find(kind, type).parameters, given, type.text(), this).entries();
     entries.insert(entries.begin(), {"type", type});
     return Value::map(std::move(entries)).locate(description.location());
   }
@@ -199,11 +197,26 @@ std::shared_ptr<const Registry> plugin_registry(const std::vector<std::string>& 
   return std::make_shared<PluginRegistry>(plugin_dirs, allow_code);
 }
 
-std::string kind_name(Kind kind) {
-  constexpr std::array names{"edge source", "instantiation", "method",   "solver",
-                             "loss",        "transform",     "decision", "stage",
-                             "calibration", "penalty",       "picker"};
-  return names.at(static_cast<std::size_t>(kind));
+std::vector<Parameter> common_parameters(Kind kind) {
+  switch (kind) {
+    case Kind::edges:
+      return edge_source_parameters();
+    case Kind::solver:
+      return {Parameter::number("tolerance", Stop().tolerance, "The residual at which it stops.")
+                  .above(0),
+              Parameter::integer("max_iterations", Stop().max_iterations,
+                                 "The most iterations of one linear solve.")
+                  .at_least(1)};
+    case Kind::method:
+      return PreparedMethod::parameters();
+    case Kind::instantiation: {
+      std::vector<Parameter> parameters = GraphMethod::parameters();
+      std::ranges::copy(PreparedMethod::parameters(), std::back_inserter(parameters));
+      return parameters;
+    }
+    default:
+      return {};
+  }
 }
 
 }  // namespace hgl

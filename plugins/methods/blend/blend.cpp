@@ -8,7 +8,6 @@
 //       members: {graph: l2f}
 #include <hgl/held_out.hpp>
 #include <hgl/sampling.hpp>
-#include <hgl/targets.hpp>
 
 #include "importance.hpp"
 #include "labels_round.hpp"
@@ -25,9 +24,9 @@ constexpr std::size_t large_task = 300'000;
 constexpr double least_refitted_share = 0.1;
 
 /// The members that have something to say.
-struct Panel {
+struct Ensemble {
   std::vector<Member> members;
-  std::vector<Opinion> opinions;
+  std::vector<MemberScores> outputs;
   std::vector<State> states;
 };
 
@@ -43,68 +42,68 @@ void for_members(std::size_t count, const Task& task, const Context& context,
   });
 }
 
-Panel convene(const std::vector<Member>& members, const Task& task, bool keep_state,
-              const Context& context) {
-  std::vector<Consulted> answers(members.size());
+Ensemble fit_members(const std::vector<Member>& members, const Task& task, bool keep_state,
+                     const Context& context) {
+  std::vector<FittedMember> answers(members.size());
   // Contexts of their own keep the members' messages in one order.
   std::vector<Context> contexts;
   std::generate_n(std::back_inserter(contexts), members.size(),
                   [&] { return context.fork(context.seed()); });
   for_members(members.size(), task, context, [&](std::size_t i) {
     context.progress("members", i, members.size());
-    answers[i] = consult(members[i], task, keep_state, contexts[i]);
+    answers[i] = fit_member(members[i], task, keep_state, contexts[i]);
   });
-  Panel panel;
+  Ensemble ensemble;
   for (std::size_t i = 0; i < members.size(); ++i) {
     std::ranges::for_each(contexts[i].warnings(), [&](const auto& text) { context.warn(text); });
     std::ranges::for_each(contexts[i].notes(), [&](const auto& text) { context.note(text); });
     for (const char* phase : {"transform", "prior", "graph", "solve"}) {
       context.add_seconds(phase, contexts[i].seconds(phase));
     }
-    if (answers[i].opinion.deviation > 0) {
-      panel.members.push_back(members[i]);
-      panel.opinions.push_back(std::move(answers[i].opinion));
-      panel.states.push_back(std::move(answers[i].state));
+    if (answers[i].output.deviation > 0) {
+      ensemble.members.push_back(members[i]);
+      ensemble.outputs.push_back(std::move(answers[i].output));
+      ensemble.states.push_back(std::move(answers[i].state));
     }
   }
-  return panel;
+  return ensemble;
 }
 
 /// The first round's margins, with the weights as they are, once more labels are hidden.
-arma::mat refitted_margins(const Panel& panel, const Stack& stack, const Task& task,
+arma::mat refitted_margins(const Ensemble& ensemble, const Stack& stack, const Task& task,
                            const Context& context) {
   const arma::vec shares = arma::normalise(stack.influences(), 1);
-  std::vector<arma::fmat> opinions(panel.members.size());
-  for_members(opinions.size(), task, context, [&](std::size_t i) {
+  std::vector<arma::fmat> outputs(ensemble.members.size());
+  for_members(outputs.size(), task, context, [&](std::size_t i) {
     if (shares[i] >= least_refitted_share * shares.max()) {
-      const Member& member = panel.members[i];
+      const Member& member = ensemble.members[i];
       const Fit fit = member.on(task, [&](const Task& seen) {
         return member.method->fit(seen, false, context.fork(context.seed()));
       });
-      Opinion opinion = opinion_of(fit.scores, {}, task.multiclass);
+      MemberScores output = member_scores(fit.scores, {}, task.multiclass);
       // Its settings may have come out differently, and with them the size of its scores.
       const double ratio =
-          opinion.deviation > 0 ? panel.opinions[i].deviation / opinion.deviation : 0;
-      opinions[i] = opinion.scores * static_cast<float>(ratio);
+          output.deviation > 0 ? ensemble.outputs[i].deviation / output.deviation : 0;
+      outputs[i] = output.scores * static_cast<float>(ratio);
     }
   });
   arma::mat margins = stack.blank_margins(task.instances());
-  for (std::size_t i = 0; i < opinions.size(); ++i) {
-    if (!opinions[i].empty()) {
-      stack.add(i, opinions[i], margins, context);
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (!outputs[i].empty()) {
+      stack.add(i, outputs[i], margins, context);
     }
   }
   return margins;
 }
 
 /// Counts, over the members, those that know nothing of a row.
-class Silence {
+class Abstentions {
  public:
-  explicit Silence(std::size_t rows) : counts_(rows) {}
+  explicit Abstentions(std::size_t rows) : counts_(rows) {}
 
-  void add(const Opinion& opinion) {
+  void add(const MemberScores& output) {
     ++members_;
-    for (const Index row : opinion.unreached) {
+    for (const Index row : output.unreached) {
       ++counts_[row];
     }
   }
@@ -158,10 +157,11 @@ Scores scores_from(arma::mat margins, const State& constants, bool multiclass) {
   return scores;
 }
 
-Value weights_table(const Panel& panel, const Stack& stack, const NeighboursRound::Result& round) {
+Value weights_table(const Ensemble& ensemble, const Stack& stack,
+                    const NeighboursRound::Result& round) {
   std::vector<std::pair<std::string, double>> rows;
-  for (std::size_t i = 0; i < panel.members.size(); ++i) {
-    rows.emplace_back(panel.members[i].name(), round.first_weight * stack.influences()[i]);
+  for (std::size_t i = 0; i < ensemble.members.size(); ++i) {
+    rows.emplace_back(ensemble.members[i].name(), round.first_weight * stack.influences()[i]);
   }
   rows.insert(rows.end(), round.influences.begin(), round.influences.end());
   std::ranges::stable_sort(rows, std::greater<>(), &std::pair<std::string, double>::second);
@@ -182,7 +182,7 @@ Value weights_table(const Panel& panel, const Stack& stack, const NeighboursRoun
 class Blend : public Method {
  public:
   static Declaration declare() {
-    std::vector<Parameter> parameters = Roster::parameters();
+    std::vector<Parameter> parameters = MemberSpecs::parameters();
     parameters.insert(
         parameters.begin(),
         Parameter::components("prepare", Kind::stage,
@@ -194,45 +194,42 @@ class Blend : public Method {
     parameters.push_back(Parameter::flag("known_labels", true,
                                          "For several labels a row: a row's known labels get a say "
                                          "in its others, in a second round."));
-    return {"blend", "Weights other methods by their held-out scores, and gives probabilities.",
-            parameters};
+    return {"blend",
+            "Weights other methods by their held-out scores, and gives probabilities.",
+            parameters,
+            {.gives_probabilities = true}};
   }
 
   explicit Blend(const Settings& settings)
-      : roster_(settings),
+      : stages_(settings.components<Stage>("prepare")),
+        specs_(settings),
         neighbours_(RowGraph::bind(settings, "neighbours")),
-        uses_known_labels_(settings.flag("known_labels")) {
-    if (settings.has("prepare")) {
-      for (const Value& description : settings["prepare"].items()) {
-        stages_.push_back(settings.create<Stage>(description));
-      }
-    }
-  }
+        uses_known_labels_(settings.flag("known_labels")) {}
 
   bool holds_out() const override { return true; }
 
   Fit fit(const Task& given, bool keep_state, const Context& context) const override {
     Fit fit;
     const Task task = prepared(given, keep_state, fit.state, context);
-    Panel panel = convene(roster_.members_for(task), task, keep_state, context);
+    Ensemble ensemble = fit_members(specs_.members_for(task), task, keep_state, context);
     const arma::vec rates = label_rates(task.labels, task.multiclass);
-    const Stack stack = weigh(panel, task, rates, fit.results, context);
+    const Stack stack = weigh(ensemble, task, rates, fit.results, context);
 
     arma::mat margins = stack.blank_margins(task.instances());
-    Silence silence(task.instances());
-    for (std::size_t i = 0; i < panel.members.size(); ++i) {
-      stack.add(i, panel.opinions[i].scores, margins, context);
-      silence.add(panel.opinions[i]);
-      panel.opinions[i].scores.reset();
+    Abstentions abstentions(task.instances());
+    for (std::size_t i = 0; i < ensemble.members.size(); ++i) {
+      stack.add(i, ensemble.outputs[i].scores, margins, context);
+      abstentions.add(ensemble.outputs[i]);
+      ensemble.outputs[i].scores.reset();
     }
     stack.cross_fit(margins);
     const State constants = State()
                                 .put("signs", constant_signs(task.labels))
                                 .put("usual", arma::mat(margins_of(rates, false)));
     NeighboursRound::Result round;
-    if (task.multiclass && !panel.members.empty()) {
+    if (task.multiclass && !ensemble.members.empty()) {
       const auto refit = [&](const Task& fold) {
-        return refitted_margins(panel, stack, fold, context);
+        return refitted_margins(ensemble, stack, fold, context);
       };
       round = neighbours_.fit(task, refit, keep_state, margins, context);
     }
@@ -244,10 +241,10 @@ class Blend : public Method {
       apply_labels_round(labels_round, task.labels, margins, context);
     }
     fit.scores = scores_from(std::move(margins), constants, task.multiclass);
-    fit.scores.unreached = silence.unreached(task.labels);
-    fit.results.set("weights", weights_table(panel, stack, round));
+    fit.scores.unreached = abstentions.unreached(task.labels);
+    fit.results.set("weights", weights_table(ensemble, stack, round));
     if (keep_state) {
-      fit.state.put("members", remember_members(panel, stack))
+      fit.state.put("members", remember_members(ensemble, stack))
           .put("stack", stack.to_state())
           .put("constants", constants)
           .put("neighbours", std::move(round.state))
@@ -257,13 +254,7 @@ class Blend : public Method {
   }
 
   std::optional<std::string> cannot_predict() const override {
-    for (const auto& stage : stages_) {
-      if (std::optional<std::string> cause = stage->cannot_apply()) {
-        return cause;
-      }
-    }
-    const std::optional<std::string> cause = roster_.cannot_predict();
-    return cause ? cause : neighbours_.cannot_predict();
+    return Component::cannot_predict();  // NOLINT(bugprone-parent-virtual-call): that of its parts
   }
 
   Scores predict(const State& state, const Task& fresh, const Context& context) const override {
@@ -275,20 +266,20 @@ class Blend : public Method {
     }
     const Stack stack(state.nested("stack"), task.multiclass);
     arma::mat margins = stack.blank_margins(task.instances());
-    Silence silence(task.instances());
+    Abstentions abstentions(task.instances());
     std::vector<Evidence> evidence;
     double explaining = -1;
     const State& members = state.nested("members");
     for (std::size_t i = 0; i < members.items().size(); ++i) {
       const State& own = members.nested(std::to_string(i));
-      const Member member = roster_.recall(own);
+      const Member member = specs_.recall(own);
       Scores scores = member.on(task, [&](const Task& seen) {
         return member.method->predict(own.nested("state"), seen, context);
       });
-      const Opinion opinion =
-          opinion_of(scores, arma::vectorise(own.matrix("centre")), task.multiclass);
-      stack.add(i, opinion.scores, margins, context);
-      silence.add(opinion);
+      const MemberScores output =
+          member_scores(scores, arma::vectorise(own.matrix("centre")), task.multiclass);
+      stack.add(i, output.scores, margins, context);
+      abstentions.add(output);
       if (!scores.evidence.empty() && own.number("influence") > explaining) {
         explaining = own.number("influence");
         evidence = std::move(scores.evidence);
@@ -297,16 +288,13 @@ class Blend : public Method {
     neighbours_.apply(state.nested("neighbours"), task, margins, context);
     apply_labels_round(state.nested("labels"), fresh.labels, margins, context);
     Scores scores = scores_from(std::move(margins), state.nested("constants"), task.multiclass);
-    scores.unreached = silence.unreached(fresh.labels);
+    scores.unreached = abstentions.unreached(fresh.labels);
     scores.evidence = std::move(evidence);
     return scores;
   }
 
  private:
   Task prepared(Task task, bool keep_state, State& state, const Context& context) const {
-    if (std::optional<arma::mat> completed = presumed_negatives(task.labels)) {
-      task.labels = std::move(*completed);
-    }
     const std::vector<Index> labelled = task.labelled();
     if (std::ranges::all_of(labelled, [&](Index row) {
           return task.groups.empty() ? row == labelled[0]
@@ -325,39 +313,39 @@ class Blend : public Method {
     return task;
   }
 
-  static Stack weigh(const Panel& panel, const Task& task, const arma::vec& rates, Value& results,
-                     const Context& context) {
+  static Stack weigh(const Ensemble& ensemble, const Task& task, const arma::vec& rates,
+                     Value& results, const Context& context) {
     const arma::mat labels = instructive_labels(task);
     const auto cells = [&](std::size_t most) {
-      return cells_for_weights(labels, task.multiclass, panel.opinions, rates, most, context);
+      return cells_for_weights(labels, task.multiclass, ensemble.outputs, rates, most, context);
     };
-    if (const Value table = importance_table(panel.members, panel.opinions,
+    if (const Value table = importance_table(ensemble.members, ensemble.outputs,
                                              cells(most_importance_cells), rates, context);
         !table.is_null()) {
       results.set("importance", table);
     }
-    return {panel.members,
-            panel.opinions,
-            first_numbers(panel.members.size()),
+    return {ensemble.members,
+            ensemble.outputs,
+            first_numbers(ensemble.members.size()),
             cells(most_weight_cells),
             rates,
             context,
             weight_folds(task, context)};
   }
 
-  static State remember_members(const Panel& panel, const Stack& stack) {
+  static State remember_members(const Ensemble& ensemble, const Stack& stack) {
     State members;
-    for (std::size_t i = 0; i < panel.members.size(); ++i) {
-      members.put(std::to_string(i), Roster::remember(panel.members[i])
-                                         .put("state", panel.states[i])
-                                         .put("centre", arma::mat(panel.opinions[i].centre))
+    for (std::size_t i = 0; i < ensemble.members.size(); ++i) {
+      members.put(std::to_string(i), MemberSpecs::remember(ensemble.members[i])
+                                         .put("state", ensemble.states[i])
+                                         .put("centre", arma::mat(ensemble.outputs[i].centre))
                                          .put("influence", stack.influences()[i]));
     }
     return members;
   }
 
   std::vector<std::shared_ptr<const Stage>> stages_;
-  Roster roster_;
+  MemberSpecs specs_;
   NeighboursRound neighbours_;
   bool uses_known_labels_;
 };

@@ -4,7 +4,7 @@
 
 namespace hgl::blending {
 
-Value importance_table(const std::vector<Member>& members, const std::vector<Opinion>& opinions,
+Value importance_table(const std::vector<Member>& members, const std::vector<MemberScores>& outputs,
                        const LogitCells& cells, const arma::vec& rates, const Context& context) {
   const auto share_source = [&](Index a, Index b) {
     return members[a].scope == members[b].scope && members[a].source == members[b].source;
@@ -16,7 +16,7 @@ Value importance_table(const std::vector<Member>& members, const std::vector<Opi
   if (sources.empty()) {
     return {};
   }
-  const Stack all(members, opinions, single, cells, rates, context);
+  const Stack all(members, outputs, single, cells, rates, context);
   const arma::vec shares = arma::normalise(all.influences(), 1);
   std::vector<Value> rows(sources.size());
   context.parallel_for(sources.size(), [&](std::size_t i) {
@@ -29,7 +29,7 @@ Value importance_table(const std::vector<Member>& members, const std::vector<Opi
         others.push_back(member);
       }
     }
-    const double loss = Stack(members, opinions, others, cells, rates, context).loss();
+    const double loss = Stack(members, outputs, others, cells, rates, context).loss();
     rows[i] =
         Value::map({{"weight", weight}, {"loss_without", loss}, {"loss_added", loss - all.loss()}});
   });

@@ -86,6 +86,7 @@ Task Member::part_of(const Task& task) const {
             task.label_names,
             task.multiclass};
   part.groups = task.groups;
+  part.attached = task.attached;
   const auto keep = [&](const NamedEdgeSets& sets, Scope kind) {
     NamedEdgeSets kept = sets;
     std::erase_if(kept, [&](const auto& set) {
@@ -95,6 +96,9 @@ Task Member::part_of(const Task& task) const {
   };
   part.hyperedges = keep(task.hyperedges, Scope::hyperedges);
   part.graphs = keep(task.graphs, Scope::graph);
+  std::erase_if(part.attached, [&](const auto& set) {
+    return !part.hyperedges.contains(set.first) && !part.graphs.contains(set.first);
+  });
   if (scope == Scope::view) {
     part.views = {task.views[task.view_index(source)]};
     part.views[0].weight = 1;
@@ -104,7 +108,7 @@ Task Member::part_of(const Task& task) const {
   return part;
 }
 
-std::vector<Parameter> Roster::parameters() {
+std::vector<Parameter> MemberSpecs::parameters() {
   return {Parameter::component_map("each_view", Kind::method,
                                    "Members that see one view, and no edges. Several views are "
                                    "also joined, if most rows have them all."),
@@ -117,7 +121,7 @@ std::vector<Parameter> Roster::parameters() {
                              "to, and keep if few rows are labelled.")};
 }
 
-Roster::Roster(const Settings& settings)
+MemberSpecs::MemberSpecs(const Settings& settings)
     : starts_(settings.has("start") ? settings["start"] : Value::map()) {
   std::vector<std::string> keys;
   for (const auto& [parameter, named] : {std::pair("each_view", &each_view_),
@@ -138,15 +142,15 @@ Roster::Roster(const Settings& settings)
   }
 }
 
-const Roster::Named& Roster::written_for(Scope scope) const {
+const MemberSpecs::Named& MemberSpecs::written_for(Scope scope) const {
   if (scope == Scope::everything) {
     return others_;
   }
   return scope == Scope::view || scope == Scope::joined_views ? each_view_ : each_edge_set_;
 }
 
-void Roster::add(Scope scope, const std::string& source, double share,
-                 std::vector<Member>& members) const {
+void MemberSpecs::add(Scope scope, const std::string& source, double share,
+                      std::vector<Member>& members) const {
   for (const auto& [key, method] : written_for(scope)) {
     const Value* start = starts_.find(key);
     members.push_back(
@@ -154,7 +158,7 @@ void Roster::add(Scope scope, const std::string& source, double share,
   }
 }
 
-std::vector<Member> Roster::members_for(const Task& task) const {
+std::vector<Member> MemberSpecs::members_for(const Task& task) const {
   std::vector<View> views = task.views;
   std::erase_if(
       views, [](const View& view) { return view.features.dimensions() == 0 || view.weight == 0; });
@@ -186,24 +190,13 @@ std::vector<Member> Roster::members_for(const Task& task) const {
   return members;
 }
 
-std::optional<std::string> Roster::cannot_predict() const {
-  for (const Named* named : {&each_view_, &each_edge_set_, &others_}) {
-    for (const auto& [key, method] : *named) {
-      if (const std::optional<std::string> cause = method->cannot_predict()) {
-        return "in the member '" + key + "', " + *cause;
-      }
-    }
-  }
-  return std::nullopt;
-}
-
-State Roster::remember(const Member& member) {
+State MemberSpecs::remember(const Member& member) {
   return State()
       .put("names", std::vector{member.key, member.source})
       .put_indices("scope", std::vector{static_cast<Index>(member.scope)});
 }
 
-Member Roster::recall(const State& state) const {
+Member MemberSpecs::recall(const State& state) const {
   const std::vector<std::string>& names = state.texts("names");
   const auto scope =
       static_cast<Scope>(state.indices("scope", static_cast<Index>(Scope::all_edges) + 1).at(0));
@@ -215,7 +208,7 @@ Member Roster::recall(const State& state) const {
   throw InputError("the parts of the model do not fit together");
 }
 
-Opinion opinion_of(const Scores& scores, arma::vec centre, bool multiclass) {
+MemberScores member_scores(const Scores& scores, arma::vec centre, bool multiclass) {
   const arma::mat& values = scores.values;
   std::vector<Index> reached;
   std::ranges::set_difference(first_numbers(values.n_cols), scores.unreached,
@@ -227,34 +220,36 @@ Opinion opinion_of(const Scores& scores, arma::vec centre, bool multiclass) {
       centre += values.col(row) / count;
     }
   }
-  Opinion opinion{arma::fmat(arma::size(values), arma::fill::zeros), centre, 0, scores.unreached};
+  MemberScores output{arma::fmat(arma::size(values), arma::fill::zeros), centre, 0,
+                      scores.unreached};
   double squares = 0;
   arma::vec own;
   for (const Index row : reached) {
     own = (values.col(row) - centre) / 2;
     own -= multiclass ? arma::mean(own) : 0;
     squares += arma::dot(own, own);
-    std::ranges::copy(own, opinion.scores.colptr(row));
+    std::ranges::copy(own, output.scores.colptr(row));
   }
   // Constant scores leave only rounding noise.
   const double deviation = std::sqrt(squares / count / static_cast<double>(values.n_rows));
-  opinion.deviation = deviation > 1e-9 * arma::abs(centre).max() + 1e-30 ? deviation : 0;
-  return opinion;
+  output.deviation = deviation > 1e-9 * arma::abs(centre).max() + 1e-30 ? deviation : 0;
+  return output;
 }
 
-Consulted consult(const Member& member, const Task& task, bool keep_state, const Context& context) {
-  return member.on(task, [&](const Task& seen) -> Consulted {
+FittedMember fit_member(const Member& member, const Task& task, bool keep_state,
+                        const Context& context) {
+  return member.on(task, [&](const Task& seen) -> FittedMember {
     Fit fit = member.method->fit(seen, keep_state, context);
-    const double fitted = opinion_of(fit.scores, {}, task.multiclass).deviation;
+    const double fitted = member_scores(fit.scores, {}, task.multiclass).deviation;
     if (fitted == 0) {
       return {};
     }
     hold_out(*member.method, seen, fit, context);
-    Opinion opinion = opinion_of(fit.scores, {}, task.multiclass);
-    if (opinion.deviation <= rounding_share * fitted) {
+    MemberScores output = member_scores(fit.scores, {}, task.multiclass);
+    if (output.deviation <= rounding_share * fitted) {
       return {};
     }
-    return {std::move(opinion), std::move(fit.state)};
+    return {std::move(output), std::move(fit.state)};
   });
 }
 

@@ -30,13 +30,12 @@ struct Member {
 };
 
 /// The members as the spec writes them.
-class Roster {
+class MemberSpecs {
  public:
   static std::vector<Parameter> parameters();
-  explicit Roster(const Settings& settings);
+  explicit MemberSpecs(const Settings& settings);
 
   std::vector<Member> members_for(const Task& task) const;
-  std::optional<std::string> cannot_predict() const;
 
   static State remember(const Member& member);
   Member recall(const State& state) const;
@@ -54,7 +53,7 @@ class Roster {
 };
 
 /// A member's scores on the scale of probabilities, less their means, and 0 where it abstains.
-struct Opinion {
+struct MemberScores {
   arma::fmat scores;
   /// The means that were taken off the member's own scores.
   arma::vec centre;
@@ -64,15 +63,16 @@ struct Opinion {
 };
 
 /// With an empty `centre`, the scores' own means. For one class a row, each row then sums to 0.
-Opinion opinion_of(const Scores& scores, arma::vec centre, bool multiclass);
+MemberScores member_scores(const Scores& scores, arma::vec centre, bool multiclass);
 
-struct Consulted {
+struct FittedMember {
   /// A labelled row's scores are those that it got while it was held out.
-  Opinion opinion;
+  MemberScores output;
   State state;
 };
 
 /// Empty if the member knows nothing of any row.
-Consulted consult(const Member& member, const Task& task, bool keep_state, const Context& context);
+FittedMember fit_member(const Member& member, const Task& task, bool keep_state,
+                        const Context& context);
 
 }  // namespace hgl::blending

@@ -27,8 +27,6 @@ class NeighboursRound {
   /// Each term is one graph.
   explicit NeighboursRound(std::vector<BoundTerm> terms) : terms_(std::move(terms)) {}
 
-  std::optional<std::string> cannot_predict() const { return RowGraph::cannot_extend(terms_); }
-
   /// Changes the first round's margins, in which labelled rows are held out and stay so.
   Result fit(const Task& task, const Refit& refit, bool keep_state, arma::mat& margins,
              const Context& context) const;

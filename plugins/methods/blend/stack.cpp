@@ -6,22 +6,22 @@
 namespace hgl::blending {
 namespace {
 
-// What the weights add up to at the start, on opinions of deviation 1.
+// What the weights add up to at the start, on outputs of deviation 1.
 constexpr double class_start = 2;
 constexpr double label_start = 1;
 constexpr double weight_firmness = 6;
 constexpr double sum_firmness = 0.3;
 constexpr double rate_firmness = 2;
 constexpr double bias_firmness = 10;
-// Brings an opinion of deviation 1 to about the size of its log-odds.
+// Brings an output of deviation 1 to about the size of its log-odds.
 constexpr double beside_odds = 0.3;
 // No one member may call a label more than this much rarer than it is on average.
 constexpr float least_ratio = 0.15F;
 constexpr std::size_t max_cross_fitted_cells = 50'000;
 
-/// How far an opinion moves the log-odds of a label with this rate.
-float odds_of(float opinion, float rate) {
-  const float p = std::clamp(rate + opinion, least_ratio * rate, 1 - least_ratio * (1 - rate));
+/// How far an output moves the log-odds of a label with this rate.
+float odds_of(float output, float rate) {
+  const float p = std::clamp(rate + output, least_ratio * rate, 1 - least_ratio * (1 - rate));
   return std::log(p * (1 - rate) / ((1 - p) * rate));
 }
 
@@ -54,13 +54,13 @@ arma::mat precision_around(const arma::vec& start, double firmness, double scale
 }
 
 LogitCells cells_for_weights(const arma::mat& labels, bool multiclass,
-                             const std::vector<Opinion>& opinions, const arma::vec& rates,
+                             const std::vector<MemberScores>& outputs, const arma::vec& rates,
                              std::size_t most, const Context& context) {
   arma::fmat guesses;
   if (!multiclass && labels.n_elem > most) {
     guesses = arma::repmat(arma::conv_to<arma::fvec>::from(rates), 1, labels.n_cols);
-    for (const Opinion& opinion : opinions) {
-      guesses += opinion.scores / static_cast<float>(opinions.size());
+    for (const MemberScores& output : outputs) {
+      guesses += output.scores / static_cast<float>(outputs.size());
     }
   }
   return {labels, multiclass, guesses, most, context};
@@ -104,7 +104,7 @@ arma::vec cross_fitting(const LogitCells& cells, const arma::mat& evidence, cons
   return changes;
 }
 
-Stack::Stack(const std::vector<Member>& members, const std::vector<Opinion>& opinions,
+Stack::Stack(const std::vector<Member>& members, const std::vector<MemberScores>& outputs,
              const std::vector<Index>& chosen, const LogitCells& cells, const arma::vec& rates,
              const Context& context, std::span<const Index> folds)
     : multiclass_(cells.multiclass),
@@ -115,7 +115,7 @@ Stack::Stack(const std::vector<Member>& members, const std::vector<Opinion>& opi
   const std::size_t count = each * chosen.size();
   const arma::vec base = margins_of(rates, multiclass_);
   const auto scale_of = [&](Index member) {
-    return (multiclass_ ? 1 : beside_odds) / opinions[member].deviation;
+    return (multiclass_ ? 1 : beside_odds) / outputs[member].deviation;
   };
   arma::mat evidence(count + 2, cells.places.size(), arma::fill::none);
   context.parallel_blocks(evidence.n_cols, 8192, [&](std::size_t begin, std::size_t end) {
@@ -123,10 +123,10 @@ Stack::Stack(const std::vector<Member>& members, const std::vector<Opinion>& opi
       const std::size_t label = cells.places[cell] % rates.n_elem;
       double* next = evidence.colptr(cell);
       for (const Index member : chosen) {
-        const float opinion = opinions[member].scores[cells.places[cell]];
-        *next++ = opinion * scale_of(member);
+        const float output = outputs[member].scores[cells.places[cell]];
+        *next++ = output * scale_of(member);
         if (!multiclass_) {
-          *next++ = odds_of(opinion, static_cast<float>(rates[label]));
+          *next++ = odds_of(output, static_cast<float>(rates[label]));
         }
       }
       *next++ = base[label];
@@ -177,9 +177,9 @@ State Stack::to_state() const {
 
 arma::mat Stack::blank_margins(std::size_t rows) const { return arma::repmat(offsets_, 1, rows); }
 
-void Stack::add(std::size_t member, const arma::fmat& opinion, arma::mat& margins,
+void Stack::add(std::size_t member, const arma::fmat& output, arma::mat& margins,
                 const Context& context) const {
-  if (arma::size(opinion) != arma::size(margins) || rates_.n_elem != margins.n_rows) {
+  if (arma::size(output) != arma::size(margins) || rates_.n_elem != margins.n_rows) {
     throw InputError("the parts of the model do not fit together");
   }
   const double plain = weights_(0, member);
@@ -187,7 +187,7 @@ void Stack::add(std::size_t member, const arma::fmat& opinion, arma::mat& margin
   context.parallel_blocks(margins.n_cols, 1024, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) {
       for (std::size_t label = 0; label < margins.n_rows; ++label) {
-        const float value = opinion.at(label, row);
+        const float value = output.at(label, row);
         margins.at(label, row) +=
             plain * value +
             (odds > 0 ? odds * odds_of(value, static_cast<float>(rates_[label])) : 0);

@@ -1,4 +1,4 @@
-// The weights of the members: a logistic model on their held-out opinions.
+// The weights of the members: a logistic model on their held-out outputs.
 #pragma once
 
 #include <hgl/toolkit/logit.hpp>
@@ -31,7 +31,7 @@ arma::vec cross_fitting(const LogitCells& cells, const arma::mat& evidence, cons
 class Stack {
  public:
   /// The weights of the `chosen` members; the others get none.
-  Stack(const std::vector<Member>& members, const std::vector<Opinion>& opinions,
+  Stack(const std::vector<Member>& members, const std::vector<MemberScores>& outputs,
         const std::vector<Index>& chosen, const LogitCells& cells, const arma::vec& rates,
         const Context& context, std::span<const Index> folds = {});
   Stack(const State& state, bool multiclass);
@@ -39,7 +39,7 @@ class Stack {
 
   /// The margins of rows about which no member says anything.
   arma::mat blank_margins(std::size_t rows) const;
-  void add(std::size_t member, const arma::fmat& opinion, arma::mat& margins,
+  void add(std::size_t member, const arma::fmat& output, arma::mat& margins,
            const Context& context) const;
 
   /// Takes the labelled rows' own labels out of the weights in their margins, if it was given
@@ -55,7 +55,7 @@ class Stack {
   bool multiclass_;
   arma::vec rates_;
   arma::vec offsets_;
-  /// For each member, the weights of its opinion and of its log-odds.
+  /// For each member, the weights of its output and of its log-odds.
   arma::mat weights_;
   arma::vec influences_;
   double loss_ = 0;
@@ -65,7 +65,7 @@ class Stack {
 
 /// A sample of the cells of instructive_labels().
 LogitCells cells_for_weights(const arma::mat& labels, bool multiclass,
-                             const std::vector<Opinion>& opinions, const arma::vec& rates,
+                             const std::vector<MemberScores>& outputs, const arma::vec& rates,
                              std::size_t most, const Context& context);
 
 }  // namespace hgl::blending

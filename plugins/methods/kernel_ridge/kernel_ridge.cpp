@@ -190,7 +190,8 @@ class KernelRidge : public Method {
          scalings_parameter(),
          Parameter::flag(
              "abstain", {},
-             "Say nothing of a row that lacks a view, or shares no feature with a labelled row.")}};
+             "Say nothing of a row that lacks a view, or shares no feature with a labelled row.")},
+        {.needs_features = true}};
   }
 
   explicit KernelRidge(const Settings& settings)

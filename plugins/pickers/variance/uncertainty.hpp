@@ -14,10 +14,11 @@ namespace hgl::pickers {
 class Uncertainty : public Picker {
  public:
   static Declaration declare() {
-    return {"uncertainty", "Picks the rows that the scores are least sure about."};
+    return {"uncertainty",
+            "Picks the rows that the scores are least sure about.",
+            {},
+            {.uses_scores = true}};
   }
-
-  bool uses_scores() const override { return true; }
 
   std::vector<Pick> pick(const PickData& data, std::size_t count,
                          const Context& context) const override {

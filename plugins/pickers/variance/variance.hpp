@@ -172,8 +172,7 @@ class Variance : public Picker {
   explicit Variance(const Settings& settings)
       : shift_(settings.number_or_auto("shift")), power_(settings.number("uncertainty")) {}
 
-  bool uses_graph() const override { return true; }
-  bool uses_scores() const override { return power_ > 0; }
+  Traits traits() const override { return {.uses_graph = true, .uses_scores = power_ > 0}; }
 
   std::vector<Pick> pick(const PickData& data, std::size_t count,
                          const Context& context) const override {

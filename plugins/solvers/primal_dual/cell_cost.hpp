@@ -12,7 +12,7 @@ class CellCost {
       : problem_(problem),
         loss_(*problem.loss),
         shape_(loss_.shape()),
-        covers_all_(loss_.covers_unknown()),
+        covers_all_(loss_.traits().covers_unknown),
         ridge_(problem.regularizer.ridge) {}
 
   /// `cell` is an index in the targets.

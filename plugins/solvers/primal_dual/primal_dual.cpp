@@ -106,11 +106,12 @@ class PrimalDual : public Solver {
  public:
   static Declaration declare() {
     return {"primal_dual",
-            "Primal-dual steps, which take any penalty and loss and stop on the duality gap."};
+            "Primal-dual steps, which take any penalty and loss and stop on the duality gap.",
+            {},
+            {.takes_penalties = true}};
   }
 
   bool handles(const Loss& /*loss*/) const override { return true; }
-  bool handles_penalty(const Penalty& /*penalty*/) const override { return true; }
 
   Solution solve(const Problem& problem, const Stop& stop, const Context& context) const override {
     Iteration iteration(problem, context);

@@ -298,6 +298,11 @@ Convergence solve_shifted(const std::vector<Laplacian>& instances, const arma::m
                           const arma::vec& shifts, const arma::cube& rhs, arma::cube& x,
                           const Stop& stop, const Context& context) {
   shifted::check_shapes(instances, views, shifts, rhs);
+  if (!are_plain(instances)) {
+    arma::sp_mat of_rows(shifts.n_elem, shifts.n_elem);
+    of_rows.diag() = shifts;
+    return solve_whole({{instances, Laplacian(of_rows), views}, 0, {}, rhs}, x, stop, context);
+  }
   // A batch reads its right-hand sides before it writes its answers, so one cube can be both.
   const bool in_place = &x == &rhs && rhs.n_slices == instances.size();
   arma::cube fresh(rhs.n_rows, rhs.n_cols, in_place ? 0 : instances.size(), arma::fill::none);

@@ -155,7 +155,7 @@ std::unique_ptr<GroupSolver> make_group_solver(const LinearSystem& system, const
   for (const Laplacian& laplacian : instances) {
     largest_diagonal = std::max(largest_diagonal, laplacian.parts().diagonal.max());
   }
-  if (!system.weights.empty() ||
+  if (!system.weights.empty() || !are_plain(instances) ||
       !shifted::suits_single_precision(shifts.min(), shifts.max(), largest_diagonal)) {
     return std::make_unique<RowSolver>(system);
   }

@@ -1,11 +1,11 @@
 // A block depends only on the blocks that a label or view term joins it to. So each gets a level,
 // one above those of them that come before it in the sweep, and the blocks of a level are solved
 // together. Every block then sees just what it would see if they were solved one by one.
-#include <hgl/sweeps.hpp>
+#include <hgl/toolkit/laplacian_matrices.hpp>
+#include <hgl/toolkit/sweeps.hpp>
 
 #include "graph/laplacian/quadratic_form.hpp"
 #include "graph/problem/cells.hpp"
-#include "graph/problem/label_matrix.hpp"
 #include "graph/problem/sweeps/group_solver.hpp"
 
 namespace hgl {
@@ -61,8 +61,8 @@ class Sweeper {
         q_(system.regularizer),
         context_(context),
         nodes_(system.rhs.n_cols),
-        labels_(label_entries(q_)),
-        shifts_(arma::repmat(label_diagonal(q_) + (q_.ridge + system.shift), 1, q_.views.n_rows)),
+        labels_(entries_of(q_.labels)),
+        shifts_(arma::repmat(q_.labels.diagonal() + (q_.ridge + system.shift), 1, q_.views.n_rows)),
         width_(best_width(labels_, q_.views)),
         levels_(schedule(labels_, q_.views, width_)),
         // Small groups go a thread each; the threads share a large one, and so its cache.

@@ -3,8 +3,6 @@
 
 #include <functional>
 #include <hgl/model.hpp>
-#include <random>
-#include <span>
 
 namespace hgl {
 
@@ -30,12 +28,5 @@ HGL_API void fit_label_blocks(const Spec& spec, Task task, const SparseLabels& l
                               const FitOptions& options,
                               const std::function<void(std::size_t, const Model&)>& visit,
                               const Context& context);
-
-/// The parts that stratify() in hgl/sampling.hpp gives for the dense labels.
-HGL_API std::vector<std::vector<Index>> stratify(const arma::sp_mat& positives,
-                                                 std::span<const Index> rows,
-                                                 const std::vector<double>& shares,
-                                                 std::mt19937_64& random,
-                                                 std::span<const Index> groups = {});
 
 }  // namespace hgl

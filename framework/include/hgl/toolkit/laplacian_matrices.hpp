@@ -15,5 +15,7 @@ struct LaplacianMatrices {
 };
 
 HGL_API LaplacianMatrices matrices_of(const Laplacian& laplacian);
+/// The whole matrix, in which a hyperedge becomes all its pairs.
+HGL_API arma::sp_mat entries_of(const Laplacian& laplacian);
 
 }  // namespace hgl

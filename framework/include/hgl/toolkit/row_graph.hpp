@@ -15,9 +15,6 @@ class HGL_API RowGraph {
   static Parameter terms_parameter();
   /// The terms of a Parameter::term_map(), refusing any that is not a quadratic term on instances.
   static std::vector<BoundTerm> bind(const Settings& settings, const std::string& name);
-  static std::optional<std::string> cannot_extend(const std::vector<BoundTerm>& /*terms*/) {
-    return std::nullopt;
-  }
 
   RowGraph(const std::vector<BoundTerm>& terms, const Task& task, const Context& context);
 

@@ -1,11 +1,8 @@
-#include "spec/plugins/resolve.hpp"
-
+// Checking values against declared parameters.
 #include <fmt/format.h>
 
-#include <hgl/graph_method.hpp>
+#include <hgl/registry.hpp>
 
-#include "component/prepared_method.hpp"
-#include "graph/terms/bound_source.hpp"
 #include "support/system/files.hpp"
 #include "support/text/checks.hpp"
 #include "support/text/text.hpp"
@@ -125,7 +122,7 @@ Value resolve_terms(const Value& terms, const Registry& registry) {
   Value resolved = Value::map();
   for (const auto& [name, given] : terms.entries()) {
     const std::string owner = "the term " + in_quotes(name);
-    Value term = resolve_parameters(term_parameters(), given, owner, {"edges"}, registry);
+    Value term = resolve_parameters(term_parameters(), given, owner, &registry);
     const Value* laplacian = given.find("laplacian");
     if (term.find("penalty") != nullptr && (laplacian == nullptr || laplacian->is_null())) {
       term.set("laplacian", "unnormalized");
@@ -140,7 +137,26 @@ Value resolve_terms(const Value& terms, const Registry& registry) {
   return resolved;
 }
 
-Value resolve_value(const Parameter& parameter, const Value& value, const Registry& registry) {
+Value resolve_sections(const Parameter& parameter, const Value& value, const Registry* registry) {
+  const auto resolved = [&](const Value& one) {
+    return resolve_parameters(parameter.fields, one, "`" + parameter.name + "`", registry);
+  };
+  if (parameter.type == Type::section) {
+    return resolved(value);
+  }
+  if (parameter.type == Type::sections) {
+    std::vector<Value> items = one_or_many(value);
+    std::ranges::transform(items, items.begin(), resolved);
+    return Value::list(std::move(items));
+  }
+  std::vector<Value::Entry> entries = value.entries();
+  for (Value::Entry& entry : entries) {
+    entry.second = resolved(entry.second);
+  }
+  return Value::map(std::move(entries));
+}
+
+Value resolve_value(const Parameter& parameter, const Value& value, const Registry* registry) {
   switch (parameter.type) {
     case Type::number:
     case Type::integer:
@@ -161,15 +177,21 @@ Value resolve_value(const Parameter& parameter, const Value& value, const Regist
     case Type::file:
       return full_path(find_file(value.text(), value.location()));
     case Type::program:
-      return resolve_program(parameter, value, registry);
+      return resolve_program(parameter, value, *registry);
     case Type::component:
-      return resolve_component(parameter, value, registry);
+      return resolve_component(parameter, value, *registry);
     case Type::components:
-      return resolve_list(parameter.kind, value, registry);
+      return resolve_list(parameter.kind, value, *registry);
     case Type::terms:
-      return resolve_terms(value, registry);
+      return resolve_terms(value, *registry);
     case Type::component_map:
-      return resolve_map(parameter.kind, value, registry);
+      return resolve_map(parameter.kind, value, *registry);
+    case Type::section:
+    case Type::sections:
+    case Type::section_map:
+      return resolve_sections(parameter, value, registry);
+    case Type::any:
+      return value;
   }
   refuse(parameter, value);
 }
@@ -188,26 +210,11 @@ std::string describe_range(const Parameter& parameter) {
 
 }  // namespace
 
-std::vector<Parameter> common_parameters(Kind kind) {
-  switch (kind) {
-    case Kind::edges:
-      return edge_source_parameters();
-    case Kind::solver:
-      return {Parameter::number("tolerance", Stop().tolerance, "The residual at which it stops.")
-                  .above(0),
-              Parameter::integer("max_iterations", Stop().max_iterations,
-                                 "The most iterations of one linear solve.")
-                  .at_least(1)};
-    case Kind::method:
-      return PreparedMethod::parameters();
-    case Kind::instantiation: {
-      std::vector<Parameter> parameters = GraphMethod::parameters();
-      std::ranges::copy(PreparedMethod::parameters(), std::back_inserter(parameters));
-      return parameters;
-    }
-    default:
-      return {};
-  }
+std::string kind_name(Kind kind) {
+  constexpr std::array names{"edge source", "instantiation", "method",   "solver",
+                             "loss",        "transform",     "decision", "stage",
+                             "calibration", "penalty",       "picker",   "metric"};
+  return names.at(static_cast<std::size_t>(kind));
 }
 
 std::vector<Parameter> term_parameters() {
@@ -217,7 +224,8 @@ std::vector<Parameter> term_parameters() {
               "The Laplacian of the union of its edges; with a penalty, unnormalized if left out."),
           Parameter::component(
               "penalty", Kind::penalty, {},
-              "Takes the place of the quadratic form; it needs a solver such as primal_dual.")};
+              "Takes the place of the quadratic form; it needs a solver such as primal_dual."),
+          Parameter::any("edges", "Its edge sources, in a list or by name.")};
 }
 
 std::string describe_values(const Parameter& parameter) {
@@ -247,15 +255,23 @@ std::string describe_values(const Parameter& parameter) {
       return "a map of terms";
     case Type::component_map:
       return "a map from names to any " + kind_name(parameter.kind);
+    case Type::section:
+      return "a map";
+    case Type::sections:
+      return "a list of maps";
+    case Type::section_map:
+      return "a map from names to maps";
+    case Type::any:
+      return "a value";
   }
   return {};
 }
 
 Value resolve_parameters(const std::vector<Parameter>& parameters, const Value& given,
-                         const std::string& owner, std::vector<std::string> other_keys,
-                         const Registry& registry) {
-  std::ranges::transform(parameters, std::back_inserter(other_keys), &Parameter::name);
-  check_keys(given, other_keys, owner);
+                         const std::string& owner, const Registry* registry) {
+  std::vector<std::string> keys(parameters.size());
+  std::ranges::transform(parameters, keys.begin(), &Parameter::name);
+  check_keys(given, keys, owner);
   Value resolved = Value::map().locate(given.location());
   for (const Parameter& parameter : parameters) {
     const Value* typed = given.find(parameter.name);

@@ -1,9 +1,9 @@
-#include "estimator/pooled_metrics.hpp"
+#include "pooled.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "estimator/rank_index.hpp"
+#include "rank_index.hpp"
 
 namespace hgl {
 namespace {
@@ -112,7 +112,8 @@ void add_probability_metrics(const Judged& judged, std::span<const Index> rows, 
   for (const Index row : rows) {
     const arma::vec p = judged.probabilities->unsafe_col(row);
     const arma::vec truth = judged.truth.unsafe_col(row);
-    if (of_classes && (truth.max() > 0 || (judged.multiclass && truth.max() < 0))) {
+    if (of_classes &&
+        (truth.max() > 0 || (judged.kind == TargetKind::classes && truth.max() < 0))) {
       const double likelihood = truth.max() > 0 ? p[truth.index_max()] : 0;
       tally.add(likelihood, arma::dot(p, p) - 2 * likelihood + 1, p.max(),
                 truth[p.index_max()] > 0);

@@ -1,7 +1,7 @@
-#include "component/prepared_method.hpp"
+#include "spec/prepared_method.hpp"
 
-#include <hgl/graph_method.hpp>
 #include <hgl/held_out.hpp>
+#include <hgl/spec.hpp>
 
 #include "component/guard.hpp"
 #include "component/view_stages.hpp"
@@ -18,7 +18,7 @@ class CheckedStage : public Stage {
   explicit CheckedStage(std::shared_ptr<const Stage> inner) : inner_(std::move(inner)) {}
 
   bool uses_labels() const override { return inner_->uses_labels(); }
-  std::optional<std::string> cannot_apply() const override { return inner_->cannot_apply(); }
+  std::optional<std::string> cannot_predict() const override { return inner_->cannot_predict(); }
 
   Staged fit(Task task, bool keep_state, const Context& context) const override {
     const StageTimer timer(context, "transform");
@@ -128,19 +128,13 @@ std::vector<Parameter> PreparedMethod::parameters() {
 
 PreparedMethod::PreparedMethod(std::shared_ptr<const Method> inner, const Settings& settings)
     : inner_(std::move(inner)) {
-  const auto listed = [&](const char* name) {
-    return settings.has(name) ? settings[name].items() : std::vector<Value>();
-  };
-  Transforms transforms;
-  for (const Value& description : listed("transform")) {
-    transforms.push_back(settings.create<Transform>(description));
-  }
+  const Transforms transforms = settings.components<Transform>("transform");
   if (!transforms.empty()) {
     stages_.emplace_back("transform", transform_stage({transforms}));
   }
-  for (const Value& description : listed("stages")) {
+  for (const auto& stage : settings.components<Stage>("stages")) {
     stages_.emplace_back("stage " + std::to_string(stages_.size()),
-                         std::make_shared<CheckedStage>(settings.create<Stage>(description)));
+                         std::make_shared<CheckedStage>(stage));
   }
   if (settings.has("view_weights")) {
     stages_.emplace_back("view weights", view_weight_stage(settings["view_weights"]));
@@ -157,6 +151,7 @@ Traits PreparedMethod::traits() const {
   Traits own = Method::traits();
   // A stage may make features.
   own.needs_features = own.needs_features && description().find("stages") == nullptr;
+  own.separates_labels = own.separates_labels && !stages_use_labels();
   return own;
 }
 
@@ -167,7 +162,7 @@ bool PreparedMethod::stages_use_labels() const {
 
 std::optional<std::string> PreparedMethod::cannot_predict() const {
   for (const auto& [name, stage] : stages_) {
-    if (auto reason = stage->cannot_apply()) {
+    if (auto reason = stage->cannot_predict()) {
       return reason;
     }
   }
@@ -189,7 +184,7 @@ Staged PreparedMethod::prepare(Task task, bool keep_state, const Context& contex
 
 Fit PreparedMethod::fit(const Task& task, bool keep_state, const Context& context) const {
   const SerialBlas serial;
-  if (task.has_only_positives() && !traits().takes_seeds) {
+  if (task.targets().has_only_positives() && !traits().takes_seeds) {
     return fit_against_background(*this, task, keep_state, context);
   }
   // Large label matrices are copied only if the task changes.

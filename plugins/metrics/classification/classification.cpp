@@ -1,9 +1,9 @@
+// The usual metrics of labels and classes: of predicted sets, of rankings, and of probabilities.
 #include <algorithm>
-#include <hgl/context.hpp>
-#include <hgl/metrics.hpp>
+#include <hgl/plugin.hpp>
 
-#include "estimator/pooled_metrics.hpp"
-#include "estimator/rank_index.hpp"
+#include "pooled.hpp"
+#include "rank_index.hpp"
 
 namespace hgl {
 namespace {
@@ -58,8 +58,9 @@ void add_set_metrics(const Judged& judged, std::span<const Index> rows, Metrics&
     if (counts.known == 0) {
       continue;
     }
-    ++metrics.rows;
-    counts.positives = judged.multiclass ? 1 : counts.positives;
+    if (judged.kind == TargetKind::classes && counts.known == of_label.size()) {
+      counts.positives = 1;
+    }
     f1.add(ratio(2 * counts.hits, counts.positives + counts.predicted, 1));
     accuracy.add(ratio(counts.hits, counts.hits + counts.errors(), 1));
     micro_f1.add(2.0 * counts.hits, counts.positives + counts.predicted);
@@ -159,7 +160,7 @@ void add_ranking_metrics(const Judged& judged, std::span<const Index> rows, Metr
       for (std::size_t label = 0; label < judged.truth.n_rows; ++label) {
         classes.add(judged.truth.at(label, row), judged.scores.at(label, row));
       }
-      if (judged.multiclass && classes.positives.empty() && !classes.negatives.empty()) {
+      if (judged.kind == TargetKind::classes && classes.negatives.size() == judged.truth.n_rows) {
         classes.positives.push_back(-arma::datum::inf);
       }
       std::ranges::sort(classes.positives, std::greater<>());
@@ -227,58 +228,56 @@ void add_macro_auc(const Judged& judged, std::span<const Index> rows, Metrics& m
   }
 }
 
-}  // namespace
-
-const std::vector<MetricInfo>& metric_infos() {
-  static const std::vector<MetricInfo> infos{
-      {"f1", "F1"},
-      {"accuracy", "accuracy"},
-      {"micro_f1", "micro F1"},
-      {"macro_f1", "macro F1"},
-      {"hamming_loss", "Hamming loss", false},
-      {"subset_accuracy", "subset accuracy"},
-      {"ranking_loss", "ranking loss", false},
-      {"one_error", "one-error", false},
-      {"coverage", "coverage", false},
-      {"average_precision", "average precision"},
-      {"macro_auc", "macro AUC"},
-      {"no_label", "rows with no label", false},
-      {"precision_at_1", "precision at 1"},
-      {"precision_at_3", "precision at 3"},
-      {"precision_at_5", "precision at 5"},
-      {"micro_aupr", "micro AUPR"},
-      {"log_loss", "log loss", false},
-      {"brier", "Brier score", false},
-      {"calibration_error", "calibration error", false},
-  };
-  return infos;
-}
-
-Metrics evaluate(const Judged& judged, std::span<const Index> rows, const Context& context) {
-  Metrics metrics;
-  add_set_metrics(judged, rows, metrics);
-  add_ranking_metrics(judged, rows, metrics, context);
-  add_macro_auc(judged, rows, metrics, context);
-  add_pooled_precision(judged, rows, metrics, context);
-  add_probability_metrics(judged, rows, metrics);
-  return metrics;
-}
-
-double evaluate(const std::string& metric, const Judged& judged, std::span<const Index> rows,
-                const Context& context) {
-  Metrics metrics;
-  add_set_metrics(judged, rows, metrics);
-  if (metric == "macro_auc" || (metric == "average_precision" && judged.truth.n_rows == 1)) {
-    add_macro_auc(judged, rows, metrics, context);
-  } else if (std::ranges::count(ranking_names, metric) > 0) {
-    add_ranking_metrics(judged, rows, metrics, context);
-  } else if (metric == "micro_aupr") {
-    add_pooled_precision(judged, rows, metrics, context);
-  } else if (!metrics.values.contains(metric)) {
-    add_probability_metrics(judged, rows, metrics);
+class Classification : public Metric {
+ public:
+  static Declaration declare() {
+    return {"classification", "F1, AUC, log loss and the other metrics of labels and classes."};
   }
-  const auto found = metrics.values.find(metric);
-  return found == metrics.values.end() ? arma::datum::nan : found->second;
-}
 
+  std::vector<MetricInfo> figures() const override {
+    return {
+        {"f1", "F1"},
+        {"accuracy", "accuracy"},
+        {"micro_f1", "micro F1"},
+        {"macro_f1", "macro F1"},
+        {"hamming_loss", "Hamming loss", false},
+        {"subset_accuracy", "subset accuracy"},
+        {"ranking_loss", "ranking loss", false},
+        {"one_error", "one-error", false},
+        {"coverage", "coverage", false},
+        {"average_precision", "average precision"},
+        {"macro_auc", "macro AUC"},
+        {"no_label", "rows with no label", false},
+        {"precision_at_1", "precision at 1"},
+        {"precision_at_3", "precision at 3"},
+        {"precision_at_5", "precision at 5"},
+        {"micro_aupr", "micro AUPR"},
+        {"log_loss", "log loss", false, true},
+        {"brier", "Brier score", false, true},
+        {"calibration_error", "calibration error", false, true},
+    };
+  }
+
+  void measure(const Judged& judged, std::span<const Index> rows, const std::string& only,
+               Metrics& metrics, const Context& context) const override {
+    add_set_metrics(judged, rows, metrics);
+    if (only.empty() || std::ranges::count(ranking_names, only) > 0) {
+      add_ranking_metrics(judged, rows, metrics, context);
+    }
+    if (only.empty() || only == "macro_auc" ||
+        (only == "average_precision" && judged.truth.n_rows == 1)) {
+      add_macro_auc(judged, rows, metrics, context);
+    }
+    if (only.empty() || only == "micro_aupr") {
+      add_pooled_precision(judged, rows, metrics, context);
+    }
+    if (!metrics.values.contains(only)) {
+      add_probability_metrics(judged, rows, metrics);
+    }
+  }
+};
+
+}  // namespace
 }  // namespace hgl
+
+HGL_PLUGIN("classification", hgl::Classification)

@@ -18,9 +18,6 @@ class PreparedMethod : public Method {
   Traits traits() const override;
   // The inner method could not hide a label from a stage that has already seen it.
   bool holds_out() const override { return inner_->holds_out() && !stages_use_labels(); }
-  bool separates_labels() const override {
-    return inner_->separates_labels() && !stages_use_labels();
-  }
 
   const Method& inner() const { return *inner_; }
   /// The task as the inner method sees it, and the state of each stage under its name.
