@@ -6,6 +6,7 @@ option(HGL_MPI "Spread studies over MPI ranks, if MPI is found" ON)
 option(HGL_PYTHON_PACKAGE "Build the Python extension" OFF)
 option(HGL_WERROR "Treat warnings as errors" OFF)
 option(HGL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HGL_UNITY "Compile each folder as one unit: quicker from nothing, slower after an edit" ON)
 option(HGL_BENCHMARKS "Build the benchmark programs" OFF)
 option(HGL_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
 

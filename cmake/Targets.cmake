@@ -35,10 +35,10 @@ add_library(hgl_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
 target_include_directories(hgl_precompiled SYSTEM PRIVATE ${ARMADILLO_INCLUDE_DIRS})
 target_compile_definitions(hgl_precompiled PRIVATE ARMA_DONT_USE_OPENMP)
 target_precompile_headers(hgl_precompiled PRIVATE
-  <armadillo> <filesystem> <functional> <map> <numeric> <optional> <set> <span> <unordered_map>
-  <variant>)
+  <armadillo> <filesystem> <fmt/format.h> <functional> <map> <numeric> <optional> <set> <span>
+  <unordered_map> <variant>)
 
-# With CMAKE_UNITY_BUILD, each folder of a target is also compiled as one unit.
+# With HGL_UNITY, each folder of a target is also compiled as one unit.
 function(hgl_precompile target)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
@@ -46,7 +46,7 @@ function(hgl_precompile target)
     get_filename_component(folder "${folder}" NAME)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${folder}")
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${HGL_UNITY} UNITY_BUILD_MODE GROUP)
   target_precompile_headers(${target} REUSE_FROM hgl_precompiled)
   set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
   # A program would get -fPIE, with which the compiler refuses the header.

@@ -8,11 +8,23 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FRAMEWORK = ROOT / "framework"
-# A folder may include its own headers, the public ones, core, and those before it in its list.
-LIBRARY = (
-    "base exchange numerics graph component problem method plugin spec estimator explore".split()
-)
-TOOLS = "data run report analysis study verify reference cli python".split()
+PUBLIC = FRAMEWORK / "include" / "hgl"
+# The tools have copies of these, and reach the rest of the library through its public headers.
+HELPERS = ("support/system/", "support/text/")
+
+
+def table(title: str) -> list[list[str]]:
+    """The cells of a table in the architecture page, which so cannot go out of date."""
+    page = (ROOT / "docs" / "architecture.md").read_text()
+    lines = page[page.index(f"| {title} |") :].split("\n\n")[0].splitlines()[2:]
+    return [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in lines]
+
+
+LIBRARY = [row[0] for row in table("the library")]
+TOOLS = [row[0] for row in table("the tools")]
+OWNERS = {
+    f"{name.strip(' `')}.hpp": row[0] for row in table("the library") for name in row[2].split(",")
+}
 
 
 def sources(folder: Path) -> list[Path]:
@@ -23,18 +35,32 @@ def private_includes(file: Path) -> list[str]:
     return re.findall(r'^#include "(.+)"', file.read_text(), re.MULTILINE)
 
 
+def include_faults(file: Path, folder: str) -> Iterator[str]:
+    """A folder may use itself and those before it."""
+    order = LIBRARY + TOOLS
+    before = order[: order.index(folder) + 1]
+    for header in re.findall(r"^#include <hgl/(.+)>", file.read_text(), re.MULTILINE):
+        if OWNERS.get(header) not in before:
+            yield f"{file.relative_to(ROOT)} may not include hgl/{header}"
+    for header in private_includes(file):
+        owner = header.split("/")[0]
+        crosses = folder in TOOLS and owner in LIBRARY and not header.startswith(HELPERS)
+        if owner not in before or crosses or file.is_relative_to(PUBLIC):
+            yield f"{file.relative_to(ROOT)} may not include {header}"
+
+
 def framework_faults() -> Iterator[str]:
-    allowed: dict[str, list[str]] = {"include": [], "core": ["core"]}
-    for layers in (LIBRARY, TOOLS):
-        allowed |= {name: ["core", *layers[: place + 1]] for place, name in enumerate(layers)}
+    headers = {str(file.relative_to(PUBLIC)) for file in sources(PUBLIC)}
+    for header in sorted(headers ^ OWNERS.keys()):
+        yield f"hgl/{header} is not both a header and in the table of docs/architecture.md"
+    for header in sorted(headers & OWNERS.keys()):
+        yield from include_faults(PUBLIC / header, OWNERS[header])
     for folder in filter(sources, FRAMEWORK.iterdir()):
-        if folder.name not in allowed:
-            yield f"framework/{folder.name} has no place in the layers"
-            continue
-        for file in sources(folder):
-            for header in private_includes(file):
-                if header.split("/")[0] not in allowed[folder.name]:
-                    yield f"{file.relative_to(ROOT)} may not include {header}"
+        if folder.name in LIBRARY + TOOLS:
+            for file in sources(folder):
+                yield from include_faults(file, folder.name)
+        elif folder.name != "include":
+            yield f"framework/{folder.name} has no place in docs/architecture.md"
 
 
 def plugin_faults() -> Iterator[str]:

@@ -102,7 +102,7 @@ int study_command(Options& options) {
   if (file.filename() == StudyStore::layout_name) {
     const Path folder = file.has_parent_path() ? file.parent_path() : ".";
     const Path target = out.empty() ? folder : Path(out);
-    const StudyResults results = reopen_study(folder, target);
+    const StudyResults results = reopen_study(folder, target, invocation.registry());
     Outputs outputs = claim_report(target);
     return print_report(invocation, write_report(results, outputs, context), results, target);
   }

@@ -25,6 +25,7 @@ std::vector<MetricInfo> metric_infos(const Registry& registry) {
       if (std::ranges::count(infos, info.name, &MetricInfo::name) > 0) {
         throw InputError("two metrics give the figure " + info.name + "; rename one");
       }
+      info.of_values = metric->traits().takes_values;
       infos.push_back(std::move(info));
     }
   }

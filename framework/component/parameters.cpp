@@ -84,8 +84,11 @@ Parameter Parameter::section_map(std::string name, std::vector<Parameter> fields
                  [](Parameter& parameter) { parameter.type = Type::section_map; });
 }
 
-Parameter Parameter::any(std::string name, std::string help) {
-  return {std::move(name), Type::any, {}, std::move(help)};
+Parameter Parameter::any(std::string name, std::string help, Resolver resolver) {
+  return {.name = std::move(name),
+          .type = Type::any,
+          .help = std::move(help),
+          .resolver = std::move(resolver)};
 }
 
 Parameter Parameter::at_least(double bound) const {

@@ -126,6 +126,8 @@ Value resolve_terms(const Value& terms, const Registry& registry) {
     const Value* laplacian = given.find("laplacian");
     if (term.find("penalty") != nullptr && (laplacian == nullptr || laplacian->is_null())) {
       term.set("laplacian", "unnormalized");
+    } else if (const Value form = term.at("laplacian"); form.entries().size() == 1) {
+      term.set("laplacian", form.at("type"));
     }
     const Value* edges = given.find("edges");
     if (edges == nullptr || edges->is_null() || edges->str() == "[]" || edges->str() == "{}") {
@@ -191,7 +193,7 @@ Value resolve_value(const Parameter& parameter, const Value& value, const Regist
     case Type::section_map:
       return resolve_sections(parameter, value, registry);
     case Type::any:
-      return value;
+      return parameter.resolver ? parameter.resolver(value, *registry) : value;
   }
   refuse(parameter, value);
 }
@@ -211,16 +213,16 @@ std::string describe_range(const Parameter& parameter) {
 }  // namespace
 
 std::string kind_name(Kind kind) {
-  constexpr std::array names{"edge source", "instantiation", "method",   "solver",
-                             "loss",        "transform",     "decision", "stage",
-                             "calibration", "penalty",       "picker",   "metric"};
+  constexpr std::array names{"edge source", "instantiation", "method",   "solver",      "loss",
+                             "transform",   "decision",      "stage",    "calibration", "penalty",
+                             "picker",      "metric",        "laplacian"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
 std::vector<Parameter> term_parameters() {
   return {Parameter::number("weight", 1, "The term's weight in the objective.").at_least(0),
-          Parameter::choice(
-              "laplacian", {"normalized", "unnormalized"},
+          Parameter::component(
+              "laplacian", Kind::laplacian, "normalized",
               "The Laplacian of the union of its edges; with a penalty, unnormalized if left out."),
           Parameter::component(
               "penalty", Kind::penalty, {},

@@ -3,7 +3,6 @@
 
 #include "estimator/steps.hpp"
 #include "support/text/text.hpp"
-#include "task/member_weights.hpp"
 
 namespace hgl {
 namespace {
@@ -11,13 +10,9 @@ namespace {
 /// Moves the new members of each fitted hyperedge from `attached` to `hyperedges`. What is left
 /// there are the hyperedges that the model has not seen.
 void match_hyperedges(const std::string& name, const EdgeSet& fitted, Task& fresh) {
-  std::vector<std::vector<Index>> rows(fitted.hyperedge_count());
-  std::vector<std::vector<double>> weights(rows.size());
+  std::vector<std::vector<EdgeSet::Member>> rows(fitted.hyperedge_count());
   const auto join = [&](std::size_t hyperedge, const EdgeSet& edges, std::size_t e) {
-    for_each_member(edges, e, [&](Index row, double weight) {
-      rows[hyperedge].push_back(row);
-      weights[hyperedge].push_back(weight);
-    });
+    std::ranges::copy(edges.members_of(e), std::back_inserter(rows[hyperedge]));
   };
   const auto named = fresh.hyperedges.find(name);
   for (std::size_t e = 0; named != fresh.hyperedges.end() &&
@@ -42,7 +37,7 @@ void match_hyperedges(const std::string& name, const EdgeSet& fitted, Task& fres
     }
     const auto [first, end] = unclaimed.equal_range(key_of(parted.stored.members(e)));
     if (first == end) {
-      unseen.add_weighted_hyperedge(given.members(e), given.member_weights(e), given.weight(e));
+      unseen.add_members(given.members_of(e), given.weight(e));
       continue;
     }
     join(first->second, parted.fresh, e);
@@ -52,8 +47,8 @@ void match_hyperedges(const std::string& name, const EdgeSet& fitted, Task& fres
     }
   }
   EdgeSet joined;
-  for (std::size_t e = 0; e < rows.size(); ++e) {
-    joined.add_weighted_hyperedge(rows[e], weights[e]);
+  for (auto& members : rows) {
+    joined.add_members(std::move(members));
   }
   fresh.hyperedges[name] = std::make_shared<const EdgeSet>(std::move(joined));
   fresh.attached[name] = std::make_shared<const EdgeSet>(std::move(unseen));

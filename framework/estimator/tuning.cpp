@@ -185,7 +185,7 @@ class Tuner {
     decision_choices_ = all_choices(decision_axes_);
     const std::vector<MetricInfo> infos = metric_infos(spec.registry());
     metric_ = *std::ranges::find(
-        infos, tuning_.metric.empty() ? task.targets().default_metric() : tuning_.metric,
+        infos, tuning_.metric == Tuning().metric ? task.targets().default_metric() : tuning_.metric,
         &MetricInfo::name);
     direction_ = metric_.higher_is_better ? 1 : -1;
   }

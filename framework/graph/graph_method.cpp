@@ -6,6 +6,7 @@
 #include <hgl/sampling.hpp>
 #include <hgl/toolkit/components.hpp>
 #include <hgl/toolkit/new_rows.hpp>
+#include <hgl/toolkit/stored_task.hpp>
 
 #include "component/guard.hpp"
 #include "graph/target_rule.hpp"
@@ -100,6 +101,12 @@ std::vector<Index> level_rows(const arma::mat& scores, const Task& task, double 
 double level_of(const std::vector<BoundTerm>& terms, const Stop& stop) {
   const auto is_penalised = [](const BoundTerm& term) { return term.penalty && term.weight > 0; };
   return std::ranges::any_of(terms, is_penalised) ? 10 * stop.tolerance : 0;
+}
+
+/// Whether a new row's scores follow from its own edges, with the others' held fixed.
+bool can_extend(const std::vector<BoundTerm>& terms) {
+  return std::ranges::all_of(
+      terms, [](const BoundTerm& term) { return term.axis != Axis::instances || !term.form; });
 }
 
 std::vector<BoundTerm> all_terms(const Settings& settings, const std::vector<Term>& first) {
@@ -353,7 +360,9 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
       fit.state.put("mass", remember_solution(of_mass.regularizer, mass));
     }
   }
-  if (keep_state) {
+  if (keep_state && !can_extend(terms_)) {
+    fit.state = remember_task(task);
+  } else if (keep_state) {
     fit.state.put("graph", remember_graph(assembly, task, context).put("factors", learned.factors))
         .put("solution", remember_solution(problem.regularizer, solution.scores))
         .put("centres", posed.centres)
@@ -374,7 +383,8 @@ Traits GraphMethod::traits() const {
   const auto needs_features = [](const BoundTerm& term) {
     return term.axis != Axis::instances ||
            std::ranges::all_of(term.sources, [](const BoundSource& bound) {
-             return bound.source->per_view() || bound.source->traits().needs_features;
+             const Traits own = bound.source->traits();
+             return own.needs_features || (bound.source->per_view() && !own.uses_edges);
            });
   };
   const auto joins_labels = [](const BoundTerm& term) {
@@ -397,6 +407,9 @@ Traits GraphMethod::traits() const {
 Scores GraphMethod::predict(const State& state, const Task& fresh, const Context& context) const {
   if (learning_ && learning_->holds_labels_out()) {
     return Learning::predict(*this, state, fresh, context);
+  }
+  if (!can_extend(terms_)) {
+    return scores_by_refitting(*this, state, fresh, context);
   }
   const NewRows rows(terms_, state.nested("graph"), fresh, context);
   const Scores prior =

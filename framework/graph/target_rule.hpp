@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hgl/method.hpp>
+#include <hgl/problem.hpp>
 
 namespace hgl {
 

@@ -31,16 +31,16 @@ void set_traces(Bound& bound, const Assembly& assembly, const BoundOptions& opti
   const auto traces = [&](const ViewOperator& op, std::size_t first, std::size_t end,
                           const std::vector<arma::vec>& shifts) {
     context.check_cancelled();
-    if (op.size() <= options.max_exact_size) {
-      require_memory(24 * std::pow(static_cast<double>(op.size()), 2), "the exact trace");
+    if (op.nodes() <= options.max_exact_size) {
+      require_memory(24 * std::pow(static_cast<double>(op.nodes()), 2), "the exact trace");
       return exact_traces(op, shifts);
     }
-    require_memory(1000 * static_cast<double>(op.size()), "estimating the trace");
+    require_memory(1000 * static_cast<double>(op.nodes()), "estimating the trace");
     const NullSpace null = op.null_space(null_guesses(assembly, first, end), context);
     return estimate_traces(op, null, shifts, first * bound.views + end, context);
   };
 
-  const arma::mat labels = q.sparse_labels ? q.sparse_labels->to_dense() : q.labels;
+  const arma::mat labels = q.labels.to_dense();
   arma::vec with_labels = arma::eig_sym(arma::mat(arma::symmatu(labels)));
   with_labels.clean(1e-14 * with_labels.max());
   with_labels += options.ridge;

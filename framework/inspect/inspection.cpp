@@ -41,7 +41,7 @@ GraphSummary summarise_graph(const TermGraph& graph, const std::vector<Index>& l
   }
 
   arma::vec degree = degrees(nodes, *graph.parts);
-  const SymmetricOperator op = laplacian_operator(nodes, *graph.parts, term.laplacian, context);
+  const Eigenproblem op = laplacian_eigenproblem(nodes, *graph.parts, term.laplacian);
   std::sort(degree.begin(), degree.end());
   summary.min_degree = degree.front();
   summary.median_degree = (degree[(nodes - 1) / 2] + degree[nodes / 2]) / 2;

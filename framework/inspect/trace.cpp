@@ -91,7 +91,7 @@ std::vector<Quadrature> integrate(const ViewOperator& op, arma::mat current,
   };
   normalise(current,
             sum_by_probe(
-                op.size(), [&](std::size_t at, std::size_t) { return current[at] * current[at]; },
+                op.nodes(), [&](std::size_t at, std::size_t) { return current[at] * current[at]; },
                 context));
   std::vector<Quadrature> sums;
   for (std::size_t at = 0; at < probes_a_batch * shifts.size(); ++at) {
@@ -106,12 +106,12 @@ std::vector<Quadrature> integrate(const ViewOperator& op, arma::mat current,
       next[at] -= beta[probe] * previous[at];
       return next[at] * current[at];
     };
-    const ProbeNumbers alpha = sum_by_probe(op.size(), leave_previous, context);
+    const ProbeNumbers alpha = sum_by_probe(op.nodes(), leave_previous, context);
     const auto leave_current = [&](std::size_t at, std::size_t probe) {
       next[at] -= alpha[probe] * current[at];
       return next[at] * next[at];
     };
-    normalise(next, sum_by_probe(op.size(), leave_current, context));
+    normalise(next, sum_by_probe(op.nodes(), leave_current, context));
     for (std::size_t at = 0; at < sums.size(); ++at) {
       sums[at].step(alpha[at / shifts.size()], beta[at / shifts.size()]);
     }
@@ -172,10 +172,10 @@ std::vector<Trace> estimate_traces(const ViewOperator& op, const NullSpace& null
                                    const std::vector<arma::vec>& shifts, std::uint64_t stream,
                                    const Context& context) {
   // A pair that does not converge in time is left to the probes, which costs variance but no bias.
-  const std::size_t products = std::clamp<std::size_t>(10'000'000 / (op.size() + 1), 100, 3000);
-  const Eigenpairs known = smallest_eigenpairs(
-      {[&](const arma::mat& x) { return op.apply(x, context); }, op.ceiling(), null},
-      deflated_pairs, {.products = products, .find_copies = false}, context);
+  const std::size_t products = std::clamp<std::size_t>(10'000'000 / (op.nodes() + 1), 100, 3000);
+  const Eigenpairs known =
+      smallest_eigenpairs({std::make_shared<ViewOperator>(op), op.ceiling(), null}, deflated_pairs,
+                          {.products = products, .find_copies = false}, context);
   const arma::vec counted = arma::join_cols(arma::vec(null.dimension), known.values);
 
   std::mt19937_64 random = context.random("trace probes", stream);

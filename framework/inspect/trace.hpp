@@ -7,17 +7,16 @@
 namespace hgl {
 
 /// diag(L_1, …, L_V) + coupling ⊗ I. Node i of view v is coordinate v × nodes + i.
-class ViewOperator {
+class ViewOperator : public Operator {
  public:
   explicit ViewOperator(const Laplacian& single);
   ViewOperator(std::vector<Laplacian> blocks, arma::mat coupling);
 
-  std::size_t size() const { return blocks_.size() * blocks_.front().nodes(); }
-  /// No eigenvalue is greater.
-  double ceiling() const { return ceiling_; }
-  /// Each row of x is one vector.
-  arma::mat apply(const arma::mat& x, const Context& context) const;
-  arma::mat to_dense() const;
+  std::size_t nodes() const override { return blocks_.size() * blocks_.front().nodes(); }
+  /// No eigenvalue is greater: any sum of Laplacians is at most twice its diagonal.
+  double ceiling() const { return diagonal_.empty() ? 0 : 2 * diagonal_.max(); }
+  arma::mat apply(const arma::mat& x, const Context& context) const override;
+  arma::vec diagonal() const override { return diagonal_; }
 
   /// On each connected component, tries the constant vector and then each guess (the roots of the
   /// degrees, for a normalized Laplacian), and keeps the first that the operator sends to 0.
@@ -26,7 +25,7 @@ class ViewOperator {
  private:
   std::vector<Laplacian> blocks_;
   arma::mat coupling_;
-  double ceiling_ = 0;
+  arma::vec diagonal_;
 };
 
 struct Trace {

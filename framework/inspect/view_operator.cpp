@@ -9,11 +9,8 @@ ViewOperator::ViewOperator(const Laplacian& single)
 
 ViewOperator::ViewOperator(std::vector<Laplacian> blocks, arma::mat coupling)
     : blocks_(std::move(blocks)), coupling_(std::move(coupling)) {
-  // Any sum of Laplacians, normalized or not, is at most twice its diagonal.
   for (std::size_t view = 0; view < blocks_.size(); ++view) {
-    for (const double entry : blocks_[view].diagonal()) {
-      ceiling_ = std::max(ceiling_, 2 * (entry + coupling_(view, view)));
-    }
+    diagonal_ = arma::join_cols(diagonal_, blocks_[view].diagonal() + coupling_(view, view));
   }
 }
 
@@ -42,42 +39,28 @@ arma::mat ViewOperator::apply(const arma::mat& x, const Context& context) const 
   return y;
 }
 
-arma::mat ViewOperator::to_dense() const {
-  const std::size_t nodes = blocks_.front().nodes();
-  arma::mat dense(size(), size(), arma::fill::zeros);
-  for (std::size_t view = 0; view < blocks_.size(); ++view) {
-    dense.submat(view * nodes, view * nodes, arma::size(nodes, nodes)) = blocks_[view].to_dense();
-    for (std::size_t other = 0; other < blocks_.size(); ++other) {
-      for (std::size_t node = 0; node < nodes; ++node) {
-        dense(view * nodes + node, other * nodes + node) += coupling_(view, other);
-      }
-    }
-  }
-  return arma::symmatu(dense);
-}
-
 NullSpace ViewOperator::null_space(const std::vector<arma::vec>& guesses,
                                    const Context& context) const {
   const Components components = connected_components(blocks_);
-  NullSpace null{{}, arma::vec(size(), arma::fill::zeros), components.count};
+  NullSpace null{{}, arma::vec(nodes(), arma::fill::zeros), components.count};
   for (std::size_t view = 0; view < blocks_.size(); ++view) {
     null.group.insert(null.group.end(), components.of_node.begin(), components.of_node.end());
   }
 
+  const double top = ceiling();
   std::vector<bool> settled(null.groups);
   const auto consider = [&](const arma::vec& guess) {
-    const arma::mat image = apply(arma::mat(guess.memptr(), 1, size()), context);
+    const arma::mat image = apply(arma::mat(guess.memptr(), 1, nodes()), context);
     std::vector<double> length(null.groups);
     std::vector<double> residual(null.groups);
-    for (std::size_t at = 0; at < size(); ++at) {
+    for (std::size_t at = 0; at < nodes(); ++at) {
       length[null.group[at]] = std::hypot(length[null.group[at]], guess[at]);
       residual[null.group[at]] = std::hypot(residual[null.group[at]], image[at]);
     }
     const auto fits = [&](std::size_t group) {
-      return !settled[group] && length[group] > 0 &&
-             residual[group] <= 1e-12 * ceiling_ * length[group];
+      return !settled[group] && length[group] > 0 && residual[group] <= 1e-12 * top * length[group];
     };
-    for (std::size_t at = 0; at < size(); ++at) {
+    for (std::size_t at = 0; at < nodes(); ++at) {
       if (fits(null.group[at])) {
         null.entries[at] = guess[at] / length[null.group[at]];
       }
@@ -89,7 +72,7 @@ NullSpace ViewOperator::null_space(const std::vector<arma::vec>& guesses,
       }
     }
   };
-  consider(arma::vec(size(), arma::fill::ones));
+  consider(arma::vec(nodes(), arma::fill::ones));
   std::for_each(guesses.begin(), guesses.end(), consider);
   return null;
 }

@@ -1,7 +1,7 @@
 #include <hgl/conjugate_gradients.hpp>
 
-#include "graph/laplacian/quadratic_form.hpp"
 #include "numerics/iteration.hpp"
+#include "numerics/machine.hpp"
 
 namespace hgl {
 namespace {

@@ -91,7 +91,7 @@ std::vector<ShownMetric> shown_metrics(const Metrics& metrics,
       {"brier", true},         {"calibration_error", true},
       {"micro_f1", false},     {"micro_aupr", false},
       {"no_label", false}};
-  for (const MetricInfo& info : metric_infos()) {
+  for (const MetricInfo& info : metrics.infos) {
     if (!metrics.values.contains(info.name) || (positive && !of_one_label.contains(info.name))) {
       continue;
     }

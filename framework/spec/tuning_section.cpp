@@ -42,8 +42,8 @@ std::vector<Parameter> tuning_parameters(const Registry& registry) {
     metrics.push_back(info.name);
   }
   Parameter metric = Parameter::choice(
-      "metric", metrics, "What the values are chosen by; if left out, f1, or r2 for real values.");
-  metric.fallback = {};
+      "metric", metrics, "What the values are chosen by; for real values, r2 in place of f1.");
+  metric.fallback = defaults.metric;
   return {
       Parameter::integer("folds", defaults.folds, "Folds of the labelled rows.").at_least(2),
       metric,
@@ -79,7 +79,7 @@ Tuning Spec::tuning() const {
   Tuning tuning;
   tuning.settings = values;
   tuning.folds = settings.integer("folds");
-  tuning.metric = settings.has("metric") ? settings.text("metric") : "";
+  tuning.metric = settings.text("metric");
   tuning.trials = settings.integer("trials");
   tuning.passes = settings.integer("passes");
   tuning.margin = settings.number("margin");

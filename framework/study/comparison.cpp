@@ -12,8 +12,8 @@ using Block = StudyLayout::Block;
 /// One a method; null where it has no runs.
 using Entries = std::vector<const StudyLayout::Entry*>;
 
-MetricInfo metric_named(const std::string& name) {
-  for (MetricInfo metric : study_metrics()) {
+MetricInfo metric_named(const std::string& name, const StudyLayout& layout) {
+  for (MetricInfo metric : layout.measured) {
     if (metric.name == name) {
       // Here a title begins a caption.
       metric.title[0] = static_cast<char>(std::toupper(metric.title[0]));
@@ -214,7 +214,7 @@ void fill_panel(Panel& panel, EntryIndex& index, const Lineup& lineup,
     panel.seconds.push_back(mean_seconds(by_setting, at, results));
   }
   for (const std::string& metric : results.layout.metrics) {
-    panel.comparisons.push_back({"", metric_named(metric)});
+    panel.comparisons.push_back({"", metric_named(metric, results.layout)});
     for (const Entries& entries : by_setting) {
       add_setting(panel.comparisons.back(), entries, panel, results);
     }
@@ -223,13 +223,11 @@ void fill_panel(Panel& panel, EntryIndex& index, const Lineup& lineup,
 
 }  // namespace
 
-const std::vector<MetricInfo>& study_metrics() {
-  static const std::vector<MetricInfo> metrics = [] {
-    std::vector<MetricInfo> all = metric_infos();
-    all.push_back({"seconds", "seconds", false});
-    return all;
-  }();
-  return metrics;
+std::vector<MetricInfo> study_metrics(const Registry& registry) {
+  std::vector<MetricInfo> all = metric_infos(registry);
+  std::erase_if(all, [](const MetricInfo& metric) { return metric.of_values; });
+  all.push_back({"seconds", "seconds", false});
+  return all;
 }
 
 std::vector<std::size_t> axis_keys(const Block& block) {

@@ -5,7 +5,7 @@
 
 #include <array>
 #include <cstdlib>
-#include <hgl/registry.hpp>
+#include <hgl/spec.hpp>
 
 #include "study/mpi_module.h"
 #include "support/system/files.hpp"

@@ -132,7 +132,8 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   const Stopwatch watch;
   const Outcome outcome = run_spec(spec, trial.dataset, {trial.split.train, {}}, {}, context);
   record.seconds = watch.seconds() + context.reused_seconds();
-  record.metrics = evaluate(outcome.against(truth), rows, context).values;
+  record.metrics =
+      evaluate(outcome.against(truth, TargetKind::labels), rows, spec.registry(), context).values;
   std::erase_if(record.metrics, [](const auto& metric) { return !std::isfinite(metric.second); });
   record.warnings = context.warnings();
   if (outcome.tuned.is_map()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <hgl/metrics.hpp>
 #include <map>
 #include <set>
 #include <string>
@@ -94,6 +95,8 @@ struct StudyLayout {
   std::vector<Block> blocks;
   bool keeps_scores = false;
   int format = study_format;
+  /// All that its runs measure, with their seconds last.
+  std::vector<MetricInfo> measured = {};
 };
 
 /// The keys of the layout's runs, each once.

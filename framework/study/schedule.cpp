@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "data/splits.hpp"
+#include "study/comparison.hpp"
 #include "study/steps.hpp"
 #include "support/text/text.hpp"
 #include "support/text/yaml.hpp"
@@ -200,6 +201,7 @@ Schedule schedule_study(const Value& file, const Registry& registry, const Study
     all_multiclass = all_multiclass && schedule.datasets.back().multiclass;
     all_one_label = all_one_label && layout.datasets.back().labels == 1;
   }
+  layout.measured = study_metrics(registry);
   layout.metrics = study.metrics;
   if (layout.metrics.empty() && all_one_label) {
     layout.metrics = {"macro_auc", "average_precision"};

@@ -21,12 +21,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecord, metrics, tuned, warni
                                                 test_key, sampled)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Data, name, yaml, fingerprint, rows, labels, views,
                                    repeats, folds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MetricInfo, name, title, higher_is_better)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Contender, name, yaml)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Entry, dataset, method, point, applies, runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StudyLayout::Block, title, keys, points, together,
                                                 tunes_once, entries, reference, reference_setting)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StudyLayout, title, file, yaml, seed, metrics,
-                                                datasets, methods, blocks, keeps_scores, format)
+                                                datasets, methods, blocks, keeps_scores, format,
+                                                measured)
 
 namespace {
 

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <thread>
 
+#include "study/comparison.hpp"
 #include "study/mpi.hpp"
 #include "study/steps.hpp"
 #include "support/text/text.hpp"
@@ -273,7 +274,7 @@ void assist_study(const Schedule& schedule, const MpiWorld& world, const Context
   }
 }
 
-StudyResults reopen_study(const Path& folder, const Path& out) {
+StudyResults reopen_study(const Path& folder, const Path& out, const Registry& registry) {
   const StudyStore store(folder);
   std::optional<StudyLayout> layout = store.find_layout();
   if (!layout) {
@@ -283,6 +284,9 @@ StudyResults reopen_study(const Path& folder, const Path& out) {
   }
   if (const std::optional<StudyLayout> other = StudyStore(out).find_layout()) {
     refuse_if_another(*other, *layout, out);
+  }
+  if (layout->measured.empty()) {
+    layout->measured = study_metrics(registry);
   }
   return store.collect(std::move(*layout));
 }

@@ -89,6 +89,6 @@ StudyOutcome conduct_study(const Schedule& schedule, const StudyOptions& options
 void assist_study(const Schedule& schedule, const MpiWorld& world, const Context& context);
 
 /// The results that are stored in `folder`. Refuses if `out` belongs to another study.
-StudyResults reopen_study(const Path& folder, const Path& out);
+StudyResults reopen_study(const Path& folder, const Path& out, const Registry& registry);
 
 }  // namespace hgl

@@ -199,8 +199,9 @@ Study read_study(const Value& file, const Registry& registry, const LoadOptions&
     study.keeps_scores = keep->flag();
   }
   if (const Value* metrics = file.find("metrics")) {
-    for (const std::size_t at : chosen_among(metrics, names_of(study_metrics()), "metric")) {
-      study.metrics.push_back(study_metrics()[at].name);
+    for (const std::size_t at :
+         chosen_among(metrics, names_of(study_metrics(registry)), "metric")) {
+      study.metrics.push_back(study_metrics(registry)[at].name);
     }
   }
   study.methods = read_methods(file, registry);

@@ -59,20 +59,30 @@ State& State::put_indices(const std::string& name, std::span<const Index> indice
 
 State& State::put(const std::string& name, const EdgeSet& edges) {
   std::vector<double> pairs;
+  std::vector<Index> arcs;
   for (const Edge& edge : edges.edges()) {
+    if (edges.is_arc(pairs.size() / 3)) {
+      arcs.push_back(static_cast<Index>(pairs.size() / 3));
+    }
     pairs.insert(pairs.end(), {1.0 * edge.a, 1.0 * edge.b, edge.weight});
   }
   std::vector<double> sizes_and_weights;
   std::vector<Index> members;
   std::vector<double> member_weights;
+  std::vector<Index> roles;
   for (std::size_t e = 0; e < edges.hyperedge_count(); ++e) {
     sizes_and_weights.push_back(static_cast<double>(edges.members(e).size()));
     sizes_and_weights.push_back(edges.weight(e));
     std::ranges::copy(edges.members(e), std::back_inserter(members));
     std::ranges::copy(edges.member_weights(e), std::back_inserter(member_weights));
+    std::ranges::transform(edges.roles(e), std::back_inserter(roles),
+                           [](Role role) { return static_cast<Index>(role); });
   }
-  return put(name, State()
-                       .put("clique", edges.expansion() == Expansion::clique ? 1.0 : 0.0)
+  State stored;
+  if (edges.is_directed()) {
+    stored.put_indices("arcs", arcs).put_indices("roles", roles);
+  }
+  return put(name, stored.put("clique", edges.expansion() == Expansion::clique ? 1.0 : 0.0)
                        .put("pairs", arma::mat(pairs))
                        .put("hyperedges", arma::mat(sizes_and_weights))
                        .put_indices("members", members)
@@ -93,19 +103,27 @@ EdgeSet State::edges(const std::string& name, std::size_t nodes) const {
   const arma::mat& hyperedges = stored.matrix("hyperedges");
   const std::vector<Index> members = stored.indices("members", nodes);
   const arma::mat& shares = stored.matrix("member weights");
-  require_sound(shares.empty() || shares.n_elem == members.size(), name);
+  const bool is_directed = stored.has("arcs");
+  const auto arcs = is_directed ? stored.indices("arcs", pairs.n_elem) : std::vector<Index>();
+  const auto roles = is_directed ? stored.indices("roles", 3) : std::vector<Index>();
+  require_sound((shares.empty() || shares.n_elem == members.size()) &&
+                    (roles.empty() || roles.size() == members.size()),
+                name);
   EdgeSet set(stored.number("clique") != 0 ? Expansion::clique : Expansion::zhou);
   for (std::size_t at = 0; at + 2 < pairs.n_elem; at += 3) {
-    set.add_edge(index_from(pairs[at], nodes, name), index_from(pairs[at + 1], nodes, name),
-                 pairs[at + 2]);
+    const auto add =
+        std::ranges::binary_search(arcs, at / 3) ? &EdgeSet::add_arc : &EdgeSet::add_edge;
+    (set.*add)(index_from(pairs[at], nodes, name), index_from(pairs[at + 1], nodes, name),
+               pairs[at + 2]);
   }
   for (std::size_t at = 0, start = 0; at + 1 < hyperedges.n_elem; at += 2) {
     const std::size_t size = index_from(hyperedges[at], members.size() - start + 1, name);
-    set.add_weighted_hyperedge(
-        std::span(members).subspan(start, size),
-        shares.empty() ? std::span<const double>() : std::span(shares.memptr() + start, size),
-        hyperedges[at + 1]);
-    start += size;
+    std::vector<EdgeSet::Member> own;
+    for (const std::size_t end = start + size; start < end; ++start) {
+      own.push_back({members[start], shares.empty() ? 1 : shares[start],
+                     roles.empty() ? Role::both : static_cast<Role>(roles[start])});
+    }
+    set.add_members(std::move(own), hyperedges[at + 1]);
   }
   return set;
 }

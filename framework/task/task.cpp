@@ -63,6 +63,12 @@ Fingerprint fingerprint_of(const EdgeSet& edges) {
     if (const std::span shares = edges.member_weights(e); !shares.empty()) {
       hash.add_bytes(shares.data(), shares.size_bytes());
     }
+    if (const std::span roles = edges.roles(e); !roles.empty()) {
+      hash.add_bytes(roles.data(), roles.size_bytes());
+    }
+  }
+  for (std::size_t edge = 0; edges.is_directed() && edge < edges.edges().size(); ++edge) {
+    hash.add(edges.is_arc(edge));
   }
   return hash;
 }

@@ -1,6 +1,9 @@
 // What the checks of every kind share: sample tasks, and the list of verdicts.
 #pragma once
 
+#include <hgl/plugin.hpp>
+#include <hgl/spec.hpp>
+
 #include "verify/conformance.hpp"
 
 namespace hgl::verify {
@@ -10,7 +13,6 @@ inline constexpr std::size_t sample_labels = 4;
 
 /// A dense and a sparse view, two rows that are copies, given edges, and two thirds labelled.
 Task sample_task(std::uint64_t seed, std::size_t rows = sample_rows);
-Task without_labels(Task task);
 
 void expect(bool holds, const std::string& otherwise);
 

@@ -39,11 +39,6 @@ Task sample_task(std::uint64_t seed, std::size_t rows) {
   return task;
 }
 
-Task without_labels(Task task) {
-  task.labels.zeros();
-  return task;
-}
-
 void Checker::check(const std::string& title, const std::function<void(const Task&)>& body) {
   Verdict verdict{title};
   try {

@@ -18,14 +18,18 @@ void check_edge_source(Checker& checker) {
                 [&](const Task& task) { assemble(terms, task, 1, Context()); });
   checker.check("symmetric weights", [&](const Task& task) {
     const EdgeSet edges = source.build(task, 0, Context());
+    if (edges.is_directed()) {
+      return;
+    }
     arma::mat listed(nodes, nodes, arma::fill::zeros);
     for (const Edge& edge : edges.edges()) {
       listed(edge.a, edge.b) += edge.weight;
     }
     for (const Edge& edge : edges.edges()) {
       const double back = listed(edge.b, edge.a);
-      expect(back == 0 || back == listed(edge.a, edge.b),
-             "a pair has a different weight each way; edges are undirected, so the two add up");
+      expect(
+          back == 0 || back == listed(edge.a, edge.b),
+          "a pair has a different weight each way; the two add up, unless they are added as arcs");
     }
   });
   checker.check("positive semi-definite Laplacian", [&](const Task& task) {
@@ -46,14 +50,14 @@ void check_edge_source(Checker& checker) {
   checker.check_repeats(built);
   if (!source.uses_labels()) {
     checker.check("ignores the labels, as it declares", [&](const Task& task) {
-      expect(built(task, Context()) == built(without_labels(task), Context()),
+      expect(built(task, Context()) == built(task.without_labels(), Context()),
              "the edges change with the labels, which would leak them between folds");
     });
   }
   if (source.axis() == Axis::instances) {
     checker.check("connects new rows", [&](const Task& task) {
       const State graph = remember_graph(assemble(terms, task, 1, Context()), task, Context());
-      must_work([&] { return NewRows(terms, graph, without_labels(sample_task(0)), Context()); });
+      must_work([&] { return NewRows(terms, graph, sample_task(0).without_labels(), Context()); });
     });
   }
 }

@@ -62,12 +62,12 @@ void check_stage(Checker& checker) {
     }
   });
   const auto result = [&](const Task& task, const Context& context) {
-    return without_labels(stage->fit(task, false, context).task).fingerprint();
+    return stage->fit(task, false, context).task.without_labels().fingerprint();
   };
   checker.check_repeats(result);
   if (!stage->uses_labels()) {
     checker.check("ignores the labels, as it declares", [&](const Task& task) {
-      expect(result(task, Context()) == result(without_labels(task), Context()),
+      expect(result(task, Context()) == result(task.without_labels(), Context()),
              "the task changes with the labels, which would leak them between folds");
     });
   }
@@ -75,7 +75,7 @@ void check_stage(Checker& checker) {
     checker.check("gives new rows the same views", [&](const Task& task) {
       const Staged staged = stage->fit(task, true, Context());
       const Task fresh = must_work([&] {
-        return stage->apply(staged.state, without_labels(task.select(some_rows)), Context());
+        return stage->apply(staged.state, task.select(some_rows).without_labels(), Context());
       });
       const auto shape = [](const View& view) {
         return std::pair(view.name, view.features.dimensions());

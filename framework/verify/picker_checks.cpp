@@ -9,7 +9,7 @@ void check_picker(Checker& checker) {
   const Spec spec = explore_spec(checker.registry);
   checker.check("gives different candidates, with or without labels", [&](const Task& task) {
     suggest_rows(spec, task, 3, {checker.name}, Context());
-    suggest_rows(spec, without_labels(task), sample_rows, {checker.name}, Context());
+    suggest_rows(spec, task.without_labels(), sample_rows, {checker.name}, Context());
   });
   checker.check_repeats([&](const Task& task, const Context& context) {
     Fingerprint result;

@@ -9,7 +9,7 @@ namespace {
 /// tr((Q + λI)⁻¹) from the whole matrix.
 double whole_trace(Regularizer q, double ridge) {
   q.ridge = ridge;
-  arma::cube unit(q.labels.n_rows, q.instances[0].nodes(), q.instances.size(), arma::fill::zeros);
+  arma::cube unit(q.labels.nodes(), q.instances[0].nodes(), q.instances.size(), arma::fill::zeros);
   arma::mat matrix(unit.n_elem, unit.n_elem);
   for (std::size_t at = 0; at < unit.n_elem; ++at) {
     unit[at] = 1;
@@ -37,7 +37,7 @@ TEST_CASE("the three traces are those of the whole matrices") {
   CHECK_THAT(bound.full.trace.value, WithinRel(whole_trace(q, 0.01), 1e-9));
   q.views.zeros();
   CHECK_THAT(bound.beta_zero.trace.value, WithinRel(whole_trace(q, 0.01), 1e-9));
-  q.labels.zeros();
+  q.labels = Laplacian(q.labels.nodes());
   CHECK_THAT(bound.alpha_beta_zero.trace.value, WithinRel(whole_trace(q, 0.01), 1e-9));
   CHECK(bound.exact());
   CHECK(bound.full.rademacher < bound.beta_zero.rademacher);

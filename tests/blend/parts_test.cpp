@@ -220,7 +220,7 @@ TEST_CASE("The metrics of probabilities and of the best labels, worked by hand")
   const arma::mat truth{{1, -1}, {-1, -1}, {-1, 1}};
   const arma::uchar_mat chosen(3, 2, arma::fill::zeros);
   const auto metrics = [&](const arma::mat& p) {
-    return evaluate({truth, p, chosen, &p}, first_numbers(2), Context()).values;
+    return evaluate({truth, p, chosen, &p}, first_numbers(2), registry(), Context()).values;
   };
   const auto classes = metrics({{0.75, 0.25}, {0.15, 0.5}, {0.1, 0.25}});
   CHECK_THAT(classes.at("log_loss"), WithinRel(-std::log(0.75 * 0.25) / 2, 1e-12));

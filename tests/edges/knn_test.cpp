@@ -85,12 +85,8 @@ arma::mat connections(const std::string& description, const Task& stored, const 
   const Context context;
   const auto source = make<EdgeSource>(description);
   REQUIRE(source->can_connect());
-  arma::mat w(fresh.instances(), stored.instances(), arma::fill::zeros);
-  for (const Edge& edge :
-       source->connect(source->remember(stored, 0, context), stored, fresh, 0, context)) {
-    w(edge.a, edge.b) += edge.weight;
-  }
-  return w;
+  const auto joined = source->join(source->remember(stored, 0, context), stored, fresh, 0, context);
+  return affinities(joined.value(), fresh.instances(), stored.instances());
 }
 
 TEST_CASE("knn follows its definition, with and without missing views") {

@@ -138,11 +138,13 @@ TEST_CASE("positives alone rank the other rows, and choose about as many as ther
   const Model model = fitted_model(spec, task);
   std::vector<Index> rest = first_numbers(240);
   rest.erase(rest.begin(), rest.begin() + 120);
-  const Metrics metrics = evaluate(model.fitted().against(truth), rest, Context());
+  const Metrics metrics =
+      evaluate(model.fitted().against(truth, TargetKind::labels), rest, registry(), Context());
   CHECK(metrics.values.at("macro_auc") > 0.93);
   CHECK(metrics.values.at("micro_f1") > 0.6);
   CHECK(model.fitted().scores.probabilities.empty());
-  CHECK(evaluate(model.predict({task.views}, Context()).against(truth), rest, Context())
+  CHECK(evaluate(model.predict({task.views}, Context()).against(truth, TargetKind::labels), rest,
+                 registry(), Context())
             .values.at("macro_auc") > 0.85);
 }
 

@@ -16,7 +16,7 @@ TEST_CASE("the metrics of a case worked by hand") {
   const arma::mat scores{{0.9, 0.5, -0.1, -0.3}, {-0.4, 0.2, -0.6, -0.4}, {-0.2, -0.7, 0.8, -0.5}};
   const arma::uchar_mat predictions{{1, 1, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
   const Metrics metrics =
-      evaluate({truth, scores, predictions}, std::vector<Index>{0, 1, 2, 3}, Context());
+      evaluate({truth, scores, predictions}, std::vector<Index>{0, 1, 2, 3}, registry(), Context());
   const std::map<std::string, double> expected{{"f1", (2. / 3 + 2. / 3 + 0 + 1) / 4},
                                                {"accuracy", (0.5 + 0.5 + 0 + 1) / 4},
                                                {"micro_f1", 4. / 7},
@@ -36,8 +36,9 @@ TEST_CASE("the metrics of a case worked by hand") {
   for (const auto& [name, value] : expected) {
     CAPTURE(name);
     CHECK_THAT(metrics.values.at(name), WithinAbs(value, 1e-12));
-    CHECK(evaluate(name, {truth, scores, predictions}, std::vector<Index>{0, 1, 2, 3}, Context()) ==
-          metrics.values.at(name));
+    CHECK(evaluate({truth, scores, predictions}, std::vector<Index>{0, 1, 2, 3}, registry(),
+                   Context(), name)
+              .values.at(name) == metrics.values.at(name));
   }
   // The last label has one class among these rows.
   CHECK(metrics.auc_labels == 2);
@@ -200,8 +201,8 @@ TEST_CASE("a saved model scores new rows much as the joint run does, also with a
 
 TEST_CASE("a model that cannot score new rows is refused before any work") {
   CHECK_THROWS_WITH(
-      run_and_keep("{method: {type: composed, terms: {a: {edges: graph}}}}", random_dataset(1)),
-      says("'graph' cannot connect new rows"));
+      run_and_keep("{method: {type: l2f, loss: hinge, prior: ridge}}", random_dataset(1)),
+      says("cannot pull new rows"));
 }
 
 TEST_CASE("any damage to a model file is noticed") {

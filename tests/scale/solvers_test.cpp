@@ -30,12 +30,6 @@ Problem problem_for(const std::string& method, const Task& task) {
   return graph.pose(task, graph.assemble(task, Context()), Context());
 }
 
-Problem with_dense_labels(Problem problem) {
-  problem.regularizer.labels = problem.regularizer.sparse_labels->to_dense();
-  problem.regularizer.sparse_labels.reset();
-  return problem;
-}
-
 /// The paper's sweeps, one block at a time and each by a factorisation.
 arma::cube sweep_by_definition(const LinearSystem& system, std::size_t sweeps) {
   const Regularizer& q = system.regularizer;
@@ -44,7 +38,7 @@ arma::cube sweep_by_definition(const LinearSystem& system, std::size_t sweeps) {
     const std::size_t label = block / x.n_slices % x.n_rows;
     const std::size_t view = block % x.n_slices;
     arma::mat matrix = q.instances[view].to_dense();
-    matrix.diag() += q.labels(label, label) + q.views(view, view) + system.shift;
+    matrix.diag() += q.labels.diagonal()[label] + q.views(view, view) + system.shift;
     if (!system.weights.empty()) {
       matrix.diag() += system.weights.slice(0).row(label).t();
     }
@@ -131,11 +125,13 @@ TEST_CASE("many labels stay a graph, and give the scores of the matrix") {
   CAPTURE(terms);
   const Task task = random_task(7, {.instances = 20, .labelled = 12, .labels = 260});
   const Problem sparse = problem_for(fmt::format("{{type: {}, k: 4}}", terms), task);
-  REQUIRE(sparse.regularizer.labels.is_empty());
-  const Problem dense = with_dense_labels(sparse);
-  const arma::cube expected = make<Solver>("cg")->solve(dense, {1e-11}, Context()).scores;
-  CHECK_THAT(sparse.objective(expected, Context()),
-             WithinRel(dense.objective(expected, Context()), 1e-12));
+  const arma::cube expected = make<Solver>("cg")->solve(sparse, {1e-11}, Context()).scores;
+  Regularizer rest = sparse.regularizer;
+  rest.labels = Laplacian(task.labels.n_rows);
+  const arma::cube of_labels =
+      sparse.regularizer.apply(expected, Context()) - rest.apply(expected, Context());
+  CHECK(largest_difference(of_labels.slice(0),
+                           sparse.regularizer.labels.to_dense() * expected.slice(0)) < 1e-12);
   for (const char* solver : {"cg", "bcd"}) {
     const Solution solution = make<Solver>(solver)->solve(sparse, {1e-10, 5000}, Context());
     CHECK(solution.convergence.converged);

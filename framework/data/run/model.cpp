@@ -47,7 +47,7 @@ Outcome predict_table(const Model& model, const Dataset& aligned, const Context&
                     "not judged; to judge them, set 'group: none'",
                     counted(fitted, "row")));
   }
-  outcome.judge(aligned, judged, context);
+  outcome.judge(aligned, judged, model.spec().registry(), context);
   if (outcome.view_dimensions.empty()) {
     for (const View& view : aligned.views) {
       outcome.view_dimensions.push_back(view.features.dimensions());

@@ -67,10 +67,11 @@ void warn_of_outliers(const Dataset& dataset, const Context& context) {
 
 }  // namespace
 
-void Outcome::judge(const Dataset& dataset, std::span<const Index> rows, const Context& context) {
-  Judged judged = against(dataset.truth);
-  judged.multiclass = dataset.multiclass;
-  if (Metrics found = evaluate(judged, rows, context); found.rows > 0) {
+void Outcome::judge(const Dataset& dataset, std::span<const Index> rows, const Registry& registry,
+                    const Context& context) {
+  const Judged judged =
+      against(dataset.truth, dataset.multiclass ? TargetKind::classes : TargetKind::labels);
+  if (Metrics found = evaluate(judged, rows, registry, context); found.rows > 0) {
     metrics = std::move(found);
   }
 }
@@ -108,7 +109,7 @@ Outcome run_spec(const Spec& spec, const Dataset& dataset, const Split& split,
     outcome.validation =
         cross_validate(spec, visible_task(dataset, split), options.validate_folds, how, context);
   }
-  outcome.judge(dataset, split.test, context);
+  outcome.judge(dataset, split.test, spec.registry(), context);
   return outcome;
 }
 

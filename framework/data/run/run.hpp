@@ -23,7 +23,8 @@ struct Outcome : Prediction, FitReport {
   std::optional<Model> model;
 
   /// Sets `metrics` over these rows.
-  void judge(const Dataset& dataset, std::span<const Index> rows, const Context& context);
+  void judge(const Dataset& dataset, std::span<const Index> rows, const Registry& registry,
+             const Context& context);
 };
 
 /// With the data set's own transforms.

@@ -41,8 +41,11 @@ void merge_block(const arma::mat& scores, std::size_t first, TopLabels& top,
 /// best positives and five best negatives.
 class BlockJudge {
  public:
-  BlockJudge(const SparseLabels& truth, const std::vector<Index>& rows)
-      : truth_(truth), rows_(rows), best_(2 * depth, rows.size(), arma::fill::value(no_score)) {}
+  BlockJudge(const SparseLabels& truth, const std::vector<Index>& rows, const Registry& registry)
+      : registry_(registry),
+        truth_(truth),
+        rows_(rows),
+        best_(2 * depth, rows.size(), arma::fill::value(no_score)) {}
 
   void add(std::size_t first, const Prediction& block, const Context& context) {
     const arma::mat& scores = block.scores.values;
@@ -54,7 +57,8 @@ class BlockJudge {
         }
       }
     }
-    for (LabelMetrics label : evaluate(block.against(truth), rows_, context).by_label) {
+    for (LabelMetrics label :
+         evaluate(block.against(truth, TargetKind::labels), rows_, registry_, context).by_label) {
       label.precision = label.recall = label.f1 = arma::datum::nan;
       by_label_.push_back(label);
     }
@@ -65,7 +69,7 @@ class BlockJudge {
     truth.tail_rows(depth).fill(-1);
     truth.elem(arma::find(best_ == no_score)).zeros();
     const arma::uchar_mat none(arma::size(best_), arma::fill::zeros);
-    Metrics found = evaluate({truth, best_, none}, first_numbers(rows_.size()), context);
+    Metrics found = evaluate({truth, best_, none}, first_numbers(rows_.size()), registry_, context);
     std::erase_if(found.values, [](const auto& metric) {
       return metric.first != "one_error" && !metric.first.starts_with("precision_at_");
     });
@@ -84,6 +88,7 @@ class BlockJudge {
  private:
   static constexpr std::size_t depth = 5;
 
+  const Registry& registry_;
   const SparseLabels& truth_;
   const std::vector<Index>& rows_;
   /// For each row, the scores of its best positives, and then those of its best negatives.
@@ -117,7 +122,7 @@ Outcome run_for_top(const Spec& spec, const Dataset& dataset, const SparseLabels
   std::ranges::set_intersection(truth.labelled, split.train, std::back_inserter(visible.labelled));
   top.labels.zeros(std::min(count, labels), dataset.rows());
   top.scores = arma::mat(arma::size(top.labels), arma::fill::value(no_score));
-  BlockJudge judge(truth, split.test);
+  BlockJudge judge(truth, split.test, spec.registry());
   Outcome outcome;
   const auto take = [&](std::size_t first, const Model& model) {
     merge_block(model.fitted().scores.values, first, top, context);

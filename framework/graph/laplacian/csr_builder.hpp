@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "graph/laplacian/laplacian_parts.hpp"
-#include "numerics/neighbours/machine.hpp"
+#include "numerics/machine.hpp"
 
 namespace hgl {
 

@@ -3,7 +3,6 @@
 #include <hgl/toolkit/components.hpp>
 
 #include "graph/laplacian/csr_builder.hpp"
-#include "graph/laplacian/quadratic_form.hpp"
 #include "task/member_weights.hpp"
 
 namespace hgl {

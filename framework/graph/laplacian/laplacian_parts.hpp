@@ -59,6 +59,9 @@ struct Laplacian::Parts {
   std::vector<Other> others;
 };
 
+/// ⟨x, x L⟩, for x with one column a node.
+double quadratic_form(const Laplacian& laplacian, const arma::mat& x, const Context& context);
+
 /// Whether the fast kernels, which read the parts themselves, can take all of these.
 inline bool are_plain(const std::vector<Laplacian>& laplacians) {
   return std::ranges::all_of(laplacians,

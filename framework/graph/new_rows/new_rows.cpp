@@ -4,6 +4,7 @@
 #include <hgl/toolkit/components.hpp>
 #include <hgl/toolkit/laplacian_matrices.hpp>
 #include <hgl/toolkit/new_rows.hpp>
+#include <hgl/toolkit/stored_task.hpp>
 
 #include "component/guard.hpp"
 #include "graph/new_rows/joins.hpp"
@@ -11,32 +12,6 @@
 
 namespace hgl {
 namespace {
-
-State task_to_state(const Task& task) {
-  State state;
-  for (std::size_t v = 0; v < task.views.size(); ++v) {
-    const View& view = task.views[v];
-    state.put(fmt::format("features {}", v), view.features);
-    state.put_indices(fmt::format("missing {}", v), view.missing);
-  }
-  return state.put("labels", task.labels);
-}
-
-/// Names and weights are those of the new rows, which have the same views and labels.
-Task task_from_state(const State& state, const Task& fresh) {
-  Task task{fresh.views, state.matrix("labels"), fresh.label_names, fresh.multiclass};
-  task.continuous = fresh.continuous;
-  for (std::size_t v = 0; v < task.views.size(); ++v) {
-    View& view = task.views[v];
-    view.features = state.features(fmt::format("features {}", v));
-    view.missing = state.indices(fmt::format("missing {}", v), task.instances());
-    if (view.features.instances() != task.instances() ||
-        view.features.dimensions() != fresh.views[v].features.dimensions()) {
-      throw InputError("the parts of the model do not fit together");
-    }
-  }
-  return task;
-}
 
 /// Replaces each row's labels × views block P by the X of  A X + X (B + diag(d)) = P,  where A is
 /// the sparse `labels`, B is `views`, and d is the row's column of `diagonals`.
@@ -88,7 +63,7 @@ void solve_row_blocks(const Features& labels, const arma::mat& views, const arma
 
 State remember_graph(const Assembly& assembly, const Task& task, const Context& context) {
   State graph;
-  graph.put("rows", task_to_state(task));
+  graph.put("rows", remember_rows(task));
   std::size_t number = 0;
   for (const BuiltTerm& built : assembly.terms) {
     if (built.term.axis != Axis::instances) {
@@ -125,7 +100,7 @@ State remember_solution(const Regularizer& regularizer, const arma::cube& scores
 
 NewRows::NewRows(const std::vector<BoundTerm>& terms, const State& graph, const Task& fresh,
                  const Context& context) {
-  const Task stored = task_from_state(graph.nested("rows"), fresh);
+  const Task stored = recall_rows(graph.nested("rows"), fresh);
   joins_ = std::make_shared<std::vector<Joins>>(join_rows(terms, graph, stored, fresh, context));
   evidence_ = evidence_of(*joins_, stored);
 }

@@ -4,8 +4,9 @@
 #include <hgl/solver.hpp>
 
 #include "component/guard.hpp"
-#include "graph/laplacian/quadratic_form.hpp"
+#include "graph/laplacian/laplacian_parts.hpp"
 #include "graph/problem/cells.hpp"
+#include "numerics/machine.hpp"
 
 namespace hgl {
 namespace {

@@ -1,7 +1,7 @@
 #include <hgl/conjugate_gradients.hpp>
 
 #include "graph/problem/cells.hpp"
-#include "numerics/neighbours/machine.hpp"
+#include "numerics/machine.hpp"
 
 namespace hgl {
 namespace {

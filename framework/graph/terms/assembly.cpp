@@ -34,7 +34,10 @@ class TermBuilder {
     std::vector<Fingerprint> keys(built.unions.size(), Fingerprint("laplacian"));
     for (std::size_t view = 0; view < keys.size(); ++view) {
       Fingerprint& key = keys[view];
-      key.add(built.nodes).add(term.weight_in(view)).add(static_cast<int>(term.laplacian));
+      key.add(built.nodes)
+          .add(term.weight_in(view))
+          .add(static_cast<int>(term.laplacian))
+          .add(term.form ? term.form->description().str() : "");
       for (const TermPart& part : parts_of(term, task_, view)) {
         const BoundSource& bound = term.sources[part.source];
         built.unions[view].push_back({edges_of(*bound.source, part.from), bound.weight});
@@ -44,8 +47,17 @@ class TermBuilder {
     // An edge source uses the threads itself, but a Laplacian is built on one.
     std::vector<Laplacian> laplacians(keys.size());
     context_.parallel_for(keys.size(), [&](std::size_t view) {
-      laplacians[view] = *context_.cached<Laplacian>(keys[view], [&](const Context&) {
-        return Laplacian(built.nodes, built.unions[view], term.laplacian, term.weight_in(view));
+      laplacians[view] = *context_.cached<Laplacian>(keys[view], [&](const Context& inner) {
+        if (!term.form) {
+          return Laplacian(built.nodes, built.unions[view], term.laplacian, term.weight_in(view));
+        }
+        Laplacian made = guarded(term.form->type(), [&] {
+          return term.form->build(built.nodes, built.unions[view], term.weight_in(view), inner);
+        });
+        if (made.nodes() != built.nodes) {
+          throw ComponentFault(term.form->type(), "gave an operator of the wrong size");
+        }
+        return made;
       });
     });
     return laplacians;

@@ -11,11 +11,7 @@ namespace hgl {
 namespace {
 
 Term term_from(const std::string& name, const Value& description) {
-  const bool normalized = description.at("laplacian").text() == "normalized";
-  Term term{name,
-            description.at("weight").number(),
-            normalized ? Normalization::normalized : Normalization::unnormalized,
-            {}};
+  Term term{name, description.at("weight").number(), description.at("laplacian"), {}};
   if (const Value* penalty = description.find("penalty")) {
     term.penalty = *penalty;
   }
@@ -47,7 +43,13 @@ BoundTerm bind_term(const Term& term, const Settings& settings) {
     throw ComponentFault(type.text(), fmt::format("gave the term {} a bad weight ({}) or no edges",
                                                   in_quotes(term.name), term.weight));
   }
-  BoundTerm bound{term.name, term.weight, term.laplacian};
+  BoundTerm bound{term.name, term.weight};
+  const auto form = settings.create<LaplacianForm>(term.laplacian);
+  if (const std::optional<Normalization> usual = form->normalization()) {
+    bound.laplacian = *usual;
+  } else {
+    bound.form = form;
+  }
   for (Value description : term.edges) {
     if (description.location().file.empty()) {
       description.locate(type.location());
@@ -65,6 +67,10 @@ BoundTerm bind_term(const Term& term, const Settings& settings) {
   }
   if (!term.penalty.is_null()) {
     bound.penalty = settings.create<Penalty>(term.penalty);
+    if (bound.form) {
+      throw InputError(term.penalty.location(),
+                       "a penalty takes the normalized or the unnormalized Laplacian");
+    }
     if (bound.axis != Axis::instances) {
       throw InputError(
           term.penalty.location(),

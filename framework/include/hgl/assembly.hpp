@@ -33,6 +33,8 @@ struct BoundTerm {
   std::shared_ptr<const Penalty> penalty = {};
   /// On the instance axis: empty, or a factor of its weight in each view.
   std::vector<double> view_factors = {};
+  /// Set if the Laplacian is neither of the two that `laplacian` can name.
+  std::shared_ptr<const LaplacianForm> form = {};
 
   double weight_in(std::size_t view) const {
     return view_factors.empty() ? weight : weight * view_factors[view];

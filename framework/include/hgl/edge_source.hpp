@@ -53,11 +53,32 @@ class HGL_API EdgeSource : public Component {
 HGL_API Parameter expansion_parameter();
 HGL_API Expansion expansion_of(const Settings& settings);
 
+/// Makes a term's operator from its edges.
+class HGL_API LaplacianForm : public Component {
+ public:
+  static constexpr Kind kind = Kind::laplacian;
+
+  bool uses_labels() const final { return false; }
+  /// weight × the operator of the union, which must be symmetric and positive semi-definite.
+  virtual Laplacian build(std::size_t nodes, const std::vector<WeightedEdges>& parts, double weight,
+                          const Context& context) const = 0;
+  /// Set if it is just one of the two that hgl can extend to a new row, and join with a penalty or
+  /// with learned hyperedge weights. A model with any other scores new rows by fitting again.
+  virtual std::optional<Normalization> normalization() const { return std::nullopt; }
+};
+
+/// The description of a LaplacianForm, for which a Normalization can stand.
+struct LaplacianChoice : Value {
+  LaplacianChoice(Value description) : Value(std::move(description)) {}
+  LaplacianChoice(Normalization normalization)
+      : Value(normalization == Normalization::normalized ? "normalized" : "unnormalized") {}
+};
+
 /// weight × the Laplacian of the union of some edge sets, all on one axis.
 struct Term {
   std::string name;
   double weight = 1;
-  Normalization laplacian = Normalization::normalized;
+  LaplacianChoice laplacian = Normalization::normalized;
   /// Descriptions of edge sources, such as Value::map({{"type", "knn"}, {"k", 5}}).
   std::vector<Value> edges;
   /// The description of a penalty that takes the place of the quadratic form; null for none.

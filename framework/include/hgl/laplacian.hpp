@@ -34,7 +34,9 @@ class HGL_API Laplacian : public Operator {
   Laplacian(const arma::vec& scale, const std::vector<WeightedEdges>& parts, double weight);
   /// Any symmetric positive semi-definite matrix.
   explicit Laplacian(const arma::sp_mat& matrix);
-  Laplacian(const arma::mat& matrix) : Laplacian(arma::sp_mat(matrix)) {}
+  template <class Dense>
+  Laplacian(const arma::Base<double, Dense>& matrix)
+      : Laplacian(arma::sp_mat(arma::mat(matrix.get_ref()))) {}
   /// weight × any other operator, along whose edges labels can travel. It is slower to solve with.
   Laplacian(std::shared_ptr<const Operator> other, std::vector<WeightedEdges> edges, double weight);
 

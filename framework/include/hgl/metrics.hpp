@@ -18,6 +18,8 @@ struct MetricInfo {
   std::string title;
   bool higher_is_better = true;
   bool needs_probabilities = false;
+  /// The framework sets it, from the metric's traits.
+  bool of_values = false;
 };
 
 struct LabelMetrics {

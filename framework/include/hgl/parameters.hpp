@@ -1,6 +1,7 @@
 // A component declares its parameters once. That drives checking, help, the docs and the schema.
 #pragma once
 
+#include <functional>
 #include <hgl/traits.hpp>
 #include <hgl/value.hpp>
 #include <memory>
@@ -23,8 +24,12 @@ enum class Kind {
   calibration,
   penalty,
   picker,
-  metric
+  metric,
+  laplacian
 };
+
+class Component;
+class Registry;
 
 /// Parameter::number("alpha", 1, "Weight of the label term.").at_least(0)
 /// A null fallback makes a parameter optional; see Settings::has().
@@ -76,8 +81,9 @@ struct HGL_API Parameter {
   static Parameter section(std::string name, std::vector<Parameter> fields, std::string help);
   static Parameter sections(std::string name, std::vector<Parameter> fields, std::string help);
   static Parameter section_map(std::string name, std::vector<Parameter> fields, std::string help);
-  /// An optional value of any shape, which its reader checks.
-  static Parameter any(std::string name, std::string help);
+  /// An optional value of any shape. `resolver`, if given, checks it and fills in its defaults.
+  using Resolver = std::function<Value(const Value&, const Registry&)>;
+  static Parameter any(std::string name, std::string help, Resolver resolver = {});
 
   Parameter at_least(double bound) const;
   Parameter above(double bound) const;
@@ -98,6 +104,7 @@ struct HGL_API Parameter {
   bool allows_auto = false;
   bool is_required = false;
   std::vector<Parameter> fields = {};
+  Resolver resolver = {};
 };
 
 /// What a component's static declare() returns.
@@ -108,9 +115,6 @@ struct Declaration {
   std::vector<Parameter> parameters = {};
   Traits traits = {};
 };
-
-class Component;
-class Registry;
 
 /// A map with every declared parameter checked, in its plain form, and every default filled in.
 /// `owner` names it in errors. The registry is needed only for components and programs.

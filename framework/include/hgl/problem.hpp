@@ -18,7 +18,7 @@ class Penalty;
 struct HGL_API Regularizer {
   /// One a view.
   std::vector<Laplacian> instances;
-  Laplacian labels;
+  Laplacian labels = Laplacian();
   /// views × views.
   arma::mat views;
   /// Adds ridge × I.

@@ -6,7 +6,7 @@
 
 namespace hgl {
 
-/// A convex, non-negative function of one cell's score f and target y.
+/// A convex function of one cell's score f and target y.
 class HGL_API Loss : public Component {
  public:
   static constexpr Kind kind = Kind::loss;
@@ -15,6 +15,8 @@ class HGL_API Loss : public Component {
     squared,  ///< exactly (f − y)², so one linear system gives the minimum
     smooth,   ///< needs curvature()
     kinked,   ///< needs proximal(), slopes() and conjugate()
+    exact,    ///< 0 at f = y and infinite elsewhere: a constraint
+    linear,   ///< exactly −2 f y: the targets are sources
   };
 
   virtual Shape shape() const = 0;

@@ -23,8 +23,7 @@ struct Tuning {
   enum class Strategy { grid, random, one_at_a_time };
 
   std::size_t folds = 5;
-  /// Empty for that of the kind of targets.
-  std::string metric;
+  std::string metric = "f1";
   Strategy strategy = Strategy::grid;
   /// Candidates that `random` draws.
   std::size_t trials = 30;

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <limits>
 
-#include "numerics/neighbours/machine.hpp"
+#include "numerics/machine.hpp"
 
 namespace hgl::search {
 namespace {

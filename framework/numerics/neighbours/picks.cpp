@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "numerics/neighbours/machine.hpp"
+#include "numerics/machine.hpp"
 #include "support/system/memory.hpp"
 
 namespace hgl::search {

@@ -4,7 +4,7 @@
 #include <hgl/features.hpp>
 #include <vector>
 
-#include "numerics/neighbours/machine.hpp"
+#include "numerics/machine.hpp"
 
 namespace hgl::search {
 

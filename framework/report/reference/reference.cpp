@@ -105,8 +105,8 @@ std::string reference_markdown(const Registry& registry) {
                         markdown_text(declaration.summary), entry->library,
                         markdown_table(declaration.parameters));
   }
-  return page + fmt::format("\n## A term\n\nBeside `edges`:\n{}\n## Tuning\n\nBeside `grid`:\n{}",
-                            markdown_table(term_parameters()), markdown_table(tuning_parameters()));
+  return page + fmt::format("\n## A term\n{}\n## Tuning\n{}", markdown_table(term_parameters()),
+                            markdown_table(tuning_parameters(registry)));
 }
 
 }  // namespace hgl

@@ -40,6 +40,9 @@ Schema number_schema(const Parameter& parameter) {
   return parameter.allows_auto ? any_of({number, {{"const", "auto"}}}) : number;
 }
 
+Schema object_schema(const std::vector<Parameter>& parameters,
+                     Schema properties = Schema::object());
+
 Schema values_schema(const Parameter& parameter) {
   using Type = Parameter::Type;
   switch (parameter.type) {
@@ -66,11 +69,19 @@ Schema values_schema(const Parameter& parameter) {
       return map_of(any_of({reference_to("term"), reference_to("param")}));
     case Type::component_map:
       return map_of(any_of({reference_to(definition_name(parameter.kind)), reference_to("param")}));
+    case Type::section:
+      return object_schema(parameter.fields);
+    case Type::sections:
+      return one_or_list(object_schema(parameter.fields));
+    case Type::section_map:
+      return map_of(object_schema(parameter.fields));
+    case Type::any:
+      break;
   }
-  return true;
+  return Schema::object();
 }
 
-/// A map of these parameters and the other properties, and nothing else.
+/// A map of these properties and the other parameters, and nothing else.
 Schema object_schema(const std::vector<Parameter>& parameters, Schema properties) {
   for (const Parameter& parameter : parameters) {
     Schema property = any_of({values_schema(parameter), reference_to("param"), of_type("null")});
@@ -79,7 +90,7 @@ Schema object_schema(const std::vector<Parameter>& parameters, Schema properties
       const Schema typed = Schema::parse(parameter.fallback.text(), nullptr, false);
       property["default"] = typed.is_discarded() ? Schema(parameter.fallback.text()) : typed;
     }
-    properties[parameter.name] = std::move(property);
+    properties.emplace(parameter.name, std::move(property));
   }
   return {
       {"type", "object"}, {"properties", std::move(properties)}, {"additionalProperties", false}};
@@ -118,27 +129,26 @@ std::string spec_schema(const Registry& registry) {
       term_parameters(), {{"edges", any_of({one_or_list(reference_to("edges")), named_edges})}});
   for (const Kind kind :
        {Kind::edges, Kind::method, Kind::solver, Kind::loss, Kind::transform, Kind::decision,
-        Kind::stage, Kind::calibration, Kind::penalty, Kind::picker}) {
+        Kind::stage, Kind::calibration, Kind::penalty, Kind::picker, Kind::laplacian}) {
     definitions[definition_name(kind)] = component_schema(definition_name(kind), registry);
   }
   const Schema grid = map_of({{"type", {"array", "object"}}});
   Schema schema = object_schema(
-      {},
-      {
-          {"hgl", {{"const", format_version}, {"description", "The format version."}}},
-          {"extends",
-           {{"type", "string"},
-            {"description", "A spec to start from: a file or a shipped name."}}},
-          {"plugins", one_or_list(of_type("string"))},
-          {"params", of_type("object")},
-          {"seed", {{"type", "integer"}, {"minimum", 0}}},
-          {"method", reference_to("method")},
-          {"calibration", any_of({reference_to("calibration"), of_type("null")})},
-          {"decision", any_of({reference_to("decision"), of_type("null")})},
-          {"tune",
-           any_of({object_schema(tuning_parameters(), {{"grid", any_of({grid, of_type("null")})}}),
-                   of_type("null")})},
-      });
+      {}, {
+              {"hgl", {{"const", format_version}, {"description", "The format version."}}},
+              {"extends",
+               {{"type", "string"},
+                {"description", "A spec to start from: a file or a shipped name."}}},
+              {"plugins", one_or_list(of_type("string"))},
+              {"params", of_type("object")},
+              {"seed", {{"type", "integer"}, {"minimum", 0}}},
+              {"method", reference_to("method")},
+              {"calibration", any_of({reference_to("calibration"), of_type("null")})},
+              {"decision", any_of({reference_to("decision"), of_type("null")})},
+              {"tune", any_of({object_schema(tuning_parameters(registry),
+                                             {{"grid", any_of({grid, of_type("null")})}}),
+                               of_type("null")})},
+          });
   schema["$schema"] = "http://json-schema.org/draft-07/schema#";
   schema["title"] = "An hgl spec";
   schema["required"] = {"hgl"};

@@ -53,14 +53,15 @@ std::string csv_names(const std::vector<std::string>& names) {
   return cells;
 }
 
-std::string record_cells(const std::string& key, const RunRecord& record, bool keeps_scores) {
+std::string record_cells(const std::string& key, const RunRecord& record,
+                         const StudyLayout& layout) {
   std::string cells;
-  for (const MetricInfo& metric : metric_infos()) {
+  for (const MetricInfo& metric : std::span(layout.measured).first(layout.measured.size() - 1)) {
     const auto found = record.metrics.find(metric.name);
     cells += ',';
     cells += csv_number(found == record.metrics.end() ? NAN : found->second);
   }
-  if (keeps_scores) {
+  if (layout.keeps_scores) {
     cells += "," + (record.metrics.empty() ? "" : scores_file(key));
   }
   return cells + (record.metrics.empty() ? ",\n" : fmt::format(",{:.4f}\n", record.seconds));
@@ -128,7 +129,7 @@ std::string results_csv(const StudyResults& results) {
   const bool has_folds = std::any_of(layout.datasets.begin(), layout.datasets.end(),
                                      [](const StudyLayout::Data& data) { return data.folds > 1; });
   std::string csv = "dataset,method" + csv_names(keys) + (has_folds ? ",repeat,fold" : ",repeat");
-  for (const MetricInfo& metric : metric_infos()) {
+  for (const MetricInfo& metric : std::span(layout.measured).first(layout.measured.size() - 1)) {
     csv += "," + metric.name;
   }
   csv += layout.keeps_scores ? ",scores,seconds\n" : ",seconds\n";
@@ -141,7 +142,7 @@ std::string results_csv(const StudyResults& results) {
         has_folds ? fmt::format(",{}", draw % data.folds) : "");
     // A method that lacks the varied keys has the same runs at every point.
     if (written.insert(start + entry.runs.front()).second) {
-      csv += start + record_cells(entry.runs[draw], record, layout.keeps_scores);
+      csv += start + record_cells(entry.runs[draw], record, layout);
     }
   }
   return csv;

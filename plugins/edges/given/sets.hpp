@@ -18,7 +18,7 @@ class GivenSets {
   }
 
   GivenSets(const Settings& settings, std::string key)
-      : key_(std::move(key)), optional_(settings.flag("optional")) {
+      : key_(std::move(key)), optional_(settings.has("optional") && settings.flag("optional")) {
     const std::vector<std::string> names = settings.texts("sets");
     names_.insert(names.begin(), names.end());
     if (settings.has("sets")) {
@@ -35,15 +35,8 @@ class GivenSets {
     }
     EdgeSet all(expansion);
     for (const auto& [name, set] : given) {
-      if (!includes(name)) {
-        continue;
-      }
-      for (const Edge& edge : set->edges()) {
-        all.add_edge(edge.a, edge.b, edge.weight);
-      }
-      for (std::size_t hyperedge = 0; hyperedge < set->hyperedge_count(); ++hyperedge) {
-        all.add_weighted_hyperedge(set->members(hyperedge), set->member_weights(hyperedge),
-                                   set->weight(hyperedge));
+      if (includes(name)) {
+        all.add(*set);
       }
     }
     return all;
@@ -58,7 +51,7 @@ class GivenSets {
     }
   }
 
- private:
+  /// Refuses data that lacks the sets.
   void check(const NamedEdgeSets& given) const {
     if (given.empty()) {
       throw InputError(where_, "the spec uses the data set's " + key_ +
@@ -77,6 +70,7 @@ class GivenSets {
     }
   }
 
+ private:
   std::string key_;
   bool optional_;
   std::set<std::string> names_;

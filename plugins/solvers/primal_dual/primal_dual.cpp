@@ -20,12 +20,12 @@ class Iteration {
         largest_target_(arma::abs(problem.targets).max()),
         scores_(labels_, problem.targets.n_cols, quadratic_.instances.size(), arma::fill::zeros) {
     quadratic_.ridge = 0;
-    const arma::vec of_label = arma::sum(arma::abs(quadratic_.labels), 1);
+    // A Laplacian is at most twice its diagonal.
+    const arma::vec of_label = 2 * quadratic_.labels.diagonal();
     const arma::vec of_view = arma::sum(arma::abs(quadratic_.views), 1);
     edges_.reserve(scores_.n_slices);
     for (std::size_t view = 0; view < scores_.n_slices; ++view) {
       edges_.emplace_back(problem, view);
-      // A Laplacian is at most twice its diagonal.
       const arma::vec of_node = 2 * quadratic_.instances[view].diagonal();
       for (std::size_t label = 0; label < labels_; ++label) {
         // The Hessian is 2Q, and steps stretched by up to 1.75 need twice that.
@@ -111,7 +111,9 @@ class PrimalDual : public Solver {
             {.takes_penalties = true}};
   }
 
-  bool handles(const Loss& /*loss*/) const override { return true; }
+  bool handles(const Loss& loss) const override {
+    return loss.shape() != Loss::Shape::exact && loss.shape() != Loss::Shape::linear;
+  }
 
   Solution solve(const Problem& problem, const Stop& stop, const Context& context) const override {
     Iteration iteration(problem, context);

@@ -7,7 +7,7 @@
 
 #include "graph/laplacian/laplacian_parts.hpp"
 #include "graph/problem/shifted/lanes.hpp"
-#include "numerics/neighbours/machine.hpp"
+#include "numerics/machine.hpp"
 
 namespace hgl::shifted {
 

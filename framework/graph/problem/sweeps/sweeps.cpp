@@ -4,9 +4,9 @@
 #include <hgl/toolkit/laplacian_matrices.hpp>
 #include <hgl/toolkit/sweeps.hpp>
 
-#include "graph/laplacian/quadratic_form.hpp"
 #include "graph/problem/cells.hpp"
 #include "graph/problem/sweeps/group_solver.hpp"
+#include "numerics/machine.hpp"
 
 namespace hgl {
 namespace sweeps {

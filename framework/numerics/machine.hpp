@@ -1,10 +1,13 @@
 // What inner loops need from the machine: memory laid out for its vector unit and caches.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdlib>
+#include <hgl/context.hpp>
 #include <hgl/vectorized.hpp>
 #include <memory>
+#include <numeric>
 
 #include "support/system/pages.hpp"
 
@@ -43,6 +46,32 @@ constexpr std::size_t divide_up(std::size_t count, std::size_t size) {
 
 constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
   return divide_up(count, multiple) * multiple;
+}
+
+/// Four sums at once, which vector code can keep in one register.
+inline double inner_product(const double* a, const double* b, std::size_t count) {
+  std::array<double, 4> sums{};
+  std::size_t at = 0;
+  for (; at + sums.size() <= count; at += sums.size()) {
+    for (std::size_t lane = 0; lane < sums.size(); ++lane) {
+      sums[lane] += a[at + lane] * b[at + lane];
+    }
+  }
+  for (; at < count; ++at) {
+    sums[0] += a[at] * b[at];
+  }
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+/// Sums body(begin, end) over blocks of [0, count), in an order that no thread count changes.
+template <class Body>
+double sum_of_blocks(std::size_t count, std::size_t block, const Context& context,
+                     const Body& body) {
+  std::vector<double> sums(divide_up(count, block));
+  context.parallel_blocks(count, block, [&](std::size_t begin, std::size_t end) {
+    vectorized([&] { sums[begin / block] = body(begin, end); });
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
 }  // namespace hgl

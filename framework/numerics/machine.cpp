@@ -1,4 +1,4 @@
-#include "numerics/neighbours/machine.hpp"
+#include "numerics/machine.hpp"
 
 #include <atomic>
 
