@@ -1,107 +1,168 @@
+// `hgl run` and `hgl predict`, whose results take each other's place.
+#include <fmt/format.h>
+
+#include <hgl/toolkit/label_blocks.hpp>
+
 #include "cli/invocation.hpp"
-#include "data/listed_labels.hpp"
-#include "data/run/top_run.hpp"
 #include "data/splits.hpp"
 #include "report/output.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl::cli {
 namespace {
 
-class RunCommand {
- public:
-  void declare(Options& options) {
-    options.required("spec", "SPEC", spec_,
-                     "A spec file, or the name of a shipped spec such as blend or l2f");
-    data_.declare(options);
-    options.add("--out", "DIR", out_, "Where to write the scores, predictions, report and spec");
-    options.add("--top", "K", top_, "Write only each row's K best labels, to top.csv");
-    options.add("--set", "KEY=VALUE", changes_,
-                "Change a key of the spec, such as method.alpha=0.5");
-    options.add("--validate", "FOLDS", folds_, "Also measure each label by hiding known cells");
-    options.add("--save", "MODEL", model_, "Save a model for `hgl predict`");
+struct ResultOptions {
+  explicit ResultOptions(Options& options) {
+    data.declare(options);
+    options.add("--out", "DIR", out, "Where to write the scores, predictions, report and spec");
+    options.add("--top", "K", top, "Write only each row's K best labels, to top.csv");
   }
 
-  int execute(Invocation& invocation) {
-    const Stopwatch watch;
-    const Spec spec = invocation.load_spec(spec_, changes_);
-    const Context& context = invocation.context();
-    if (folds_ && *folds_ < 2) {
-      throw InputError("--validate needs at least 2 folds");
-    }
-    if (top_ && (*top_ == 0 || out_.empty())) {
+  void check() const {
+    if (top && (*top == 0 || out.empty())) {
       throw InputError("--top needs a count of at least 1, and --out for the file that it writes");
     }
-    if (!model_.empty()) {
-      check_can_be_saved(spec);
-    }
-    std::optional<SparseLabels> listed;
-    const Dataset dataset = load(invocation, spec, listed);
-    const Split split = listed ? choose_split(dataset, *listed, context.seed())
-                               : choose_split(dataset, 0, context.seed());
-    Outputs outputs = invocation.outputs(spec.tree(), data_);
-    if (!out_.empty()) {
-      claim_results(out_, top_.has_value(), outputs);
-    }
-    OutputFile* model = model_.empty() ? nullptr : &outputs.add_single(model_);
-
-    TopLabels ranked;
-    const Outcome outcome =
-        listed ? run_for_top(spec, dataset, *listed, split, *top_, ranked, context)
-               : run_spec(spec, dataset, split, {model != nullptr, folds_.value_or(0)}, context);
-    if (!outcome.metrics && !outcome.validation) {
-      context.note(
-          "no test row has a known label, so there are no metrics; --validate 5 measures "
-          "the predictions by hiding known cells");
-    }
-    const auto labelled = std::ranges::count_if(
-        split.train, [&](Index row) { return !dataset.truth.col(row).is_zero(); });
-    const Report report{dataset, static_cast<std::size_t>(labelled), outcome, context};
-    if (model != nullptr) {
-      model->write(outcome.model->bytes());
-    }
-    if (!out_.empty()) {
-      write_results(report, watch, outputs, top_, listed ? &ranked : nullptr);
-    }
-    outputs.commit();
-    invocation.print(report_summary(report, watch.seconds()));
-    return 0;
   }
 
- private:
-  /// Leaves many labels in `listed` if only the best of them are wanted, and the spec allows it.
-  Dataset load(Invocation& invocation, const Spec& spec,
-               std::optional<SparseLabels>& listed) const {
-    if (!top_ || folds_ || !model_.empty() || !separates_labels(spec, {})) {
-      return invocation.load_data(data_);
-    }
-    const StageTimer timer(invocation.context(), "read");
-    const LoadOptions options = invocation.load_options();
-    Dataset dataset =
-        load_dataset(data_.description(options.data_dir), options, listed, invocation.context());
-    invocation.print_messages();
-    if (listed && !separates_labels(spec, fit_options(dataset))) {
-      dataset.truth = listed->dense(0, dataset.label_names.size());
-      listed.reset();
-    }
-    return dataset;
-  }
-
-  std::string spec_;
-  DataOptions data_;
-  std::string out_;
-  std::optional<std::size_t> top_;
-  std::vector<std::string> changes_;
-  std::optional<std::size_t> folds_;
-  std::string model_;
+  DataOptions data;
+  std::string out;
+  std::optional<std::size_t> top;
 };
+
+/// Leaves many labels in `listed`, if the data's own transforms let them be fitted apart.
+Dataset load_listing_labels(Invocation& invocation, const DataOptions& data, const Spec& spec,
+                            std::optional<SparseLabels>& listed) {
+  const StageTimer timer(invocation.context(), "read");
+  LoadOptions options = invocation.load_options();
+  options.listed = &listed;
+  Dataset dataset = load_dataset(data.description(options.data_dir), options, invocation.context());
+  invocation.print_messages();
+  if (listed && !separates_labels(spec, fit_options(dataset))) {
+    dataset.truth = listed->dense(0, dataset.label_names.size());
+    listed.reset();
+  }
+  return dataset;
+}
+
+void write_odd_cells(const Dataset& dataset, OutputFile& file) {
+  file.write("id,column,cause\n");
+  for (const OddCell& cell : dataset.odd_cells) {
+    file.write(fmt::format("{},{},{}\n", csv_cell(dataset.id(cell.row)), csv_cell(cell.column),
+                           csv_cell(cell.cause)));
+  }
+}
 
 }  // namespace
 
 int run_command(Options& options) {
-  RunCommand command;
-  command.declare(options);
+  std::string spec_name;
+  std::vector<std::string> changes;
+  std::optional<std::size_t> folds;
+  std::string model_file;
+  options.required("spec", "SPEC", spec_name,
+                   "A spec file, or the name of a shipped spec such as blend or l2f");
+  ResultOptions results(options);
+  options.add("--set", "KEY=VALUE", changes, "Change a key of the spec, such as method.alpha=0.5");
+  options.add("--validate", "FOLDS", folds, "Also measure each label by hiding known cells");
+  options.add("--save", "MODEL", model_file, "Save a model for `hgl predict`");
   Invocation invocation(options);
-  return command.execute(invocation);
+
+  const Stopwatch watch;
+  const Spec spec = invocation.load_spec(spec_name, changes);
+  const Context& context = invocation.context();
+  const auto& [data, out, top] = results;
+  const bool saves = !model_file.empty();
+  if (folds && *folds < 2) {
+    throw InputError("--validate needs at least 2 folds");
+  }
+  results.check();
+  if (saves) {
+    check_can_be_saved(spec);
+  }
+  std::optional<SparseLabels> listed;
+  const Dataset dataset = top && !folds && !saves && separates_labels(spec, {})
+                              ? load_listing_labels(invocation, data, spec, listed)
+                              : invocation.load_data(data);
+  const Split split = listed ? choose_split(dataset, *listed, context.seed())
+                             : choose_split(dataset, 0, context.seed());
+  Outputs outputs = invocation.outputs(spec.tree(), data);
+  if (!out.empty()) {
+    claim_results(out, top.has_value(), outputs);
+  }
+  OutputFile* model = saves ? &outputs.add_single(model_file) : nullptr;
+
+  TopLabels ranked;
+  const Outcome outcome = listed
+                              ? run_for_top(spec, dataset, *listed, split, *top, ranked, context)
+                              : run_spec(spec, dataset, split, {saves, folds.value_or(0)}, context);
+  if (!outcome.metrics && !outcome.validation) {
+    context.note(
+        "no test row has a known label, so there are no metrics; --validate 5 measures "
+        "the predictions by hiding known cells");
+  }
+  const std::size_t labelled =
+      std::ranges::count_if(split.train, [&](Index row) { return dataset.is_labelled(row); });
+  const Report report{dataset, labelled, outcome, context};
+  if (saves) {
+    model->write(outcome.model->bytes());
+  }
+  if (!out.empty()) {
+    write_results(report, watch, outputs, top, listed ? &ranked : nullptr);
+  }
+  outputs.commit();
+  invocation.print(report_summary(report, watch.seconds()));
+  return 0;
+}
+
+int predict_command(Options& options) {
+  std::string model_file;
+  bool shows_labels = false;
+  bool explains = false;
+  options.required("model", "MODEL", model_file, "A file from `hgl run --save`");
+  ResultOptions results(options);
+  options.flag("--known-labels", shows_labels,
+               "Let the model see the labels that the rows already have");
+  options.flag("--explain", explains,
+               "Also write neighbours.csv: the labelled neighbours and views behind each row");
+  Invocation invocation(options);
+
+  const Stopwatch watch;
+  const auto& [data, out, top] = results;
+  if (explains && out.empty()) {
+    throw InputError("--explain writes a file, so it needs --out");
+  }
+  results.check();
+  const Path file = find_file(model_file, {});
+  const Model model = Model::load(read_file(file, SIZE_MAX), invocation.registry(), file.string());
+  invocation.adopt_seed(model.spec());
+  const Context& context = invocation.context();
+  const LoadOptions loading = invocation.load_options();
+  const Dataset dataset =
+      load_for_model(model, data.description(loading.data_dir), loading, context);
+  Outputs outputs = invocation.outputs(model_file, data);
+  if (out.empty()) {
+    context.note("the predictions are not kept; --out DIR writes them");
+  } else {
+    claim_results(out, top.has_value(), outputs);
+  }
+
+  const Outcome outcome = predict_table(model, dataset, context, shows_labels);
+  if (explains && outcome.scores.evidence.empty()) {
+    context.warn("this model links no new row to a labelled one, so neighbours.csv is empty");
+  }
+  const Report report{dataset, 0, outcome, context};
+  if (explains) {
+    write_evidence(report, model, outputs.add("neighbours.csv"));
+  }
+  if (!out.empty() && !dataset.odd_cells.empty()) {
+    write_odd_cells(dataset, outputs.add("odd_cells.csv"));
+  }
+  if (!out.empty()) {
+    write_results(report, watch, outputs, top);
+  }
+  outputs.commit();
+  invocation.print(report_summary(report, watch.seconds()));
+  return 0;
 }
 
 }  // namespace hgl::cli

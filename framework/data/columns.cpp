@@ -1,6 +1,7 @@
 #include "data/columns.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <numeric>
@@ -69,26 +70,12 @@ std::string loose_name(std::string_view name) {
 }
 
 bool fits_pattern(std::string_view pattern, std::string_view name) {
-  std::size_t in_pattern = 0;
-  std::size_t in_name = 0;
-  std::size_t star = std::string_view::npos;
-  std::size_t star_end = 0;
-  while (in_name < name.size()) {
-    const bool more = in_pattern < pattern.size();
-    if (more && pattern[in_pattern] == '*') {
-      star = in_pattern++;
-      star_end = in_name;
-    } else if (more && (pattern[in_pattern] == '?' || pattern[in_pattern] == name[in_name])) {
-      ++in_pattern;
-      ++in_name;
-    } else if (star != std::string_view::npos) {
-      in_pattern = star + 1;
-      in_name = ++star_end;
-    } else {
-      return false;
-    }
+  // A bracket or a backslash in a column's name is only itself.
+  std::string escaped;
+  for (const char letter : pattern) {
+    escaped.append(letter == '[' || letter == '\\' ? "\\" : "").push_back(letter);
   }
-  return pattern.find_first_not_of('*', in_pattern) == std::string_view::npos;
+  return fnmatch(escaped.c_str(), std::string(name).c_str(), 0) == 0;
 }
 
 bool is_pattern(std::string_view name) {
@@ -259,7 +246,7 @@ std::size_t distinct_values(const Table& table, std::size_t column) {
   }
   // A double does not tell such long numbers apart.
   if (std::ranges::any_of(values, [](double value) { return value > 1e15; })) {
-    return TextColumn(table, column).levels.size();
+    return levels_of(table, column).texts.size();
   }
   return distinct_numbers(values).size();
 }

@@ -8,39 +8,9 @@
 namespace hgl {
 namespace {
 
-NamedEdgeSets renumbered(const NamedEdgeSets& sets, const std::vector<Index>& new_number) {
-  NamedEdgeSets result;
-  for (const auto& [name, set] : sets) {
-    EdgeSet kept(set->expansion());
-    for (const Edge& edge : set->edges()) {
-      if (new_number[edge.a] != no_index && new_number[edge.b] != no_index) {
-        kept.add_edge(new_number[edge.a], new_number[edge.b], edge.weight);
-      }
-    }
-    std::vector<Index> members;
-    std::vector<double> weights;
-    for (std::size_t hyperedge = 0; hyperedge < set->hyperedge_count(); ++hyperedge) {
-      members.clear();
-      weights.clear();
-      const std::span<const double> given = set->member_weights(hyperedge);
-      for (std::size_t at = 0; at < set->members(hyperedge).size(); ++at) {
-        if (const Index member = new_number[set->members(hyperedge)[at]]; member != no_index) {
-          members.push_back(member);
-          weights.push_back(given.empty() ? 1 : given[at]);
-        }
-      }
-      if (!members.empty()) {
-        kept.add_weighted_hyperedge(members, weights, set->weight(hyperedge));
-      }
-    }
-    result[name] = std::make_shared<const EdgeSet>(std::move(kept));
-  }
-  return result;
-}
-
 Task task_with(const Dataset& dataset, arma::mat labels) {
   return {dataset.views,      std::move(labels), dataset.label_names, dataset.multiclass,
-          dataset.hyperedges, dataset.graphs,    dataset.groups, dataset.attached};
+          dataset.hyperedges, dataset.graphs,    dataset.groups,      dataset.attached};
 }
 
 }  // namespace
@@ -55,6 +25,29 @@ void ViewSource::add_column(TypedColumn column) {
   if (!column.is_plain()) {
     typed.push_back(std::move(column));
   }
+}
+
+TypedColumn ViewSource::column_at(std::size_t first) const {
+  const auto found = std::ranges::lower_bound(typed, first, {}, &TypedColumn::first);
+  return found != typed.end() && found->first == first
+             ? *found
+             : TypedColumn{feature_names[first], {}, {}, first};
+}
+
+bool Dataset::is_labelled(Index row) const {
+  const double* cells = column_start(truth, row);
+  return std::any_of(cells, cells + truth.n_rows, [](double cell) { return cell != 0; });
+}
+
+std::uint64_t Dataset::features_key(Index row) const {
+  std::vector<std::pair<std::uint32_t, float>> cells;
+  for (const View& view : views) {
+    view.features.for_each(row, [&](Index at, double value) {
+      cells.emplace_back(at, std::clamp(value, -1e38, 1e38));
+    });
+    cells.emplace_back(no_index, 0);
+  }
+  return Fingerprint().add_bytes(cells.data(), cells.size() * sizeof(cells[0])).word();
 }
 
 Fingerprint Dataset::fingerprint() const {
@@ -82,29 +75,20 @@ Task visible_task(const Dataset& dataset, const Split& split) {
 }
 
 Dataset select_rows(const Dataset& dataset, std::span<const Index> rows) {
+  Task part = task_with(dataset, dataset.truth).select(rows);
   Dataset result;
   result.name = dataset.name;
-  result.label_names = dataset.label_names;
-  result.multiclass = dataset.multiclass;
-  result.truth.set_size(dataset.truth.n_rows, rows.size());
+  result.views = std::move(part.views);
+  result.truth = std::move(part.labels);
+  result.label_names = part.label_names;
+  result.multiclass = part.multiclass;
+  result.hyperedges = part.hyperedges;
+  result.graphs = part.graphs;
+  result.groups = part.groups;
   std::vector<Index> new_number(dataset.rows(), no_index);
-  for (std::size_t at = 0; at < rows.size(); ++at) {
-    new_number[rows[at]] = at;
-    std::copy_n(column_start(dataset.truth, rows[at]), dataset.truth.n_rows,
-                column_start(result.truth, at));
-    result.ids.push_back(dataset.id(rows[at]));
-    if (!dataset.groups.empty()) {
-      result.groups.push_back(dataset.groups[rows[at]]);
-    }
-  }
-  for (const View& view : dataset.views) {
-    View kept{view.name, view.features.select(rows), {}, view.weight};
-    for (const Index row : view.missing) {
-      if (new_number[row] != no_index) {
-        kept.missing.push_back(new_number[row]);
-      }
-    }
-    result.views.push_back(std::move(kept));
+  for (const Index row : rows) {
+    new_number[row] = result.ids.size();
+    result.ids.push_back(dataset.id(row));
   }
   result.sources = dataset.sources;
   for (ViewSource& source : result.sources) {
@@ -113,9 +97,36 @@ Dataset select_rows(const Dataset& dataset, std::span<const Index> rows) {
     }
     std::erase_if(source.imputed, [](const auto& cell) { return cell.second == no_index; });
   }
-  result.hyperedges = renumbered(dataset.hyperedges, new_number);
-  result.graphs = renumbered(dataset.graphs, new_number);
   return result;
+}
+
+EdgeSet renumbered(const EdgeSet& given, const NewNumbers& numbers_of, bool has_member_weights) {
+  EdgeSet edges;
+  for (const Edge& edge : given.edges()) {
+    for (const Index a : numbers_of(edge.a)) {
+      for (const Index b : numbers_of(edge.b)) {
+        edges.add_edge(a, b, edge.weight);
+      }
+    }
+  }
+  std::vector<Index> members;
+  std::vector<double> weights;
+  for (std::size_t hyperedge = 0; hyperedge < given.hyperedge_count(); ++hyperedge) {
+    members.clear();
+    weights.clear();
+    const std::span<const Index> nodes = given.members(hyperedge);
+    const std::span<const double> node_weights = given.member_weights(hyperedge);
+    for (std::size_t at = 0; at < nodes.size(); ++at) {
+      for (const Index member : numbers_of(nodes[at])) {
+        members.push_back(member);
+        weights.push_back(node_weights.empty() || !has_member_weights ? 1 : node_weights[at]);
+      }
+    }
+    if (!members.empty() || nodes.empty()) {
+      edges.add_weighted_hyperedge(members, weights, given.weight(hyperedge));
+    }
+  }
+  return edges;
 }
 
 }  // namespace hgl

@@ -1,6 +1,7 @@
 // A data set as read: raw features, and every label that the files hold.
 #pragma once
 
+#include <functional>
 #include <hgl/task.hpp>
 #include <hgl/value.hpp>
 #include <span>
@@ -24,6 +25,8 @@ struct ViewSource {
 
   /// Names the dimensions that a column adds.
   void add_column(TypedColumn column);
+  /// The column whose dimensions start there, even if it holds plain numbers.
+  TypedColumn column_at(std::size_t first) const;
 };
 
 /// Columns of a table that stand side by side and have the same type and use.
@@ -91,6 +94,9 @@ struct Dataset {
 
   std::size_t rows() const { return truth.n_cols; }
   std::string id(std::size_t row) const { return ids.empty() ? std::to_string(row) : ids[row]; }
+  bool is_labelled(Index row) const;
+  /// Equal for rows with equal features, though a filled gap differs in its last digits.
+  std::uint64_t features_key(Index row) const;
   /// Covers all that can change a result.
   Fingerprint fingerprint() const;
 };
@@ -106,5 +112,11 @@ Task visible_task(const Dataset& dataset, const Split& split);
 
 /// The given rows (in rising order), with edges renumbered and no split rule.
 Dataset select_rows(const Dataset& dataset, std::span<const Index> rows);
+
+/// Gives each node its new numbers: none, one or several.
+using NewNumbers = std::function<std::span<const Index>(Index node)>;
+/// Leaves out the hyperedges that lose every member.
+EdgeSet renumbered(const EdgeSet& given, const NewNumbers& numbers_of,
+                   bool has_member_weights = true);
 
 }  // namespace hgl

@@ -1,5 +1,4 @@
-#include "data/groups.hpp"
-
+// Which rows belong together, so that no split or fold parts them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "data/cells/amounts.hpp"
 #include "data/columns.hpp"
+#include "data/loader.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -74,6 +74,22 @@ void add_log_chances(const View& view, const ViewSource& source, std::map<Index,
   }
 }
 
+/// Copies have the labels of their originals, while rows that only happen to be equal often do not.
+bool labels_differ(const std::vector<Index>& firsts, std::span<const Index> train,
+                   const Dataset& dataset) {
+  std::size_t pairs = 0;
+  std::size_t differing = 0;
+  for (const Index row : train) {
+    const Index first = firsts[row];
+    if (first != row && std::ranges::binary_search(train, first) && dataset.is_labelled(row) &&
+        dataset.is_labelled(first)) {
+      ++pairs;
+      differing += arma::any(dataset.truth.col(row) % dataset.truth.col(first) < 0) ? 1 : 0;
+    }
+  }
+  return 5 * differing > pairs;
+}
+
 }  // namespace
 
 std::string group_name(const std::string& cell, const GroupRule& rule) {
@@ -113,31 +129,22 @@ void set_groups(const std::optional<FoundColumn>& column, const GroupRule& rule,
   dataset.reading.set("group", rule.description());
 }
 
-std::uint64_t features_key(const Dataset& dataset, Index row) {
-  std::vector<std::pair<std::uint32_t, float>> cells;
-  for (const View& view : dataset.views) {
-    view.features.for_each(row, [&](Index at, double value) {
-      cells.emplace_back(at, std::clamp(value, -1e38, 1e38));
-    });
-    cells.emplace_back(no_index, 0);
-  }
-  return Fingerprint().add_bytes(cells.data(), cells.size() * sizeof(cells[0])).word();
-}
-
-void group_copies(const Context& context, Dataset& dataset) {
+void group_copies(std::span<const Index> train, Loader& loader) {
+  Dataset& dataset = loader.dataset;
   const std::size_t rows = dataset.rows();
   std::unordered_map<std::uint64_t, Index> seen;
   std::vector<Index> firsts;
   std::map<Index, double> log_chances;
   for (Index row = 0; row < rows; ++row) {
-    firsts.push_back(seen.emplace(features_key(dataset, row), row).first->second);
+    firsts.push_back(seen.emplace(dataset.features_key(row), row).first->second);
     if (firsts.back() != row) {
       log_chances[firsts.back()] = 0;
     }
   }
   const std::size_t distinct = seen.size();
   // A few kinds of row are all that such columns allow, and a few copies change nothing.
-  if (distinct < std::max(fewest_for_a_pattern, rows / 10) || 100 * (rows - distinct) < rows) {
+  if (distinct < std::max(fewest_for_a_pattern, rows / 10) || 100 * (rows - distinct) < rows ||
+      labels_differ(firsts, train, dataset)) {
     return;
   }
   for (std::size_t view = 0; view < dataset.views.size(); ++view) {
@@ -165,7 +172,7 @@ void group_copies(const Context& context, Dataset& dataset) {
   for (Index row = 0; row < rows; ++row) {
     dataset.groups[row] = sets.find_set(row);
   }
-  context.note(
+  loader.context.note(
       fmt::format("{} copy an earlier row, so they stay with it in every split and fold; to part "
                   "them, set 'group: none'",
                   counted(copies, "row")));

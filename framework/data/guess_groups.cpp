@@ -8,8 +8,8 @@
 
 #include "data/cells/amounts.hpp"
 #include "data/columns.hpp"
-#include "data/groups.hpp"
 #include "data/guess_type.hpp"
+#include "data/loader.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -49,6 +49,11 @@ struct SharedValues {
   /// Whether the groups are small, equal or each in one piece, as a category's seldom are.
   bool look_planned() const {
     return rows <= 5 * groups.size() || largest * groups.size() == rows || runs == groups.size();
+  }
+
+  /// Whether they follow each other, each in one piece and of much the same size.
+  bool come_in_turn() const {
+    return runs == groups.size() && 4 * largest * groups.size() <= 5 * rows;
   }
 
   std::vector<std::vector<Index>> groups;
@@ -133,7 +138,8 @@ class GroupSearch {
   void try_names(const std::optional<FoundColumn>& column, const std::vector<std::string>& cells) {
     GroupRule rule{column ? Value(column->name()) : Value()};
     if (const SharedValues whole(numbered_names(cells, rule));
-        !column && whole.groups.size() < whole.rows && whole.groups.size() >= 5) {
+        !column && 100 * (whole.rows - whole.groups.size()) >= whole.rows &&
+        whole.groups.size() >= 5) {
       offer({{0, 0}, column, rule});
       return;
     }
@@ -167,11 +173,19 @@ class GroupSearch {
     }
     const GroupRule rule{column.name()};
     const bool are_serial = !are_numbers && are_serial_names(about.levels);
+    const bool is_named = hint == NameHint::serial
+                              ? shared.runs == count
+                              : (hint == NameHint::id || are_serial) &&
+                                    (shared.look_planned() || loose_name(about.name) == "id");
+    const bool is_counter = are_numbers && count >= fewest_for_a_pattern && shared.come_in_turn() &&
+                            values.front() <= 1 && values.back() - values.front() + 1 == count;
     if (hint == NameHint::individual && (count >= fewest_groups || are_numbers || are_serial)) {
       offer({{0, count}, column, rule});
-    } else if (count >= fewest_groups && (hint == NameHint::id || are_serial) &&
-               (shared.look_planned() || loose_name(about.name) == "id")) {
+    } else if (count >= fewest_groups && (is_named || is_counter)) {
       offer({{2, unlikeness(shared, column)}, column, rule});
+    } else if (dataset_.multiclass && count <= dataset_.truth.n_rows) {
+      // So few groups of like rows are the classes under other names.
+      return;
     } else if (!are_numbers || hint == NameHint::id || look_handed_out(values)) {
       const double ratio = unlikeness(shared, column);
       if (ratio < 0.6 || (are_numbers && shared.look_planned() && share_labels(shared))) {
@@ -230,7 +244,7 @@ class GroupSearch {
       return false;
     }
     const auto is_known = [&](Index row) {
-      return std::ranges::binary_search(train_, row) && !truth.col(row).is_zero();
+      return std::ranges::binary_search(train_, row) && dataset_.is_labelled(row);
     };
     std::size_t within = 0;
     std::size_t between = 0;
@@ -249,8 +263,7 @@ class GroupSearch {
   std::optional<Found> best_;
 };
 
-void try_columns(const Source& source, const RowColumns& row_columns, const DeclaredTypes& types,
-                 GroupSearch& search) {
+void try_columns(const Source& source, const Loader& loader, GroupSearch& search) {
   const Table& table = *source.table;
   if (table.unnamed && !table.as_typed) {
     return;
@@ -259,13 +272,13 @@ void try_columns(const Source& source, const RowColumns& row_columns, const Decl
   for (const Index column : visible_columns(table)) {
     const Column& about = table.columns[column];
     const bool are_numbers = about.type == Column::Type::number;
-    if (source.taken[column] || row_columns.includes(source, column) ||
+    if (source.taken[column] || loader.is_used({&source, column}) ||
         (are_numbers ? !guesser.holds_counting_numbers(column) : about.levels.size() < 5)) {
       continue;
     }
     const NameHint hint = hint_in_name(about.name);
     const bool is_named = hint == NameHint::individual || hint == NameHint::id;
-    const ColumnType* declared = types.find(about.name);
+    const ColumnType* declared = loader.plan.keys.types.find(about.name);
     const bool is_feature = declared != nullptr && declared->kind != ColumnType::Kind::ignore;
     if (is_named ? is_feature && declared->kind != ColumnType::Kind::category
                  : is_feature || column >= columns_sampled) {
@@ -286,26 +299,25 @@ void try_columns(const Source& source, const RowColumns& row_columns, const Decl
 
 }  // namespace
 
-void guess_groups(const Sources& sources, const RowColumns& row_columns, const DeclaredTypes& types,
-                  std::span<const Index> train, ColumnUses& uses, const Context& context,
-                  Dataset& dataset) {
-  GroupSearch search(sources, train, dataset);
+void guess_groups(std::span<const Index> train, Loader& loader) {
+  Dataset& dataset = loader.dataset;
+  GroupSearch search(loader.sources, train, dataset);
   if (!dataset.ids.empty()) {
     search.try_names({}, dataset.ids);
   }
-  for (const Source& source : sources.all) {
-    try_columns(source, row_columns, types, search);
+  for (const Source& source : loader.sources.all) {
+    try_columns(source, loader, search);
   }
   if (!search.best()) {
     return;
   }
   const auto& [rank, column, rule] = *search.best();
   set_groups(column, rule, dataset);
-  if (column && types.find(column->name()) == nullptr) {
-    uses.add(*column->source, column->column, "category", "group");
+  if (column && loader.plan.keys.types.find(column->name()) == nullptr) {
+    loader.use(*column, "category", "group");
   }
   const std::string holder = column ? "column " + in_quotes(column->name()) : "the id";
-  context.note(
+  loader.context.note(
       fmt::format("{}{} repeats as a patient's would, so its {} stay whole in every split and fold "
                   "('group: {}'); to part them, set 'group: none'",
                   rule.first_part == 0 ? "" : "a part of ", holder,

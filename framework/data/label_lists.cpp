@@ -1,13 +1,12 @@
-#include "data/label_lists.hpp"
-
+// One column whose cells name a row's class, or list its labels.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <hgl/toolkit/label_blocks.hpp>
 
 #include "data/cells/lists.hpp"
 #include "data/columns.hpp"
 #include "data/label_values.hpp"
-#include "data/listed_labels.hpp"
 #include "data/spelling.hpp"
 #include "data/typed_cells.hpp"
 #include "support/text/text.hpp"
@@ -37,10 +36,8 @@ bool are_label_names(std::span<const std::string> cells, const Table& table, Ind
   return others > 0 && (marks < 2 || others > marks || table.meka_labels != 0);
 }
 
-/// `Yes.` and `No.` make one label, but abbreviations such as `n.` and `f.` are names. New rows may
-/// all say the same, so there the model decides.
-bool spell_yes_and_no(std::span<const std::string> cells, const std::string& column,
-                      const StoredTable* model) {
+/// `Yes.` and `No.` make one label, but abbreviations such as `n.` and `f.` are names.
+bool spell_yes_and_no(std::span<const std::string> cells) {
   bool has_yes = false;
   bool has_no = false;
   for (const std::string& cell : cells) {
@@ -51,8 +48,7 @@ bool spell_yes_and_no(std::span<const std::string> cells, const std::string& col
     has_yes = has_yes || mark == Mark::positive;
     has_no = has_no || mark == Mark::negative || mark == Mark::zero || mark == Mark::minus_one;
   }
-  return model != nullptr ? places_among({column}, model->label_names).front() != no_index
-                          : has_yes && has_no;
+  return has_yes && has_no;
 }
 
 ColumnType label_column_type(const Column& column, const LabelCells& cells,
@@ -68,10 +64,10 @@ ColumnType label_column_type(const Column& column, const LabelCells& cells,
   }
   if (type.kind == ColumnType::Kind::list && type.separator.empty()) {
     type.separator = usual_separator(cells.training());
-    const std::string mark = type.separator.empty() && reading.model == nullptr &&
-                                     std::ranges::none_of(cells.training(), is_bracketed_list)
-                                 ? likely_separator(cells.training())
-                                 : "";
+    const std::string mark =
+        type.separator.empty() && std::ranges::none_of(cells.training(), is_bracketed_list)
+            ? likely_separator(cells.training())
+            : "";
     if (!mark.empty()) {
       throw InputError(
           {reading.source.table->source},
@@ -92,9 +88,8 @@ std::string positional_label(const Column& column, std::size_t position) {
 /// Whether the cells are vectors such as [1, 0, 1], with a place for each label.
 bool holds_vectors(const Levels& levels, const LevelValues& values, const LabelCells& cells,
                    const LabelReading& reading) {
-  if (reading.model != nullptr) {
-    const std::vector<std::string>& names = reading.model->label_names;
-    return !names.empty() && names[0] == positional_label(levels.table.columns[levels.column], 0);
+  if (!reading.fitted.empty()) {
+    return reading.fitted[0] == positional_label(levels.table.columns[levels.column], 0);
   }
   const auto is_mark = [&](Index value) {
     const std::string name = lowercase(values.names[value]);
@@ -117,7 +112,7 @@ void read_vectors(const Levels& levels, const LevelValues& values, const LabelCe
                   const LabelReading& reading, Dataset& dataset) {
   const Column& about = levels.table.columns[levels.column];
   const std::size_t labels =
-      reading.model != nullptr ? reading.model->label_names.size() : values.of_level.front().size();
+      reading.fitted.empty() ? values.of_level.front().size() : reading.fitted.size();
   std::vector<Mark> of_value;
   for (const std::string& name : values.names) {
     of_value.push_back(mark_of_word(name, reading.plan.keys.unknown));
@@ -152,7 +147,7 @@ void read_vectors(const Levels& levels, const LevelValues& values, const LabelCe
 /// Whether a row with an empty cell has no label, or labels that nobody knows.
 bool blank_lists_are_negative(Index column, const LabelCells& cells, const LevelValues& values,
                               const LabelReading& reading) {
-  if (const std::optional<bool> given = blank_is_negative(reading)) {
+  if (const std::optional<bool> given = reading.plan.blank_is_negative) {
     return *given;
   }
   const Table& table = *reading.source.table;
@@ -266,7 +261,11 @@ bool holds_label_names(Index column, const LabelReading& reading) {
     return declared->has_values();
   }
   const LabelCells cells(column, reading);
-  if (spell_yes_and_no(cells.training(), name, reading.model)) {
+  if (!reading.fitted.empty()) {
+    return places_among({name}, reading.fitted).front() == no_index &&
+           are_label_names(cells.all, table, column);
+  }
+  if (spell_yes_and_no(cells.training())) {
     return false;
   }
   if (are_label_names(cells.training(), table, column)) {
@@ -289,7 +288,7 @@ ColumnType read_named_labels(Index column, const LabelReading& reading, Dataset&
   }
   drop_unknown_values(column, dataset.multiclass, reading, cells);
   respell_new_values(reading, cells);
-  if (dataset.multiclass) {
+  if (dataset.multiclass && reading.fitted.empty()) {
     check_are_classes(column, cells, reading);
   }
   ColumnType type = label_column_type(table.columns[column], cells, reading);
@@ -305,7 +304,7 @@ ColumnType read_named_labels(Index column, const LabelReading& reading, Dataset&
   if (blank_is_none) {
     dataset.reading.set("blank", "negative");
   }
-  if (dataset.multiclass && dataset.label_names.size() == 1 && reading.model == nullptr &&
+  if (dataset.multiclass && dataset.label_names.size() == 1 && reading.fitted.empty() &&
       !reading.plan.multiclass) {
     dataset.multiclass = false;
     context.note(

@@ -1,5 +1,4 @@
-#include "data/label_marks.hpp"
-
+// Label cells that say yes, no or nothing.
 #include <fmt/format.h>
 #include <unicode/unistr.h>
 
@@ -10,6 +9,7 @@
 #include <span>
 
 #include "data/columns.hpp"
+#include "data/label_values.hpp"
 #include "data/spelling.hpp"
 #include "support/system/memory.hpp"
 #include "support/text/text.hpp"
@@ -187,13 +187,13 @@ std::optional<Mark> evident_negative(std::span<const Mark> marks, std::size_t la
              : std::nullopt;
 }
 
+Mark other_number(Mark mark) { return mark == Mark::zero ? Mark::minus_one : Mark::zero; }
+
 void note_unknown_number(Mark unknown, const std::string& reason, const Context& context) {
   context.note(fmt::format(
       "{0} is read as an unknown label, as {1}; 'unknown: []' (--unknown '?') makes it negative",
       unknown == Mark::zero ? "0" : "-1", reason));
 }
-
-Mark other_number(Mark mark) { return mark == Mark::zero ? Mark::minus_one : Mark::zero; }
 
 /// Which of 0 and -1 means negative in these rows; the other means unknown. Empty if neither is
 /// used. `usual` is what means negative in the training rows, if these are test rows or new ones.
@@ -211,8 +211,8 @@ std::optional<Mark> negative_number(std::span<const Mark> marks, std::optional<M
     return used.has(Mark::zero) ? Mark::zero : used.has(Mark::minus_one) ? Mark::minus_one : usual;
   }
   const Table& table = *reading.source.table;
-  std::optional<Mark> negative = evident_negative(marks, columns.size(), table.unnamed);
-  if (!negative && reading.model == nullptr) {
+  const std::optional<Mark> negative = evident_negative(marks, columns.size(), table.unnamed);
+  if (!negative) {
     throw InputError(
         {table.source},
         fmt::format("the labels hold 0 in {} and -1 in {}, so which is negative? If -1 means "
@@ -220,16 +220,10 @@ std::optional<Mark> negative_number(std::span<const Mark> marks, std::optional<M
                     "both are negative, 'unknown: []' (--unknown '?')",
                     counted(used.count(Mark::zero), "cell"), used.count(Mark::minus_one)));
   }
-  // A model with no record of it is from a release that always read them so.
-  negative = negative.value_or(Mark::minus_one);
   note_unknown_number(other_number(*negative),
                       *negative == Mark::zero ? "0 is the negative" : "-1 is the negative",
                       reading.context);
   return negative;
-}
-
-const Value* stored_reading(const LabelReading& reading, const char* key) {
-  return reading.model != nullptr ? reading.model->reading.find(key) : nullptr;
 }
 
 }  // namespace
@@ -273,14 +267,6 @@ bool may_say_unknown(const std::string& cell) {
   return cell.size() < 24 && words.contains(bare_words(cell));
 }
 
-std::optional<bool> blank_is_negative(const LabelReading& reading) {
-  if (reading.plan.blank_is_negative || reading.model == nullptr) {
-    return reading.plan.blank_is_negative;
-  }
-  const Value* stored = stored_reading(reading, "blank");
-  return stored != nullptr && stored->text() == "negative";
-}
-
 Mark mark_of_word(const std::string& word, const std::optional<UnknownValues>& unknown) {
   if (const std::optional<SpelledNumber> number = read_spelled_number(word)) {
     return mark_of_number(number->value, unknown);
@@ -310,17 +296,15 @@ void allocate_truth(Dataset& dataset, std::size_t rows) {
 
 void truth_from_marks(const std::vector<Mark>& marks, const std::vector<Index>& columns,
                       const LabelReading& reading, Dataset& dataset) {
-  const std::size_t first_test =
-      reading.model != nullptr ? 0
-                               : std::min(marks.size(), reading.first_test_row * columns.size());
+  const std::size_t first_test = std::min(marks.size(), reading.first_test_row * columns.size());
   const std::span train = std::span(marks).first(first_test);
   const std::span test = std::span(marks).subspan(first_test);
-  const std::optional<bool> blank = blank_is_negative(reading);
+  const std::optional<bool> blank = reading.plan.blank_is_negative;
   if (!blank && std::ranges::count(train, Mark::blank) > 0) {
     check_blanks(train, columns, reading, dataset);
   }
   std::optional<Mark> negative;
-  if (const Value* stored = stored_reading(reading, "negative")) {
+  if (const Value* stored = dataset.reading.find("negative")) {
     negative = stored->text() == "0" ? Mark::zero : Mark::minus_one;
   }
   const auto decode = [&](std::span<const Mark> part, double* truth) {

@@ -1,3 +1,4 @@
+// Which values of a class column, or of a column of label lists, name a class or a label at all.
 #include "data/label_values.hpp"
 
 #include <fmt/format.h>
@@ -30,8 +31,8 @@ void replace_cells(const std::vector<std::string>& texts, LabelCells& cells) {
 
 /// The classes that new rows are expected to have.
 std::vector<std::string> known_values(const LabelReading& reading, const LabelCells& cells) {
-  return reading.model != nullptr ? reading.model->label_names
-                                  : std::vector(cells.training().begin(), cells.training().end());
+  return reading.fitted.empty() ? std::vector(cells.training().begin(), cells.training().end())
+                                : reading.fitted;
 }
 
 /// Whether the counts of neighbouring values rise and fall smoothly, from a thin tail to another.
@@ -104,13 +105,13 @@ bool are_measurements(const std::map<double, double>& rows_of_value) {
 LabelCells::LabelCells(Index column, const LabelReading& reading) {
   const Source& source = reading.source;
   const std::optional<UnknownValues>& unknown = reading.plan.keys.unknown;
-  const TextColumn text(*source.table, column);
+  const Levels text = levels_of(*source.table, column);
   Dictionary distinct;
-  std::vector<Index> places(text.levels.size(), no_index);
+  std::vector<Index> places(text.texts.size(), no_index);
   const auto place_of = [&](Index level) {
-    if (places[level] == no_index && !text.levels[level].empty() &&
-        !(unknown && unknown->has(text.levels[level]))) {
-      places[level] = distinct.add(text.levels[level]);
+    if (places[level] == no_index && !text.texts[level].empty() &&
+        !(unknown && unknown->has(text.texts[level]))) {
+      places[level] = distinct.add(text.texts[level]);
     }
     return places[level];
   };
@@ -120,7 +121,7 @@ LabelCells::LabelCells(Index column, const LabelReading& reading) {
     }
   }
   for (std::size_t row = 0; row < source.rows.size(); ++row) {
-    const double cell = source.rows[row] == no_index ? unknown_cell : text.cells[source.rows[row]];
+    const double cell = text.cell(source.rows[row]);
     of_row.push_back(std::isnan(cell) ? no_index : place_of(static_cast<Index>(cell)));
     blank.push_back(is_blank(cell));
     in_training = row < reading.first_test_row ? distinct.words().size() : in_training;
@@ -145,7 +146,7 @@ void drop_unknown_values(Index column, bool are_classes, const LabelReading& rea
   for (std::size_t at = 0; at < texts.size(); ++at) {
     const std::string& text = cells.all[at];
     const bool is_new = places[at] == no_index;
-    if (!is_new && reading.model != nullptr) {
+    if (!is_new && !reading.fitted.empty()) {
       continue;
     }
     bool is_doubtful = are_classes && (text == known_code || may_say_unknown(text));
@@ -192,7 +193,7 @@ void respell_new_values(const LabelReading& reading, LabelCells& cells) {
 void check_are_classes(Index column, const LabelCells& cells, const LabelReading& reading) {
   const Table& table = *reading.source.table;
   const Column& about = table.columns[column];
-  if (reading.model != nullptr || reading.plan.multiclass || about.type == Column::Type::nominal ||
+  if (reading.plan.multiclass || about.type == Column::Type::nominal ||
       reading.plan.keys.types.find_by_name(about.name) != nullptr) {
     return;
   }

@@ -1,9 +1,48 @@
-// Which values of a class column, or of a column of label lists, name a class or a label at all.
+// Label cells: marks that say yes or no, and names of labels or classes. read_targets() uses them.
 #pragma once
 
-#include "data/label_marks.hpp"
+#include "data/sources.hpp"
 
 namespace hgl {
+
+struct LabelReading {
+  const Source& source;
+  const DataPlan& plan;
+  /// The rows from this one on are test rows or new ones, and settle nothing for those before.
+  std::size_t first_test_row;
+  /// The labels of the model that will score the rows, if any.
+  const std::vector<std::string>& fitted;
+  const Context& context;
+  /// LoadOptions::listed.
+  std::optional<SparseLabels>* listed = nullptr;
+};
+
+/// What a label cell says. The meaning of `blank`, `zero` and `minus_one` depends on other cells.
+enum class Mark : std::uint8_t { unknown, blank, positive, negative, zero, minus_one, invalid };
+
+/// `Yes` for `Yes.` and `Ｙｅｓ`.
+std::string plain_spelling(const std::string& cell);
+
+/// `Unknown`, `not recorded`, `[Not Available]` and the like.
+bool says_unknown(const std::string& cell);
+/// `indeterminate` and the like, which some data means as a class.
+bool may_say_unknown(const std::string& cell);
+
+Mark mark_of_word(const std::string& word, const std::optional<UnknownValues>& unknown);
+
+/// The same for a cell that must be a label, which may also end in a full stop or be full-width.
+Mark mark_of_label_cell(const std::string& cell, const std::optional<UnknownValues>& unknown);
+
+/// All unknown, for the data set's label names.
+void allocate_truth(Dataset& dataset, std::size_t rows);
+
+/// Sets the truth from labels × rows marks. `columns` holds each label's column, for messages.
+void truth_from_marks(const std::vector<Mark>& marks, const std::vector<Index>& columns,
+                      const LabelReading& reading, Dataset& dataset);
+
+/// A label a column.
+void read_label_columns(const std::vector<Index>& columns, const LabelReading& reading,
+                        Dataset& dataset);
 
 /// A number beside two classes or more that looks like a code for none: scikit-learn's -1,
 /// SVMlight's 0 between -1 and 1, or a survey's 99 or -999. Empty if there is none.
@@ -35,5 +74,11 @@ void respell_new_values(const LabelReading& reading, LabelCells& cells);
 
 /// Stops at a class column that holds measurements or ids, unless the user has vouched for it.
 void check_are_classes(Index column, const LabelCells& cells, const LabelReading& reading);
+
+/// Whether the only label column holds names, rather than saying yes or no.
+bool holds_label_names(Index column, const LabelReading& reading);
+
+/// Sets the truth and the label names. Returns the type that reads the column the same way again.
+ColumnType read_named_labels(Index column, const LabelReading& reading, Dataset& dataset);
 
 }  // namespace hgl

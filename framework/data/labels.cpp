@@ -1,5 +1,4 @@
-#include "data/labels.hpp"
-
+// Finds the columns that hold the targets, and reads them as the truth.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,7 +8,8 @@
 #include "data/columns.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/label_lists.hpp"
+#include "data/label_values.hpp"
+#include "data/loader.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -53,7 +53,6 @@ void check_meka_end(const LabelReading& reading, const Dataset& dataset) {
     return;
   }
   Dataset other;
-  other.reading = Value::map();
   try {
     read_label_columns(meka_columns(table, true), reading, other);
   } catch (const InputError&) {
@@ -122,7 +121,8 @@ std::vector<Index> given_label_columns(const Table& table, const DataPlan& plan,
     return meka_columns(table);
   }
   std::vector<Index> columns = visible_columns(table);
-  if (columns.size() > 1 && !table.unnamed) {
+  std::erase(columns, table.id_column);
+  if (columns.size() > 1 && !table.unnamed && table.id_column == no_index) {
     std::erase(columns, plan.id.is_null()
                             ? guess_id_column(table, std::vector<bool>(table.columns.size()), true)
                             : choose_column(table, plan.id, true));
@@ -130,10 +130,98 @@ std::vector<Index> given_label_columns(const Table& table, const DataPlan& plan,
   return columns;
 }
 
+/// Replaces each label's number by that line of the part's `names` file, if it has one.
+void name_numbered_labels(const TablePart& labels, const Context& context, Dataset& dataset) {
+  if (labels.names.empty()) {
+    return;
+  }
+  const std::string source = labels.names.string();
+  const std::string text = read_text(labels.names, labels.encoding);
+  std::vector<std::string_view> names;
+  Lines lines(text, source);
+  for (std::string_view line; lines.next(line);) {
+    names.push_back(line);
+  }
+  // New rows may lack label 0, so the model keeps where the numbers start.
+  const char* const key = "labels from 0";
+  const bool from_0 =
+      std::ranges::count(dataset.label_names, "0") > 0 || dataset.reading.find(key) != nullptr;
+  if (from_0) {
+    dataset.reading.set(key, true);
+  }
+  Dictionary distinct;
+  for (std::string& label : dataset.label_names) {
+    const std::size_t place = read_count(label).value_or(no_index) - (from_0 ? 0 : 1);
+    if (place >= names.size() || names[place].empty()) {
+      throw InputError({source, place < names.size() ? place + 1 : 0},
+                       fmt::format("it has no name for label {}; its first line names label {}",
+                                   in_quotes(label), from_0 ? 0 : 1));
+    }
+    if (distinct.find(names[place]) != no_index) {
+      throw InputError({source, place + 1},
+                       fmt::format("two labels are named {}; rename one", in_quotes(names[place])));
+    }
+    distinct.add(names[place]);
+    label = names[place];
+  }
+  if (names.size() > dataset.label_names.size()) {
+    context.note(fmt::format("the first line of {} is taken as the name of label {}", source,
+                             from_0 ? 0 : 1));
+  }
+}
+
+/// Returns the type of the columns.
+ColumnType read_truth(const std::vector<Index>& columns, const LabelReading& reading,
+                      Dataset& dataset) {
+  const DataPlan& plan = reading.plan;
+  const Table& table = *reading.source.table;
+  ColumnType type{ColumnType::Kind::flag};
+  dataset.multiclass = plan.multiclass.value_or(plan.has_class);
+  if (columns.size() == 1 &&
+      (plan.has_class || dataset.multiclass || (table.libsvm_labels && columns.front() == 0) ||
+       holds_label_names(columns.front(), reading))) {
+    type = read_named_labels(columns.front(), reading, dataset);
+  } else {
+    read_label_columns(columns, reading, dataset);
+    if (!plan.labels && table.meka_labels != 0 && reading.fitted.empty()) {
+      check_meka_end(reading, dataset);
+    }
+  }
+  if (plan.blank_is_negative.value_or(false)) {
+    dataset.reading.set("blank", "negative");
+  }
+  if (dataset.multiclass) {
+    check_one_class_a_row(reading.source, columns.front(), dataset);
+  }
+  return type;
+}
+
+/// Puts the truth in the order of the fitted labels. One that the new data lacks is unknown, unless
+/// its rows `deny_others` by naming their own.
+void align_labels(const std::vector<std::string>& fitted, bool deny_others, Dataset& dataset) {
+  const std::vector<Index> places = places_among(dataset.label_names, fitted);
+  const arma::mat given = std::move(dataset.truth);
+  dataset.label_names = fitted;
+  allocate_truth(dataset, given.n_cols);
+  for (std::size_t row = 0; row < given.n_cols; ++row) {
+    const std::span cells(column_start(given, row), given.n_rows);
+    if (deny_others && std::ranges::any_of(cells, [](double cell) { return cell != 0; })) {
+      dataset.truth.col(row).fill(-1);
+    }
+    for (std::size_t label = 0; label < cells.size(); ++label) {
+      if (places[label] != no_index) {
+        dataset.truth(places[label], row) = cells[label];
+      }
+    }
+  }
+}
+
 }  // namespace
 
-std::vector<Index> find_label_columns(const Table& table, const DataPlan& plan,
-                                      const StoredTable* model, const Context& context) {
+std::vector<Index> find_target_columns(const Table& table, const Loader& loader) {
+  const DataPlan& plan = loader.plan;
+  const Context& context = loader.context;
+  const StoredTable* model = loader.options.model;
   if (plan.labels) {
     std::vector<Index> columns = given_label_columns(table, plan, model != nullptr);
     const auto is_ignored = [&](Index column) {
@@ -172,47 +260,39 @@ std::vector<Index> find_label_columns(const Table& table, const DataPlan& plan,
   return columns;
 }
 
-ColumnType read_truth(const std::vector<Index>& columns, const LabelReading& reading,
-                      Dataset& dataset) {
-  const DataPlan& plan = reading.plan;
-  const Table& table = *reading.source.table;
-  ColumnType type{ColumnType::Kind::flag};
-  dataset.multiclass = plan.multiclass.value_or(plan.has_class);
-  if (columns.size() == 1 &&
-      (plan.has_class || dataset.multiclass || (table.libsvm_labels && columns.front() == 0) ||
-       holds_label_names(columns.front(), reading))) {
-    type = read_named_labels(columns.front(), reading, dataset);
-  } else {
-    read_label_columns(columns, reading, dataset);
-    if (!plan.labels && table.meka_labels != 0 && reading.model == nullptr) {
-      check_meka_end(reading, dataset);
-    }
+void read_targets(Loader& loader, const std::vector<std::string>& fitted_labels) {
+  const std::vector<Index>& columns = loader.target_columns;
+  const Sources& sources = loader.sources;
+  Dataset& dataset = loader.dataset;
+  const bool fitted_classes = dataset.multiclass;
+  ColumnType type;
+  if (!columns.empty()) {
+    const Source& source = *sources.labels;
+    const std::size_t training_rows =
+        fitted_labels.empty() ? sources.train_rows.value_or(source.rows.size()) : 0;
+    type = read_truth(
+        columns,
+        {source, loader.plan, training_rows, fitted_labels, loader.context, loader.options.listed},
+        dataset);
+    name_numbered_labels(loader.plan.labels.value_or(TablePart()), loader.context, dataset);
+  } else if (!sources.all.empty()) {
+    dataset.truth.set_size(0, sources.all.front().rows.size());
   }
-  if (plan.blank_is_negative.value_or(false)) {
-    dataset.reading.set("blank", "negative");
+  for (const Index column : columns) {
+    loader.use({sources.labels, column}, type.name(), dataset.multiclass ? "class" : "label");
   }
-  if (dataset.multiclass) {
-    check_one_class_a_row(reading.source, columns.front(), dataset);
-  }
-  return type;
-}
-
-void align_labels(const StoredTable& model, bool are_named, Dataset& dataset) {
-  const std::vector<Index> places = places_among(dataset.label_names, model.label_names);
-  const arma::mat given = std::move(dataset.truth);
-  dataset.label_names = model.label_names;
-  dataset.multiclass = model.multiclass;
-  allocate_truth(dataset, given.n_cols);
-  for (std::size_t row = 0; row < given.n_cols; ++row) {
-    const std::span cells(column_start(given, row), given.n_rows);
-    if ((are_named || model.multiclass) &&
-        std::ranges::any_of(cells, [](double cell) { return cell != 0; })) {
-      dataset.truth.col(row).fill(-1);
-    }
-    for (std::size_t label = 0; label < cells.size(); ++label) {
-      if (places[label] != no_index) {
-        dataset.truth(places[label], row) = cells[label];
-      }
+  if (!fitted_labels.empty()) {
+    dataset.multiclass = fitted_classes;
+    align_labels(fitted_labels, type.has_values() || fitted_classes, dataset);
+  } else if (type.has_values() && !sources.labels->table->unnamed &&
+             !sources.labels->table->libsvm_labels) {
+    // New data names its labels in the same column, and in the same way.
+    const std::string& name = sources.labels->table->columns[columns.front()].name;
+    Value types = dataset.reading.find("types") != nullptr ? dataset.reading.at("types") : Value();
+    types.set(name, type.description());
+    dataset.reading.set("types", std::move(types));
+    if (sources.labels == sources.main) {
+      dataset.reading.set(dataset.multiclass ? "class" : "labels", Value::list({name}));
     }
   }
 }

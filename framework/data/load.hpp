@@ -13,22 +13,27 @@
 
 namespace hgl {
 
+struct SparseLabels;
 struct StoredTable;
+
+/// Labels are kept as lists from this many labels × rows, if LoadOptions::listed allows it.
+inline constexpr std::size_t cells_worth_listing = 20'000'000;
 
 struct LoadOptions {
   /// Where relative paths are looked for after the folder of the file that names them.
   Path data_dir;
-  /// Set for rows that a model will score, which then get its views, labels and hyperedges.
+  /// Set by load_new_rows(), so that ids and text are found where the model had them.
   const StoredTable* model = nullptr;
   /// Whether the data may name no labels (truth then has no rows), or know none.
   bool labels_optional = false;
-  /// Whether a column that is plainly an id becomes the id, though nobody said so.
-  bool guess_id = true;
   /// Tables in memory, whose keys may stand wherever the description names a table's file.
   std::map<std::string, std::shared_ptr<const Table>> tables = {};
   /// Adds what the caller holds apart from the tables: labels, ids, groups, edges, a split. It is
   /// called once the rows are known, before groups are guessed and views are built.
   std::function<void(Dataset&)> fill_in = {};
+  /// If not null, it takes many labels that one column names. The data set's truth is then one
+  /// label, which every labelled row has.
+  std::optional<SparseLabels>* listed = nullptr;
 };
 
 /// Checks keys, types and that the files exist, without reading the data. Returns those files.

@@ -1,7 +1,6 @@
 // Columns that relate rows to each other: the group, the date that splits them, and hyperedges.
 #pragma once
 
-#include "data/column_uses.hpp"
 #include "data/stored_columns.hpp"
 
 namespace hgl {
@@ -23,8 +22,9 @@ struct FoundColumn {
 };
 
 struct RowColumns {
-  /// For a model's new rows, any of them may be absent. None may be a label.
-  RowColumns(const TableKeys& keys, const Sources& sources, const StoredTable* model);
+  RowColumns() = default;
+  /// With `optional`, any of them may be absent. None may be a label.
+  RowColumns(const TableKeys& keys, const Sources& sources, bool optional);
 
   bool includes(const Source& source, Index column) const;
 
@@ -32,18 +32,5 @@ struct RowColumns {
   std::optional<FoundColumn> split_by;
   std::map<std::string, FoundColumn> hyperedges;
 };
-
-/// The rule for `split: {by, from}`. Either side of it may be empty.
-SplitRule split_by_column(const FoundColumn& by, const TableKeys& keys, ColumnUses& uses,
-                          const Context& context, const Dataset& dataset);
-
-/// A hyperedge for each value of a column, or each item of a list.
-void add_column_hyperedges(const RowColumns& found, const DeclaredTypes& types, ColumnUses& uses,
-                           const Context& context, Dataset& dataset);
-
-/// The model's own hyperedges, in its order, each with the new rows that name it. A set whose
-/// column is absent is left out.
-void join_stored_hyperedges(const RowColumns& found, const StoredTable& model,
-                            const Context& context, Dataset& dataset);
 
 }  // namespace hgl

@@ -4,23 +4,23 @@
 
 #include <algorithm>
 #include <hgl/sampling.hpp>
+#include <hgl/toolkit/label_blocks.hpp>
 #include <set>
 
-#include "data/listed_labels.hpp"
-#include "data/table.hpp"
+#include "data/cells/dates.hpp"
+#include "data/formats/edge_files.hpp"
+#include "data/formats/text_file.hpp"
+#include "data/guess_type.hpp"
+#include "data/loader.hpp"
+#include "data/typed_cells.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
 
 std::vector<Index> rows_with_truth(const Dataset& dataset) {
-  std::vector<Index> rows;
-  for (Index row = 0; row < dataset.rows(); ++row) {
-    const double* cells = column_start(dataset.truth, row);
-    if (std::any_of(cells, cells + dataset.truth.n_rows, [](double cell) { return cell != 0; })) {
-      rows.push_back(row);
-    }
-  }
+  std::vector<Index> rows = first_numbers(dataset.rows());
+  std::erase_if(rows, [&](Index row) { return !dataset.is_labelled(row); });
   return rows;
 }
 
@@ -117,7 +117,69 @@ Split split_by_labels(const Dataset& dataset, const Truth& truth, std::size_t re
   return split;
 }
 
+/// The rule for `split: {by, from}`.
+SplitRule split_by_column(const FoundColumn& by, Loader& loader) {
+  const TableKeys& keys = loader.plan.keys;
+  const std::string& first = keys.split_from.text();
+  TypedColumn column{by.name()};
+  if (keys.types.is(by.name(), ColumnType::Kind::date)) {
+    column.type = *keys.types.find(by.name());
+  } else if (!parse_number(first) ||
+             guess_words(by.table(), by.column).type.kind == ColumnType::Kind::date) {
+    column.type.kind = ColumnType::Kind::date;
+  }
+  const Levels levels = levels_of(by.table(), by.column);
+  learn_column(levels, column, loader.context);
+  const std::vector<double> values = numbers_of(levels, column, loader.context);
+  const std::optional<double> from = column.type.kind == ColumnType::Kind::date
+                                         ? read_date(first, column.type.order)
+                                         : parse_number(first);
+  if (!from) {
+    throw InputError(keys.split_from.location(),
+                     "'from' must be a date such as 2025-12-01, or a number for a column of "
+                     "numbers, not " +
+                         in_quotes(first));
+  }
+  loader.use(by, column.type.name(), "split");
+
+  SplitRule rule{SplitRule::Type::listed, {{}}};
+  for (Index row = 0; row < loader.dataset.rows(); ++row) {
+    const Index own = by.source->rows[row];
+    const double level = levels.cell(own);
+    if (std::isnan(level)) {
+      throw InputError(
+          own == no_index ? Location{by.table().source} : by.table().locate(own, by.column),
+          fmt::format("row {} has no value in column {}, by which the rows are split",
+                      in_quotes(loader.dataset.id(row)), in_quotes(by.name())));
+    }
+    (values[static_cast<Index>(level)] < *from ? rule.train_rows[0] : rule.test_rows)
+        .push_back(row);
+  }
+  // New rows may well all be later.
+  if (const bool all_train = rule.test_rows.empty();
+      (all_train || rule.train_rows[0].empty()) && loader.options.model == nullptr) {
+    throw InputError(keys.split_from.location(),
+                     fmt::format("{} row is before {} in column {}, which leaves no {} rows",
+                                 all_train ? "every" : "no", in_quotes(first), in_quotes(by.name()),
+                                 all_train ? "test" : "training"));
+  }
+  return rule;
+}
+
 }  // namespace
+
+void read_split(Loader& loader) {
+  SplitRule& rule = loader.dataset.split;
+  const std::optional<FoundColumn>& by = loader.row_columns.split_by;
+  rule = by ? split_by_column(*by, loader) : loader.plan.split;
+  for (const Path& file : loader.plan.train_row_files) {
+    rule.train_rows.push_back(
+        parse_row_numbers(read_text(file), file.string(), loader.dataset.rows()));
+  }
+  if (rule.type == SplitRule::Type::none && loader.sources.train_rows) {
+    rule = {SplitRule::Type::listed, {first_numbers(*loader.sources.train_rows)}};
+  }
+}
 
 std::vector<Index> without_groups_of(std::vector<Index> rows, const std::vector<Index>& others,
                                      const std::vector<Index>& groups) {
@@ -128,7 +190,9 @@ std::vector<Index> without_groups_of(std::vector<Index> rows, const std::vector<
   return rows;
 }
 
-void keep_groups_whole(const Context& context, Dataset& dataset) {
+void keep_groups_whole(Loader& loader) {
+  const Context& context = loader.context;
+  Dataset& dataset = loader.dataset;
   SplitRule& rule = dataset.split;
   if (dataset.groups.empty() || rule.type != SplitRule::Type::listed) {
     return;

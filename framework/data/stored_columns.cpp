@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include "data/columns.hpp"
-#include "data/groups.hpp"
 #include "data/guess_type.hpp"
 #include "support/text/text.hpp"
 #include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {
+
+/// That of the model file. migrated() marks what an earlier one holds with its own.
+constexpr double table_format = 3;
 
 void require_sound_model(bool holds) {
   if (!holds) {
@@ -27,7 +29,7 @@ double row_key(std::string_view kind, std::string_view text) {
 }
 
 double row_key(const Dataset& dataset, Index row) {
-  return static_cast<double>(features_key(dataset, row) >> 12U);
+  return static_cast<double>(dataset.features_key(row) >> 12U);
 }
 
 /// Ids such as 1, 2, 3 start again in every file, and then name other rows.
@@ -52,7 +54,7 @@ arma::mat keys_of_labelled_rows(const Dataset& dataset, const Split& split) {
       !dataset.ids.empty() && (distinct.size() == 1 || !ids_count_rows(dataset.ids));
   std::set<double> keys;
   for (const Index row : split.train) {
-    if (dataset.truth.n_rows == 0 || dataset.truth.col(row).is_zero()) {
+    if (!dataset.is_labelled(row)) {
       continue;
     }
     if (features_tell) {
@@ -95,14 +97,14 @@ arma::mat ranges_of_measurements(const View& view, const ViewSource& source) {
 }
 
 /// The values are not stored again, as the features' names hold them.
-State remember_view(const View& view, const ViewSource& source) {
+State with_columns(State state, const std::vector<TypedColumn>& typed) {
   std::vector<std::string> names;
   std::vector<std::string> types;
   std::vector<Index> firsts;
   std::vector<Index> widths;
   std::vector<std::string> units;
   State missing;
-  for (const TypedColumn& column : source.typed) {
+  for (const TypedColumn& column : typed) {
     if (!column.missing.empty()) {
       missing.put(std::to_string(column.first), arma::mat(column.missing));
     }
@@ -112,13 +114,7 @@ State remember_view(const View& view, const ViewSource& source) {
     firsts.push_back(column.first);
     widths.push_back(column.width());
   }
-  State state;
-  return state.put("name", std::vector{view.name})
-      .put("features", source.feature_names)
-      .put("means", arma::mat(view_means({view})))
-      .put("sparse", view.features.is_sparse() ? 1.0 : 0.0)
-      .put("ranges", ranges_of_measurements(view, source))
-      .put("units", std::move(units))
+  return state.put("units", std::move(units))
       .put("missing", std::move(missing))
       .put("typed", std::move(names))
       .put("types", std::move(types))
@@ -126,28 +122,24 @@ State remember_view(const View& view, const ViewSource& source) {
       .put_indices("widths", widths);
 }
 
-StoredView recall_view(const State& state) {
+StoredView recall_view(const State& state, int latest_year) {
   const std::vector<std::string>& features = state.texts("features");
   require_sound_model(state.texts("name").size() == 1 &&
                       state.matrix("means").n_elem == features.size());
   StoredView view{state.texts("name")[0],
                   {features},
-                  {arma::vectorise(state.matrix("means")), state.number("sparse") != 0}};
-  if (!state.has("typed")) {
-    const arma::mat& indicators = state.matrix("indicators");
-    require_sound_model(indicators.n_elem == features.size());
-    view.is_indicator.emplace(indicators.begin(), indicators.end());
-    return view;
-  }
+                  arma::vectorise(state.matrix("means")),
+                  state.number("sparse") != 0};
   const std::vector<std::string>& names = state.texts("typed");
   const std::vector<std::string>& types = state.texts("types");
   const std::vector<Index> firsts = state.indices("firsts", features.size());
   const std::vector<Index> widths = state.indices("widths", features.size() + 1);
   require_sound_model(types.size() == names.size() && firsts.size() == names.size() &&
-                      widths.size() == names.size());
+                      widths.size() == names.size() && state.texts("units").size() == names.size());
   std::size_t end = 0;
   for (std::size_t at = 0; at < names.size(); ++at) {
-    TypedColumn column{names[at], stored_type(types[at]), {}, firsts[at]};
+    TypedColumn column{names[at], stored_type(types[at]),   {},         firsts[at],
+                       {},        state.texts("units")[at], latest_year};
     require_sound_model(column.first >= end && widths[at] > 0);
     end = column.first + widths[at];
     require_sound_model(end <= features.size());
@@ -155,19 +147,13 @@ StoredView recall_view(const State& state) {
       require_sound_model(features[value].size() > column.name.size());
       column.values.push_back(features[value].substr(column.name.size() + 1));
     }
-    if (!state.has("units")) {
-      column.latest_year = 2068;
-    } else {
-      require_sound_model(state.texts("units").size() == names.size());
-      column.unit = state.texts("units")[at];
-      if (const std::string key = std::to_string(column.first); state.nested("missing").has(key)) {
-        const arma::mat& codes = state.nested("missing").matrix(key);
-        column.missing.assign(codes.begin(), codes.end());
-      }
+    if (const std::string key = std::to_string(column.first); state.nested("missing").has(key)) {
+      const arma::mat& codes = state.nested("missing").matrix(key);
+      column.missing.assign(codes.begin(), codes.end());
     }
     view.source.typed.push_back(std::move(column));
   }
-  const arma::mat ranges = state.has("ranges") ? state.matrix("ranges") : arma::mat(3, 0);
+  const arma::mat& ranges = state.matrix("ranges");
   require_sound_model(ranges.n_rows == 3);
   for (Index at = 0; at < ranges.n_cols; ++at) {
     require_sound_model(ranges(0, at) >= 0 && ranges(0, at) < features.size());
@@ -176,54 +162,73 @@ StoredView recall_view(const State& state) {
   return view;
 }
 
-/// Release 1.0 named a category's features "column=value", where either may hold a `=` itself.
-std::vector<TypedColumn> columns_of_first_release(const StoredView& view, const Table& fresh) {
-  std::set<std::string> names;
-  for (const Index column : visible_columns(fresh)) {
-    names.insert(loose_name(fresh.columns[column].name));
-  }
+/// Format 1 only marks a category's features, and names them "column=value". A `=` in brackets or
+/// in a comparison, as in `age>=50=yes`, is part of the column's name.
+std::vector<TypedColumn> categories_of_format_1(const State& view) {
+  const std::vector<std::string>& features = view.texts("features");
+  const arma::mat& indicators = view.matrix("indicators");
+  require_sound_model(indicators.n_elem == features.size());
   std::vector<TypedColumn> columns;
-  for (std::size_t dimension = 0; dimension < view.source.feature_names.size(); ++dimension) {
-    const std::string& feature = view.source.feature_names[dimension];
-    std::size_t equals = feature.find('=');
-    if (!(*view.is_indicator)[dimension] || equals == std::string::npos) {
-      columns.push_back({feature, {}, {}, dimension});
+  for (std::size_t at = 0; at < features.size(); ++at) {
+    const std::string& feature = features[at];
+    std::size_t end = indicators[at] != 0 ? feature.find('=') : std::string::npos;
+    if (end == std::string::npos) {
       continue;
     }
-    std::size_t fitting = equals;
-    while (fitting != std::string::npos &&
-           !names.contains(loose_name(feature.substr(0, fitting)))) {
-      fitting = feature.find('=', fitting + 1);
+    while (end > 0 && end != feature.rfind('=') &&
+           (feature.find_first_of("<>", end - 1) == end - 1 ||
+            std::count(feature.data(), &feature[end], '(') >
+                std::count(feature.data(), &feature[end], ')'))) {
+      end = feature.find('=', end + 1);
     }
-    equals = fitting == std::string::npos ? equals : fitting;
-    const std::string name = feature.substr(0, equals);
-    if (columns.empty() || columns.back().name != name || columns.back().values.empty()) {
-      columns.push_back({name, {ColumnType::Kind::category}, {}, dimension});
+    if (columns.empty() || columns.back().name != feature.substr(0, end) ||
+        columns.back().first + columns.back().width() != at) {
+      columns.push_back({feature.substr(0, end), {ColumnType::Kind::category}, {}, at});
     }
-    columns.back().values.push_back(feature.substr(equals + 1));
+    columns.back().values.push_back(feature.substr(end + 1));
   }
   return columns;
 }
 
-}  // namespace
-
-std::vector<TypedColumn> StoredView::columns(const Table& fresh) const {
-  if (is_indicator) {
-    return columns_of_first_release(*this, fresh);
+/// The table of a model of an earlier format, laid out as in the present one.
+State lifted_table(State table) {
+  const double format = table.number("format");
+  if (format >= table_format) {
+    return table;
   }
-  std::vector<TypedColumn> all;
-  auto typed = source.typed.begin();
-  for (std::size_t first = 0; first < source.feature_names.size(); first += all.back().width()) {
-    const bool is_typed = typed != source.typed.end() && typed->first == first;
-    all.push_back(is_typed ? *typed++ : TypedColumn{source.feature_names[first], {}, {}, first});
+  if (format <= 1) {
+    table.put("hyperedges", State())
+        .put("other columns", std::vector<std::string>())
+        .put("keys", std::vector<std::string>{"{}"});
   }
-  return all;
+  State views;
+  for (const auto& item : table.nested("views").items()) {
+    State view = table.nested("views").nested(item.first);
+    view = format <= 1 ? with_columns(view, categories_of_format_1(view)) : view;
+    views.put(item.first, view.put("units", std::vector<std::string>(view.texts("typed").size()))
+                              .put("missing", State())
+                              .put("ranges", arma::mat(3, 0)));
+  }
+  std::vector<double> keys;
+  if (const std::vector<std::string>& ids = table.texts("ids"); !ids_count_rows(ids)) {
+    std::ranges::for_each(ids, [&](const std::string& id) { keys.push_back(row_key("id", id)); });
+  }
+  return table.put("views", views).put("row keys", arma::mat(keys)).put("latest year", 2068.0);
 }
+
+}  // namespace
 
 State remember_table(const Dataset& dataset, const Split& split) {
   State views;
-  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
-    views.put(std::to_string(view), remember_view(dataset.views[view], dataset.sources[view]));
+  for (std::size_t at = 0; at < dataset.views.size(); ++at) {
+    const View& view = dataset.views[at];
+    const ViewSource& source = dataset.sources[at];
+    views.put(std::to_string(at), with_columns({}, source.typed)
+                                      .put("name", std::vector{view.name})
+                                      .put("features", source.feature_names)
+                                      .put("means", arma::mat(view_means({view})))
+                                      .put("sparse", view.features.is_sparse() ? 1.0 : 0.0)
+                                      .put("ranges", ranges_of_measurements(view, source)));
   }
   State sets;
   for (const auto& [name, column] : dataset.column_hyperedges) {
@@ -240,7 +245,9 @@ State remember_table(const Dataset& dataset, const Split& split) {
   arma::mat positives = visible_task(dataset, split).labels;
   positives.replace(-1, 0);
   State state;
-  state.put("views", std::move(views))
+  state.put("format", table_format)
+      .put("latest year", 0.0)
+      .put("views", std::move(views))
       .put("ids", dataset.ids)
       .put("positives", Features(arma::sp_mat(positives)))
       .put("row keys", keys_of_labelled_rows(dataset, split))
@@ -253,7 +260,8 @@ State remember_table(const Dataset& dataset, const Split& split) {
   return state;
 }
 
-StoredTable::StoredTable(const State& state) {
+StoredTable::StoredTable(const State& saved) {
+  const State state = lifted_table(saved);
   const auto know = [&](const TypedColumn& column) {
     known_columns.insert(loose_name(column.name));
     if (column.type.kind != ColumnType::Kind::flag &&
@@ -267,15 +275,13 @@ StoredTable::StoredTable(const State& state) {
   ids = state.texts("ids");
   rows = state.features("positives").instances();
   require_sound_model(ids.empty() || ids.size() == rows);
-  if (state.has("row keys")) {
-    row_keys.insert(state.matrix("row keys").begin(), state.matrix("row keys").end());
-  } else if (!ids_count_rows(ids)) {
-    std::ranges::for_each(ids, [&](const std::string& id) { row_keys.insert(row_key("id", id)); });
-  }
+  row_keys.insert(state.matrix("row keys").begin(), state.matrix("row keys").end());
+  const double latest_year = state.number("latest year");
+  require_sound_model(latest_year >= 0 && latest_year <= 9999);
   const State& stored_views = state.nested("views");
   for (std::size_t at = 0; at < stored_views.items().size(); ++at) {
-    const StoredView& view =
-        views.emplace_back(recall_view(stored_views.nested(std::to_string(at))));
+    const StoredView& view = views.emplace_back(
+        recall_view(stored_views.nested(std::to_string(at)), static_cast<int>(latest_year)));
     std::ranges::for_each(view.source.typed, know);
     for (const std::string& feature : view.source.feature_names) {
       if (is_named_as_id(feature)) {
@@ -288,9 +294,6 @@ StoredTable::StoredTable(const State& state) {
     require_sound_model(state.texts("id column").size() == 1);
     id_column = state.texts("id column")[0];
   }
-  if (!state.has("keys")) {
-    return;
-  }
   require_sound_model(state.texts("keys").size() == 1);
   reading = parse_yaml(state.texts("keys")[0], "model");
   for (const std::string& name : state.texts("other columns")) {
@@ -302,34 +305,6 @@ StoredTable::StoredTable(const State& state) {
     require_sound_model(column.size() == 2 && stored_type(column[1]).has_values());
     know(hyperedges[item.first] = {column[0], stored_type(column[1]), set.texts("values")});
   }
-}
-
-Value StoredTable::complete(Value description) const {
-  if (!description.is_map() || !reading.is_map()) {
-    return description;
-  }
-  const auto is_given = [&](const char* key) { return given_in(description, key) != nullptr; };
-  if (const Value* stored = reading.find("types"); stored != nullptr) {
-    Value types = *stored;
-    if (is_given("types")) {
-      for (const auto& [name, type] : description.at("types").entries()) {
-        types.set(name, type);
-      }
-    }
-    description.set("types", std::move(types));
-  }
-  const bool finds_labels = is_given("data") || is_given("train");
-  const bool names_labels = is_given("labels") || is_given("class");
-  std::vector keys{"unknown", "missing", "decimal", "group"};
-  if (finds_labels && !names_labels) {
-    keys.insert(keys.end(), {"labels", "class", "task"});
-  }
-  for (const char* key : keys) {
-    if (!is_given(key) && reading.find(key) != nullptr) {
-      description.set(key, reading.at(key));
-    }
-  }
-  return description;
 }
 
 std::vector<Index> StoredTable::fitted_among(const Dataset& fresh) const {

@@ -4,29 +4,23 @@
 #include <hgl/state.hpp>
 #include <unordered_set>
 
-#include "data/view_builder.hpp"
+#include "data/sources.hpp"
 
 namespace hgl {
 
 struct StoredView {
   std::string name;
   ViewSource source;
-  ViewDefaults defaults;
+  /// What fills a gap in each dimension.
+  arma::vec means;
+  bool sparse = false;
   /// The least and the greatest value of each dimension that holds measurements.
   std::map<Index, std::pair<double, double>> ranges = {};
-  /// Set for a model of release 1.0, which only says which dimensions stand for a category's value.
-  std::optional<std::vector<bool>> is_indicator = {};
-
-  /// Every column, plain numbers too, in the order of their dimensions.
-  std::vector<TypedColumn> columns(const Table& fresh) const;
 };
 
 struct StoredTable {
-  /// From remember_table().
-  explicit StoredTable(const State& state);
-
-  /// The description of new data, with the model's keys where it gives none of its own.
-  Value complete(Value description) const;
+  /// From remember_table(), of this release or an earlier one.
+  explicit StoredTable(const State& saved);
 
   /// The rows of new data that repeat a labelled fitted row, or share its id or its group.
   std::vector<Index> fitted_among(const Dataset& fresh) const;
@@ -55,5 +49,10 @@ struct StoredTable {
 
 /// For Model::with_attachment().
 State remember_table(const Dataset& dataset, const Split& split = {});
+
+/// New data with the model's views, labels and hyperedges. Its columns are matched by name, and
+/// read as the stored types.
+Dataset load_new_rows(const StoredTable& model, const Value& description, LoadOptions options,
+                      const Context& context);
 
 }  // namespace hgl

@@ -76,37 +76,25 @@ std::vector<double> read_date_levels(const Levels& levels, const TypedColumn& co
   return days;
 }
 
-/// Those with no place are dropped, and only words are counted more than once.
-std::vector<std::vector<Index>> renumber_values(LevelValues values,
-                                                const std::vector<Index>& places,
-                                                const ColumnType& type) {
-  for (std::vector<Index>& held : values.of_level) {
-    std::ranges::transform(held, held.begin(), [&](Index value) { return places[value]; });
-    std::erase(held, no_index);
-    std::ranges::sort(held);
-    if (type.kind != ColumnType::Kind::text) {
-      held.erase(std::unique(held.begin(), held.end()), held.end());
-    }
-  }
-  return std::move(values.of_level);
-}
-
 }  // namespace
 
-TextColumn::TextColumn(const Table& table, Index column) : cells(table.rows()) {
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    cells[row] = table.cell(row, column);
-  }
+Levels levels_of(const Table& table, Index column) {
   if (table.columns[column].type != Column::Type::number) {
-    levels = table.columns[column].levels;
-    return;
+    return {table, column, table.columns[column].levels};
   }
   Dictionary distinct;
-  const std::vector<std::string> texts = table.texts(column);
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    cells[row] = std::isnan(cells[row]) ? cells[row] : distinct.add(texts[row]);
+  std::vector<double> cells;
+  for (const std::string& text : table.texts(column)) {
+    const double cell = table.cell(cells.size(), column);
+    cells.push_back(std::isnan(cell) ? cell : distinct.add(text));
   }
-  levels = distinct.words();
+  return {table, column, distinct.words(), std::move(cells)};
+}
+
+Levels levels_for(const Table& table, Index column, const ColumnType& type) {
+  return type.kind == ColumnType::Kind::number || type.kind == ColumnType::Kind::flag
+             ? Levels{table, column, table.columns[column].levels}
+             : levels_of(table, column);
 }
 
 void Levels::refuse(Index level, const std::string& cause) const {
@@ -166,20 +154,6 @@ LevelValues values_in(const Levels& levels, const ColumnType& type, const Contex
   return values;
 }
 
-void warn_of_other_separator(const std::string& column, const std::vector<std::string>& cells,
-                             const Context& context) {
-  if (std::ranges::any_of(cells, is_bracketed_list)) {
-    return;
-  }
-  if (const std::string mark = likely_separator(cells); !mark.empty()) {
-    context.warn(
-        fmt::format("each cell of column {} is read as one name; if {} parts several, set "
-                    "'{}'",
-                    in_quotes(column), mark == " " ? "a space" : in_quotes(mark),
-                    type_setting(column, {ColumnType::Kind::list, mark})));
-  }
-}
-
 void learn_column(const Levels& levels, TypedColumn& column, const Context& context) {
   ColumnType& type = column.type;
   if (type.kind == ColumnType::Kind::date && type.order == DateOrder::unknown) {
@@ -231,7 +205,16 @@ std::vector<std::vector<Index>> match_values(const Levels& levels, const TypedCo
       places[at] = by_number.find(*number)->second;
     }
   }
-  return renumber_values(std::move(values), places, column.type);
+  for (std::vector<Index>& held : values.of_level) {
+    std::ranges::transform(held, held.begin(), [&](Index value) { return places[value]; });
+    std::erase(held, no_index);
+    std::ranges::sort(held);
+    // Only words count more than once.
+    if (column.type.kind != ColumnType::Kind::text) {
+      held.erase(std::unique(held.begin(), held.end()), held.end());
+    }
+  }
+  return std::move(values.of_level);
 }
 
 }  // namespace hgl

@@ -6,24 +6,28 @@
 
 namespace hgl {
 
-/// Any column as text. A cell is the place of its text among the levels, or NaN as in a Table.
-struct TextColumn {
-  TextColumn(const Table& table, Index column);
-
-  std::vector<std::string> levels;
-  std::vector<double> cells;
-};
-
-/// A column's distinct texts, and where to point if one is wrong.
+/// A column's distinct texts.
 struct Levels {
   const Table& table;
   Index column;
-  const std::vector<std::string>& texts;
+  std::vector<std::string> texts = {};
+  /// If not empty, it stands in for the table's cells.
+  std::vector<double> recoded = {};
 
   const std::string& name() const { return table.columns[column].name; }
+  /// The place of a row's text or, with no texts, its number. NaN for a gap, and for no_index.
+  double cell(Index row) const {
+    return row == no_index ? unknown_cell
+                           : (recoded.empty() ? table.cell(row, column) : recoded[row]);
+  }
   /// Throws at the first cell that holds this level. One that is only declared is no fault.
   void refuse(Index level, const std::string& cause) const;
 };
+
+/// Any column as text, numbers too.
+Levels levels_of(const Table& table, Index column);
+/// The same, but numbers stay as they are if that is how the type reads them.
+Levels levels_for(const Table& table, Index column, const ColumnType& type);
 
 /// Settles what the type leaves open: the column's values, separator, unit or order of dates.
 void learn_column(const Levels& levels, TypedColumn& column, const Context& context);
@@ -44,10 +48,6 @@ LevelValues values_in(const Levels& levels, const ColumnType& type, const Contex
 /// Gives each level its places among the column's values, and passes over other values.
 std::vector<std::vector<Index>> match_values(const Levels& levels, const TypedColumn& column,
                                              const Context& context);
-
-/// For a list in which no separator was found, warns of a mark that seems to be one.
-void warn_of_other_separator(const std::string& column, const std::vector<std::string>& cells,
-                             const Context& context);
 
 /// Why a cell of a flag column is refused.
 std::string not_a_flag(const std::string& column, const std::string& cell);

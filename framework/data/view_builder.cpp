@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "data/spelling.hpp"
-#include "data/typed_cells.hpp"
 #include "support/system/memory.hpp"
 #include "support/text/text.hpp"
 
@@ -22,7 +21,7 @@ bool fills_gaps(const Encoding& encoding) {
 class ViewBuilder {
  public:
   ViewBuilder(const Source& source, const std::vector<Encoding>& encodings,
-              const ViewDefaults* fitted, std::size_t dimensions)
+              const StoredView* fitted, std::size_t dimensions)
       : table_(*source.table),
         rows_(source.rows),
         encodings_(encodings),
@@ -33,8 +32,9 @@ class ViewBuilder {
         means_(dimensions) {
     for (Index at = 0; at < encodings_.size(); ++at) {
       const Encoding& encoding = encodings_[at];
-      if (encoding.recoded.empty() && (encoding.of_level.empty() || encoding.of_level[0].empty())) {
-        encoding_of_[encoding.column] = at;
+      if (encoding.levels.recoded.empty() &&
+          (encoding.of_level.empty() || encoding.of_level[0].empty())) {
+        encoding_of_[encoding.levels.column] = at;
       } else {
         read_in_every_row_.push_back(at);
       }
@@ -72,7 +72,7 @@ class ViewBuilder {
     std::vector<std::string> names;
     for (std::size_t at = 0; at < gaps_.size(); ++at) {
       if (gaps_[at] > 0) {
-        names.push_back(table_.columns[encodings_[at].column].name);
+        names.push_back(encodings_[at].levels.name());
       }
     }
     if (!names.empty()) {
@@ -103,8 +103,8 @@ class ViewBuilder {
       } else if (encoding.kind == ColumnType::Kind::flag ? cell == 1 : cell != 0) {
         set(encoding.first, cell);
       } else if (cell != -1 && cell != 0) {
-        throw InputError(table_.locate(own, encoding.column),
-                         not_a_flag(table_.columns[encoding.column].name, number_as_name(cell)));
+        throw InputError(table_.locate(own, encoding.levels.column),
+                         not_a_flag(encoding.levels.name(), number_as_name(cell)));
       }
     };
     table_.cells.for_each(own, [&](std::size_t column, double cell) {
@@ -113,7 +113,7 @@ class ViewBuilder {
       }
     });
     for (const Index at : read_in_every_row_) {
-      take(at, encodings_[at].cell(table_, own));
+      take(at, encodings_[at].levels.cell(own));
     }
   }
 
@@ -147,7 +147,7 @@ class ViewBuilder {
         if (gaps_[at] > 0 && !std::isfinite(mean)) {
           throw InputError({table_.source},
                            fmt::format("the numbers in column {} are too large to average",
-                                       in_quotes(table_.columns[encoding.column].name)));
+                                       in_quotes(encoding.levels.name())));
         }
         non_zeros_ += mean != 0 ? gaps_[at] : 0;
         filled_ += gaps_[at];
@@ -173,7 +173,7 @@ class ViewBuilder {
   bool is_whole_table(const View& view) const {
     const auto stays = [](const Encoding& one) {
       return one.kind == ColumnType::Kind::number && one.of_level.empty() &&
-             one.first == one.column;
+             one.first == one.levels.column;
     };
     return view.missing.empty() && gap_count() == 0 && rows_.size() == table_.rows() &&
            std::is_sorted(rows_.begin(), rows_.end()) && dimensions_ == table_.columns.size() &&
@@ -183,7 +183,7 @@ class ViewBuilder {
   const Table& table_;
   const RowMap& rows_;
   const std::vector<Encoding>& encodings_;
-  const ViewDefaults* fitted_;
+  const StoredView* fitted_;
   std::size_t dimensions_;
   std::vector<Index> encoding_of_;
   /// The other encodings: those for which a cell of 0, which a visit passes over, means something.
@@ -196,8 +196,44 @@ class ViewBuilder {
 
 }  // namespace
 
+Encoding::Encoding(Levels given, const TypedColumn& typed, const Context& context)
+    : levels(std::move(given)), kind(typed.type.kind), first(typed.first), width(typed.width()) {
+  if (typed.type.has_values()) {
+    for (const std::vector<Index>& values : match_values(levels, typed, context)) {
+      std::vector<Entry>& entries = of_level.emplace_back();
+      for (const Index value : values) {
+        if (entries.empty() || entries.back().first != first + value) {
+          entries.emplace_back(first + value, 0);
+        }
+        ++entries.back().second;
+      }
+    }
+    return;
+  }
+  for (const double value : numbers_of(levels, typed, context)) {
+    of_level.emplace_back(value != 0 ? 1 : 0, Entry{first, value});
+  }
+  if (!typed.missing.empty()) {
+    std::vector<double> numbers(levels.table.rows());
+    for (Index row = 0; row < numbers.size(); ++row) {
+      const double value = number(levels.cell(row));
+      numbers[row] = std::ranges::count(typed.missing, value) > 0 ? unknown_cell : value;
+    }
+    levels.recoded = std::move(numbers);
+    of_level.clear();
+  }
+}
+
+double Encoding::number(double cell) const {
+  if (of_level.empty() || std::isnan(cell)) {
+    return cell;
+  }
+  const std::vector<Entry>& entries = of_level[static_cast<Index>(cell)];
+  return entries.empty() ? 0 : entries.front().second;
+}
+
 void build_view(const Source& source, const std::vector<Encoding>& encodings,
-                const ViewDefaults* fitted, const Context& context, View& view, ViewSource& about) {
+                const StoredView* fitted, const Context& context, View& view, ViewSource& about) {
   ViewBuilder builder(source, encodings, fitted, about.feature_names.size());
   builder.build(view, about);
   builder.report_gaps(view.name, context);

@@ -49,6 +49,11 @@ State migrated(State model, std::uint64_t version) {
   if (version <= 1) {
     model = from_version_1(model);
   }
+  if (version <= 2) {
+    // Only its client knows the attachment's layout, and lifts it by this number.
+    model.put("attachment",
+              State(model.nested("attachment")).put("format", static_cast<double>(version)));
+  }
   return version <= 2 ? from_version_2(std::move(model)) : model;
 }
 

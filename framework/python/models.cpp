@@ -1,5 +1,5 @@
 // Fitting, predicting, saving and loading, by the same steps as `hgl run` and `hgl predict`.
-#include "data/run/model.hpp"
+#include "data/run/run.hpp"
 #include "data/splits.hpp"
 #include "data/stored_columns.hpp"
 #include "python/call.hpp"

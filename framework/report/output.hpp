@@ -3,8 +3,7 @@
 
 #include <hgl/explore.hpp>
 
-#include "data/run/model.hpp"
-#include "data/run/top_run.hpp"
+#include "data/run/run.hpp"
 #include "report/report.hpp"
 #include "support/system/outputs.hpp"
 #include "support/system/timing.hpp"

@@ -1,8 +1,9 @@
 // Metrics, tuning and saved models.
+#include "data/run/run.hpp"
+
 #include <hgl/learn.hpp>
 #include <mutex>
 
-#include "data/run/model.hpp"
 #include "data/splits.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"

@@ -3,7 +3,7 @@
 #include <hgl/toolkit/memory.hpp>
 #include <nlohmann/json.hpp>
 
-#include "data/listed_labels.hpp"
+#include "data/splits.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 #include "support/places.hpp"

@@ -2,70 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <hgl/toolkit/outliers.hpp>
-
-#include "data/run/giveaways.hpp"
-#include "data/run/model.hpp"
+#include "data/splits.hpp"
 #include "data/stored_columns.hpp"
+#include "support/system/timing.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
-namespace {
-
-/// With neither features nor edges, only a row's known labels can tell of its others.
-void check_something_to_learn_from(const Dataset& dataset) {
-  const auto has_features = [](const View& view) { return view.features.dimensions() > 0; };
-  if (!dataset.hyperedges.empty() || !dataset.graphs.empty() ||
-      std::ranges::any_of(dataset.views, has_features)) {
-    return;
-  }
-  for (Index row = 0; row < dataset.rows() && !dataset.truth.is_empty(); ++row) {
-    if (arma::any(dataset.truth.col(row)) && !arma::all(dataset.truth.col(row))) {
-      return;
-    }
-  }
-  std::vector<std::string> unused;
-  for (const ColumnRun& run : dataset.columns) {
-    if (run.role != "label" && run.role != "class") {
-      unused.insert(unused.end(), run.names.begin(), run.names.end());
-    }
-  }
-  throw InputError("the data has no feature and no edge, so there is nothing to learn from" +
-                   (unused.empty()
-                        ? ""
-                        : fmt::format("; to use {}, give it a type, as in '{}'",
-                                      list_names(unused, 5), type_setting(unused.back(), {}))));
-}
-
-void warn_of_outliers(const Dataset& dataset, const Context& context) {
-  std::optional<std::string> first;
-  std::set<Index> rows;
-  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
-    const std::vector<std::string>& names = dataset.sources[view].feature_names;
-    for (const Outlier& outlier : find_outliers(dataset.views[view].features)) {
-      rows.insert(outlier.instance);
-      if (!first) {
-        first = fmt::format("row {} holds {} in {}, whose other values run from {:.4g} to {:.4g}",
-                            in_quotes(dataset.id(outlier.instance)), outlier.value,
-                            in_quotes(outlier.dimension < names.size() ? names[outlier.dimension]
-                                                                       : dataset.views[view].name),
-                            outlier.lowest, outlier.highest);
-      }
-    }
-  }
-  if (first) {
-    std::vector<std::string> ids;
-    for (const Index row : rows) {
-      ids.push_back(dataset.id(row));
-    }
-    context.warn(fmt::format(
-        "{}{}; it is read as typed, and `autoscale` limits it. If it stands for a missing value, "
-        "list it under 'missing'",
-        *first, ids.size() > 1 ? " (rows with outliers: " + list_names(ids, 5) + ")" : ""));
-  }
-}
-
-}  // namespace
 
 void Outcome::judge(const Dataset& dataset, std::span<const Index> rows, const Registry& registry,
                     const Context& context) {
@@ -96,9 +38,7 @@ Outcome run_spec(const Spec& spec, const Dataset& dataset, const Split& split,
   if (options.keep_model) {
     check_can_be_saved(spec);
   }
-  check_something_to_learn_from(dataset);
-  warn_of_outliers(dataset, context);
-  warn_of_giveaways(dataset, split.train, context);
+  check_features(dataset, split.train, context);
   Model model = fit(spec, visible_task(dataset, split), how, context);
   Outcome outcome{{}, model.report()};
   if (options.keep_model) {
@@ -111,6 +51,66 @@ Outcome run_spec(const Spec& spec, const Dataset& dataset, const Split& split,
   }
   outcome.judge(dataset, split.test, spec.registry(), context);
   return outcome;
+}
+
+void check_can_be_saved(const Spec& spec) {
+  if (const auto reason = spec.cannot_predict()) {
+    throw InputError(spec.tree().at("method").location(),
+                     "--save needs a method that scores new rows, but " + *reason);
+  }
+}
+
+Dataset load_for_model(const Model& model, const Value& description, const LoadOptions& options,
+                       const Context& context) {
+  if (!model.attachment().has("views")) {
+    throw InputError(
+        "this model was fitted on matrices and knows no columns; score it with Model::predict()");
+  }
+  const StageTimer timer(context, "read");
+  StoredTable stored(model.attachment());
+  stored.label_names = model.label_names();
+  stored.multiclass = model.multiclass();
+  stored.edge_sets = model.edge_sets();
+  return load_new_rows(stored, description, options, context);
+}
+
+Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context,
+                      bool shows_labels) {
+  const Split split = choose_split(aligned, 0, context.seed());
+  Outcome outcome{model.predict(visible_task(aligned, shows_labels ? split : Split()), context),
+                  model.report()};
+  std::vector<Index> judged = split.test.empty() && !shows_labels ? split.train : split.test;
+  const std::size_t fitted = std::erase_if(judged, [&](Index row) {
+    return std::ranges::binary_search(aligned.fitted_rows, row) && aligned.is_labelled(row);
+  });
+  if (fitted > 0) {
+    context.note(
+        fmt::format("the model was fitted on {} here, or on their groups, so they are scored but "
+                    "not judged; to judge them, set 'group: none'",
+                    counted(fitted, "row")));
+  }
+  outcome.judge(aligned, judged, model.spec().registry(), context);
+  if (outcome.view_dimensions.empty()) {
+    for (const View& view : aligned.views) {
+      outcome.view_dimensions.push_back(view.features.dimensions());
+    }
+  }
+  return outcome;
+}
+
+std::string stored_id(const Model& model, std::size_t row) {
+  const std::vector<std::string>& ids = model.attachment().texts("ids");
+  return ids.empty() ? std::to_string(row) : ids.at(row);
+}
+
+std::vector<std::string> stored_labels(const Model& model, std::size_t row) {
+  std::vector<std::string> names;
+  model.attachment()
+      .features("positives")
+      .select(std::vector{static_cast<Index>(row)})
+      .for_each(0,
+                [&](std::size_t label, double) { names.push_back(model.label_names().at(label)); });
+  return names;
 }
 
 }  // namespace hgl

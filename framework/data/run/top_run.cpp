@@ -1,8 +1,10 @@
-#include "data/run/top_run.hpp"
-
+// A run that keeps only each row's best labels, and so never holds all scores at once.
 #include <fmt/format.h>
 
 #include <hgl/sampling.hpp>
+#include <hgl/toolkit/label_blocks.hpp>
+
+#include "data/run/run.hpp"
 
 namespace hgl {
 namespace {
