@@ -57,7 +57,7 @@ TEST_CASE("a model's column types decide, whichever rows come together") {
         "id,y\na,1\nb,1\nc,0\n");
   CHECK(predict("a,07,52,,5 mg,\nb,ICU,52,,6 mg,\nc,er,52,,7 mg,\n") == "id,y\na,1\nb,0\nc,0\n");
   CHECK_THAT(succeed_in(scratch, "predict m.hgl --data t.csv").err,
-             says("the model was fitted on 40 of these 40 ids"));
+             says("the model was fitted on 40 rows here"));
 
   scratch.write("new.csv", "ward,age\n7,old\n");
   const Exit refused = shell("hgl predict m.hgl --data new.csv", scratch.path());
@@ -166,7 +166,7 @@ TEST_CASE("a stored data set file and model with typed columns give their stored
   }
 }
 
-TEST_CASE("with a group, validation is not flattered by a patient's other visits") {
+TEST_CASE("validation is not flattered by a patient's other visits") {
   const Scratch scratch;
   std::mt19937_64 random(2);
   std::string text = "patient_id,a,b,y\n";
@@ -182,8 +182,51 @@ TEST_CASE("with a group, validation is not flattered by a patient's other visits
     const auto report = nlohmann::json::parse(scratch.read("report.json"));
     return report.at("validation").at("metrics").at("macro_auc").get<double>();
   };
-  CHECK(validated("") > 0.85);
-  CHECK(validated("--group patient_id") < 0.7);
+  CHECK(validated("") < 0.7);
+  CHECK(validated("--group none") > 0.85);
+}
+
+TEST_CASE("predict marks odd cells, and judges no row that the model was fitted on") {
+  const Scratch scratch;
+  scratch.write("t.csv", ward_table());
+  succeed_in(scratch, "run ridge --data t.csv --labels y --set tune=null --save m.hgl");
+  scratch.write("new.csv", "id,ward,age,y\np1,7,51,1\nq,ER,600,0\nr,7,52,1\n");
+  succeed_in(scratch, "predict m.hgl --data new.csv --out out");
+  CHECK(scratch.read("out/odd_cells.csv") ==
+        "id,column,cause\nq,age,600 is outside the fitted 50 to 56\n");
+  const auto counts = nlohmann::json::parse(scratch.read("out/report.json")).at("metrics");
+  CHECK(counts.at("true_positives").get<int>() + counts.at("false_negatives").get<int>() == 1);
+}
+
+TEST_CASE("a run names a column that gives the label away, and stops if it has no feature") {
+  const Scratch scratch;
+  std::mt19937_64 random(3);
+  std::string text = "n,x,stay,y\n";
+  for (int row = 0; row < 100; ++row) {
+    const std::array draws{random() % 1000, random() % 2, random() % 10};
+    text += fmt::format("{},{}.5,{},{}\n", row, draws[0], 10 * draws[1] + draws[2], draws[1]);
+  }
+  scratch.write("t.csv", text);
+  const std::string command = "run ridge --data t.csv --labels y --set tune=null";
+  CHECK_THAT(succeed_in(scratch, command).err, says("'stay' gives away 'y'") &&
+                                                   says("'types: {stay: ignore}'") &&
+                                                   !says("'x' gives"));
+  CHECK_THAT(succeed_in(scratch, command + " --type stay=ignore").err, !says("gives away"));
+  const Exit refused = shell("hgl " + command + " --type x,stay=ignore", scratch.path());
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.err, says("no feature and no edge"));
+}
+
+TEST_CASE("classes that only the test file has change no score") {
+  const Scratch scratch;
+  scratch.write("a.csv", "x,y\n1,mild\n2,mild\n3,severe\n4,mild\n5,severe\n6,severe\n");
+  const auto scores_with = [&](const std::string& test) {
+    scratch.write("b.csv", "x,y\n1.5,mild\n" + test);
+    succeed_in(scratch, "run blend --data a.csv --test b.csv --class y --out out");
+    return split_text(scratch.read("out/scores.csv"), '\n').at(7);
+  };
+  const std::string plain = scores_with("5.5,severe\n");
+  CHECK(scores_with("5.5,worst\n").starts_with(plain + ","));
 }
 
 TEST_CASE("on a synthetic clinic, validation foretells the next month") {
@@ -200,7 +243,7 @@ TEST_CASE("on a synthetic clinic, validation foretells the next month") {
   CHECK(reached >= 0.82);
   CHECK_THAT(promised, WithinAbs(reached, 0.05));
   CHECK_THAT(succeed_in(scratch, "inspect --data visits.csv --labels 'rx_*'").err,
-             says("'patient_id' repeats and its rows share their labels"));
+             says("'patient_id' repeats as a patient's would"));
 }
 
 TEST_CASE("inspect gives every column's type and role, and points out codes") {

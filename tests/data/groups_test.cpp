@@ -14,9 +14,33 @@ std::string visits_table(const std::string& header, const std::string& prefix = 
   std::mt19937_64 random(1);
   std::string text = header + ",x,sick,fever\n";
   for (int row = 0; row < 120; ++row) {
-    text += fmt::format("{}{},{},{},{}\n", prefix, 100 + row % 30, row, row % 30 % 2, random() % 2);
+    text += fmt::format("{}{},{}.5,{},{}\n", prefix, 100 + row % 30, row * 53 % 127, row % 30 % 2,
+                        random() % 2);
   }
   return text;
+}
+
+/// 40 patients with 5 visits each, which are alike in three measurements. The label is chance.
+std::string alike_visits(const std::string& header,
+                         const std::function<std::string(int patient, int visit)>& cell_of) {
+  std::mt19937_64 random(3);
+  std::vector<std::array<std::uint64_t, 3>> patients(40);
+  for (auto& levels : patients) {
+    std::ranges::generate(levels, [&] { return random() % 100; });
+  }
+  std::string text = header + ",a,b,c,y\n";
+  for (int row = 0; row < 200; ++row) {
+    text += cell_of(row % 40, row / 40);
+    for (const std::uint64_t level : patients[row % 40]) {
+      text += fmt::format(",{}.{}", level, random() % 1000);
+    }
+    text += fmt::format(",{}\n", random() % 2);
+  }
+  return text;
+}
+
+std::size_t group_count(const Dataset& data) {
+  return std::set(data.groups.begin(), data.groups.end()).size();
 }
 
 std::set<Index> groups_among(const Dataset& data, const Rows& rows) {
@@ -45,31 +69,75 @@ TEST_CASE("no random split parts a group") {
   }
 }
 
-TEST_CASE("a split needs enough groups, and a given one that parts them is pointed out") {
+TEST_CASE("a split needs enough groups, and a given one does not judge rows of known ones") {
   Files files;
   files.write("a.csv", "who,x,y\nann,1,1\nAnn,2,0\n,3,1\n");
   files.write("b.csv", "who,x,y\nann,4,1\n,5,0\n");
   const std::string keys = "train: a.csv, test: b.csv, labels: y, group: who";
   CHECK(files.load(keys).groups == Rows{0, 0, 1, 0, 2});
-  CHECK_THAT(files.warnings(), says("1 of the 2 test rows share a group"));
+  CHECK_THAT(files.notes(), says("1 of the 2 test rows share a group"));
+  CHECK(choose_split(files.load(keys), 0, 0).test == Rows{4});
   CHECK_THROWS_WITH(choose_split(files.load(keys + ", split: {folds: 4}"), 0, 0),
                     says("needs 4 groups with labels, but there are only 3"));
 }
 
-TEST_CASE("an id that repeats with its labels is pointed out") {
+TEST_CASE("a column that repeats as patients do becomes the group, unless 'group' says none") {
   Files files;
   for (const auto& [name, prefix] :
        {std::pair("patient_id", ""), {"SubjectNo", ""}, {"wer", "P"}}) {
-    files.table("t.csv", visits_table(name, prefix), "labels: sick");
-    CHECK_THAT(files.warnings(), says("repeats and its rows share their labels") &&
-                                     says(fmt::format("'group: {}'", name)));
-    files.load("data: t.csv, labels: fever");
-    CHECK(files.warnings().empty());
-    files.load(fmt::format("data: t.csv, labels: sick, group: {}", name));
-    CHECK(files.warnings().empty());
+    const Dataset data = files.table("t.csv", visits_table(name, prefix), "labels: fever");
+    CHECK(group_count(data) == 30);
+    CHECK_THAT(files.notes(), says(fmt::format("'group: {}'", name)) && says("'group: none'"));
+    CHECK(files.load("data: t.csv, labels: fever, group: none").groups.empty());
   }
-  files.table("t.csv", visits_table("pressure"), "labels: sick");
-  CHECK(files.warnings().empty());
+  CHECK(files.table("t.csv", visits_table("pressure"), "labels: fever").groups.empty());
+}
+
+TEST_CASE("patients are found by how alike their rows are, in a column or inside the ids") {
+  Files files;
+  const auto number = [](int patient, int) { return std::to_string(patient + 1); };
+  const auto file = [](int patient, int visit) { return fmt::format("r_S{}_{}", patient, visit); };
+  for (const std::string& table : {alike_visits("q", number), alike_visits("q", file)}) {
+    const Dataset data = files.table("t.csv", table, "labels: y");
+    CHECK(group_count(data) == 40);
+    CHECK(data.groups.at(3) == data.groups.at(43));
+    CHECK(data.sources[0].feature_names == Names{"a", "b", "c"});
+  }
+  CHECK_THAT(files.notes(), says("'group: {parts: [1, 2]}'"));
+  const auto unrelated = [](int patient, int visit) {
+    return std::to_string((patient + 9 * visit) % 40);
+  };
+  CHECK(files.table("t.csv", alike_visits("q", unrelated), "labels: y").groups.empty());
+}
+
+TEST_CASE("a column that counts runs of rows is their group, but the class under a name is not") {
+  std::mt19937_64 random(4);
+  std::string runs = "chick,x,y\n";
+  std::string classes = "twin,x,z,y\n";
+  for (int row = 0; row < 120; ++row) {
+    runs += fmt::format("{},{}.5,{}\n", 1 + row / 4, random() % 1000, row % 2);
+    classes += fmt::format("{0},{1}.{2},{3}.{2},c{0}\n", row % 12, row % 12 * 7, row, row % 12 * 5);
+  }
+  CHECK(group_count(Files().table("t.csv", runs, "labels: y")) == 30);
+  CHECK(Files().table("t.csv", classes, "class: y").groups.empty());
+}
+
+TEST_CASE("copies of a row are one group, but rows that are equal by chance are not") {
+  std::mt19937_64 random(6);
+  std::string once;
+  std::string relabelled;
+  std::string flags;
+  for (int row = 0; row < 60; ++row) {
+    const std::string cells = fmt::format("{}.5,{}.25,", row * 17 % 61, random() % 1000);
+    once += cells + std::to_string(row % 2) + "\n";
+    relabelled += cells + std::to_string(random() % 2) + "\n";
+    flags += fmt::format("{},{},{}\n", row % 2, row / 2 % 2, row % 2);
+  }
+  Files files;
+  CHECK(group_count(files.table("t.csv", "a,b,y\n" + once + once, "labels: y")) == 60);
+  CHECK_THAT(files.notes(), says("60 rows copy an earlier row") && says("'group: none'"));
+  CHECK(files.table("t.csv", "a,b,y\n" + once + relabelled, "labels: y").groups.empty());
+  CHECK(files.table("t.csv", "a,b,y\n" + flags, "labels: y").groups.empty());
 }
 
 TEST_CASE("later rows are the test rows, and their groups do not train") {
@@ -84,7 +152,7 @@ TEST_CASE("later rows are the test rows, and their groups do not train") {
   const Split grouped = choose_split(files.load(keys + ", group: who"), 0, 0);
   CHECK(grouped.train == Rows{0});
   CHECK(grouped.test == Rows{1, 3});
-  CHECK_THAT(files.notes(), says("the labels of 1 row before '2025-12-01' are hidden"));
+  CHECK_THAT(files.notes(), says("the labels of 1 earlier row are hidden"));
   CHECK(choose_split(files.load("data: t.csv, labels: y, split: {by: year, from: 2026}"), 0, 0)
             .test == Rows{3});
   CHECK_THROWS_WITH(

@@ -42,7 +42,8 @@ void fuzz_typed_table(const std::string& input) {
   std::filesystem::remove(file);
   std::ofstream(file, std::ios::binary) << "sep=,\nn,f,c,l,t,d,g,h,y\n" << input;
   Value description = parse_yaml(
-      "{labels: y, unknown: [9], group: g, split: {folds: 2}, hyperedges: {h: {column: h}}, types: "
+      "{labels: y, unknown: [9], mismatch: allow, group: g, split: {folds: 2}, hyperedges: {h: "
+      "{column: h}}, types: "
       "{n: number, f: flag, c: category, l: list, t: text, d: date, h: list}}",
       "fuzz");
   description.set("data", file.string());
@@ -50,7 +51,7 @@ void fuzz_typed_table(const std::string& input) {
   const Dataset fitted = load_dataset(description, {}, context);
   StoredTable stored(remember_table(fitted));
   stored.label_names = fitted.label_names;
-  const Dataset again = load_dataset(description, {.model = &stored}, context);
+  const Dataset again = load_new_rows(stored, description, {}, context);
   arma::mat first = fitted.views.at(0).features.to_dense();
   arma::mat second = again.views.at(0).features.to_dense();
   for (const auto& [dimension, row] : fitted.sources[0].imputed) {

@@ -226,7 +226,7 @@ TEST_CASE("any damage to a model file is noticed") {
     CHECK_THROWS_AS(Model::load(bytes.substr(0, at), registry()), InputError);
   }
   std::string newer = bytes;
-  newer[8] = 3;
+  newer[8] = 99;
   CHECK_THROWS_WITH(Model::load(newer, registry()), says("needs a newer hgl"));
 }
 
