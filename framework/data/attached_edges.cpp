@@ -9,6 +9,29 @@
 namespace hgl {
 namespace {
 
+/// `numbers` has a node's numbers in Task::attached: as a new row, as a fitted one, or as both.
+EdgeSet with_numbers(const EdgeSet& given, const std::vector<std::vector<Index>>& numbers) {
+  EdgeSet edges;
+  for (std::size_t at = 0; at < given.edges().size(); ++at) {
+    const Edge& edge = given.edges()[at];
+    for (const Index a : numbers[edge.a]) {
+      for (const Index b : numbers[edge.b]) {
+        given.is_arc(at) ? edges.add_arc(a, b, edge.weight) : edges.add_edge(a, b, edge.weight);
+      }
+    }
+  }
+  for (std::size_t at = 0; at < given.hyperedge_count(); ++at) {
+    std::vector<EdgeSet::Member> members;
+    for (const EdgeSet::Member& member : given.members_of(at)) {
+      for (const Index number : numbers[member.node]) {
+        members.push_back({number, member.weight, member.role});
+      }
+    }
+    edges.add_members(std::move(members), given.weight(at));
+  }
+  return edges;
+}
+
 bool joins_new_to_fitted(const EdgeSet& edges, std::size_t new_rows) {
   for (std::size_t hyperedge = 0; hyperedge < edges.hyperedge_count(); ++hyperedge) {
     const std::span<const Index> members = edges.members(hyperedge);
@@ -29,7 +52,6 @@ void attach_given_edges(const StoredTable& model, Loader& loader) {
     return;
   }
   const std::size_t rows = dataset.rows();
-  // For each node, its numbers in Task::attached: as a new row, as a fitted one, or as both.
   std::vector<std::vector<Index>> numbers;
   std::unordered_map<std::string_view, Index> fitted;
   Dataset nodes;
@@ -57,8 +79,7 @@ void attach_given_edges(const StoredTable& model, Loader& loader) {
   bool joins = false;
   for (const NamedEdgeSets* sets : {&nodes.hyperedges, &nodes.graphs}) {
     for (const auto& [name, given] : *sets) {
-      dataset.attached[name] = std::make_shared<const EdgeSet>(
-          renumbered(*given, [&](Index node) { return std::span(numbers[node]); }));
+      dataset.attached[name] = std::make_shared<const EdgeSet>(with_numbers(*given, numbers));
       joins = joins || joins_new_to_fitted(*dataset.attached[name], rows);
     }
   }

@@ -100,33 +100,4 @@ Dataset select_rows(const Dataset& dataset, std::span<const Index> rows) {
   return result;
 }
 
-EdgeSet renumbered(const EdgeSet& given, const NewNumbers& numbers_of, bool has_member_weights) {
-  EdgeSet edges;
-  for (const Edge& edge : given.edges()) {
-    for (const Index a : numbers_of(edge.a)) {
-      for (const Index b : numbers_of(edge.b)) {
-        edges.add_edge(a, b, edge.weight);
-      }
-    }
-  }
-  std::vector<Index> members;
-  std::vector<double> weights;
-  for (std::size_t hyperedge = 0; hyperedge < given.hyperedge_count(); ++hyperedge) {
-    members.clear();
-    weights.clear();
-    const std::span<const Index> nodes = given.members(hyperedge);
-    const std::span<const double> node_weights = given.member_weights(hyperedge);
-    for (std::size_t at = 0; at < nodes.size(); ++at) {
-      for (const Index member : numbers_of(nodes[at])) {
-        members.push_back(member);
-        weights.push_back(node_weights.empty() || !has_member_weights ? 1 : node_weights[at]);
-      }
-    }
-    if (!members.empty() || nodes.empty()) {
-      edges.add_weighted_hyperedge(members, weights, given.weight(hyperedge));
-    }
-  }
-  return edges;
-}
-
 }  // namespace hgl

@@ -1,7 +1,6 @@
 // A data set as read: raw features, and every label that the files hold.
 #pragma once
 
-#include <functional>
 #include <hgl/task.hpp>
 #include <hgl/value.hpp>
 #include <span>
@@ -112,11 +111,5 @@ Task visible_task(const Dataset& dataset, const Split& split);
 
 /// The given rows (in rising order), with edges renumbered and no split rule.
 Dataset select_rows(const Dataset& dataset, std::span<const Index> rows);
-
-/// Gives each node its new numbers: none, one or several.
-using NewNumbers = std::function<std::span<const Index>(Index node)>;
-/// Leaves out the hyperedges that lose every member.
-EdgeSet renumbered(const EdgeSet& given, const NewNumbers& numbers_of,
-                   bool has_member_weights = true);
 
 }  // namespace hgl

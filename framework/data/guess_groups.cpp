@@ -286,7 +286,8 @@ void try_columns(const Source& source, const Loader& loader, GroupSearch& search
     }
     const GuessedType guess = guesser.guess(column);
     if (guess.left_out == "dates" ||
-        (guess.type.has_values() && guess.type.kind != ColumnType::Kind::category)) {
+        (!are_numbers && guess.type.kind != ColumnType::Kind::category &&
+         (!is_named || guess.type.has_values()))) {
       continue;
     }
     const FoundColumn found{&source, column};

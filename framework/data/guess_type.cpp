@@ -181,7 +181,8 @@ GuessedType guess_words(const Table& table, Index column) {
     return {};
   }
   // A few words such as "ongoing" leave them dates.
-  if (undeclared && 5 * std::ranges::count_if(levels, spells_date) >= 4 * std::ssize(levels)) {
+  if (undeclared && 5 * std::ranges::count_if(levels, spells_date) >=
+                        4 * (std::ssize(levels) - std::ranges::count(levels, ""))) {
     return {{Guess::date}, "dates"};
   }
   if (const std::optional<ColumnType> list = undeclared ? as_list(levels) : std::nullopt) {

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
-#include <set>
 #include <span>
 
 #include "data/columns.hpp"
@@ -28,19 +26,6 @@ Mark mark_of_number(double cell, const std::optional<UnknownValues>& unknown) {
     return unknown ? Mark::negative : (cell == 0 ? Mark::zero : Mark::minus_one);
   }
   return cell == 1 ? Mark::positive : Mark::invalid;
-}
-
-/// Its words, in lower case and without punctuation.
-std::string bare_words(const std::string& cell) {
-  std::string words;
-  bool in_word = false;
-  for (const char c : lowercase(cell)) {
-    const bool was_in_word = std::exchange(in_word, std::strchr(" _-./()[]<>*'", c) == nullptr);
-    if (in_word) {
-      words.append(was_in_word || words.empty() ? "" : " ").push_back(c);
-    }
-  }
-  return words;
 }
 
 std::string advice_on_bad_label(const std::string& column, std::size_t labels,
@@ -174,7 +159,8 @@ std::optional<Mark> evident_negative(std::span<const Mark> marks, std::size_t la
     const Mark negative = has_zero ? Mark::zero : Mark::minus_one;
     const Mark other = has_zero ? Mark::minus_one : Mark::zero;
     for (std::size_t first = 0; first < marks.size(); first += labels) {
-      if (const MarksInUse row(marks.subspan(first, labels)); row.has(negative) && row.has(other)) {
+      if (const MarksInUse row(marks.subspan(first, labels));
+          row.has(other) && (row.has(negative) || row.has(Mark::blank))) {
         return std::nullopt;
       }
     }
@@ -243,36 +229,11 @@ std::string plain_spelling(const std::string& cell) {
   return letters.toUTF8String(plain);
 }
 
-bool says_unknown(const std::string& cell) {
-  static const std::set<std::string> words{"unknown",       "unk",           "unkn",
-                                           "not known",     "missing",       "no data",
-                                           "not available", "unavailable",   "not recorded",
-                                           "not reported",  "not stated",    "not given",
-                                           "not provided",  "not collected", "not tested",
-                                           "untested",      "not assessed",  "not evaluated",
-                                           "not done",      "not labelled",  "not labeled",
-                                           "unlabelled",    "unlabeled",     "don t know",
-                                           "dont know",     "do not know",   "??",
-                                           "???",           "unbekannt",     "inconnu",
-                                           "desconocido"};
-  return cell.size() < 24 && words.contains(bare_words(cell));
-}
-
-bool may_say_unknown(const std::string& cell) {
-  static const std::set<std::string> words{
-      "undetermined", "not determined", "n d",       "indeterminate",  "inconclusive",
-      "uncertain",    "unclear",        "unsure",    "unclassified",   "unassigned",
-      "unspecified",  "not specified",  "undefined", "not applicable", "pending",
-      "tbd",          "refused"};
-  return cell.size() < 24 && words.contains(bare_words(cell));
-}
-
 Mark mark_of_word(const std::string& word, const std::optional<UnknownValues>& unknown) {
   if (const std::optional<SpelledNumber> number = read_spelled_number(word)) {
     return mark_of_number(number->value, unknown);
   }
-  if (word.empty() || means_unknown(word) || says_unknown(word) ||
-      (unknown && unknown->has(word))) {
+  if (word.empty() || unknown_in(word) >= Unknown::in_words || (unknown && unknown->has(word))) {
     return word.empty() ? Mark::blank : Mark::unknown;
   }
   if (word == "x" || word == "X" || word == "+" || word == "-") {

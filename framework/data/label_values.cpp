@@ -52,12 +52,14 @@ bool is_bell_shaped(const std::vector<double>& counts) {
 
 std::string unknown_code(const std::vector<std::string>& classes, bool is_libsvm) {
   std::map<double, std::string> numbers;
+  std::set<std::string> distinct;
   for (const std::string& name : classes) {
+    distinct.insert(value_key(name));
     if (const std::optional<double> number = parse_number(name)) {
       numbers.emplace(*number, name);
     }
   }
-  if (classes.size() < 3 || numbers.empty()) {
+  if (distinct.size() < 3 || numbers.empty()) {
     return "";
   }
   const double least = numbers.begin()->first;

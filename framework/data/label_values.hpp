@@ -24,9 +24,11 @@ enum class Mark : std::uint8_t { unknown, blank, positive, negative, zero, minus
 std::string plain_spelling(const std::string& cell);
 
 /// `Unknown`, `not recorded`, `[Not Available]` and the like.
-bool says_unknown(const std::string& cell);
+inline bool says_unknown(const std::string& cell) { return unknown_in(cell) == Unknown::in_words; }
 /// `indeterminate` and the like, which some data means as a class.
-bool may_say_unknown(const std::string& cell);
+inline bool may_say_unknown(const std::string& cell) {
+  return unknown_in(cell) == Unknown::perhaps;
+}
 
 Mark mark_of_word(const std::string& word, const std::optional<UnknownValues>& unknown);
 

@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::size_t most_odd_cells_a_row = 5;
 constexpr std::size_t fewest_rows_for_a_column = 5;
+/// A column with no more values than this is taken to have shown them all.
+constexpr std::size_t most_closed_values = 20;
 
 /// The description, with the model's keys where it gives none of its own.
 Value with_stored_keys(Value description, const StoredTable& model) {
@@ -128,6 +130,7 @@ class NewRowLoader {
     for (const auto& [name, found] : loader_.row_columns.hyperedges) {
       if (const auto column = model_.hyperedges.find(name); column != model_.hyperedges.end()) {
         dataset.hyperedges[name] = rows_by_value(found, column->second, loader_.context);
+        check_members(found, *dataset.hyperedges[name]);
       }
     }
   }
@@ -190,8 +193,8 @@ class NewRowLoader {
     }
     if (!cells.empty()) {
       loader_.context.warn(fmt::format(
-          "the scores of {} are less sure, as the model was fitted on nothing like some cell: in "
-          "row {} and column {}, {}",
+          "a cell is unlike all that the model was fitted on in {}, whose scores are less sure; "
+          "the first is in row {}, column {}: {}",
           counted(odd_cells_.size(), "row"), in_quotes(loader_.dataset.id(cells[0].row)),
           in_quotes(cells[0].column), cells[0].cause));
     }
@@ -214,6 +217,35 @@ class NewRowLoader {
     return {std::move(levels), typed, loader_.context};
   }
 
+  void mark(OddCell cell) {
+    if (std::vector<OddCell>& cells = odd_cells_[cell.row]; cells.size() < most_odd_cells_a_row) {
+      cells.push_back(std::move(cell));
+    }
+  }
+
+  /// Marks the rows whose cell names none of the hyperedges. The cell may be a person's number, so
+  /// it is not quoted. Among many hyperedges, such as families, new rows may well all have new
+  /// ones.
+  void check_members(const FoundColumn& found, const EdgeSet& edges) {
+    std::vector<double> cells = found.cells();
+    const auto is_left = [](double cell) { return !std::isnan(cell); };
+    const std::size_t known = std::ranges::count_if(cells, is_left);
+    for (std::size_t edge = 0; edge < edges.hyperedge_count(); ++edge) {
+      std::ranges::for_each(edges.members(edge), [&](Index row) { cells[row] = unknown_cell; });
+    }
+    for (Index row = 0; row < cells.size(); ++row) {
+      if (is_left(cells[row])) {
+        mark({row, found.name(), "the cell names none of the fitted hyperedges"});
+      }
+    }
+    if (known >= fewest_rows_for_a_column && edges.least_nodes() == 0 &&
+        edges.hyperedge_count() <= most_closed_values) {
+      report_mismatch(loader_,
+                      "no cell of column " + in_quotes(found.name()) + " names a fitted hyperedge",
+                      "Spell them as in the fitted data");
+    }
+  }
+
   /// Keeps the cells that are far out of range or hold nothing known, and reports a whole column.
   void check_cells(const StoredView& view, const TypedColumn& column, const Source& source,
                    const Encoding& encoding) {
@@ -221,7 +253,7 @@ class NewRowLoader {
     const bool has_values = column.type.has_values();
     // Where the fitted rows kept bringing new values, so will these.
     const bool is_open = column.type.kind == ColumnType::Kind::category &&
-                         column.values.size() > std::max<std::size_t>(20, model_.rows / 5);
+                         column.values.size() > std::max(most_closed_values, model_.rows / 5);
     if (has_values ? is_open : range == view.ranges.end()) {
       return;
     }
@@ -247,9 +279,7 @@ class NewRowLoader {
                                        printable(list_names(column.values, 3)))
                          : fmt::format("{:.6g} is outside the fitted {:.6g} to {:.6g}", value,
                                        lowest, highest);
-      if (odd_cells_[row].size() < most_odd_cells_a_row) {
-        odd_cells_[row].push_back({row, column.name, cause});
-      }
+      mark({row, column.name, cause});
     }
     if (known >= fewest_rows_for_a_column && 5 * outside >= 4 * known && !cause.empty()) {
       report_mismatch(

@@ -268,9 +268,6 @@ StoredTable::StoredTable(const State& saved) {
         column.type.kind != ColumnType::Kind::number) {
       text_columns.insert(loose_name(column.name));
     }
-    if (column.type.kind == ColumnType::Kind::category) {
-      category_values.insert(column.values.begin(), column.values.end());
-    }
   };
   ids = state.texts("ids");
   rows = state.features("positives").instances();

@@ -33,8 +33,6 @@ struct StoredTable {
   std::set<std::string> known_columns;
   /// Those of them that the model reads as text, whatever they look like.
   std::set<std::string> text_columns;
-  /// The values of its categories, which are never read as gaps.
-  std::set<std::string> category_values;
   /// The number of fitted rows, their ids if they had any, and hashes that tell them again.
   std::size_t rows = 0;
   std::vector<std::string> ids;

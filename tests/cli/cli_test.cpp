@@ -83,7 +83,7 @@ TEST_CASE("a new row keeps its id and its scores, whichever rows come with it") 
 
   const auto [score, messages] = predict("new,1,east,7,no\n");
   CHECK(std::abs(score - alone) > 1e-3);
-  CHECK_THAT(messages, says("fitted without stage=7, ward=east"));
+  CHECK_THAT(messages, says("column 'ward': 'east' is unlike the fitted north, south, west"));
 }
 
 TEST_CASE("users' names stay text in the CSV files") {

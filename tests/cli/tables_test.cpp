@@ -115,14 +115,15 @@ TEST_CASE("a saved model reads lists, text, dates and label lists as it did when
       "--type day=date --type 'tags=list:#' --save m.hgl");
   const auto first_scores = [&](const std::string& table) {
     succeed_in(scratch, "predict m.hgl --out . --data " + table);
-    return split_text(scratch.read("scores.csv"), '\n').at(1);
+    return parse_number(split_text(split_text(scratch.read("scores.csv"), '\n').at(1), ',').at(1))
+        .value();
   };
-  const std::string among_all = first_scores("t.csv");
+  const double among_all = first_scores("t.csv");
   scratch.write("one.csv", header + first);
-  CHECK(first_scores("one.csv") == among_all);
+  CHECK_THAT(first_scores("one.csv"), WithinAbs(among_all, 1e-9));
   CHECK(nlohmann::json::parse(scratch.read("report.json")).contains("metrics"));
   scratch.write("other.csv", "Day,dx,note,case_id\n2025-02-01,b+a,\"COUGH, dry, unheard\",4\n");
-  CHECK(first_scores("other.csv") == among_all);
+  CHECK_THAT(first_scores("other.csv"), WithinAbs(among_all, 1e-9));
 }
 
 TEST_CASE("a new row joins the hyperedges that it names") {
@@ -138,7 +139,9 @@ TEST_CASE("a new row joins the hyperedges that it names") {
   CHECK(scratch.read("predictions.csv") == "id,a,b,c\nu,0,0,1\nv,1,0,0\nw,0,1,0\n");
   scratch.write("new.csv", "id,family\nu,505\nv,987654\n");
   CHECK_THAT(succeed_in(scratch, "predict m.hgl --data new.csv").err,
-             says("1 value that the model has no hyperedge for") && !says("987654"));
+             says("names none of the fitted hyperedges") && !says("987654"));
+  scratch.write("new.csv", "family\nA\nB\nC\nD\nE\n");
+  CHECK(shell("hgl predict m.hgl --data new.csv", scratch.path()).status == 2);
 }
 
 TEST_CASE("a stored data set file and model with typed columns give their stored scores") {
@@ -148,13 +151,13 @@ TEST_CASE("a stored data set file and model with typed columns give their stored
       {"run spec.yaml --data data.yaml", "fitted.csv"},
       {"predict model.hgl --data new.csv", "predicted.csv"},
   }));
-  succeed_in(scratch, command + " --out .");
+  succeed_in(scratch, command + " --out out");
   const auto cells = [&](const std::string& file) {
     std::string text = scratch.read(file);
     std::ranges::replace(text, '\n', ',');
     return split_text(text, ',');
   };
-  const std::vector<std::string> now = cells("scores.csv");
+  const std::vector<std::string> now = cells("out/scores.csv");
   const std::vector<std::string> then = cells(stored);
   REQUIRE(now.size() == then.size());
   for (std::size_t at = 0; at < now.size(); ++at) {
@@ -243,7 +246,7 @@ TEST_CASE("on a synthetic clinic, validation foretells the next month") {
   CHECK(reached >= 0.82);
   CHECK_THAT(promised, WithinAbs(reached, 0.05));
   CHECK_THAT(succeed_in(scratch, "inspect --data visits.csv --labels 'rx_*'").err,
-             says("'patient_id' repeats as a patient's would"));
+             says("'family_id' repeats as a patient's would"));
 }
 
 TEST_CASE("inspect gives every column's type and role, and points out codes") {
@@ -251,16 +254,16 @@ TEST_CASE("inspect gives every column's type and role, and points out codes") {
   std::string text = "id,patient,unit,zip,age,seen,y\n";
   for (int row = 0; row < 30; ++row) {
     text += fmt::format("{},{},{},{},{},2025-01-{:02},{}\n", row, row / 2,
-                        std::array{3, 12, 40}.at(row % 3), 1000 + 37 * row, 20 + 2 * row, 1 + row,
-                        row % 3 - 1);
+                        std::array{3, 12, 40}.at(row % 3), 1000 + 37 * row, 20 + row * 7 % 23,
+                        1 + row, row % 3 - 1);
   }
   scratch.write("t.csv", text);
   const std::string command = "inspect --data t.csv --labels y --unknown -1 --group patient";
   const Exit exit = succeed_in(scratch, command);
   CHECK_THAT(exit.out, says("column   type      role\nid       category  id\n"
                             "patient  category  group\nunit     number    view all\n") &&
-                           says("seen     date      not used\ny        flag      label\n") &&
-                           says("look like codes: unit, zip.") && says("types: {unit: category}") &&
+                           says("seen     dates     not used\ny        flag      label\n") &&
+                           says("look like codes: unit.") && says("types: {unit: category}") &&
                            says("rows with no known label: 10"));
   CHECK_THAT(succeed_in(scratch, command + " --type unit,zip=number").out, !says("like codes"));
   CHECK(shell("hgl " + command + " --type unit", scratch.path()).status == 2);

@@ -6,17 +6,17 @@
 
 namespace hgl::test {
 
-TEST_CASE("a list column gives a feature an item, and is suggested where it would help") {
+TEST_CASE("a list column gives a feature an item, or a hyperedge an item") {
   Files files;
   files.write("t.csv", "dx,y\nE11,1\nE11;I10,1\nI10; e11;E11,1\nI10,0\nE11,1\n,0\n");
   files.load("data: t.csv, labels: y, hyperedges: {h: {column: dx}}");
-  CHECK_THAT(files.warnings(), says("for a hyperedge an item, set 'types: {dx: list}'"));
+  CHECK_THAT(files.notes(), says("each item is a hyperedge") && says("'types: {dx: category}'"));
   const Dataset data = files.load("data: t.csv, labels: y, types: {dx: list}");
   CHECK(data.sources[0].feature_names == Names{"dx=E11", "dx=I10"});
   CHECK(shown(data.views[0]) == "1 0; 1 1; 1 1; 0 1; 1 0; 0 0");
   CHECK(data.views[0].missing.empty());
   files.table("t.csv", "dx,y\nE11,1\nE11;I10,1\nE11,1\nE11,0\n", "labels: y");
-  CHECK_THAT(files.warnings(), says("for a feature an item, set 'types: {dx: list}'"));
+  CHECK_THAT(files.notes(), says("each item is a feature"));
 }
 
 TEST_CASE("lists are read as programs print them") {
@@ -51,7 +51,8 @@ TEST_CASE("a text column gives word counts in any script") {
         Names{"note=can't", "note=cough", "note=dry", "note=eat", "note=übelkeit"});
   CHECK(shown(data.views[0]) == "0 2 1 0 0; 1 0 0 1 1; 0 0 0 0 1; 0 0 0 0 0");
   CHECK(data.views[0].missing == Rows{3});
-  CHECK(files.load(keys + "}").views[0].missing.empty());
+  files.load(keys + "}");
+  CHECK_THAT(files.notes(), says("no label is predicted for 1 row"));
 
   data = files.table("t.csv", "note,y\n头痛发烧,1\n咳嗽,0\n发烧,1\n",
                      "labels: y, types: {note: text}");
@@ -61,14 +62,14 @@ TEST_CASE("a text column gives word counts in any script") {
 
 TEST_CASE("codes keep their spelling once they are declared categories") {
   Files files;
-  files.write("t.csv", "ward,unit,y\n3A,07,1\n07,7,0\n12,7,1\n12,7,0\n");
+  files.write("t.csv", "room,unit,y\n3A,07,1\n07,7,0\n12,7,1\n12,7,0\n");
   CHECK_THROWS_WITH(files.load("data: t.csv, labels: y"),
-                    says("t.csv:2:1") && says("types: {ward: category}"));
+                    says("t.csv:2:1") && says("types: {room: category}"));
   const Dataset data = files.load("data: t.csv, labels: y, types: {'*': category}");
   CHECK(data.sources[0].feature_names ==
-        Names{"ward=07", "ward=12", "ward=3A", "unit=07", "unit=7"});
+        Names{"room=07", "room=12", "room=3A", "unit=07", "unit=7"});
   CHECK(shown(data.truth) == "1; -1; 1; -1");
-  CHECK(files.load("data: t.csv, labels: y, types: {Unit: number, '*': text, 'w*': ignore}")
+  CHECK(files.load("data: t.csv, labels: y, types: {Unit: number, '*': text, 'r*': ignore}")
             .sources[0]
             .feature_names == Names{"unit"});
 }
@@ -111,7 +112,7 @@ TEST_CASE("a column is a flag only with one word for true and one for false") {
               "@relation r\n@attribute gap {n,f}\n@attribute test {absent,negative,positive}\n"
               "@attribute y {0,1}\n@data\nn,absent,1\nf,positive,0\nn,absent,1\n");
   CHECK(shown(files.load("data: t.arff, labels: y").views[0]) == "1 0 1 0 0; 0 1 0 0 1; 1 0 1 0 0");
-  CHECK_THAT(files.warnings(), says("types: {test: flag}"));
+  CHECK_THAT(files.notes(), says("types: {test: flag}"));
   CHECK(shown(files.load("data: t.arff, labels: y, types: {test: flag}").views[0]) ==
         "1 0 0; 0 1 1; 1 0 0");
 }

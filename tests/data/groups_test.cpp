@@ -116,7 +116,8 @@ TEST_CASE("a column that counts runs of rows is their group, but the class under
   std::string classes = "twin,x,z,y\n";
   for (int row = 0; row < 120; ++row) {
     runs += fmt::format("{},{}.5,{}\n", 1 + row / 4, random() % 1000, row % 2);
-    classes += fmt::format("{0},{1}.{2},{3}.{2},c{0}\n", row % 12, row % 12 * 7, row, row % 12 * 5);
+    classes +=
+        fmt::format("{0},{1}.{2},{3}.{2},c{0}\n", row % 12, row % 12 * 7, 100 + row, row % 12 * 5);
   }
   CHECK(group_count(Files().table("t.csv", runs, "labels: y")) == 30);
   CHECK(Files().table("t.csv", classes, "class: y").groups.empty());

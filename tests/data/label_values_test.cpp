@@ -94,7 +94,7 @@ TEST_CASE("a number that only fills whole rows marks unlabelled ones") {
 
 TEST_CASE("words for unknown are no classes or labels, unless 'unknown' says so") {
   Files files;
-  const std::string word = GENERATE("Unknown", "[Not Available]", "not_recorded", "MISSING");
+  const std::string word = GENERATE("Unknown", "(not tested)", "not_recorded", "MISSING");
   const std::string key = GENERATE("class: tags", "labels: tags");
   CHECK(shown(files.table("t.tsv", tagged({"mild", word, "severe"}), key).truth) ==
         "1 -1; 0 0; -1 1");

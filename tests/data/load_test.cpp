@@ -10,9 +10,9 @@ TEST_CASE("labels are positive, negative or unknown in any usual spelling") {
   Files files;
   CHECK(shown(files.table("t.csv", "x,a,b\n1,yes,?\n2,F,1\n3,NA,\n4,NaN,0\n", "labels: [b, a]")
                   .truth) == "1 0; -1 1; 0 0; 0 -1");
-  CHECK(shown(files.table("t.csv", "x,a,b\n1,+1,0\n2,-1,1\n", "labels: [a, b]").truth) ==
-        "1 0; -1 1");
-  CHECK_THAT(files.warnings(), says("0 is read as unknown"));
+  CHECK(
+      shown(files.table("t.csv", "x,a,b\n1,+1,0\n2,-1,1\n", "labels: [a, b], unknown: 0").truth) ==
+      "1 0; -1 1");
 }
 
 TEST_CASE("a label may end in a full stop or be full-width, but abbreviations stay names") {
@@ -40,7 +40,7 @@ TEST_CASE("one column of label names gives a label a name") {
   Files files;
   const Dataset data =
       files.table("t.csv", "x,drugs\n1,metformin; insulin\n2,insulin\n3,\n4,\"salt, iodised\"\n",
-                  "labels: drugs");
+                  "labels: drugs, blank: unknown");
   CHECK(data.label_names == Names{"insulin", "metformin", "salt, iodised"});
   CHECK(shown(data.truth) == "1 1 -1; 1 -1 -1; 0 0 0; -1 -1 1");
   CHECK_FALSE(data.multiclass);
@@ -116,8 +116,7 @@ TEST_CASE("a view in a file of its own is joined by id, or else by position") {
   CHECK_THROWS_WITH(files.load(keys + ", id: key"), says("lab.csv:3:2: the id '13'"));
   CHECK_THROWS_WITH(files.load(keys), says("it has 2 rows") && says("t.csv has 3"));
   files.write("lab.csv", "key,z\n13,1\n12,2\n11,3\n");
-  files.load(keys);
-  CHECK_THAT(files.warnings(), says("to match them by column 'key'"));
+  CHECK(shown(files.load(keys).views[1]) == "3; 2; 1");
   files.write("lab.csv", "z,w\n1,2\n,\n5,6\n");
   CHECK(files.load(keys).views[1].missing == Rows{1});
 }
@@ -262,7 +261,7 @@ TEST_CASE("selected rows keep their ids, gaps and edges, and hidden labels stay 
   CHECK(shown(some.views[0]) == "2 2; 0 0");
   CHECK(some.views[0].missing == Rows{1});
   CHECK(some.sources[0].imputed == std::vector<std::pair<Index, Index>>{{1, 0}});
-  CHECK(shown(*some.hyperedges.at("h")) == "{0 1}:1");
+  CHECK(shown(*some.hyperedges.at("h")) == "{0 1}:1 {}:1");
   CHECK(shown(*some.graphs.at("g")) == "0-1:1");
   CHECK(some.split.type == SplitRule::Type::none);
   CHECK(some.fingerprint() != data.fingerprint());

@@ -48,7 +48,7 @@ TEST_CASE("MATLAB cells, sparse matrices and labels are read in either orientati
   const auto load = [&](const std::string& labels, const std::string& view) {
     return files.load(labels + ", views: {a: {file: m.mat, variable: " + view + "}}");
   };
-  const std::string labels = "labels: {file: m.mat, variable: Y}";
+  const std::string labels = "unknown: 0, labels: {file: m.mat, variable: Y}";
   const std::string classes = "class: {file: m.mat, variable: kind}";
 
   Dataset data = load(labels, "'X{1,2}'");

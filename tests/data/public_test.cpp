@@ -55,8 +55,7 @@ TEST_CASE("the public MEKA, LIBSVM and MATLAB files load", "[public]") {
   CHECK(sizes_of(load("name: meka, train: Music.arff, test: Music_missing_classes.arff")) ==
         "1184 6 71");
   CHECK(files.warnings().empty());
-  load("name: medical, data: medical-train.arff");
-  CHECK_THAT(files.warnings(), says("-C 45 look wrong"));
+  CHECK_THROWS_WITH(load("name: medical, data: medical-train.arff"), says("-C 45 look wrong"));
 
   const Dataset libsvm = load("name: libsvm, train: yeast_train.txt, test: yeast_test.txt");
   const Dataset arff =

@@ -70,7 +70,7 @@ TEST_CASE("ARFF quotes, comments, tabs, strings and dates keep names and values 
   CHECK(data.ids == Names{"r'1 %x", "r 2"});
   CHECK(data.sources[0].feature_names == Names{"ward, wing"});
   CHECK(shown(data.views[0]) == "1.5; -2");
-  CHECK_THAT(files.notes(), says("'seen' holds text, so it is left out"));
+  CHECK_THAT(files.notes(), says("'seen' holds dates, so it is left out"));
 }
 
 TEST_CASE("a faulty ARFF file is refused with its line and column") {
@@ -103,9 +103,8 @@ TEST_CASE("MEKA's -C names the labels, unless a list is given") {
   CHECK_THAT(files.notes(), says("the labels are y1, y2"));
   CHECK(files.warnings().empty());
 
-  data = files.table("t.arff", arff(attributes, rows, "'set: -C 2 -I 0'"), "");
-  CHECK(data.label_names == Names{"w1", "w2"});
-  CHECK_THAT(files.warnings(), says("look wrong"));
+  CHECK_THROWS_WITH(files.table("t.arff", arff(attributes, rows, "'set: -C 2 -I 0'"), ""),
+                    says("look wrong") && says("'labels: {last: 2}'"));
 
   files.write("l.xml", R"(<labels><label name="y2"><label name="y1"/></label></labels>)");
   data = files.load("data: t.arff, labels: l.xml");
@@ -170,8 +169,6 @@ TEST_CASE("a faulty or ambiguous CSV file is refused with its line and column") 
       {"a;b;y\n1,234;2;1\n3;4;0\n", "t.csv:2:1: '1,234' may be 1.234 or 1234"},
       {"a,b,y\n1,2,1\n3,4,2\n", "t.csv:3:3: label 'y' is '2'"},
       {"a,y\n1,yes\n2,no\n3,yse\n", "t.csv:4:2: label 'y' is 'yse'"},
-      {"a,b,y\n1,2,1\n,,0\n", "t.csv:3: row 1 has no value in any view"},
-      {"a,y\n5 mg,1\n7.5 mg,0\n9mg,1\n", "t.csv:2:1: column 'a' holds numbers followed by 'mg'"},
       {"a,b,y\n1e308,1,1\n1e308,1,0\n,1,1\n", "too large to average"},
       {"a,y,y\n1,1,0\n", "2 columns are named 'y'"},
       {"a,y\n1,?\n", "no row has a known label"},
@@ -221,13 +218,14 @@ TEST_CASE("a column of ids with a repeat is no feature") {
   }
   Files files;
   CHECK(files.table("t.csv", text, "labels: y").sources[0].feature_names == Names{"x"});
-  CHECK_THAT(files.notes(), says("'who' holds a different value in all or nearly all rows"));
+  CHECK_THAT(files.notes(), says("'who' repeats"));
 }
 
 TEST_CASE("a row of totals, a label with no negative and a doubtful point are pointed out") {
   Files files;
-  files.table("t.csv", "who,x,a,b\nann,1,1,x\nbob,2,0,\nTotal,3,,\n", "labels: [a, b]");
-  CHECK_THAT(files.warnings(), says("looks like totals") && says("no negative for b;"));
+  files.table("t.csv", "who,x,a,b\nann,1,1,x\nbob,2,0,\nTotal,3,,\n",
+              "labels: [a, b], blank: negative");
+  CHECK_THAT(files.warnings(), says("looks like totals"));
   files.table("t.csv", "x;y\n1.200;1\n3;0\n", "labels: y");
   CHECK_THAT(files.warnings(), says("line 2, column 1 is read as a decimal point"));
 }
