@@ -1,7 +1,5 @@
 #include "cli/invocation.hpp"
 
-#include <unistd.h>
-
 #include <iostream>
 
 #include "support/system/timing.hpp"
@@ -33,9 +31,8 @@ SessionOptions session_options(const CommonOptions& options) {
   if (options.threads && (*options.threads == 0 || *options.threads > max_threads)) {
     throw InputError("--threads must be from 1 to " + std::to_string(max_threads));
   }
-  const bool shows_progress = !options.quiet && isatty(STDERR_FILENO) != 0;
   return {options.threads.value_or(0), options.plugin_dirs, options.allow_code,
-          shows_progress ? draw_progress : Context::Progress()};
+          options.quiet ? Context::Progress() : draw_progress};
 }
 
 CommonOptions parse_options(Options& options) {

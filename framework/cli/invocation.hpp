@@ -29,7 +29,7 @@ class Invocation {
 
   const CommonOptions& options() const { return options_; }
   const Registry& registry() const { return session_.registry(); }
-  /// Its progress() draws a bar with the time left, if standard error is a terminal.
+  /// Its progress() draws a bar with the time left.
   const Context& context() const { return context_; }
   LoadOptions load_options() const;
 

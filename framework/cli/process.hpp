@@ -20,7 +20,8 @@ class CancelOnSignal {
   ~CancelOnSignal();
 };
 
-/// Draws one line on standard error, a few times a second at most. A total of 0 means not known.
+/// Draws a bar on standard error, a few times a second. If that is a log, only a study's runs get a
+/// line, once a minute. A total of 0 means not known.
 void draw_progress(std::string_view stage, std::size_t done, std::size_t total);
 void clear_progress();
 

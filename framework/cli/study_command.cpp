@@ -1,6 +1,4 @@
-// hgl study STUDY [--out DIR] [--shard I/N] [--keep-scores]
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <csignal>
 #include <iostream>
@@ -10,40 +8,11 @@
 #include "study/mpi.hpp"
 #include "study/store.hpp"
 #include "study/study.hpp"
-#include "support/system/timing.hpp"
 #include "support/text/text.hpp"
 #include "support/text/yaml.hpp"
 
 namespace hgl::cli {
 namespace {
-
-/// The bar on a terminal; in a batch job's log, a line a minute.
-class StudyProgress {
- public:
-  explicit StudyProgress(Invocation& invocation)
-      : invocation_(invocation), logs_(!invocation.options().quiet && isatty(STDERR_FILENO) == 0) {}
-
-  void operator()(std::size_t done, std::size_t total) {
-    if (done == 0) {
-      invocation_.print_messages();
-      watch_ = Stopwatch();
-    }
-    invocation_.context().progress("runs", done, total);
-    const double seconds = watch_.seconds();
-    if (logs_ && done > 0 && done < total && seconds >= next_line_) {
-      next_line_ = seconds + 60;
-      const double left = seconds * static_cast<double>(total - done) / static_cast<double>(done);
-      std::cerr << fmt::format("{} of {} runs done, about {:.0f} min left\n", done, total,
-                               std::ceil(left / 60));
-    }
-  }
-
- private:
-  Invocation& invocation_;
-  bool logs_;
-  Stopwatch watch_;
-  double next_line_ = 60;
-};
 
 /// For processes that cannot talk to each other, but may share a folder.
 Shard shard_of(const Launch& launch, const Context& context) {
@@ -110,8 +79,7 @@ int study_command(Options& options) {
                    .load = invocation.load_options(),
                    .seed = invocation.options().seed,
                    .keep_scores = keep_scores,
-                   .shard = shard.empty() ? Shard() : Shard::parse(shard),
-                   .progress = StudyProgress(invocation)};
+                   .shard = shard.empty() ? Shard() : Shard::parse(shard)};
   const std::optional<Launch> launch = Launch::detect();
   const std::optional<MpiWorld> world = launch ? MpiWorld::start(*launch) : std::nullopt;
   if (world) {
@@ -126,6 +94,7 @@ int study_command(Options& options) {
     return 0;
   }
   Outputs outputs = claim_report(how.out, schedule.descriptions, how.load.data_dir);
+  invocation.print_messages();
   const StudyOutcome outcome = conduct_study(schedule, how, context);
   if (world) {
     world->finish();

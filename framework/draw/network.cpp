@@ -1,12 +1,9 @@
 // Choosing the rows, edges and colours of a network.
 #include "draw/network.hpp"
 
-#include <boost/graph/breadth_first_search.hpp>
-#include <boost/graph/connected_components.hpp>
 #include <hgl/explore.hpp>
 #include <hgl/sampling.hpp>
 
-#include "draw/link_graph.hpp"
 #include "draw/svg.hpp"
 #include "support/text/text.hpp"
 
@@ -58,35 +55,6 @@ std::vector<Link> links_of(const Task& task) {
     throw InputError("no edge joins two rows, so there is nothing to draw");
   }
   return links;
-}
-
-/// Whole components, largest first, and of the first that does not fit, the rows nearest to its
-/// busiest one. A random sample would keep almost no edge.
-std::vector<Index> rows_to_draw(std::size_t rows, const std::vector<Link>& links,
-                                std::size_t limit) {
-  if (rows <= limit) {
-    return first_numbers(rows);
-  }
-  const LinkGraph graph = link_graph(rows, links, [](std::size_t, Index) { return 1.0; });
-  std::vector<Index> chosen;
-  for (const std::vector<Index>& component : node_components(graph, rows)) {
-    if (chosen.size() + component.size() <= limit) {
-      chosen.insert(chosen.end(), component.begin(), component.end());
-      continue;
-    }
-    const Index busiest = *std::ranges::max_element(
-        component, {}, [&](Index row) { return boost::degree(row, graph); });
-    std::vector<std::size_t> order;
-    const auto visitor = boost::make_bfs_visitor(boost::write_property(
-        boost::identity_property_map(), std::back_inserter(order), boost::on_discover_vertex()));
-    std::vector<boost::default_color_type> colours(boost::num_vertices(graph));
-    boost::breadth_first_search(graph, busiest, boost::visitor(visitor).color_map(colours.data()));
-    std::erase_if(order, [&](std::size_t vertex) { return vertex >= rows; });
-    std::copy_n(order.begin(), limit - chosen.size(), std::back_inserter(chosen));
-    break;
-  }
-  std::ranges::sort(chosen);
-  return chosen;
 }
 
 /// Cuts the links down to the drawn rows, merges repeats, and keeps the heaviest that fit.
@@ -226,18 +194,6 @@ double Network::crowding() const {
     corners += link.members.size();
   }
   return static_cast<double>(corners) / static_cast<double>(nodes.size());
-}
-
-std::vector<std::vector<Index>> node_components(const LinkGraph& graph, std::size_t nodes) {
-  std::vector<std::size_t> of_vertex(boost::num_vertices(graph));
-  std::vector<boost::default_color_type> colours(of_vertex.size());
-  std::vector<std::vector<Index>> lists(
-      boost::connected_components(graph, of_vertex.data(), boost::color_map(colours.data())));
-  for (Index node = 0; node < nodes; ++node) {
-    lists[of_vertex[node]].push_back(node);
-  }
-  std::ranges::stable_sort(lists, std::greater{}, &std::vector<Index>::size);
-  return lists;
 }
 
 Network draw_network(const Dataset& dataset, const NetworkOptions& options,

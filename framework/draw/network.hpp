@@ -74,6 +74,11 @@ struct Network {
 Network draw_network(const Dataset& dataset, const NetworkOptions& options,
                      const Registry& registry, const Context& context);
 
+/// Whole components, largest first, and of the first that does not fit, the rows nearest to its
+/// busiest one. A random sample would keep almost no edge.
+std::vector<Index> rows_to_draw(std::size_t rows, const std::vector<Link>& links,
+                                std::size_t limit);
+
 /// Sets each node's place and radius. No two nodes overlap.
 void lay_out(Network& network, const Context& context);
 

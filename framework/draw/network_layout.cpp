@@ -1,10 +1,13 @@
 // Each component is laid out so that distances on the page follow those along the edges. Then the
 // components go on shelves, largest first.
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/breadth_first_search.hpp>
+#include <boost/graph/connected_components.hpp>
 #include <boost/graph/dijkstra_shortest_paths.hpp>
 #include <hgl/sampling.hpp>
 #include <numbers>
 
-#include "draw/link_graph.hpp"
+#include "draw/network.hpp"
 #include "draw/svg.hpp"
 
 namespace hgl::drawing {
@@ -14,6 +17,36 @@ using Places = std::vector<Point>;
 
 /// Lengths are in units of an edge between two rows that have no other.
 constexpr double component_gap = 1.1;
+
+using LinkGraph =
+    boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, boost::no_property,
+                          boost::property<boost::edge_weight_t, double>>;
+
+/// A vertex for each node, then one for each link, joined to its members. So no pairs are formed.
+/// arm(link, member) gives the length of that edge.
+template <class Arm>
+LinkGraph link_graph(std::size_t nodes, const std::vector<Link>& links, const Arm& arm) {
+  LinkGraph graph(nodes + links.size());
+  for (std::size_t link = 0; link < links.size(); ++link) {
+    for (const Index member : links[link].members) {
+      boost::add_edge(member, nodes + link, arm(link, member), graph);
+    }
+  }
+  return graph;
+}
+
+/// The nodes of each connected component, in rising order. The largest comes first.
+std::vector<std::vector<Index>> node_components(const LinkGraph& graph, std::size_t nodes) {
+  std::vector<std::size_t> of_vertex(boost::num_vertices(graph));
+  std::vector<boost::default_color_type> colours(of_vertex.size());
+  std::vector<std::vector<Index>> lists(
+      boost::connected_components(graph, of_vertex.data(), boost::color_map(colours.data())));
+  for (Index node = 0; node < nodes; ++node) {
+    lists[of_vertex[node]].push_back(node);
+  }
+  std::ranges::stable_sort(lists, std::greater{}, &std::vector<Index>::size);
+  return lists;
+}
 
 /// Crowded rows and large links get longer arms, so that there is room around them. So do links
 /// between clusters, the more so where there are so many that all rows are near each other.
@@ -206,6 +239,33 @@ void push_apart(std::vector<Node>& nodes) {
 }
 
 }  // namespace
+
+std::vector<Index> rows_to_draw(std::size_t rows, const std::vector<Link>& links,
+                                std::size_t limit) {
+  if (rows <= limit) {
+    return first_numbers(rows);
+  }
+  const LinkGraph graph = link_graph(rows, links, [](std::size_t, Index) { return 1.0; });
+  std::vector<Index> chosen;
+  for (const std::vector<Index>& component : node_components(graph, rows)) {
+    if (chosen.size() + component.size() <= limit) {
+      chosen.insert(chosen.end(), component.begin(), component.end());
+      continue;
+    }
+    const Index busiest = *std::ranges::max_element(
+        component, {}, [&](Index row) { return boost::degree(row, graph); });
+    std::vector<std::size_t> order;
+    const auto visitor = boost::make_bfs_visitor(boost::write_property(
+        boost::identity_property_map(), std::back_inserter(order), boost::on_discover_vertex()));
+    std::vector<boost::default_color_type> colours(boost::num_vertices(graph));
+    boost::breadth_first_search(graph, busiest, boost::visitor(visitor).color_map(colours.data()));
+    std::erase_if(order, [&](std::size_t vertex) { return vertex >= rows; });
+    std::copy_n(order.begin(), limit - chosen.size(), std::back_inserter(chosen));
+    break;
+  }
+  std::ranges::sort(chosen);
+  return chosen;
+}
 
 void lay_out(Network& network, const Context& context) {
   const LinkGraph graph = measured_graph(network);

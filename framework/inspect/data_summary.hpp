@@ -5,13 +5,12 @@
 
 namespace hgl {
 
+/// What each column of the tables was read as, and what it is used for.
 struct ColumnSummary {
   std::vector<ColumnRun> runs;
   /// Features that are read as amounts, but look like codes.
   std::vector<std::string> code_like;
 };
-
-ColumnSummary summarise_columns(const Dataset& dataset);
 
 struct Copies {
   /// The rows that repeat an earlier one.

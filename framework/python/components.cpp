@@ -1,39 +1,19 @@
 // Components whose work is done by Python: edge sources, and scikit-learn's estimators as methods.
 // Their other halves are in hgl/_plugins.py and hgl/_estimators.py.
 #include <deque>
-#include <hgl/sampling.hpp>
+#include <map>
 
 #include "python/call.hpp"
 
 namespace hgl::python {
 namespace {
 
-/// The stored instances, then the new ones.
-Task stacked(const Task& stored, const Task& fresh) {
-  Task both{stored.views, arma::join_rows(stored.labels, fresh.labels), stored.label_names,
-            stored.multiclass};
-  for (std::size_t at = 0; at < both.views.size(); ++at) {
-    View& view = both.views[at];
-    const Features& added = fresh.views.at(at).features;
-    if (view.features.is_sparse()) {
-      view.features = Features(arma::sp_mat(
-          arma::join_rows(view.features.sparse(),
-                          added.is_sparse() ? added.sparse() : arma::sp_mat(added.dense()))));
-    } else {
-      view.features = Features(arma::mat(arma::join_rows(view.features.dense(), added.to_dense())));
-    }
-    for (const Index row : fresh.views[at].missing) {
-      view.missing.push_back(stored.instances() + row);
-    }
-  }
-  return both;
-}
-
 void copy_hyperedge(const EdgeSet& from, std::size_t edge, EdgeSet& to) {
   to.add_weighted_hyperedge(from.members(edge), from.member_weights(edge), from.weight(edge));
 }
 
-/// Puts hyperedges in the order of `built`, knowing each by its stored members. Others follow.
+/// Puts hyperedges in the order of `built`, where their learned weights are, knowing each by its
+/// stored members. Others follow.
 JoinedHyperedges in_built_order(const EdgeSet& built, const JoinedHyperedges& found) {
   const auto members = [](const EdgeSet& set, std::size_t edge) {
     return std::vector(set.members(edge).begin(), set.members(edge).end());
@@ -42,7 +22,7 @@ JoinedHyperedges in_built_order(const EdgeSet& built, const JoinedHyperedges& fo
   for (std::size_t edge = 0; edge < found.stored.hyperedge_count(); ++edge) {
     unused[members(found.stored, edge)].push_back(edge);
   }
-  JoinedHyperedges joined{built, EdgeSet(built.expansion())};
+  JoinedHyperedges joined{built, EdgeSet(built.expansion()), found.links};
   for (std::size_t edge = 0; edge < built.hyperedge_count(); ++edge) {
     std::deque<std::size_t>& same = unused[members(built, edge)];
     if (same.empty()) {
@@ -78,44 +58,25 @@ class PythonEdges : public EdgeSource {
   Axis axis() const override { return traits_.axis; }
   bool per_view() const override { return traits_.per_view; }
   bool uses_labels() const override { return traits_.uses_labels; }
-  bool can_connect() const override { return true; }
 
   EdgeSet build(const Task& task, std::size_t view, const Context& context) const override {
     return *edges_of(task, view, context);
   }
 
   State remember(const Task& task, std::size_t view, const Context& context) const override {
+    State state = EdgeSource::remember(task, view, context);
     const auto edges = edges_of(task, view, context);
-    return edges->edges().empty() ? State().put("hyperedges", *edges) : State();
+    return edges->edges().empty() ? state.put("hyperedges", *edges) : state;
   }
 
   std::optional<JoinedHyperedges> join(const State& state, const Task& stored, const Task& fresh,
                                        std::size_t view, const Context& context) const override {
-    if (!state.has("hyperedges")) {
-      return std::nullopt;
-    }
-    const Task both = stacked(stored, fresh);
-    const auto edges = edges_of(both, view, context);
-    const std::vector<Index> rows = first_numbers(both.instances());
-    return in_built_order(state.edges("hyperedges", stored.instances()),
-                          {edges->among(std::span(rows).first(stored.instances())),
-                           edges->among(std::span(rows).last(fresh.instances()))});
-  }
-
-  std::vector<Edge> connect(const State& state, const Task& stored, const Task& fresh,
-                            std::size_t view, const Context& context) const override {
-    if (state.has("hyperedges")) {
-      return EdgeSource::connect(state, stored, fresh, view, context);
-    }
-    const auto edges = edges_of(stacked(stored, fresh), view, context);
-    const auto first_new = static_cast<Index>(stored.instances());
-    std::vector<Edge> links;
-    for (const Edge& edge : edges->edges()) {
-      if (edge.a < first_new && edge.b >= first_new) {
-        links.push_back({edge.b - first_new, edge.a, edge.weight});
-      }
-    }
-    return links;
+    // Models of format 2 keep none of the data's own edges.
+    const State given =
+        state.has("given graphs") ? state : EdgeSource::remember(stored, view, context);
+    return in_built_order(
+        state.has("hyperedges") ? state.edges("hyperedges", stored.instances()) : EdgeSet(),
+        *EdgeSource::join(given, stored, fresh, view, context));
   }
 
  private:

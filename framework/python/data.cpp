@@ -111,6 +111,13 @@ void bind_getters(nb::class_<Dataset>& type) {
   type.def("feature_names", [](const Dataset& dataset, std::size_t view) {
     return dataset.sources.at(view).feature_names;
   });
+  type.def("odd_cells", [](const Dataset& dataset) {
+    nb::list cells;
+    for (const OddCell& cell : dataset.odd_cells) {
+      cells.append(nb::make_tuple(cell.row, to_text(cell.column), to_text(cell.cause)));
+    }
+    return cells;
+  });
   type.def("task", [](const Dataset& dataset) {
     Task task = visible_task(dataset, {});
     task.labels = dataset.truth;

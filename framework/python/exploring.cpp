@@ -9,17 +9,12 @@
 namespace hgl::python {
 namespace {
 
-/// With the labels of the training rows, after the data set's own transforms.
-Task explored_task(const Call& call, const Dataset& dataset) {
-  const Split split = choose_split(dataset, 0, call.context().seed());
-  return prepare_task(dataset, split, call.registry(), call.context());
-}
-
-/// work(task), with the GIL released.
+/// work(task) with the GIL released. The task has the labels of the training rows.
 template <class Work>
 auto exploring(const Call& call, const Dataset& dataset, const Work& work) {
   const nb::gil_scoped_release released;
-  return work(explored_task(call, dataset));
+  const Split split = choose_split(dataset, 0, call.context().seed());
+  return work(prepare_task(dataset, split, call.registry(), call.context()));
 }
 
 }  // namespace

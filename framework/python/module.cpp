@@ -17,12 +17,8 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
-nb::list to_texts(const std::vector<std::string>& texts) {
-  nb::list list;
-  for (const std::string& text : texts) {
-    list.append(to_text(text));
-  }
-  return list;
+nb::object to_texts(const std::vector<std::string>& texts) {
+  return from_value(Value::list({texts.begin(), texts.end()}));
 }
 
 void bind_calls(nb::module_& module) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <functional>
 #include <future>
 #include <mutex>
 #include <thread>
@@ -52,7 +53,7 @@ class RunQueue {
  public:
   RunQueue(const Schedule& schedule, const StudyStore& store, const StudyOptions& options,
            const Context& context)
-      : schedule_(schedule), store_(store), options_(options), context_(context) {
+      : schedule_(schedule), store_(store), context_(context) {
     std::size_t damaged = 0;
     for (std::size_t at = 0; at < schedule.runs.size(); ++at) {
       const PlannedRun& run = schedule.runs[at];
@@ -105,19 +106,13 @@ class RunQueue {
 
  private:
   void report_progress() const {
-    if (total_ == 0) {
-      return;
-    }
-    if (options_.progress) {
-      options_.progress(ran_, total_);
-    } else {
+    if (total_ > 0) {
       context_.progress("runs", ran_, total_);
     }
   }
 
   const Schedule& schedule_;
   const StudyStore& store_;
-  const StudyOptions& options_;
   const Context& context_;
   std::mutex mutex_;
   std::array<std::vector<std::size_t>, 2> waiting_;

@@ -1,7 +1,6 @@
 // A whole study, from its file to its results. The program and Python both start here.
 #pragma once
 
-#include <functional>
 #include <hgl/context.hpp>
 #include <hgl/registry.hpp>
 #include <map>
@@ -41,8 +40,6 @@ struct StudyOptions {
   Shard shard = {};
   /// For MPI rank 0: the others, which must be in assist_study().
   const MpiWorld* world = nullptr;
-  /// Called at the start and after each run, by one thread at a time. By default, the context's.
-  std::function<void(std::size_t done, std::size_t total)> progress = {};
 };
 
 struct PlannedRun {
@@ -81,7 +78,8 @@ Schedule schedule_study(const Value& file, const Registry& registry, const Study
                         const Context& context);
 
 /// Does the runs that `options.out` lacks, and stores each as it ends. One that fails is stored as
-/// such, and tried again the next time. Notes and warnings go to the context.
+/// such, and tried again the next time. Notes, warnings and the progress of "runs" go to the
+/// context.
 StudyOutcome conduct_study(const Schedule& schedule, const StudyOptions& options,
                            const Context& context);
 

@@ -85,7 +85,7 @@ def test_declared_categories_stay_as_declared(blobs, values):
     arrow = pd.arrays.ArrowExtensionArray(pa.array(np.array(values)[y]).dictionary_encode())
     for column in (plain, arrow):
         X = pd.DataFrame({"g": column, "a": blobs[0][:, 3]})
-        assert features(X) == {"features": [*(f"g={value}" for value in values), "a"]}
+        assert features(X) == {"all": [*(f"g={value}" for value in values), "a"]}
         assert hgl.Classifier("ridge").fit(X, y).score(X[1:], y[1:]) == 1
 
 
@@ -93,7 +93,7 @@ def test_a_dtype_types_its_own_column_and_a_declared_type_wins(blobs):
     a, codes = blobs[0][:, 0], pd.Categorical(blobs[1])
     for column in (codes, blobs[1] > 0):
         X = pd.DataFrame({"DX_1": column, "a": a})
-        assert features(X, types={"dx_*": "ignore"}) == {"features": ["a"]}
+        assert features(X, types={"dx_*": "ignore"}) == {"all": ["a"]}
     views = features({"u": pd.DataFrame({"score": codes}), "v": pd.DataFrame({"score": a})})
     assert views == {"u": ["score=0", "score=1", "score=2"], "v": ["score"]}
     for one, other in (("T", "t"), ("smoker?", "smokers")):

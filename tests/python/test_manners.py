@@ -122,7 +122,7 @@ def test_ctrl_c_stops_the_library_and_python_plugins_and_the_next_call_works():
         started.clear()
         threading.Thread(target=press).start()
         with pytest.raises(KeyboardInterrupt):
-            hgl.Classifier(spec, n_jobs=1).fit(None, y)
+            hgl.Classifier(spec, n_jobs=1).fit(None, y, graphs=[(0, 1)])
         for thread in threading.enumerate():
             if thread.name == "hgl":
                 thread.join(20)

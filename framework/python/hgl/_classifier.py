@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core
-from ._dataset import Dataset, InMemory, loaded
+from ._dataset import Dataset, InMemory, Loaded, loaded
 from ._labels import Labels, as_targets, known_cells
 from ._plugins import EdgeSource, known_sources, packed, unpacked
 from ._specs import SpecLike, SpecWork, plain, typed, types_in
@@ -206,6 +207,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """An array of probabilities, rows × classes, from `blend` or a spec with `calibration`."""
         return self._labels.columns(self._predict(X, hyperedges, graphs)[0].probabilities())
 
+    def odd_cells(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
+        """A DataFrame of the cells that are unlike any of the fit: their row, column and cause."""
+        data = self._new_rows(X, hyperedges, graphs)[1]
+        cells = pd.DataFrame(data.core.odd_cells(), columns=["row", "column", "cause"])
+        return cells if data.index is None else cells.set_axis(data.index[cells.row.tolist()])
+
     def score(
         self, X: Any, y: Any, sample_weight: Any = None, hyperedges: Any = None, graphs: Any = None
     ) -> float:
@@ -297,6 +304,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._model
 
     def _predict(self, X: Any, hyperedges: Any, graphs: Any) -> tuple[_core.Prediction, Any]:
+        work, data = self._new_rows(X, hyperedges, graphs)
+        return work.run(_core.predict, work.call, self._usable_model().core, data.core), data.index
+
+    def _new_rows(self, X: Any, hyperedges: Any, graphs: Any) -> tuple[Work, Loaded]:
         model = self._usable_model()
         work = Work(self.n_jobs, progress=self.progress, host=model.host)
         origin = X._origin if isinstance(X, Dataset) else InMemory(X)
@@ -306,8 +317,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             origin = replace(origin, reading=origin.reading or self.reading, **edges)
         elif edges:
             raise ValueError("X is a Dataset from a file, which has its own edges")
-        data = origin.load_for(model.core, self._layout, work)
-        return work.run(_core.predict, work.call, model.core, data.core), data.index
+        return work, origin.load_for(model.core, self._layout, work)
 
 
 def load(path: Folder, *, plugin_dirs: Folders = None, allow_code: bool = False) -> Classifier:

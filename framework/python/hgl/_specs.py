@@ -11,7 +11,7 @@ import numpy as np
 from . import _core
 from ._estimators import Estimators, is_estimator
 from ._plugins import EdgeSource, known_sources
-from ._work import Folders, Work, seed_of
+from ._work import Work, seed_of
 
 #: The name of a shipped spec, a file, YAML text, a dict, or a scikit-learn estimator.
 SpecLike = Any
@@ -66,15 +66,11 @@ class SpecWork(Work):
 
     def __init__(
         self,
-        n_jobs: int | None = None,
-        plugin_dirs: Folders = None,
-        allow_code: bool = False,
-        progress: bool = True,
-        *,
+        *options: Any,
         sources: Mapping[str, EdgeSource] | None = None,
         trusts_pickles: bool = True,
     ) -> None:
-        super().__init__(n_jobs, plugin_dirs, allow_code, progress)
+        super().__init__(*options)
         self.sources = {**known_sources(), **(sources or {})}
         for source in self.sources.values():
             source.offer(self)

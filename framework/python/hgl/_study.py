@@ -99,13 +99,14 @@ def as_spec(method: Any, work: SpecWork) -> Any:
 
 def with_names(tree: Mapping[str, Any], data: dict[str, Dataset], work: SpecWork) -> dict[str, Any]:
     """Names take the place of Dataset objects, which join `data`, and specs that of estimators."""
-
     unlabelled = unlabelled_in(tree)
 
     def name_of(one: Any) -> Any:
-        if isinstance(one, Dataset) and data.setdefault(one.name, as_dataset(one, unlabelled)) is not one:
+        if not isinstance(one, Dataset):
+            return one
+        if data.setdefault(one.name, as_dataset(one, unlabelled)) is not one:
             raise ValueError(f"two data sets are called {one.name!r}; give each its own name=")
-        return one.name if isinstance(one, Dataset) else one
+        return one.name
 
     tree = {"hgl": _core.format_version, **tree}
     sets, methods = tree.get("datasets"), tree.get("methods")

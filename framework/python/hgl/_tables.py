@@ -162,7 +162,7 @@ def with_zeros(frame: Any, source: str) -> Any:
     note(f"the gaps in the sparse columns of {source} are zeros; if missing, make them dense")
     frame = frame.copy(deep=False)
     for at, one in zip(places, arrays):
-        frame.isetitem(at, type(one)(one.sp_values, sparse_index=one.sp_index, fill_value=0.0))
+        frame.isetitem(at, one.fillna(0.0))
     return frame
 
 

@@ -1,5 +1,6 @@
 """A call into the library: its thread, progress, Ctrl-C, warnings and errors."""
 
+import ctypes
 import functools
 import inspect
 import logging
@@ -16,7 +17,6 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 from . import _core
-from ._host import Host
 
 Result = TypeVar("Result")
 Folder = str | os.PathLike[str]
@@ -33,6 +33,7 @@ OPTION_NAMES = {
     "--set tune=null": "overrides={'tune': None}",
 }
 READING_KEY = re.compile(r"'(group|id|mismatch): (\w+)'")
+TYPES_KEY = re.compile(r"'types: \{([^{}:]+): (\w+)\}'")
 
 
 class HglWarning(UserWarning):
@@ -112,6 +113,42 @@ class Progress:
             self._bar.close()
 
 
+class Host:
+    """Keeps the exceptions of Python code that the library's threads call, and can interrupt it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._threads: set[int] = set()
+        self._failures: list[BaseException] = []
+
+    def watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            with self._lock:
+                self._threads.add(threading.get_ident())
+            try:
+                return function(*arguments)
+            except BaseException as error:
+                self._failures = self._failures or [error]
+                raise
+            finally:
+                with self._lock:
+                    self._threads.discard(threading.get_ident())
+
+        return call
+
+    def take_failure(self) -> BaseException | None:
+        """The first exception since this was last asked."""
+        failures, self._failures = self._failures, []
+        return failures[0] if failures else None
+
+    def interrupt(self) -> None:
+        with self._lock:
+            for thread in self._threads:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt)
+                )
+
+
 class Work:
     """One session of the library, for one thing that the user asked for."""
 
@@ -181,4 +218,5 @@ class Work:
 def in_python_terms(message: str) -> str:
     for option, name in OPTION_NAMES.items():
         message = message.replace(option, name)
+    message = TYPES_KEY.sub(r"types={'\1': '\2'}", message)
     return READING_KEY.sub(r"reading={'\1': '\2'}", message)

@@ -1,10 +1,18 @@
-#include <fmt/format.h>
+#include "cli/process.hpp"
 
+#include <fmt/format.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <atomic>
 #include <cmath>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
 #include <iostream>
 #include <mutex>
 
-#include "cli/process.hpp"
+#include "support/system/memory.hpp"
 #include "support/system/timing.hpp"
 
 namespace hgl::cli {
@@ -34,6 +42,31 @@ std::string time_left(double seconds) {
                      : fmt::format("{} s left", whole);
 }
 
+std::atomic<const Session*> session_to_cancel = nullptr;
+std::atomic<bool> is_stopping = false;
+
+/// For work that does not look at the cancellation, such as one call of LAPACK or of a plugin.
+void end_at_once(int /*signal*/) {
+  constexpr std::string_view message = "hgl: error: interrupted\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
+  _exit(1);
+}
+
+void start_stopping(int signal) {
+  session_to_cancel.load()->cancel();
+  std::signal(signal, SIG_DFL);
+  if (!is_stopping.exchange(true)) {
+    std::signal(SIGALRM, end_at_once);
+    const itimerval patience{{}, {1, 500'000}};
+    setitimer(ITIMER_REAL, &patience, nullptr);
+  }
+}
+
+void handle_stops(void (*handler)(int)) {
+  std::signal(SIGINT, handler);
+  std::signal(SIGTERM, handler);
+}
+
 }  // namespace
 
 void draw_progress(std::string_view stage, std::size_t done, std::size_t total) {
@@ -44,7 +77,8 @@ void draw_progress(std::string_view stage, std::size_t done, std::size_t total) 
     bar.since_start = {};
     bar.done_at_start = done;
   }
-  if (bar.since_drawn.seconds() < 0.15) {
+  static const bool is_terminal = isatty(STDERR_FILENO) != 0;
+  if (bar.since_drawn.seconds() < (is_terminal ? 0.15 : 60) || !(is_terminal || stage == "runs")) {
     return;
   }
   bar.since_drawn = {};
@@ -59,8 +93,8 @@ void draw_progress(std::string_view stage, std::size_t done, std::size_t total) 
       line.append(", ").append(time_left(pace * static_cast<double>(total - done)));
     }
   }
-  std::cerr << "\r" << line << "\033[K" << std::flush;
-  bar.is_shown = true;
+  std::cerr << (is_terminal ? "\r" + line + "\033[K" : line + "\n") << std::flush;
+  bar.is_shown = is_terminal;
 }
 
 void clear_progress() {
@@ -70,5 +104,21 @@ void clear_progress() {
     std::cerr << "\r\033[K" << std::flush;
   }
 }
+
+void restart_without_blas_threads(char** arguments) {
+  constexpr const char* variable = "OPENBLAS_NUM_THREADS";
+  const char* threads = std::getenv(variable);
+  if (address_space_left() && (threads == nullptr || std::string_view(threads) != "1")) {
+    setenv(variable, "1", 1);
+    execv(std::filesystem::read_symlink("/proc/self/exe").c_str(), arguments);
+  }
+}
+
+CancelOnSignal::CancelOnSignal(const Session& session) {
+  session_to_cancel = &session;
+  handle_stops(start_stopping);
+}
+
+CancelOnSignal::~CancelOnSignal() { handle_stops(SIG_DFL); }
 
 }  // namespace hgl::cli
