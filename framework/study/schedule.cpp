@@ -33,6 +33,23 @@ StudyLayout::Data describe_data(const StudyDataset& source, const Dataset& datas
   return data;
 }
 
+std::vector<std::string> default_metrics(const Schedule& schedule) {
+  if (std::ranges::all_of(schedule.datasets,
+                          [](const Dataset& one) { return one.label_names.size() == 1; })) {
+    return {"macro_auc", "average_precision"};
+  }
+  if (std::ranges::all_of(schedule.datasets, &Dataset::multiclass)) {
+    return {"accuracy"};  // With one label a row, F1 is the same.
+  }
+  // A row has too few masked cells to be judged by itself.
+  if (std::ranges::any_of(schedule.runs, [](const PlannedRun& run) {
+        return run.variant->protocol.scores_masked;
+      })) {
+    return {"micro_f1", "micro_aupr"};
+  }
+  return {"f1", "accuracy"};
+}
+
 class Scheduler {
  public:
   Scheduler(const Study& study, const ContentKeys& keys, Schedule& schedule, bool seeds_all)
@@ -190,26 +207,14 @@ Schedule schedule_study(const Value& file, const Registry& registry, const Study
   layout.yaml = to_yaml(study.file);
   layout.seed = options.seed.value_or(study.seed.value_or(0));
   layout.keeps_scores = options.keep_scores || study.keeps_scores;
-  bool all_multiclass = true;
-  bool all_one_label = true;
   for (const StudyDataset& source : study.datasets) {
     schedule.datasets.push_back(source.given != nullptr
                                     ? *source.given
                                     : load_dataset(source.description, options.load, context));
     schedule.descriptions.push_back(source.description);
     layout.datasets.push_back(describe_data(source, schedule.datasets.back(), study));
-    all_multiclass = all_multiclass && schedule.datasets.back().multiclass;
-    all_one_label = all_one_label && layout.datasets.back().labels == 1;
   }
   layout.measured = study_metrics(registry);
-  layout.metrics = study.metrics;
-  if (layout.metrics.empty() && all_one_label) {
-    layout.metrics = {"macro_auc", "average_precision"};
-  } else if (layout.metrics.empty()) {
-    // With one label a row, the two are the same.
-    layout.metrics = all_multiclass ? std::vector<std::string>{"accuracy"}
-                                    : std::vector<std::string>{"f1", "accuracy"};
-  }
   for (const StudyMethod& method : study.methods) {
     const bool has_params = method.spec.tree().find("params") != nullptr;
     layout.methods.push_back(
@@ -220,6 +225,7 @@ Schedule schedule_study(const Value& file, const Registry& registry, const Study
     scheduler.add_block(block);
   }
   scheduler.finish();
+  layout.metrics = study.metrics.empty() ? default_metrics(schedule) : study.metrics;
   return schedule;
 }
 

@@ -73,6 +73,22 @@ def test_one_rule_types_the_columns_of_a_frame_and_of_its_file(visits):
     assert hgl.Dataset(X, reading={"group": "none"}).groups is None
 
 
+def test_odd_cells_are_listed_and_only_a_model_is_saved_over(patients, tmp_path):
+    X, y = patients
+    model = hgl.Classifier("ridge").fit(X, y)
+    new = X.iloc[:40].copy()
+    new.loc[new.index[3], "bmi"] = 2500
+    with pytest.warns(hgl.HglWarning):
+        odd = model.odd_cells(new)
+    assert list(zip(odd.index, odd.row, odd.column)) == [(new.index[3], 3, "bmi")]
+
+    model.save("a.hgl")
+    model.save("a.hgl")
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(ValueError, match="will not write over"):
+        model.save("notes.txt")
+
+
 def test_a_column_on_another_scale_stops_predict(visits):
     X, y = visits
     model = hgl.Classifier("ridge").fit(X, y)
