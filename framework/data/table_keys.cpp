@@ -110,7 +110,7 @@ void DeclaredTypes::check_against(const std::vector<const Table*>& tables) const
   }
 }
 
-UnknownValues::UnknownValues(const Value& values) : description_(values) {
+UnknownValues::UnknownValues(const Value& values) {
   for (const Value& value : one_or_many(values)) {
     if (!value.is_scalar()) {
       throw InputError(values.location(), "'unknown' lists label values, as in unknown: [-1]");

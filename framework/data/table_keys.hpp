@@ -22,7 +22,6 @@ class DeclaredTypes {
   bool is(const std::string& column, ColumnType::Kind kind) const;
   /// Refuses a name or pattern that fits no column of any table.
   void check_against(const std::vector<const Table*>& tables) const;
-  const Value& description() const { return description_; }
 
  private:
   Value description_;
@@ -38,10 +37,8 @@ class UnknownValues {
 
   bool has(double number) const { return numbers_.contains(number); }
   bool has(const std::string& text) const;
-  const Value& description() const { return description_; }
 
  private:
-  Value description_;
   std::set<double> numbers_;
   std::set<std::string> words_;
 };
