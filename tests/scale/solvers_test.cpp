@@ -161,10 +161,10 @@ TEST_CASE("new rows get the same scores from a graph of labels as from its matri
   const arma::cube scores = graph.solve(problem, context).scores;
   const NewRows rows(graph.terms(), remember_graph(assembly, task, context), fresh, context);
   const double pull = GENERATE(0.0, 1.0);
-  const auto solve = [&](const Problem& form) {
-    return rows.solve(remember_solution(form.regularizer, scores), fresh.labels, pull, context);
-  };
-  CHECK(cube_difference(solve(problem), solve(with_dense_labels(problem))) < 1e-9);
+  const State sparse = remember_solution(problem.regularizer, scores);
+  const State dense = State(sparse).put("labels", problem.regularizer.labels.to_dense());
+  CHECK(cube_difference(rows.solve(sparse, fresh.labels, pull, context),
+                        rows.solve(dense, fresh.labels, pull, context)) < 1e-9);
 }
 
 TEST_CASE("ten thousand labels need no matrix of their pairs") {

@@ -8,6 +8,7 @@
 #include <hgl/explore.hpp>
 #include <hgl/learn.hpp>
 #include <hgl/model.hpp>
+#include <hgl/plugin.hpp>
 #include <string>
 #include <vector>
 

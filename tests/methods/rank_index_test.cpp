@@ -1,4 +1,4 @@
-#include "estimator/rank_index.hpp"
+#include "../../plugins/metrics/classification/rank_index.hpp"
 
 #include <cmath>
 #include <limits>
