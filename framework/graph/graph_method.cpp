@@ -21,6 +21,9 @@ namespace {
 
 /// Eq. 11, with the views' weights.
 arma::mat mean_over_views(const arma::cube& scores, const std::vector<View>& views) {
+  if (scores.n_slices == 1 && views.size() > 1) {
+    return scores.slice(0);
+  }
   double total = 0;
   for (const View& view : views) {
     total += view.weight;
@@ -47,25 +50,6 @@ void divide_by_mass(arma::mat& scores, const arma::mat& mass, double tolerance) 
   for (std::size_t row = 0; row < scores.n_cols; ++row) {
     scores.col(row) /= std::max(std::abs(mass[row]), least);
   }
-}
-
-/// What the terms between rows leave almost free to grow: the roots of the degrees under a lone
-/// normalized Laplacian, and else a constant.
-arma::vec null_vector(const Assembly& assembly, std::size_t rows) {
-  arma::vec null(rows, arma::fill::ones);
-  std::size_t terms = 0;
-  for (const BuiltTerm& built : assembly.terms) {
-    arma::vec roots(rows, arma::fill::zeros);
-    for (std::size_t view = 0; built.term.axis == Axis::instances && view < built.unions.size();
-         ++view) {
-      roots += arma::normalise(arma::sqrt(degrees(rows, built.unions[view])));
-    }
-    if (!roots.is_zero()) {
-      const bool is_alone = ++terms == 1 && built.term.laplacian == Normalization::normalized;
-      null = is_alone ? roots : arma::vec(rows, arma::fill::ones);
-    }
-  }
-  return null;
 }
 
 /// The rows of which something is known before the solve: a label, or features for the prior.
@@ -109,6 +93,20 @@ bool can_extend(const std::vector<BoundTerm>& terms) {
       terms, [](const BoundTerm& term) { return term.axis != Axis::instances || !term.form; });
 }
 
+std::vector<BoundTerm> weighted_by_view(std::vector<BoundTerm> terms, const Task& task) {
+  double total = 0;
+  for (const View& view : task.views) {
+    total += view.weight;
+  }
+  for (BoundTerm& term : terms) {
+    term.view_factors.resize(term.axis == Axis::instances ? task.views.size() : 0);
+    for (std::size_t view = 0; view < term.view_factors.size(); ++view) {
+      term.view_factors[view] = task.views[view].weight / total;
+    }
+  }
+  return terms;
+}
+
 std::vector<BoundTerm> all_terms(const Settings& settings, const std::vector<Term>& first) {
   std::vector<BoundTerm> terms;
   for (const Term& term : first) {
@@ -134,8 +132,12 @@ std::vector<Parameter> GraphMethod::parameters() {
       Parameter::component("prior", Kind::method, {},
                            "A method whose scores become the targets of unknown cells."),
       Parameter::choice(
-          "targets", {"signs", "centred"},
-          "`centred` subtracts each label's mean, which suits very few labelled rows."),
+          "targets", {"signs", "centred", "indicators", "sources"},
+          "`centred` subtracts each label's mean, which suits very few labelled rows. `indicators` "
+          "are 1 and 0. `sources` are centred indicators under the loss `linear`."),
+      Parameter::flag(
+          "shared_scores", {},
+          "One set of scores for all views, whose Laplacians are averaged by the views' weights."),
       Parameter::choice("normalize", {"none", "mass"},
                         "`mass` divides a row's scores by the score that targets of 1 get there."),
       Parameter::term_map("terms",
@@ -153,6 +155,7 @@ struct GraphMethod::Recipe {
     arma::mat centres;
     State prior = {};
     std::vector<Index> unknown_to_prior = {};
+    std::optional<Sources> sources = {};
   };
 
   explicit Recipe(const Settings& settings)
@@ -160,12 +163,23 @@ struct GraphMethod::Recipe {
         gamma(settings.number("gamma")),
         ridge(settings.number("ridge")),
         divides_by_mass(settings.text("normalize") == "mass"),
-        loss(settings.component<Loss>("loss")),
+        has_sources(settings.text("targets") == "sources"),
+        shares_scores(settings.has("shared_scores") && settings.flag("shared_scores")),
+        loss(settings.create<Loss>(has_sources ? "linear" : settings["loss"])),
         solver(settings.component<Solver>("solver")),
         prior(settings.component<Method>("prior")),
-        targets{settings.text("targets") == "centred", loss->traits().needs_signs},
+        targets{settings.text("targets") == "centred", loss->traits().needs_signs,
+                has_sources || settings.text("targets") == "indicators"},
         stop{settings["solver"].at("tolerance").number(),
              static_cast<std::size_t>(settings["solver"].at("max_iterations").integer())} {
+    if (const std::string typed = settings["loss"].at("type").text();
+        has_sources && typed != "squared" && typed != "linear") {
+      settings.reject("loss", "`targets: sources` brings its own, `linear`");
+    }
+    if (loss->shape() == Loss::Shape::linear && !has_sources && ridge == 0) {
+      settings.reject("loss",
+                      "linear has no minimum here; set `targets: sources`, or a `ridge` above 0");
+    }
     if (!solver->handles(*loss)) {
       settings.reject("solver", fmt::format("{} cannot minimise the {} loss; use the solver cg",
                                             solver->type(), loss->type()));
@@ -179,7 +193,7 @@ struct GraphMethod::Recipe {
 
   Posed pose(const Task& task, const Assembly& assembly, bool keep_state,
              const Context& context) const {
-    if (!prior && !targets.centred && !task.continuous) {
+    if (!prior && !targets.centred && !targets.indicators && !task.continuous) {
       // Read where they lie, as a copy would add much to the peak memory.
       const arma::mat& y = task.labels;
       return {problem_of(assembly,
@@ -198,13 +212,17 @@ struct GraphMethod::Recipe {
       guess = cached_fit(*prior, task, keep_state, context);
     }
     const Scores* scores = guess ? &guess->scores : nullptr;
-    Posed posed{problem_of(assembly, {}),
-                targets.centres(task.targets(), scores, null_vector(assembly, task.instances()))};
+    Posed posed{
+        problem_of(assembly, {}),
+        targets.centres(task.targets(), scores, FreeDirection(assembly, task.instances()).vector)};
     if (guess) {
       posed.prior = guess->state;
       posed.unknown_to_prior = scores->unreached;
     }
     targets.apply(task.targets(), scores, posed.centres, posed.problem);
+    if (has_sources) {
+      posed.sources.emplace(assembly, posed.problem);
+    }
     return posed;
   }
 
@@ -223,6 +241,8 @@ struct GraphMethod::Recipe {
   double gamma;
   double ridge;
   bool divides_by_mass;
+  bool has_sources;
+  bool shares_scores;
   std::shared_ptr<const Loss> loss;
   std::shared_ptr<const Solver> solver;
   std::shared_ptr<const Method> prior;
@@ -239,6 +259,13 @@ GraphMethod::GraphMethod(const Settings& settings, const std::vector<Term>& firs
           "solver",
           fmt::format("{} cannot take the penalty {} of the term {}; use the solver primal_dual",
                       recipe_->solver->type(), term.penalty->type(), in_quotes(term.name)));
+    }
+    if (recipe_->shares_scores && (term.penalty || (learning_ && learning_->hyperedges))) {
+      settings.reject("shared_scores", "it takes no penalty, and no learned hyperedge weights");
+    }
+    if (term.form && learning_ && learning_->hyperedges) {
+      settings.reject("learn_weights",
+                      "hyperedges needs the normalized or the unnormalized Laplacian");
     }
     if (term.penalty && recipe_->divides_by_mass) {
       settings.reject(
@@ -273,7 +300,14 @@ std::shared_ptr<const GraphMethod> GraphMethod::reweighted(const arma::vec& weig
 
 Assembly GraphMethod::assemble(const Task& task, const Context& context) const {
   const StageTimer timer(context, "graph");
-  return hgl::assemble(terms_, task, recipe_->gamma, context);
+  if (!recipe_->shares_scores) {
+    return hgl::assemble(terms_, task, recipe_->gamma, context);
+  }
+  Assembly assembly = hgl::assemble(weighted_by_view(terms_, task), task, recipe_->gamma, context);
+  Regularizer& q = assembly.regularizer;
+  q.instances = {std::accumulate(q.instances.begin() + 1, q.instances.end(), q.instances.front())};
+  q.views.zeros(1, 1);
+  return assembly;
 }
 
 Problem GraphMethod::pose(const Task& task, const Assembly& assembly,
@@ -329,7 +363,13 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
   Recipe::Posed posed = recipe_->pose(task, assembly, keep_state, context);
   Problem& problem = posed.problem;
   check_penalties(problem, context);
-  const auto solve_one = [&](const Problem& one) { return solve(one, context); };
+  const auto solve_one = [&](const Problem& one) {
+    Solution found = solve(one, context);
+    if (posed.sources && recipe_->ridge == 0) {
+      posed.sources->settle(found.scores);
+    }
+    return found;
+  };
   const bool learns_hyperedges = learning_ && learning_->hyperedges;
   const LearnedHyperedges learned =
       learns_hyperedges
@@ -360,7 +400,7 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
       fit.state.put("mass", remember_solution(of_mass.regularizer, mass));
     }
   }
-  if (keep_state && !can_extend(terms_)) {
+  if (keep_state && (recipe_->shares_scores || !can_extend(terms_))) {
     fit.state = remember_task(task);
   } else if (keep_state) {
     fit.state.put("graph", remember_graph(assembly, task, context).put("factors", learned.factors))
@@ -408,7 +448,7 @@ Scores GraphMethod::predict(const State& state, const Task& fresh, const Context
   if (learning_ && learning_->holds_labels_out()) {
     return Learning::predict(*this, state, fresh, context);
   }
-  if (!can_extend(terms_)) {
+  if (recipe_->shares_scores || !can_extend(terms_)) {
     return scores_by_refitting(*this, state, fresh, context);
   }
   const NewRows rows(terms_, state.nested("graph"), fresh, context);

@@ -1,5 +1,7 @@
 #include "graph/target_rule.hpp"
 
+#include <hgl/toolkit/components.hpp>
+
 namespace hgl {
 namespace {
 
@@ -48,6 +50,9 @@ arma::mat TargetRule::centres(const Targets& known, const Scores* prior,
 void TargetRule::apply(const Targets& known, const Scores* prior, const arma::mat& centres,
                        Problem& problem) const {
   const arma::mat& labels = known.cells();
+  const auto scaled = [&](double sign) {
+    return indicators && !signs_only && known.kind() != TargetKind::values ? (sign + 1) / 2 : sign;
+  };
   problem.targets.zeros(arma::size(labels));
   problem.mask.zeros(arma::size(labels));
   for (Index row = 0; row < labels.n_cols; ++row) {
@@ -55,9 +60,9 @@ void TargetRule::apply(const Targets& known, const Scores* prior, const arma::ma
     for (std::size_t label = 0; label < labels.n_rows; ++label) {
       double& target = problem.targets.at(label, row);
       if (known.is_known(row * labels.n_rows + label)) {
-        target = labels.at(label, row) - centres.at(label, 0);
+        target = scaled(labels.at(label, row)) - centres.at(label, 0);
       } else if (has_prior) {
-        target = prior->values.at(label, row) - centres.at(label, 1);
+        target = scaled(prior->values.at(label, row)) - centres.at(label, 1);
       } else {
         continue;
       }
@@ -66,6 +71,68 @@ void TargetRule::apply(const Targets& known, const Scores* prior, const arma::ma
       }
       // A prior's 0 has no sign, and so is no target for such a loss.
       problem.mask.at(label, row) = target != 0 || !signs_only ? 1 : 0;
+    }
+  }
+}
+
+FreeDirection::FreeDirection(const Assembly& assembly, std::size_t rows)
+    : vector(rows, arma::fill::ones), gauge(rows, arma::fill::zeros) {
+  std::size_t terms = 0;
+  arma::vec lone_roots;
+  for (const BuiltTerm& built : assembly.terms) {
+    arma::vec roots(rows, arma::fill::zeros);
+    for (std::size_t view = 0; built.term.axis == Axis::instances && view < built.unions.size();
+         ++view) {
+      const arma::vec own = degrees(rows, built.unions[view]);
+      roots += arma::normalise(arma::sqrt(own));
+      gauge += built.term.weight_in(view) * own;
+    }
+    if (!roots.is_zero()) {
+      lone_roots =
+          ++terms == 1 && built.term.laplacian == Normalization::normalized ? roots : arma::vec();
+    }
+  }
+  if (!lone_roots.empty()) {
+    vector = gauge = lone_roots;
+  }
+}
+
+Sources::Sources(const Assembly& assembly, Problem& problem)
+    : free_(assembly, problem.targets.n_cols) {
+  const Components components = connected_components(problem.regularizer.instances);
+  component_ = components.of_node;
+  arma::mat sums(problem.targets.n_rows, components.count, arma::fill::zeros);
+  arma::mat counts = sums;
+  // A row with no edges is a component of its own, whatever it weighs.
+  free_.vector.replace(0, 1);
+  for (std::size_t row = 0; row < component_.size(); ++row) {
+    sums.col(component_[row]) += free_.vector[row] * problem.targets.col(row);
+    counts.col(component_[row]) +=
+        free_.vector[row] * arma::conv_to<arma::vec>::from(problem.mask.col(row));
+  }
+  const arma::vec overall =
+      arma::sum(sums, 1) / arma::clamp(arma::sum(counts, 1), 1e-300, arma::datum::inf);
+  const arma::mat means = sums / arma::clamp(counts, 1e-300, arma::datum::inf);
+  offsets_ = (means.each_col() - overall) % arma::sign(counts);
+  for (std::size_t row = 0; row < component_.size(); ++row) {
+    problem.targets.col(row) -=
+        means.col(component_[row]) % arma::conv_to<arma::vec>::from(problem.mask.col(row));
+  }
+  problem.targets.clean(1e-14);
+}
+
+void Sources::settle(arma::cube& scores) const {
+  for (std::size_t view = 0; view < scores.n_slices; ++view) {
+    arma::mat& own = scores.slice(view);
+    arma::mat sums(arma::size(offsets_), arma::fill::zeros);
+    arma::rowvec masses(offsets_.n_cols, arma::fill::zeros);
+    for (std::size_t row = 0; row < component_.size(); ++row) {
+      sums.col(component_[row]) += free_.gauge[row] * own.col(row);
+      masses[component_[row]] += free_.gauge[row] * free_.vector[row];
+    }
+    sums.each_row() /= masses.replace(0, 1);
+    for (std::size_t row = 0; row < component_.size(); ++row) {
+      own.col(row) += offsets_.col(component_[row]) - free_.vector[row] * sums.col(component_[row]);
     }
   }
 }

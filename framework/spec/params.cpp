@@ -2,29 +2,91 @@
 
 #include <fmt/format.h>
 
+#include <hgl/toolkit/formula.hpp>
+#include <regex>
+
 #include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
 
-struct ParamUse {
-  std::optional<double> factor;
-  std::string name;
-};
+using Arithmetic = std::function<double(double, double)>;
 
-std::optional<ParamUse> use_in(const Value& value) {
-  const std::size_t dollar = value.is_scalar() ? value.text().find('$') : std::string::npos;
-  if (dollar == std::string::npos) {
+/// Nothing if it has a name that is no parameter's, and so is some other text.
+std::optional<double> number_of(const Formula& formula, const Value& params,
+                                const Location& where) {
+  if (formula.type == Formula::Type::number) {
+    return formula.number;
+  }
+  if (formula.type == Formula::Type::name) {
+    return formula.name.starts_with('$')
+               ? std::optional(param_named(params, formula.name.substr(1), where).number())
+               : std::nullopt;
+  }
+  static const std::map<std::pair<std::string, std::size_t>, Arithmetic> functions{
+      {{"+", 2}, std::plus()},
+      {{"-", 2}, std::minus()},
+      {{"*", 2}, std::multiplies()},
+      {{"/", 2}, std::divides()},
+      {{"^", 2}, [](double a, double b) { return std::pow(a, b); }},
+      {{"min", 2}, [](double a, double b) { return std::min(a, b); }},
+      {{"max", 2}, [](double a, double b) { return std::max(a, b); }},
+      {{"sqrt", 1}, [](double a, double) { return std::sqrt(a); }},
+      {{"exp", 1}, [](double a, double) { return std::exp(a); }},
+      {{"log", 1}, [](double a, double) { return std::log(a); }}};
+  const auto function = functions.find({formula.name, formula.arguments.size()});
+  if (function == functions.end()) {
     return std::nullopt;
   }
-  const std::string_view text = value.text();
-  const std::string name(text.substr(dollar + 1));
-  const std::string_view before = trim(text.substr(0, dollar));
-  if (before.empty()) {
-    return ParamUse{std::nullopt, name};
+  const std::optional<double> first = number_of(formula.arguments.front(), params, where);
+  const std::optional<double> last =
+      formula.arguments.size() == 1 ? first : number_of(formula.arguments.back(), params, where);
+  return first && last ? std::optional(function->second(*first, *last)) : std::nullopt;
+}
+
+/// A step's formula works on matrices, so it only gets the parameters' numbers.
+std::string with_numbers(const Value& formula, const Value& params) {
+  static const std::regex use(R"(\$(\w{1,100}))");
+  std::string filled;
+  std::string rest = formula.text();
+  for (std::smatch found; std::regex_search(rest, found, use); rest = found.suffix().str()) {
+    const double number = param_named(params, found[1], formula.location()).number();
+    filled += found.prefix().str() +
+              (number < 0 ? fmt::format("({})", number) : fmt::format("{}", number));
   }
-  const auto factor = parse_number(trim(before.substr(0, before.size() - 1)));
-  return factor && before.ends_with('*') ? std::optional(ParamUse{factor, name}) : std::nullopt;
+  return filled + rest;
+}
+
+Value substitute_in(const Value& scalar, const Value& params) {
+  const std::string& text = scalar.text();
+  const Location& where = scalar.location();
+  if (text.starts_with('=')) {
+    return Value(with_numbers(scalar, params)).locate(where);
+  }
+  // A parameter's name may hold any character, if it stands alone or after a factor.
+  const std::size_t dollar = text.find('$');
+  const Value* named = params.find(text.substr(dollar + 1));
+  const bool stands_alone = trim(text.substr(0, dollar)).empty();
+  if (stands_alone && (named != nullptr || text.find_first_of("+-*/^ ") == std::string::npos)) {
+    return param_named(params, text.substr(dollar + 1), where);
+  }
+  Formula formula;
+  try {
+    formula = parse_formula(
+        named == nullptr ? text : fmt::format("{}({})", text.substr(0, dollar), named->number()),
+        where);
+  } catch (const InputError&) {
+    return scalar;  // Some other text. Where a number is needed, it is refused as none.
+  }
+  const std::optional<double> number = number_of(formula, params, where);
+  if (number && !std::isfinite(*number)) {
+    throw InputError(where, fmt::format("{} comes to {}", in_quotes(text), *number));
+  }
+  return number ? Value(*number).locate(named == nullptr ? where : named->location()) : scalar;
+}
+
+bool uses_params(const Value& value) {
+  return value.is_scalar() && value.text().find('$') != std::string::npos;
 }
 
 }  // namespace
@@ -42,9 +104,8 @@ const Value& param_named(const Value& params, const std::string& name, const Loc
 }
 
 Value substitute_params(const Value& tree, const Value& params) {
-  if (const auto use = use_in(tree)) {
-    const Value& value = param_named(params, use->name, tree.location());
-    return use->factor ? Value(*use->factor * value.number()).locate(value.location()) : value;
+  if (uses_params(tree)) {
+    return substitute_in(tree, params);
   }
   if (tree.is_list()) {
     std::vector<Value> items = tree.items();
@@ -64,7 +125,7 @@ Value substitute_params(const Value& tree, const Value& params) {
 }
 
 Value restore_params(const Value& filled, const Value& typed) {
-  if (filled.is_scalar() && parse_number(filled.text()) && use_in(typed)) {
+  if (filled.is_scalar() && parse_number(filled.text()) && uses_params(typed)) {
     return typed;
   }
   if (filled.is_list() && typed.is_list() && filled.items().size() == typed.items().size()) {

@@ -1,4 +1,4 @@
-// A spec's own knobs: `params`, used as $name or NUMBER*$name.
+// A spec's own knobs: `params`, used as $name, in arithmetic, or in the formula of a step.
 #pragma once
 
 #include <hgl/value.hpp>

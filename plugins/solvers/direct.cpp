@@ -43,7 +43,7 @@ class Direct : public hgl::LinearSolver {
  public:
   static hgl::Declaration declare() {
     return {"direct",
-            "A dense factorisation, for small problems with a squared loss.",
+            "A dense factorisation, for small problems that are one linear system.",
             {hgl::Parameter::integer(
                 "max_unknowns", 12000,
                 "The most rows × labels × views; memory is 16 bytes times its square.")}};
@@ -52,9 +52,9 @@ class Direct : public hgl::LinearSolver {
   explicit Direct(const hgl::Settings& settings)
       : max_unknowns_(settings.integer("max_unknowns")) {}
 
-  /// Any other loss would need a factorisation a Newton step.
+  /// Those would need a factorisation a Newton step.
   bool handles(const hgl::Loss& loss) const override {
-    return loss.shape() == hgl::Loss::Shape::squared;
+    return loss.shape() != hgl::Loss::Shape::smooth && loss.shape() != hgl::Loss::Shape::kinked;
   }
 
   hgl::Convergence solve_linear(const hgl::LinearSystem& system, arma::cube& x,

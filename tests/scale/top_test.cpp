@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <hgl/toolkit/label_blocks.hpp>
 #include <hgl/toolkit/memory.hpp>
 #include <nlohmann/json.hpp>
 

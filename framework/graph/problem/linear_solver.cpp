@@ -171,6 +171,9 @@ LinearSystem normal_equations(const Problem& problem) {
       0,
       {},
       arma::cube(const_cast<double*>(targets.memptr()), targets.n_rows, targets.n_cols, 1, false)};
+  if (problem.loss->shape() == Loss::Shape::linear) {
+    return system;
+  }
   const auto has_gaps = [&] {
     return problem.mask.empty() ? std::ranges::count(targets, 0.0) > 0
                                 : std::ranges::count(problem.mask, 0) > 0;
@@ -186,14 +189,19 @@ LinearSystem normal_equations(const Problem& problem) {
   return system;
 }
 
-/// How many times heavier the loss is than a typical row's terms, past a factor that does no harm.
-/// A heavy loss is all that a relative residual sees, so the cells with no target would go
-/// unsolved.
-double excess_of_loss(const Problem& problem) {
+double typical_diagonal(const Problem& problem) {
   double typical = problem.regularizer.ridge;
   for (const Laplacian& laplacian : problem.regularizer.instances) {
     typical = std::max(typical, arma::mean(laplacian.diagonal()));
   }
+  return typical;
+}
+
+/// How many times heavier the loss is than a typical row's terms, past a factor that does no harm.
+/// A heavy loss is all that a relative residual sees, so the cells with no target would go
+/// unsolved.
+double excess_of_loss(const Problem& problem) {
+  const double typical = typical_diagonal(problem);
   return typical > 0 ? std::max(problem.gamma / (100 * typical), 1.0) : 1;
 }
 
@@ -257,11 +265,39 @@ void reach_far_rows(const LinearSolver& solver, const LinearSystem& system, cons
   }
 }
 
+/// Solves for F − Y on the free cells. A weight past the reach of rounding pins the others, so that
+/// any solver of linear systems will do.
+Solution solve_constrained(const LinearSolver& solver, const Problem& problem, const Stop& stop,
+                           const Context& context) {
+  Solution solution{zero_scores(problem), {true}};
+  solution.scores.each_slice() = problem.targets;
+  LinearSystem system{problem.regularizer, 0,
+                      arma::cube(problem.targets.n_rows, problem.targets.n_cols, 1),
+                      -problem.regularizer.apply(solution.scores, context)};
+  const double pin = 1e16 * std::max(typical_diagonal(problem), 1e-100);
+  for_each_covered(problem, [&](std::size_t cell, double /*y*/) {
+    system.weights[cell % system.weights.n_elem] = pin;
+    system.rhs[cell] = 0;
+  });
+  if (!system.rhs.is_zero()) {
+    Solution change;
+    change.convergence = solver.solve_linear(system, change.scores, stop, context);
+    reach_far_rows(solver, system, stop, change, context);
+    solution = {solution.scores + change.scores, change.convergence};
+    for_each_covered(problem, [&](std::size_t cell, double y) { solution.scores[cell] = y; });
+  }
+  return solution;
+}
+
 }  // namespace
 
 Solution LinearSolver::solve(const Problem& problem, const Stop& stop,
                              const Context& context) const {
-  if (problem.loss->shape() == Loss::Shape::squared) {
+  const Loss::Shape shape = problem.loss->shape();
+  if (shape == Loss::Shape::exact) {
+    return solve_constrained(*this, problem, stop, context);
+  }
+  if (shape == Loss::Shape::squared || shape == Loss::Shape::linear) {
     const LinearSystem system = normal_equations(problem);
     if (problem.gamma == 0 || system.rhs.is_zero()) {
       return {zero_scores(problem), {true}};
@@ -284,7 +320,7 @@ Solution LinearSolver::solve(const Problem& problem, const Stop& stop,
   }
   const Stop strict{stop.tolerance / excess_of_loss(problem), stop.max_iterations};
   Newton newton(*this, problem, strict, context);
-  if (problem.loss->shape() == Loss::Shape::smooth) {
+  if (shape == Loss::Shape::smooth) {
     minimise_smooth(newton, problem, strict, context);
   } else {
     minimise_kinked(newton, problem, strict, context);

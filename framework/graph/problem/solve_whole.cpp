@@ -1,5 +1,6 @@
 #include <hgl/conjugate_gradients.hpp>
 
+#include "graph/laplacian/laplacian_parts.hpp"
 #include "graph/problem/cells.hpp"
 #include "numerics/machine.hpp"
 
@@ -26,10 +27,39 @@ arma::cube inverse_diagonal(const LinearSystem& system) {
   return inverse;
 }
 
+/// Each view's Laplacian with the rest of the diagonal, if that is the same for all labels and
+/// nothing joins them. The quicker batched iteration then takes the system.
+std::optional<std::vector<Laplacian>> with_row_weights(const LinearSystem& system) {
+  const Regularizer& q = system.regularizer;
+  const std::size_t labels = system.rhs.n_rows;
+  if (labels < 4 || q.instances.size() > 1 || !are_plain(q.instances) ||
+      !q.labels.diagonal().is_zero()) {
+    return std::nullopt;
+  }
+  arma::vec added(system.rhs.n_cols, arma::fill::value(q.ridge + system.shift));
+  for (std::size_t row = 0; row < added.n_elem && !system.weights.empty(); ++row) {
+    const std::span weights(system.weights.slice_colptr(0, row), labels);
+    if (std::ranges::count(weights, weights[0]) != std::ssize(weights)) {
+      return std::nullopt;
+    }
+    added[row] += weights[0];
+  }
+  // A row with nothing on its diagonal must stay 0, and not divide by it.
+  added(arma::find(added + q.instances[0].diagonal() < std::numeric_limits<float>::min())).ones();
+  return std::vector{
+      q.instances[0] +
+      Laplacian(arma::sp_mat(arma::repmat(arma::regspace<arma::urowvec>(0, added.n_elem - 1), 2, 1),
+                             added))};
+}
+
 }  // namespace
 
 Convergence solve_whole(const LinearSystem& system, arma::cube& x, const Stop& stop,
                         const Context& context) {
+  if (const auto folded = with_row_weights(system)) {
+    return solve_shifted(*folded, system.regularizer.views, arma::zeros(system.rhs.n_rows),
+                         system.rhs, x, stop, context);
+  }
   const arma::cube preconditioner = inverse_diagonal(system);
   x.zeros(arma::size(preconditioner));
   // The whole cube is one system, and so one row. These matrices only look at the cubes' memory.

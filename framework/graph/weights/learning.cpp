@@ -107,7 +107,7 @@ std::shared_ptr<const Learning> Learning::from(const Settings& settings) {
   if (names.empty()) {
     return nullptr;
   }
-  Learning learning{.centred = settings.text("targets") == "centred"};
+  Learning learning{.centred = settings.text("targets") != "signs"};
   for (const std::string& name : names) {
     if (name == "terms") {
       learning.terms = true;

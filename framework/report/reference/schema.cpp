@@ -122,7 +122,7 @@ Schema component_schema(const std::string& definition, const Registry& registry)
 std::string spec_schema(const Registry& registry) {
   Schema definitions;
   definitions["text"] = {{"type", {"string", "number", "boolean"}}};
-  definitions["param"] = {{"type", "string"}, {"pattern", "^([^*$]+\\* *)?\\$.+$"}};
+  definitions["param"] = {{"type", "string"}, {"pattern", "\\$."}};
   Schema named_edges = map_of(reference_to("edges"));
   named_edges["not"] = {{"required", {"type"}}};
   definitions["term"] = object_schema(

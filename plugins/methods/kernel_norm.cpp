@@ -1,0 +1,222 @@
+// Terms and a squared loss, over the functions of a kernel on cells:
+//
+//     minimise  Σ_known (F − Y)² + ⟨F, Q F⟩ + ridge ‖F‖²_K,   K = K_rows ⊗ K_labels
+//
+// K is never inverted. It preconditions conjugate gradients, which then need only products with it.
+//
+//     method: {type: kernel_norm, rows: {on: features}, terms: {near: {edges: [knn]}}}
+#include <hgl/plugin.hpp>
+
+namespace hgl::methods {
+namespace {
+
+// The kernels are dense.
+constexpr std::size_t max_kernel_size = 12'000;
+
+struct KernelPart {
+  bool of_profiles = false;
+  bool is_linear = false;
+  double width = 1;
+  double weight = 1;
+
+  /// Features are measured by their spread, and profiles by their length (van Laarhoven et al.).
+  double unit(const Features& points) const {
+    const double spread = arma::accu(points.variance());
+    const double squares =
+        of_profiles || is_linear ? spread + arma::accu(arma::square(points.mean())) : 2 * spread;
+    return squares > 0 ? width * squares : 1;
+  }
+
+  arma::mat between(const Features& a, const Features& b, double unit,
+                    const Context& context) const {
+    if (is_linear) {
+      return weight / unit * b.project(a.to_dense().t(), context);
+    }
+    arma::mat values = squared_distances(a, b, context);
+    // The floor keeps products from going subnormal, which is slow.
+    return values.transform(
+        [&](double squared) { return weight * std::exp(std::max(-squared / unit, -100.0)); });
+  }
+};
+
+std::vector<Parameter> kernel_parameters(std::vector<std::string> sources) {
+  return {
+      Parameter::choice("on", std::move(sources),
+                        "What is compared; a profile lists the known positives."),
+      Parameter::choice("kernel", {"gaussian", "linear"}, "The kernel."),
+      Parameter::number("width", 1, "In mean squared distances, or else squared lengths.").above(0),
+      Parameter::number("weight", 1, "Its weight in the sum.").at_least(0)};
+}
+
+std::vector<KernelPart> kernel_parts(const Settings& settings, const std::string& name) {
+  std::vector<KernelPart> parts;
+  for (const Value& part : settings.has(name) ? settings[name].items() : std::vector<Value>()) {
+    parts.push_back({part.at("on").text() == "profiles", part.at("kernel").text() == "linear",
+                     part.at("width").number(), part.at("weight").number()});
+  }
+  return parts;
+}
+
+class KernelNorm : public Method {
+ public:
+  static Declaration declare() {
+    Parameter rows =
+        Parameter::sections("rows", kernel_parameters({"features", "profiles"}),
+                            "Kernels on the rows, summed: each has `on` (features or profiles), "
+                            "`kernel` (gaussian or linear), `width` and `weight`.");
+    rows.fallback = Value::map({{"on", "features"}});
+    return {"kernel_norm",
+            "Least squares with terms, and the norm of a kernel on rows × labels. It is dense, and "
+            "takes up to 12,000 of each.",
+            {rows,
+             Parameter::sections("labels", kernel_parameters({"profiles"}),
+                                 "The same on the labels; if left out, each label is on its own."),
+             Parameter::number("ridge", 1, "The weight of the norm.").above(0),
+             Parameter::choice("targets", {"signs", "indicators"}, "`indicators` are 1 and 0."),
+             Parameter::term_map("terms", "Quadratic terms, on rows or labels.")},
+            {.takes_values = true, .needs_features = true}};
+  }
+
+  explicit KernelNorm(const Settings& settings)
+      : rows_(kernel_parts(settings, "rows")),
+        labels_(kernel_parts(settings, "labels")),
+        terms_(bind_terms(settings, "terms")),
+        ridge_(settings.number("ridge")),
+        indicators_(settings.text("targets") == "indicators") {
+    if (std::ranges::any_of(terms_,
+                            [](const BoundTerm& term) { return term.penalty != nullptr; })) {
+      settings.reject("terms", "a kernel norm takes no penalty");
+    }
+  }
+
+  Traits traits() const override {
+    Traits own = Method::traits();
+    own.needs_features = std::ranges::none_of(rows_, &KernelPart::of_profiles);
+    return own;
+  }
+
+  Fit fit(const Task& task, bool keep_state, const Context& context) const override {
+    if (std::max(task.instances(), labels_.empty() ? 0 : std::size_t{task.labels.n_rows}) >
+        max_kernel_size) {
+      throw InputError(description().location(),
+                       "a kernel norm is dense, and takes up to 12,000 rows and labels; "
+                       "kernel_ridge takes any number");
+    }
+    const arma::mat known = arma::conv_to<arma::mat>::from(task.targets().mask());
+    arma::mat profiles = task.labels;
+    profiles.replace(task.continuous ? arma::datum::nan : -1, 0);
+    const arma::vec fill = view_means(task.views);
+    const Features features = join_views(task.views, fill);
+    const arma::mat of_rows = row_kernel(features, profiles, known, context);
+    arma::mat of_labels(labels_.empty() ? 0 : known.n_rows, labels_.empty() ? 0 : known.n_rows,
+                        arma::fill::zeros);
+    for (const KernelPart& part : labels_) {
+      const Features points(profiles.t().eval());
+      of_labels += part.between(points, points, part.unit(points), context);
+    }
+    const auto by_labels = [&](const arma::mat& x) {
+      return labels_.empty() ? x : multiply(of_labels, x, context);
+    };
+    const Regularizer q = assemble(terms_, task, 1, context).regularizer;
+    const auto misfit_and_terms = [&](const arma::mat& x) -> arma::mat {
+      arma::cube copies(x.n_rows, x.n_cols, q.instances.size());
+      copies.each_slice() = x;
+      return known % x + arma::mat(arma::mean(q.apply(copies, context), 2).eval().slice(0));
+    };
+
+    // Each vector of scores goes with its coefficients, which K maps to it.
+    arma::mat residual = indicators_ || task.continuous ? profiles : task.labels;
+    Fit fit{{arma::zeros(arma::size(known))}, {}, Convergence()};
+    arma::mat coefficients = fit.scores.values;
+    arma::mat direction = coefficients;
+    arma::mat of_direction = coefficients;
+    double first = 0;
+    double last = 1;
+    for (Convergence& state = *fit.convergence; state.iterations < 10'000; ++state.iterations) {
+      context.check_cancelled();
+      const arma::mat smoothed = multiply(by_labels(residual), of_rows, context);
+      const double squares = std::max(arma::accu(residual % smoothed), 0.0);
+      first = state.iterations == 0 ? squares : first;
+      state.residual = first > 0 ? std::sqrt(squares / first) : 0;
+      state.converged = state.residual <= 1e-8;
+      if (state.converged) {
+        break;
+      }
+      direction = smoothed + squares / last * direction;
+      of_direction = residual + squares / last * of_direction;
+      const arma::mat image = misfit_and_terms(direction) + ridge_ * of_direction;
+      const double step = squares / arma::accu(direction % image);
+      fit.scores.values += step * direction;
+      coefficients += step * of_direction;
+      residual -= step * image;
+      last = squares;
+    }
+    fit.scores = with_unreached(std::move(fit.scores.values));
+    if (keep_state) {
+      fit.state.put("features", features)
+          .put("fill", arma::mat(fill))
+          .put("coefficients", by_labels(coefficients));
+    }
+    return fit;
+  }
+
+  std::optional<std::string> cannot_predict() const override { return std::nullopt; }
+
+  /// A new row has no profile.
+  Scores predict(const State& state, const Task& fresh, const Context& context) const override {
+    const Features& stored = state.features("features");
+    const Features rows = join_views(fresh.views, state.matrix("fill"));
+    arma::mat scores(arma::size(fresh.labels), arma::fill::zeros);
+    const std::vector<Index> all = first_numbers(rows.instances());
+    context.parallel_blocks(all.size(), 512, [&](std::size_t begin, std::size_t end) {
+      const Features block = rows.select(std::span(all).subspan(begin, end - begin));
+      for (const KernelPart& part : rows_) {
+        if (!part.of_profiles && stored.dimensions() > 0) {
+          scores.cols(begin, end - 1) += state.matrix("coefficients") *
+                                         part.between(stored, block, part.unit(stored), context);
+        }
+      }
+    });
+    return with_unreached(std::move(scores));
+  }
+
+ private:
+  static Scores with_unreached(arma::mat values) {
+    std::vector<Index> rows = first_numbers(values.n_cols);
+    std::erase_if(rows, [&](Index row) { return !values.col(row).is_zero(); });
+    return {std::move(values), std::move(rows)};
+  }
+
+  /// Profiles compare only labelled rows. Unless some have cells left to predict, they would only
+  /// take the fit away from the features, and are left out.
+  arma::mat row_kernel(const Features& features, const arma::mat& profiles, const arma::mat& known,
+                       const Context& context) const {
+    const arma::rowvec shares = arma::mean(known, 0);
+    const arma::uvec labelled = arma::find(shares > 0);
+    arma::mat kernel(known.n_cols, known.n_cols, arma::fill::zeros);
+    for (const KernelPart& part : rows_) {
+      if (!part.of_profiles && features.dimensions() > 0) {
+        kernel += part.between(features, features, part.unit(features), context);
+      } else if (part.of_profiles && arma::any(shares(labelled) < 1)) {
+        const Features points(profiles.cols(labelled).eval());
+        kernel(labelled, labelled) += part.between(points, points, part.unit(points), context);
+      }
+    }
+    if (kernel.is_zero()) {
+      throw InputError(description().location(),
+                       "the kernel on rows needs features, or rows that are labelled in part");
+    }
+    return kernel;
+  }
+
+  std::vector<KernelPart> rows_;
+  std::vector<KernelPart> labels_;
+  std::vector<BoundTerm> terms_;
+  double ridge_;
+  bool indicators_;
+};
+
+}  // namespace
+}  // namespace hgl::methods
+
+HGL_PLUGIN("kernel_norm", hgl::methods::KernelNorm)

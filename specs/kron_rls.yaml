@@ -1,0 +1,13 @@
+# van Laarhoven, Nabuurs and Marchiori 2011, Gaussian interaction profile kernels. It is dense, for
+# up to 12,000 rows and labels.  vec F = K (K + σ I)⁻¹ vec Y on the known cells, K = K_rows ⊗ K_labels
+hgl: 1
+params: {sigma: 1}
+method:
+  type: kernel_norm
+  transform: [autoscale]
+  join: true
+  rows: [{on: features, weight: 0.5}, {on: profiles, weight: 0.5}]
+  labels: {on: profiles}
+  targets: indicators
+  ridge: $sigma
+decision: {type: either, classes: top, labels: tuned}
