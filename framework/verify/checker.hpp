@@ -36,10 +36,11 @@ struct Checker {
 
   template <class Interface>
   std::shared_ptr<const Interface> create() const {
-    return registry.create<Interface>(name);
+    return registry.create<Interface>(description);
   }
 
-  std::string name;
+  /// Its name, with what it needs beyond its defaults.
+  Value description;
   const Registry& registry;
   std::vector<Verdict> verdicts = {};
 };
@@ -55,5 +56,6 @@ void check_method(Checker& checker);
 void check_calibration(Checker& checker);
 void check_decision(Checker& checker);
 void check_picker(Checker& checker);
+void check_metric(Checker& checker);
 
 }  // namespace hgl::verify

@@ -11,6 +11,17 @@ arma::mat uniform_matrix(std::size_t rows, std::size_t columns, std::mt19937_64&
   return matrix.imbue([&] { return std::uniform_real_distribution()(random); });
 }
 
+/// A method that takes terms, and has none of its own, gets a graph of neighbours.
+Value sample_description(const Registry::Entry& entry) {
+  Value description = Value::map({{"type", entry.offer.declaration.name}});
+  for (const Parameter& parameter : entry.parameters) {
+    if (parameter.type == Parameter::Type::terms && parameter.fallback.is_null()) {
+      description.set(parameter.name, Value::map({{"sample", Value::map({{"edges", "knn"}})}}));
+    }
+  }
+  return description;
+}
+
 }  // namespace
 
 void expect(bool holds, const std::string& otherwise) {
@@ -79,13 +90,13 @@ std::vector<Verdict> verify_component(const Registry::Entry& entry, const Regist
       {Kind::loss, verify::check_loss},           {Kind::penalty, verify::check_penalty},
       {Kind::transform, verify::check_transform}, {Kind::decision, verify::check_decision},
       {Kind::stage, verify::check_stage},         {Kind::calibration, verify::check_calibration},
-      {Kind::picker, verify::check_picker},
+      {Kind::picker, verify::check_picker},       {Kind::metric, verify::check_metric},
   };
   const SerialBlas serial;
   const Kind kind = entry.offer.kind;
-  verify::Checker checker{entry.offer.declaration.name, registry};
+  verify::Checker checker{verify::sample_description(entry), registry};
   checker.check("builds with its defaults",
-                [&](const Task&) { registry.create(kind, checker.name); });
+                [&](const Task&) { registry.create(kind, checker.description); });
   if (checker.verdicts.back().status == Verdict::Status::passed && checks.contains(kind)) {
     checks.at(kind)(checker);
   }

@@ -112,6 +112,38 @@ void check_method(Checker& checker) {
   });
 }
 
+void check_metric(Checker& checker) {
+  const auto metric = checker.create<Metric>();
+  const auto measured = [&](const Task& task, const std::string& only, const Context& context) {
+    const arma::mat scores = sample_scores(task);
+    const arma::mat probabilities = 1 / (1 + arma::exp(-scores));
+    const auto chosen = arma::conv_to<arma::uchar_mat>::from(scores > 0);
+    const TargetKind kind = metric->traits().takes_values ? TargetKind::values : TargetKind::labels;
+    Metrics metrics;
+    metric->measure({task.labels, scores, chosen, &probabilities, kind}, task.labelled(), only,
+                    metrics, context);
+    return metrics.values;
+  };
+  checker.check("gives its figures, also one at a time", [&](const Task& task) {
+    const std::vector<MetricInfo> figures = metric->figures();
+    const std::map<std::string, double> all = measured(task, "", Context());
+    expect(!all.empty(), "it gave no figure");
+    for (const auto& [name, value] : all) {
+      expect(std::ranges::count(figures, name, &MetricInfo::name) == 1,
+             name + " is not among figures()");
+      expect(std::isfinite(value) && measured(task, name, Context())[name] == value,
+             name + " is not finite, or differs when asked for alone");
+    }
+  });
+  checker.check_repeats([&](const Task& task, const Context& context) {
+    Fingerprint result;
+    for (const auto& [name, value] : measured(task, "", context)) {
+      result.add(name).add(value);
+    }
+    return result;
+  });
+}
+
 void check_calibration(Checker& checker) {
   const auto calibration = checker.create<Calibration>();
   const auto result = [&](const Task& task, bool multiclass, const Context& context) {

@@ -38,11 +38,14 @@ arma::vec direct_solution(const Problem& problem) {
   for (std::size_t cell = 0; cell < unit.n_elem; ++cell) {
     if (const double target = y[cell % y.n_elem];
         problem.has_target(cell % y.n_elem) || problem.loss->traits().covers_unknown) {
-      matrix(cell, cell) += problem.gamma;
       rhs[cell] = problem.gamma * target;
+      if (problem.loss->shape() == Loss::Shape::exact) {
+        matrix.row(cell).zeros();
+      }
+      matrix(cell, cell) += problem.loss->shape() == Loss::Shape::linear ? 0 : problem.gamma;
     }
   }
-  return arma::inv_sympd(arma::symmatu(matrix)) * rhs;
+  return arma::solve(matrix, rhs, arma::solve_opts::fast);
 }
 
 void check_cells(Checker& checker, const Loss& loss, const std::string& title,
@@ -71,7 +74,8 @@ void check_solver(Checker& checker) {
     if (!solver.handles(*loss)) {
       continue;
     }
-    const bool is_linear = loss->shape() == Loss::Shape::squared;
+    const bool is_linear =
+        loss->shape() != Loss::Shape::smooth && loss->shape() != Loss::Shape::kinked;
     checker.check(
         fmt::format("{} with the {} loss",
                     is_linear ? "gives the direct solution" : "finds the minimum", loss->type()),
@@ -105,6 +109,12 @@ void check_loss(Checker& checker) {
   const Loss& loss = *made;
   constexpr double h = 1e-6;
   const auto near = [](double a, double b) { return std::abs(a - b) <= 1e-4 * (1 + std::abs(a)); };
+  if (loss.shape() == Loss::Shape::linear) {
+    check_cells(checker, loss, "is -2fy, as it declares", [&](double f, double y) {
+      return near(loss.value(f, y), -2 * f * y) && near(loss.derivative(f, y), -2 * y);
+    });
+    return;
+  }
   check_cells(checker, loss, "convex and not negative", [&](double f, double y) {
     return loss.value(f, y) >= 0 &&
            loss.value(f - 0.5, y) + loss.value(f + 0.5, y) >= 2 * loss.value(f, y) - 1e-12;
@@ -120,7 +130,7 @@ void check_loss(Checker& checker) {
       return near(loss.curvature(f, y),
                   (loss.derivative(f + h, y) - loss.derivative(f - h, y)) / (2 * h));
     });
-  } else {
+  } else if (loss.shape() == Loss::Shape::kinked) {
     check_cells(checker, loss, "the proximal point is a minimum", [&](double v, double y) {
       const auto cost = [&](double f) { return 0.7 * loss.value(f, y) + (f - v) * (f - v) / 2; };
       const double best = loss.proximal(v, y, 0.7);

@@ -57,7 +57,7 @@ TEST_CASE("a library that cannot serve gets a clear error") {
       {"hgl plugins --verify " + (installed_plugin_dir() / "../../libhgl.so").string(),
        "is no hgl plugin"},
       {"hgl plugins --verify again.so", "again.so: the solver 'cg' is already provided by"},
-      {"HGL_TEST_FAULT=api " + unloadable, "built for plugin API 3"},
+      {"HGL_TEST_FAULT=api " + unloadable, "built for plugin API 4"},
       {"HGL_TEST_FAULT=words " + unloadable, "32-bit words"},
       {unloadable, "failed to declare its components: no components today"},
       {"hgl plugins --plugin-dir none", "no such plugin folder"},

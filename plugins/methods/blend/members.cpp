@@ -86,7 +86,6 @@ Task Member::part_of(const Task& task) const {
             task.label_names,
             task.multiclass};
   part.groups = task.groups;
-  part.attached = task.attached;
   const auto keep = [&](const NamedEdgeSets& sets, Scope kind) {
     NamedEdgeSets kept = sets;
     std::erase_if(kept, [&](const auto& set) {
@@ -96,9 +95,7 @@ Task Member::part_of(const Task& task) const {
   };
   part.hyperedges = keep(task.hyperedges, Scope::hyperedges);
   part.graphs = keep(task.graphs, Scope::graph);
-  std::erase_if(part.attached, [&](const auto& set) {
-    return !part.hyperedges.contains(set.first) && !part.graphs.contains(set.first);
-  });
+  part.attached = keep(task.attached, scope == Scope::graph ? Scope::graph : Scope::hyperedges);
   if (scope == Scope::view) {
     part.views = {task.views[task.view_index(source)]};
     part.views[0].weight = 1;
