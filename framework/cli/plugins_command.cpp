@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/invocation.hpp"
+#include "data/file_plan.hpp"
 #include "report/reference/reference.hpp"
 #include "verify/conformance.hpp"
 
@@ -31,21 +32,26 @@ int plugins_command(Options& options) {
   std::string name;
   std::string library;
   bool schema = false;
+  bool data_schema = false;
   bool markdown = false;
   options.add("name", "NAME", name, "A component whose parameters to show");
   options.add("--verify", "LIBRARY", library, "Run the conformance checks on a plugin library");
   options.flag("--schema", schema, "Print a JSON Schema for specs");
+  options.flag("--data-schema", data_schema, "Print a JSON Schema for data set files");
   options.flag("--markdown", markdown, "Print the reference of all components");
   Invocation invocation(options);
 
-  if (std::ranges::count(std::array{!name.empty(), !library.empty(), schema, markdown}, true) > 1) {
-    throw InputError("give only one of NAME, --verify, --schema and --markdown");
+  if (std::ranges::count(std::array{!name.empty(), !library.empty(), schema, data_schema, markdown},
+                         true) > 1) {
+    throw InputError("give only one of NAME, --verify, --schema, --data-schema and --markdown");
   }
   const Registry& registry = invocation.registry();
   if (!library.empty()) {
     return verify_library(library, invocation);
   }
-  if (schema || markdown) {
+  if (data_schema) {
+    invocation.print(file_schema("An hgl data set file", dataset_parameters()));
+  } else if (schema || markdown) {
     invocation.print(schema ? spec_schema(registry) : reference_markdown(registry));
   } else {
     invocation.print(name.empty() ? list_components(registry) : describe_component(name, registry));

@@ -39,23 +39,6 @@ const Value* given_in(const Value& map, std::string_view key) {
   return value != nullptr && !value->is_null() ? value : nullptr;
 }
 
-std::vector<std::string> with_file_keys(std::vector<std::string> keys) {
-  keys.insert(keys.end(), {"file", "variable", "transpose", "header", "encoding", "decimal",
-                           "sheet", "skip", "id", "absent", "attribute", "attributes"});
-  return keys;
-}
-
-std::size_t place_among(const Value& value, const std::string& key,
-                        const std::vector<std::string>& words) {
-  const auto found = std::find(words.begin(), words.end(), value.text());
-  if (found == words.end()) {
-    throw InputError(value.location(),
-                     fmt::format("'{}' cannot be {}; {}", key, in_quotes(value.text()),
-                                 suggest(value.text(), words)));
-  }
-  return found - words.begin();
-}
-
 bool is_hif_file(const Path& file) {
   const std::string extension = format_extension(file);
   return extension == ".json" || extension == ".hif";
@@ -73,12 +56,8 @@ Path FilePlanner::file(const Value& name) {
 }
 
 TablePart FilePlanner::table(const Value& entry) {
-  if (entry.is_map()) {
-    check_keys(entry,
-               {"file", "variable", "transpose", "header", "encoding", "decimal", "sheet", "skip"},
-               "a table");
-  }
-  TablePart result = part(entry, "columns");
+  TablePart result =
+      part(entry.is_map() ? resolve_parameters(file_keys(), entry, "a table") : entry, "columns");
   if (result.file.empty() || !result.test_file.empty()) {
     throw InputError(entry.location(), "a table needs one 'file', and at most one 'variable'");
   }
@@ -115,7 +94,7 @@ void FilePlanner::read_place(const Value& map, TablePart& part) {
     part.sheet = *sheet;
   }
   if (const Value* skip = given_in(map, "skip")) {
-    part.skip = whole_number(*skip, "skip", 0, limits::rows);
+    part.skip = skip->integer();
   }
 }
 
@@ -133,8 +112,7 @@ TablePart FilePlanner::part(const Value& entry, const std::string& columns_key) 
       result.header = header->flag();
     }
     if (const Value* decimal = given_in(*keys, "decimal")) {
-      const bool is_point = place_among(*decimal, "decimal", {"point", "comma"}) == 0;
-      result.decimal = is_point ? DecimalMark::point : DecimalMark::comma;
+      result.decimal = decimal->text() == "point" ? DecimalMark::point : DecimalMark::comma;
     }
     if (const Value* encoding = given_in(*keys, "encoding")) {
       result.encoding = encoding->text();
@@ -147,7 +125,7 @@ TablePart FilePlanner::part(const Value& entry, const std::string& columns_key) 
     }
   }
   if (const Value* absent = given_in(map, "absent")) {
-    result.drops_absent = place_among(*absent, "absent", {"refuse", "drop"}) == 1;
+    result.drops_absent = absent->text() == "drop";
   }
   if (const Value* id = given_in(map, "id")) {
     check_column_choice(*id);
@@ -162,6 +140,34 @@ TablePart FilePlanner::part(const Value& entry, const std::string& columns_key) 
     result.columns = *columns;
   }
   return result;
+}
+
+EdgePlan FilePlanner::edges(const Value& entry, bool are_hyperedges) {
+  EdgePlan plan{part(entry, "columns")};
+  if (plan.part.file.empty() || !plan.part.test_file.empty()) {
+    throw InputError(entry.location(), "a set of edges needs one 'file'");
+  }
+  // The data set's own `header` speaks of its tables.
+  if (given_in(entry, "header") == nullptr) {
+    plan.part.header.reset();
+  }
+  if (const Value* nodes = given_in(entry, "nodes")) {
+    using enum EdgePlan::Nodes;
+    plan.nodes = nodes->text() == "ids" ? ids : (nodes->text() == "from_0" ? from_0 : from_1);
+  }
+  if (const Value* weights = given_in(entry, "member_weights")) {
+    plan.has_member_weights = weights->flag();
+  }
+  if (const Value* format = given_in(entry, "format")) {
+    plan.format = format->text();
+  }
+  if (const Value& columns = plan.part.columns;
+      !columns.is_null() && (columns.items().size() < 2 || columns.items().size() > 3)) {
+    throw InputError(columns.location(),
+                     are_hyperedges ? "'columns' is [NODE, HYPEREDGE] or [NODE, HYPEREDGE, WEIGHT]"
+                                    : "'columns' is [SOURCE, TARGET] or [SOURCE, TARGET, WEIGHT]");
+  }
+  return plan;
 }
 
 void FilePlanner::default_to_hif(TablePart& part, const Value& entry, bool has_main_table) {

@@ -1,6 +1,7 @@
 // The keys of a data set file that name a file and say how to read it.
 #pragma once
 
+#include <hgl/parameters.hpp>
 #include <hgl/value.hpp>
 #include <optional>
 
@@ -38,15 +39,25 @@ struct TablePart {
   std::optional<bool> drops_absent = {};
 };
 
+/// An entry of `hyperedges` or `graphs` that names a file.
+struct EdgePlan {
+  enum class Nodes { unstated, from_0, from_1, ids };
+
+  /// Its `columns` are a list in the order of their roles.
+  TablePart part;
+  Nodes nodes = Nodes::unstated;
+  bool has_member_weights = true;
+  /// Empty to go by the file's name and content.
+  std::string format = {};
+};
+
+/// The keys of a data set file; those beside a table's `file`; and those of `labels` or `class`.
+std::vector<Parameter> dataset_parameters();
+std::vector<Parameter> file_keys();
+std::vector<Parameter> label_keys(bool is_class);
+
 /// A key's value, unless it is absent or null.
 const Value* given_in(const Value& map, std::string_view key);
-
-/// `keys`, and those that FilePlanner::part() reads besides the columns.
-std::vector<std::string> with_file_keys(std::vector<std::string> keys);
-
-/// The place of a key's value among the words that it may be.
-std::size_t place_among(const Value& value, const std::string& key,
-                        const std::vector<std::string>& words);
 
 bool is_hif_file(const Path& file);
 
@@ -59,6 +70,7 @@ class FilePlanner {
   TablePart table(const Value& entry);
   /// A file's name, or a map whose keys have been checked.
   TablePart part(const Value& entry, const std::string& columns_key);
+  EdgePlan edges(const Value& entry, bool are_hyperedges);
   /// Points a part that names no file at the node attributes of the data set's one HIF file, if it
   /// asks for attributes or there is no main table.
   void default_to_hif(TablePart& part, const Value& entry, bool has_main_table);

@@ -32,7 +32,7 @@ EdgeFile parse_edges(std::string text, const EdgeReading& reading, bool has_memb
   if (format == "pairs" || format == "lists") {
     EdgeFile file =
         format == "pairs" ? parse_pairs(text, reading) : parse_named_lists(text, reading);
-    if (!reading.are_hyperedges && (reading.may_be_mirrored || format == "lists")) {
+    if (!reading.are_hyperedges && (reading.is_converted || format == "lists")) {
       file.edges = without_mirrored(file.edges.edges(), source, context);
     }
     return file;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <hgl/context.hpp>
 #include <hgl/edge_set.hpp>
+#include <hgl/value.hpp>
 #include <string>
 #include <vector>
 
@@ -42,8 +43,10 @@ void write_hif(const NamedHypergraph& hypergraph, OutputFile& file);
 
 /// A row a node: its name, and then its attributes. Nodes named 0, 1, 2… come in that order.
 /// Lists of numbers of one length are vectors, unless `keeps_text` says that they may be codes.
+/// A node that lacks the list called `labels` has unknown labels.
 Table node_table(const NamedHypergraph& hypergraph, const std::string& source,
-                 const std::function<bool(const std::string&)>& keeps_text = {});
+                 const std::function<bool(const std::string&)>& keeps_text = {},
+                 const Value& labels = {});
 
 /// Empty, or for each node its attribute `label`, `name` or `FullName`, or "" if it has none.
 std::vector<std::string> node_titles(const NamedHypergraph& hypergraph);

@@ -1,11 +1,11 @@
-#include "data/id_columns.hpp"
-
+// Finds the columns by which the tables of a data set name their rows.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "data/columns.hpp"
 #include "data/ids.hpp"
+#include "data/join.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -225,7 +225,13 @@ std::optional<JoinKey> find_join_key(const Source& source, const Source& lead) {
   std::erase_if(candidates,
                 [&](Index at) { return table.columns[at].type == Column::Type::number; });
   key = key ? key : matching_key(stated, candidates, lead, true);
-  if (key || own == no_index || (lead.id_column == no_index && stated.id_column == no_index)) {
+  // Beside a table with no ids, those of a plain table say nothing, unless they show another order.
+  const auto is_shuffled = [&] {
+    const std::vector<std::string> ids = typed_ids(table, own);
+    return source.id_column != no_index && !std::ranges::is_sorted(ids, {}, read_count);
+  };
+  const bool is_plain = id.is_null() && (table.as_typed || source.id_column == no_index);
+  if (key || own == no_index || (lead.id_column == no_index && is_plain && !is_shuffled())) {
     return key;
   }
   if (lead.id_column == no_index) {

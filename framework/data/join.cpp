@@ -6,7 +6,6 @@
 #include <hgl/sampling.hpp>
 #include <utility>
 
-#include "data/id_columns.hpp"
 #include "data/ids.hpp"
 #include "support/text/text.hpp"
 
@@ -146,7 +145,8 @@ void join_source(Source& source, const JoinKey& key, Source& lead, bool adds_row
   }
   refuse_few_matches(source, strangers, leading, known);
   if (const std::string& name = table.columns[key.own].name;
-      source.part.id.is_null() && (key.has_suffix || name != leading.columns[key.lead].name)) {
+      source.part.id.is_null() &&
+      (key.has_suffix || (key.own != table.id_column && name != leading.columns[key.lead].name))) {
     context.note(
         fmt::format("the rows of {} are matched by {}their ids with column {} of {}; 'id' "
                     "beside its 'file' names another column, or none",

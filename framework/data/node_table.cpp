@@ -56,17 +56,20 @@ std::size_t vector_length(const AttributeCells& cells, bool may_be_codes) {
 
 /// A list stays in JSON, which keeps its items apart whatever they hold.
 std::vector<std::string> attribute_texts(const AttributeCells& cells,
-                                         const std::vector<Index>& rows) {
+                                         const std::vector<Index>& rows, bool are_labels) {
   const bool holds_lists = std::ranges::any_of(cells, [](const NodeAttribute* cell) {
     return cell->is_list && !cell->values.empty() &&
            (cell->values.size() > 1 || cell->values[0].find_first_of(",;|") != std::string::npos);
   });
-  std::vector<std::string> texts(rows.size());
+  std::vector<std::string> texts(
+      rows.size(), are_labels && std::ranges::any_of(cells, &NodeAttribute::is_list) ? "?" : "");
   for (const NodeAttribute* cell : cells) {
     std::vector<std::string> values = cell->values;
     std::erase(values, "");
     if (!values.empty()) {
       texts[rows[cell->node]] = holds_lists ? nlohmann::json(values).dump() : values.front();
+    } else if (cell->is_list) {
+      texts[rows[cell->node]] = "";
     }
   }
   return texts;
@@ -75,7 +78,7 @@ std::vector<std::string> attribute_texts(const AttributeCells& cells,
 }  // namespace
 
 Table node_table(const NamedHypergraph& hypergraph, const std::string& source,
-                 const std::function<bool(const std::string&)>& keeps_text) {
+                 const std::function<bool(const std::string&)>& keeps_text, const Value& labels) {
   Dictionary names;
   std::vector<AttributeCells> by_name;
   for (const NodeAttribute& attribute : hypergraph.attributes) {
@@ -117,7 +120,9 @@ Table node_table(const NamedHypergraph& hypergraph, const std::string& source,
   for (Index at = 0; at < by_name.size(); ++at) {
     const std::string& name = names.words()[at];
     if (lengths[at] == 0) {
-      add_column({name}, attribute_texts(by_name[at], rows));
+      add_column({name}, attribute_texts(by_name[at], rows,
+                                         labels.str() == Value(name).str() ||
+                                             labels.str() == Value::list({name}).str()));
     }
     for (std::size_t item = 0; item < lengths[at]; ++item) {
       std::vector<std::string> texts(rows.size());

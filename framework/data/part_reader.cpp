@@ -10,6 +10,7 @@
 #include "data/formats/csv_dialect.hpp"
 #include "data/formats/text_file.hpp"
 #include "data/hif.hpp"
+#include "data/ids.hpp"
 #include "support/system/archive.hpp"
 #include "support/text/checks.hpp"
 #include "support/text/text.hpp"
@@ -74,6 +75,18 @@ std::optional<char> delimiter_after_ids(std::string_view text) {
     }
   }
   return std::nullopt;
+}
+
+/// In a file whose columns are all labels, one with a value for each row can only hold the ids.
+Index ids_among_labels(const Table& table, const Value& id) {
+  if (visible_columns(table).size() < 2 || table.rows() < 3 || id.str() == "none") {
+    return no_index;
+  }
+  std::vector<Index> keys = id.is_null() ? key_columns(table) : choose_columns(table, id, true);
+  std::erase_if(keys, [&](Index at) { return table.columns[at].hidden; });
+  std::ranges::stable_sort(keys, {},
+                           [&](Index at) { return !is_named_as_id(table.columns[at].name); });
+  return keys.empty() ? no_index : keys.front();
 }
 
 /// 2 for a table whose header has one of these names, 1 for another table and 0 for mere notes.
@@ -174,7 +187,9 @@ std::variant<Matrix, Table> PartReader::matrix_or_table(const TablePart& part, R
   options.keeps_text = plan_ != nullptr ? plan_->keeps_text : nullptr;
   const std::string extension = format_extension(part.file);
   if (is_hif_file(part.file)) {
-    return node_table(parse_hif(text, source, context_, false), source, options.keeps_text);
+    const bool is_open = plan_ != nullptr && plan_->labels && !plan_->blank_is_negative;
+    return node_table(parse_hif(text, source, context_, false), source, options.keeps_text,
+                      is_open ? plan_->labels->columns : Value());
   }
   std::string_view first;
   Lines(text, source).next_content(first, '%');
@@ -186,19 +201,19 @@ std::variant<Matrix, Table> PartReader::matrix_or_table(const TablePart& part, R
     return parse_libsvm(text, source, context_, may_omit);
   }
   options.delimiter = role == Role::class_lines ? delimiter_after_ids(text) : std::nullopt;
-  if (options.delimiter) {
-    if (!options.header && likeness_of_next(sniff_csv(text, source, options).records).is_row()) {
-      options.header = false;
-    }
-    Table table = parse_csv(std::move(text), source, context_, options);
-    table.id_column = table.columns[0].hidden ? no_index : 0;
-    return table;
+  if (options.delimiter && !options.header &&
+      likeness_of_next(sniff_csv(text, source, options).records).is_row()) {
+    options.header = false;
   }
-  if ((role == Role::class_lines && !(is_csv && text.find_first_of(",;\t") != std::string::npos)) ||
-      (role == Role::label_lines && !is_csv && holds_lists_of_numbers(text))) {
+  if (!options.delimiter &&
+      ((role == Role::class_lines &&
+        !(is_csv && text.find_first_of(",;\t") != std::string::npos)) ||
+       (role == Role::label_lines && !is_csv && holds_lists_of_numbers(text)))) {
     return parse_class_lines(text, source, part.header);
   }
-  return parse_csv(std::move(text), source, context_, options);
+  Table table = parse_csv(std::move(text), source, context_, options);
+  table.id_column = role == Role::columns ? no_index : ids_among_labels(table, part.id);
+  return table;
 }
 
 }  // namespace hgl

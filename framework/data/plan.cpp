@@ -14,14 +14,30 @@
 namespace hgl {
 namespace {
 
-/// Whether the value is the second of the two words that it may be.
-bool is_second_word(const Value& value, const std::string& key, const std::string& first,
-                    const std::string& second) {
-  if (value.text() != first && value.text() != second) {
-    throw InputError(value.location(), fmt::format("'{}' must be {} or {}, not {}", key, first,
-                                                   second, in_quotes(value.text())));
+/// Checks every key. An entry that is only a file's name, or empty, becomes a map first.
+Value with_checked_keys(Value description) {
+  if (description.is_map() && given_in(description, "hgl") != nullptr) {
+    check_format_version(description);
   }
-  return value.text() == second;
+  for (const std::string key : {"views", "hyperedges", "graphs"}) {
+    const Value* given = given_in(description, key);
+    if (given == nullptr) {
+      continue;
+    }
+    if (!given->is_map()) {
+      throw InputError(
+          given->location(),
+          fmt::format("'{0}' gives each entry a name, as in {0}: {{mine: FILE}}", key));
+    }
+    Value entries = *given;
+    for (const auto& [name, entry] : given->entries()) {
+      if (entry.is_null() || entry.is_scalar()) {
+        entries.set(name, Value::map({{"file", entry}}).locate(entry.location()));
+      }
+    }
+    description.set(key, std::move(entries));
+  }
+  return resolve_parameters(dataset_parameters(), description, "a data set file");
 }
 
 std::string given_name(const Value& description) {
@@ -32,17 +48,10 @@ std::string given_name(const Value& description) {
 class Planner {
  public:
   Planner(const Value& description, const LoadOptions& options)
-      : description_(description), files_(description, options, given_name(description)) {}
+      : description_(with_checked_keys(description)),
+        files_(description_, options, given_name(description_)) {}
 
   DataPlan plan() {
-    check_keys(description_, {"hgl",        "name",    "data",     "train",    "test",  "id",
-                              "labels",     "class",   "task",     "blank",    "views", "split",
-                              "hyperedges", "graphs",  "header",   "encoding", "group", "types",
-                              "unknown",    "decimal", "mismatch", "missing"},
-               "a data set file");
-    if (given("hgl") != nullptr) {
-      check_format_version(description_);
-    }
     plan_.where = description_.location();
     plan_.name = given_name(description_);
     plan_.keys = read_table_keys(description_);
@@ -120,20 +129,19 @@ class Planner {
       plan_.has_class = true;
     }
     if (const Value* task = given("task")) {
-      plan_.multiclass = is_second_word(*task, "task", "multilabel", "multiclass");
+      plan_.multiclass = task->text() == "multiclass";
     }
     if (const Value* blank = given("blank")) {
-      plan_.blank_is_negative = is_second_word(*blank, "blank", "unknown", "negative");
+      plan_.blank_is_negative = blank->text() == "negative";
     }
     if (labels == nullptr) {
       return;
     }
     plan_.labels = TablePart{.where = labels->location()};
     if (labels->is_map() && labels->find("first") == nullptr && labels->find("last") == nullptr) {
-      const std::string columns = plan_.has_class ? "column" : "columns";
-      check_keys(*labels, with_file_keys({columns, "names", "first", "last"}),
-                 plan_.has_class ? "'class'" : "'labels'");
-      plan_.labels = files_.part(*labels, columns);
+      const Value entry = resolve_parameters(label_keys(plan_.has_class), *labels,
+                                             plan_.has_class ? "'class'" : "'labels'");
+      plan_.labels = files_.part(entry, plan_.has_class ? "column" : "columns");
     } else if (!plan_.has_class && labels->is_scalar() &&
                format_extension(labels->text()) == ".xml") {
       plan_.mulan_file = files_.file(*labels);
@@ -150,9 +158,6 @@ class Planner {
       return;
     }
     for (const auto& [name, view] : views->entries()) {
-      if (!view.is_null()) {
-        check_keys(view, with_file_keys({"columns", "transform"}), "view " + in_quotes(name));
-      }
       const Value* transforms = given_in(view, "transform");
       plan_.views.push_back(
           {name, files_.part(view, "columns"),
@@ -166,7 +171,6 @@ class Planner {
     if (split == nullptr || !plan_.keys.split_by.is_null()) {
       return;
     }
-    check_keys(*split, {"train", "test_fraction", "per_class", "folds", "by", "from"}, "'split'");
     if (split->entries().size() != 1) {
       throw InputError(
           split->location(),
@@ -184,12 +188,12 @@ class Planner {
       }
     } else if (key == "test_fraction") {
       plan_.split = {Type::test_fraction, {}, value.number()};
-      if (value.number() <= 0 || value.number() >= 1) {
-        throw InputError(value.location(), "'test_fraction' must be above 0 and below 1");
+      if (value.number() == 1) {
+        throw InputError(value.location(), "'test_fraction' must be below 1");
       }
     } else {
       plan_.split.type = key == "folds" ? Type::folds : Type::per_class;
-      plan_.split.amount = whole_number(value, key, key == "folds" ? 2 : 1, limits::rows);
+      plan_.split.amount = value.number();
     }
   }
 
@@ -198,18 +202,14 @@ class Planner {
     if (sets == nullptr) {
       return;
     }
-    if (!sets->is_map()) {
-      throw InputError(sets->location(),
-                       fmt::format("'{0}' gives each file a name, as in {0}: {{mine: FILE}}", key));
-    }
     for (const auto& [name, value] : sets->entries()) {
       if (key != "hyperedges" || !plan_.keys.hyperedges.contains(name)) {
-        files[name] = plan_edges(value, key == "hyperedges", files_);
+        files[name] = files_.edges(value, key == "hyperedges");
       }
     }
   }
 
-  const Value& description_;
+  const Value description_;
   FilePlanner files_;
   DataPlan plan_;
 };

@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "data/edge_plan.hpp"
+#include "data/file_plan.hpp"
 #include "data/table_keys.hpp"
 
 namespace hgl {

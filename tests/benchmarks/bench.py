@@ -179,6 +179,15 @@ def extreme(bench: Bench) -> None:
     judge("Delicious in 60 s and 2 GB, at F1 0.39", fits and metrics["f1"] >= 0.39)
 
 
+def genes(bench: Bench) -> None:
+    """Loading 20,000 genes x 1,000 samples, joined to a clinical table"""
+    data = bench.synthetic("genes", 20_000, 1000)
+    ours, theirs = bench.ours("load", data), bench.peer("pandas", data)
+    show("hgl", ours, "{features} features".format(**ours.figures))
+    show("pandas.read_csv", theirs, "", ours)
+    judge("no slower than pandas", ours.seconds <= theirs.seconds)
+
+
 def estimate(bench: Bench) -> None:
     """The memory that inspect expects of auto, 1,000 rows, 1,000 labels"""
     data = bench.synthetic("tags", 1000, 1000)
@@ -221,7 +230,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     case.__name__: case
     for group in (
         (exact, approximate, sparse, text, solve, solvers, whole, million, blend),
-        (labels, mathoverflow, extreme, estimate, delicious, dblp, forum),
+        (labels, mathoverflow, extreme, genes, estimate, delicious, dblp, forum),
     )
     for case in group
 }

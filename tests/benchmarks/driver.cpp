@@ -2,6 +2,7 @@
 //
 //     hgl_benchmark exact|approximate DATA THREADS REPEATS PICKS   neighbours of the first view
 //     hgl_benchmark picks DATA THREADS 1 PICKS                     of every view, untimed
+//     hgl_benchmark load DATA THREADS REPEATS -                    reading the data set
 //     hgl_benchmark {METHOD} DATA THREADS REPEATS -                a graph method's solve alone
 //
 // PICKS receives ten 32-bit row numbers for each row, view after view.
@@ -80,6 +81,15 @@ void time_solve(const std::string& method, const Dataset& data, const Options& o
              solution.convergence.iterations, problem.objective(solution.scores, context));
 }
 
+void time_load(const Path& file, const Options& options) {
+  std::size_t features = 0;
+  const std::string times = median_times(options.repeats, [&] {
+    const Dataset data = load_dataset(read_yaml(file), {}, Context(0, options.threads));
+    features = data.sources.front().feature_names.size();
+  });
+  fmt::print("{{{}, \"features\": {}}}\n", times, features);
+}
+
 void run_benchmark(const std::vector<std::string>& arguments) {
   if (arguments.size() != 5) {
     throw InputError("expected STAGE DATA THREADS REPEATS PICKS");
@@ -87,6 +97,10 @@ void run_benchmark(const std::vector<std::string>& arguments) {
   const std::string& stage = arguments[0];
   const Options options{std::stoul(arguments[2]), std::max(1UL, std::stoul(arguments[3])),
                         arguments[4]};
+  if (stage == "load") {
+    time_load(arguments[1], options);
+    return;
+  }
   const Dataset data = load_dataset(read_yaml(arguments[1]), {}, Context(0, options.threads));
   if (stage == "exact" || stage == "approximate") {
     time_search({&data.views.front(), 1}, stage == "exact" ? Search::exact : Search::approximate,

@@ -248,8 +248,14 @@ def omikuji(job: Job) -> Figures:
     return times | {f"precision_at_{k}": float(hits[:, :k].mean()) for k in (1, 3, 5)}
 
 
+def pandas(job: Job) -> Figures:
+    """Only reads the table, which hgl also turns, joins and types."""
+    read = import_module("pandas").read_csv
+    return job.timed(lambda: read(job.data.with_name("expression.tsv"), sep="\t", index_col=0))[0]
+
+
 SEARCHES = [scikit_learn, faiss_flat, faiss_hnsw, pynndescent]
-PEERS = [*SEARCHES, recall, label_spreading, scipy_cg, omikuji]
+PEERS = [*SEARCHES, recall, label_spreading, scipy_cg, omikuji, pandas]
 
 
 def main(peer: str, data: str, threads: str, repeats: str, picks: str) -> None:

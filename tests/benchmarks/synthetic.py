@@ -151,14 +151,39 @@ def write_tags(parent: Path, rows: int, labels: int) -> Path:
     return description
 
 
+def write_genes(parent: Path, genes: int, samples: int) -> Path:
+    """A table with a column for each sample, in cBioPortal's layout, and the samples' classes."""
+    description = parent / f"genes-{genes}-{samples}" / "data.yaml"
+    if description.exists():
+        return description
+    description.parent.mkdir(parents=True, exist_ok=True)
+
+    random = np.random.default_rng(5)
+    patients = [f"SY-{number:05}" for number in range(samples)]
+    rows = "".join(f"{patient}\t{random.choice(['A', 'B'])}\n" for patient in patients)
+    description.with_name("clinical.tsv").write_text("PATIENT_ID\tSUBTYPE\n" + rows)
+    with description.with_name("expression.tsv").open("w") as table:
+        names = (f"{patient}-01" for patient in random.permutation(patients))
+        print("Hugo_Symbol", "Entrez_Gene_Id", *names, sep="\t", file=table)
+        for gene in range(genes):
+            levels = random.lognormal(random.normal(5, 2), 0.7, samples).round(4)
+            print(f"SYN{gene}", gene + 1, *levels.tolist(), sep="\t", file=table)
+    description.write_text(
+        "hgl: 1\ndata: clinical.tsv\nclass: SUBTYPE\nviews: {rna: expression.tsv}\n"
+    )
+    return description
+
+
 def main(folder: str, kind: str, *words: str) -> None:
-    """FOLDER, then forum, text ROWS, tags ROWS LABELS, or labels|classes ROWS VIEWS. Prints the
-    data set file."""
+    """FOLDER, then forum, text ROWS, tags ROWS LABELS, genes GENES SAMPLES, or labels|classes ROWS
+    VIEWS. Prints the data set file."""
     sizes = [int(word) for word in words]
     if kind == "forum":
         print(write_forum_posts(Path(folder)))
     elif kind == "text":
         print(write_text(Path(folder), *sizes))
+    elif kind == "genes":
+        print(write_genes(Path(folder), *sizes))
     elif kind == "tags":
         print(write_tags(Path(folder), *sizes))
     else:

@@ -66,7 +66,7 @@ TEST_CASE("nodes count from 1 if only that fits, and must be stated if both coun
   CHECK(seven.warnings().empty());
   CHECK(seven.load("hyperedges: {g: {file: h.txt, nodes: from_1}}").rows() == 6);
   CHECK_THROWS_WITH(seven.hyperedges("h.txt", "1\n", "nodes: from1"),
-                    says("did you mean 'from_1'"));
+                    says("one of from_0, from_1, ids"));
 }
 
 TEST_CASE("numbers that may be ids are never read as row numbers in silence") {
@@ -94,8 +94,7 @@ TEST_CASE("absent nodes are refused, or left out with a warning") {
   CHECK(genes.graph(text, "absent: drop") == "0-1:1 1-2:1 3-4:1");
   CHECK_THAT(genes.warnings(), says("left out 1 edge of") && says("GZ"));
   CHECK_THROWS_WITH(genes.graph("p q\n", "absent: drop"), says("no other node is a row"));
-  CHECK_THROWS_WITH(genes.graph("left right\nGA GB\n"), says("'header: true'"));
-  CHECK(genes.graph("left right\nGA GB\n", "header: true") == "0-1:1");
+  CHECK(genes.graph("left right\nGA GB\n") == "0-1:1");
 }
 
 TEST_CASE("a line of a hyperedge may name ids") {
@@ -169,13 +168,71 @@ TEST_CASE("hyperedges may come as pairs, or as an incidence matrix") {
   CHECK(genes.hyperedges("h.mtx", short_matrix, "nodes: from_0") == "{0}:1 {1}:1");
 }
 
+TEST_CASE("a graph is the same in every shape and container") {
+  const auto [name, text] = GENERATE(table<std::string, std::string>({
+      {"g.txt", "% sym posweighted\n% 2 4 4\nA B 2\nC D 1\n"},
+      {"g.txt", "A B {'colour': 'red', 'weight': np.float64(2.0)}\nC D {}\n"},
+      {"g.csv", ",one,other,strength\n0,A,B,2\n1,C,D,1\n"},
+      {"g.csv", "0,2,0,0\n2,0,0,0\n0,0,0,1\n0,0,1,0\n"},
+      {"g.csv", ",D,C,B,A\nA,0,0,2,0\nB,0,0,0,2\nC,1,0,0,0\nD,0,1,0,0\n"},
+      {"g.json", R"([["A", "B", 2], ["C", "D", 1]])"},
+      {"g.json", R"({"directed": false, "graph": {}, "nodes": [{"id": "A"}], "links": [
+          {"weight": 2, "source": "A", "target": "B", "key": 0}, {"source": "C", "target": "D", "weight": 1}]})"},
+      {"g.graphml",
+       R"(<graphml><key id="w" for="edge" attr.name="weight"/><graph><edge source="A" target="B">
+          <data key="w">2</data></edge><edge source="C" target="D"/></graph></graphml>)"},
+  }));
+  INFO(text);
+  CHECK(shown(*EdgeCase({"A", "B", "C", "D"}).with("graphs", name, text, "").graphs.at("g")) ==
+        "0-1:2 2-3:1");
+}
+
+TEST_CASE("an index or adjacency lists that hold both directions give each edge once") {
+  EdgeCase genes;
+  const std::string index =
+      npy_bytes("<i4", "(2, 4)", bytes_of(std::vector{0, 1, 2, 5, 1, 0, 5, 2}));
+  CHECK(shown(*genes.with("graphs", "e.npy", index, "").graphs.at("g")) == "0-1:1 2-5:1");
+  CHECK(genes.graph("0 1 2 5 2 3\n1 0 5 2 3 2\n") == "0-1:1 2-5:1 2-3:1");
+  CHECK(genes.graph(R"({"GA": ["GB"], "GB": ["GA"], "GC": []})") == "0-1:1");
+  CHECK(genes.graph("GA GB GC GD\nGB GC\nGC\n") == "0-1:1 0-2:1 0-3:1 1-2:1");
+}
+
+TEST_CASE("hyperedges are the same in every shape and container") {
+  const auto [name, text] = GENERATE(table<std::string, std::string>({
+      {"h.csv", "1,0\n1,0\n1,0\n0,1\n0,1\n0,1\n"},
+      {"h.csv", ",p,q\nGF,0,1\nGA,1,0\nGB,1,0\nGC,1,0\nGD,0,1\nGE,0,1\n"},
+      {"h.csv", "set,GF,GE,GD,GC,GB,GA\np,,,,x,x,x\nq,True,True,True,False,False,False\n"},
+      {"h.csv", "gene,family\nGA,p\nGB,p\nGC,p\nGD,q\nGE,q\nGF,q\n"},
+      {"h.txt", "7 GA\n7 GB\n7 GC\n8 GD\n8 GE\n8 GF\n"},
+      {"h.txt", "p: GA GB GC\nq: GD GE GF\n"},
+      {"h.csv", "Our families,,\n,,\nGA,GB,GC\n,,\nGD,GE,GF\n"},
+      {"h.json", R"({"p": ["GA", "GB", "GC"], "q": ["GD", "GE", "GF"]})"},
+      {"h.json", "[[0, 1, 2], [3, 4, 5]]"},
+      {"h.npy",
+       npy_bytes("<i4", "(2, 7)", bytes_of(std::vector{0, 1, 2, 3, 4, 5, 5, 0, 0, 0, 1, 1, 1, 1}))},
+  }));
+  INFO(text);
+  CHECK(EdgeCase().hyperedges(name, text) == two_triples);
+}
+
+TEST_CASE("numbers that may be pairs or hyperedges of two members are asked about") {
+  std::string text;
+  for (int node = 0; node < 12; ++node) {
+    text += std::to_string(node) + " " + std::to_string(node / 6) + "\n";
+  }
+  EdgeCase twelve(12);
+  CHECK_THROWS_WITH(twelve.hyperedges("h.txt", text), says("'format: lines' or 'format: pairs'"));
+  CHECK(twelve.hyperedges("h.txt", text, "format: pairs") == "{0 1 2 3 4 5}:1 {6 7 8 9 10 11}:1");
+  CHECK(twelve.hyperedges("h.txt", "0 1\n0 2\n1 2\n") == "{0 1}:1 {0 2}:1 {1 2}:1");
+}
+
 TEST_CASE("a table with no header can say so") {
   Files files;
   files.write("p.cites", "310\t44\n9120\t75\n");
   const std::string text =
       "310\t0\t1\t1\tOak\n44\t0\t1\t0\tOak\n9120\t1\t0\t0\tMarsh\n75\t1\t0\t1\tMarsh\n";
   const std::string keys = "id: {first: 1}, class: {last: 1}, graphs: {cites: p.cites}";
-  CHECK_THROWS_WITH(files.table("p.content", text, keys), says("'header: false'"));
+  CHECK(files.table("p.content", text, keys).rows() == 4);
   const Dataset data = files.table("p.content", text, keys + ", header: false");
   CHECK(shown(data.views[0]) == "0 1 1; 0 1 0; 1 0 0; 1 0 1");
   CHECK(shown(data.truth) == "-1 1; -1 1; 1 -1; 1 -1");

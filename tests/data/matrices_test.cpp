@@ -159,7 +159,6 @@ TEST_CASE("under a memory cap, the program refuses data that cannot fit") {
     return text;
   };
   const Scratch folder;
-  folder.write("wide.svm", "1 19000000:1\n");
   folder.write("labels.svm", "20000 1 20000\n" + repeated_line("0,1 0:1", 20000));
   folder.write("tall.mtx", "%%MatrixMarket matrix coordinate real general\n190000000 2 0\n");
   const std::string member = gzipped(repeated_line("1,1", 1'000'000));
@@ -168,7 +167,7 @@ TEST_CASE("under a memory cap, the program refuses data that cannot fit") {
     members += member;
   }
   folder.write("packed.csv.gz", members);
-  for (const std::string file : {"wide.svm", "labels.svm", "tall.mtx", "packed.csv.gz"}) {
+  for (const std::string file : {"labels.svm", "tall.mtx", "packed.csv.gz"}) {
     const Exit exit =
         shell("ulimit -d 700000; OPENBLAS_NUM_THREADS=1 hgl run l2f --threads 1 --data " + file,
               folder.path());

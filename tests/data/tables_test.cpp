@@ -174,7 +174,7 @@ TEST_CASE("a faulty or ambiguous CSV file is refused with its line and column") 
       {"a,y\n1,?\n", "no row has a known label"},
       {"a,y\n", "no rows"},
       {"", "empty"},
-      {"PK\3\4", "save the table as CSV"},
+      {"\xD0\xCF\x11\xE0", "save it as plain .xlsx"},
       {"\x1f\x8b\x08", "gzip data is damaged or cut off"},
   }));
   CHECK_THROWS_WITH(Files().table("t.csv", text, "labels: y"), says(message));
@@ -193,8 +193,7 @@ TEST_CASE("a CSV file of numbers loses no row to a header") {
   CHECK(files.table("t.csv", "0,1,0\n2,3,1\n", "class: {last: 1}").rows() == 2);
   CHECK_THAT(files.notes(), says("no header"));
   CHECK(files.table("t.csv", "0,1,2,3,0\n5,6,7,8,1\n", "class: {last: 1}").rows() == 1);
-  files.table("t.csv", "0.5,1,cat\n2,3,dog\n", "class: {last: 1}");
-  CHECK_THAT(files.warnings(), says("looks like a row"));
+  CHECK(files.table("t.csv", "0.5,1,cat\n2,3,dog\n", "class: {last: 1}").rows() == 2);
 }
 
 TEST_CASE("words in a CSV file are truth values, categories, dates or ids") {
@@ -221,13 +220,14 @@ TEST_CASE("a column of ids with a repeat is no feature") {
   CHECK_THAT(files.notes(), says("'who' repeats"));
 }
 
-TEST_CASE("a row of totals, a label with no negative and a doubtful point are pointed out") {
+TEST_CASE("a row that adds up the others is left out, and a doubtful point is asked about") {
   Files files;
-  files.table("t.csv", "who,x,a,b\nann,1,1,x\nbob,2,0,\nTotal,3,,\n",
-              "labels: [a, b], blank: negative");
-  CHECK_THAT(files.warnings(), says("looks like totals"));
-  files.table("t.csv", "x;y\n1.200;1\n3;0\n", "labels: y");
-  CHECK_THAT(files.warnings(), says("line 2, column 1 is read as a decimal point"));
+  const std::string rows = "x,z,y\n1,2,a\n2,2,b\n3,1,a\n4,1,b\n5,1,a\n";
+  CHECK(files.table("t.csv", rows + "15,7,\n", "class: y").rows() == 5);
+  CHECK(files.table("t.csv", rows + "15,6,\n", "class: y").rows() == 6);
+  CHECK_THROWS_WITH(files.table("t.csv", "x;y\n1.200;1\n3;0\n", "labels: y"),
+                    says("t.csv:2:1") && says("'decimal: point'"));
+  CHECK(shown(files.load("data: t.csv, labels: y, decimal: comma").views[0]) == "1200; 3");
 }
 
 TEST_CASE("LIBSVM reads with or without labels, index 0 and a first line of sizes") {
@@ -292,7 +292,8 @@ TEST_CASE("storage follows the share of zeros, whatever the format") {
 
 TEST_CASE("UTF-16 and Windows-1252 keep characters past Latin-1") {
   CHECK(decode_text(utf16(u"\uFEFFa€😀", false), "t") == "a€😀");
-  CHECK(decode_text("\x80 \x93x\x94 é", "t") == "€ “x” é");
+  CHECK(decode_text("\x80 \x93x\x94 \xE9", "t") == "€ “x” é");
+  CHECK_THROWS_WITH(decode_text("é\n\xE9 x\n", "t"), says("t:2: this line is not UTF-8"));
   CHECK_THROWS_WITH(decode_text("\xFF\xFEx", "t"), says("cut off"));
 }
 

@@ -42,6 +42,8 @@ class Checker:
         schema = json.loads(self.run("hgl plugins --schema", ROOT, "schema"))
         jsonschema.Draft7Validator.check_schema(schema)
         self.schema = jsonschema.Draft7Validator(schema)
+        schema = json.loads(self.run("hgl plugins --data-schema", ROOT, "schema"))
+        self.data_schema = jsonschema.Draft7Validator(schema)
 
     def expect(self, holds: bool, otherwise: str) -> None:
         self.checks += 1
@@ -64,6 +66,8 @@ class Checker:
 
     def check_spec(self, text: str, folder: Path, place: str) -> None:
         tree: Any = yaml.load(text, SpecLoader)
+        if isinstance(tree, dict) and {"labels", "class"} & tree.keys():
+            self.expect(self.data_schema.is_valid(tree), f"{place}: the schema refuses\n{text}")
         if not isinstance(tree, dict) or not {"method", "extends"} & tree.keys():
             return
         whole = text if "hgl" in tree else "hgl: 1\n" + text
@@ -93,6 +97,10 @@ class Checker:
         )
         for spec in (ROOT / "specs").glob("*.yaml"):
             self.expect(self.fits_schema(spec.read_text()), f"the schema refuses {spec.name}")
+        for data in (ROOT / "specs/datasets").glob("*.yaml"):
+            tree = yaml.load(data.read_text(), SpecLoader)
+            self.expect(self.data_schema.is_valid(tree), f"the schema refuses {data.name}")
+        self.expect(not self.data_schema.is_valid({"data": {"shet": 1}}), "the schema takes shet")
         for method in (
             "l2g",
             "{type: l2f, gama: 1}",

@@ -1,8 +1,10 @@
-# The parsers are compiled again here, instrumented, with the little of the library that they use.
+# The parsers are compiled again here, instrumented, with the parts of the library that they fill.
 set(framework ${PROJECT_SOURCE_DIR}/framework)
 add_executable(hgl_fuzz targets.cpp table_targets.cpp ${framework}/estimator/model_file.cpp)
 set_target_properties(hgl_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder support support/system support/text task data data/cells data/formats)
+file(GLOB data_folders RELATIVE ${framework} ${framework}/data/*)
+list(FILTER data_folders EXCLUDE REGEX "\\.|/run$")
+foreach(folder support support/system support/text task data ${data_folders})
   file(GLOB sources CONFIGURE_DEPENDS ${framework}/${folder}/*.cpp)
   # targets.cpp brings a small memory budget of its own.
   list(REMOVE_ITEM sources ${framework}/support/system/memory.cpp)
@@ -19,6 +21,6 @@ target_include_directories(hgl_fuzz PRIVATE ${framework} ${framework}/include)
 target_link_options(hgl_fuzz PRIVATE ${sanitizers})
 foreach(layer hgl_helpers hgl hgl_tools)
   get_target_property(libraries ${layer} LINK_LIBRARIES)
-  list(REMOVE_ITEM libraries hgl_helpers hgl)
+  list(REMOVE_ITEM libraries hgl_helpers)
   target_link_libraries(hgl_fuzz PRIVATE ${libraries})
 endforeach()

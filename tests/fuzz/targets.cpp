@@ -48,7 +48,7 @@ void load_as(const std::string& input, const std::string& extension, Value descr
   const auto add_table = [&](const std::string& key, const std::string& content) {
     description.set(key, written(key + extension, content).string());
   };
-  if (const std::size_t cut = input.find('\f'); cut != std::string::npos) {
+  if (const std::size_t cut = input.find('\f'); cut != std::string::npos && extension != ".xlsx") {
     add_table("train", input.substr(0, cut));
     add_table("test", input.substr(cut + 1));
   } else {
@@ -115,7 +115,7 @@ void fuzz_json(const std::string& input) {
 
 /// The input is the files of the archive, as NAME=BYTES between form feeds. They are zipped here,
 /// as no random change would get past the checksums.
-void fuzz_npz(const std::string& input) {
+std::string zipped_files(const std::string& input, const std::string& extension) {
   std::string zipped(64 * input.size() + 1024, '\0');
   std::size_t size = 0;
   archive* writer = archive_write_new();
@@ -127,7 +127,7 @@ void fuzz_npz(const std::string& input) {
        std::getline(files, name, '=') && std::getline(files, bytes, '\f');) {
     std::erase(name, '\0');  // libarchive's writer leaks after it refuses an empty name
     archive_entry* entry = archive_entry_new();
-    archive_entry_set_pathname(entry, (name + ".npy").c_str());
+    archive_entry_set_pathname(entry, (name + extension).c_str());
     archive_entry_set_filetype(entry, AE_IFREG);
     archive_entry_set_size(entry, static_cast<la_int64_t>(bytes.size()));
     if (archive_write_header(writer, entry) == ARCHIVE_OK) {
@@ -136,13 +136,39 @@ void fuzz_npz(const std::string& input) {
     archive_entry_free(entry);
   }
   archive_write_free(writer);
-  parse_npz(zipped.substr(0, size), "", "x.npz", {});
+  return zipped.substr(0, size);
+}
+
+void fuzz_npz(const std::string& input) { parse_npz(zipped_files(input, ".npy"), "", "x.npz", {}); }
+
+/// The input is the sheet, the shared strings and the styles, as s=XML between form feeds.
+void fuzz_xlsx(const std::string& input) {
+  const std::string frame =
+      "xl/workbook.xml=<w><sheets><sheet name='a' id='1'/></sheets></w>\f"
+      "xl/_rels/workbook.xml.rels=<r><r Id='1' Target='/s'/><r Type='sharedStrings' Target='/t'/>"
+      "<r Type='styles' Target='/f'/></r>\f";
+  load_as(zipped_files(frame + input, ""), ".xlsx",
+          Value::map({{"class", Value::map({{"last", 1}})}}));
+}
+
+/// The input is a view, which is joined down or across, or is turned as it stands.
+void fuzz_view(const std::string& input) {
+  static const Path table = written("main.csv", "id,y\nP-1,a\nP-2,b\n7,a\n");
+  Value description = parse_yaml("{class: y, missing: [z, 0]}", "fuzz");
+  const Value view = Value::map({{"file", written("view.txt", input).string()},
+                                 {"transpose", input.size() % 3 == 0 ? Value(true) : Value()}});
+  description.set("data", table.string());
+  description.set("views", Value::map({{"v", view}}));
+  must_hold(load_dataset(description, {}, Context(0, 1)).rows() == 3);
+}
+
+std::string npy_of_bytes(const std::string& shape, const std::string& bytes) {
+  const std::string header = "'descr':'|u1','fortran_order':False,'shape':" + shape;
+  return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + bytes;
 }
 
 std::string npz_list(const std::string& name, const std::string& bytes) {
-  const std::string header =
-      "'descr':'|u1','fortran_order':False,'shape':(" + std::to_string(bytes.size()) + ",)";
-  return name + "=\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + bytes + '\f';
+  return name + "=" + npy_of_bytes("(" + std::to_string(bytes.size()) + ",)", bytes) + '\f';
 }
 
 void fuzz_text(const std::string& input) {
@@ -167,6 +193,27 @@ std::map<std::string, FuzzTarget> edge_targets() {
       {"pairs",
        {hyperedges(".csv", Value::map({{"columns", Value::list({"n", "e", "2"})}})),
         {"#e;n;w;z\nx;a;0,5;\ny;1;2;\n"}}},
+      {"shapes",
+       {hyperedges(".csv"),
+        {",p,q\na,1,0\nb,0,1\n1,0,0\n2,x,\n", "id,set\na,p\nb,p\n", "p,a,b\nq,1,2\n",
+         "0 1 2 3 3\n0 0 1 2 4\n"}}},
+      {"containers",
+       {[](auto& input) {
+          load_edges(input, input.size() % 7 < 4 ? "graphs" : "hyperedges", ".txt");
+        },
+        {R"({"a": ["b", 1], "b": []})", R"({"links": [{"source": "a", "target": 1, "weight": 2}]})",
+         "a b {'weight': f(2)}\n", ",a,b,1,2\na,0,1,0,0\nb,1,0,0,0\n1,0,0,0,2\n2,0,0,2,0\n",
+         "<graphml><key id='w' attr.name='weight'/><graph><edge source='a' target='b'><data "
+         "key='w'>2</data></edge></graph></graphml>"}}},
+      {"edge_array",
+       {[](const std::string& input) {
+          const std::string shape = input.size() % 4 == 0
+                                        ? "(2," + std::to_string(input.size() / 2) + ")"
+                                        : "(" + std::to_string(input.size() / 2) + ",2)";
+          load_edges(npy_of_bytes(shape, input), input.size() % 3 == 0 ? "graphs" : "hyperedges",
+                     ".npy");
+        },
+        {"\1\2\3\1\2\3\2\3"}}},
       {"gmt", {hyperedges(".gmt"), {"one\tna\ta\t\"b\"\tz\ntwo\t\t1\n"}}},
       {"hmetis", {hyperedges(".hgr"), {"% c\n2 4 1\n2 1 2\n5 4\n", "1 2 10\n1 2\n3\n4\n"}}},
       {"xgi",
@@ -205,6 +252,18 @@ std::map<std::string, FuzzTarget> fuzz_targets() {
        {fuzz_csv,
         {"id,a,b,y\np,1.5,\"u\"\"\",1\nq,NA,v,0\n", "Title\n;a;y\n0;1,5;p|q\n1;$1.234,5;q\n",
          "a\tb\ty\n1\tyes\tx\fy,b,a\n,no,3%\n", "\xFF\xFEx\0,\0y\0\n\0002\0,\0001\0"s}}},
+      {"view",
+       {fuzz_view,
+        {"#a\tb\n!c\ngene\tGene_Id\tP-1-01\tP-2-01\tX7\ng\t5\t1.5\t--\t2\n\t6\tz\tw\t0\n!end\n",
+         "who,x,u\n,mg,-\n007,1,unknown\np.1,2,3\nTotal,3,3\n\nby me\n"}}},
+      {"xlsx",
+       {fuzz_xlsx,
+        {"s=<w><sheetData><row r='2'><c t='s'><v>0</v></c><c r='C2' "
+         "t='inlineStr'><is><t>y</t></is></c></row><row><c s='0'><v>45000.5</v></c><c r='C3' "
+         "t='b'><v>1</v></c></row></sheetData><mergeCells><m "
+         "ref='A3:A4'/></mergeCells></w>\ft=<s><si><r><t>x_x000D_</t></r></si></"
+         "s>\ff=<s><numFmts><n numFmtId='9' formatCode='[a]d'/></numFmts><cellXfs><xf "
+         "numFmtId='9'/></cellXfs></s>\f"}}},
       {"libsvm",
        {[](auto& input) { load_as(input, ".txt", Value::map()); },
         {"2 3 2\n0,1 0:1.5\n 2:? # c\n", "+1 qid:1 1:2\f-1 0:1 5:1e3\n"}}},

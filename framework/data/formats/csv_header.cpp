@@ -154,8 +154,11 @@ void pass_further_headers(CsvRecords& records, Table& table, const Context& cont
     CsvRecords after = next;
     const bool is_marked =
         is_comment(fields[0]) && after.next_filled() && !is_comment(after.fields()[0]);
-    // One word among numbers may be a slip in a row.
-    if (!is_marked && likeness.words_above_numbers < (fields[0].empty() ? 1U : 2U)) {
+    // One word among numbers may be a slip in a row, and a dash stands for no unit.
+    const auto is_dash = [](std::string_view field) { return unknown_in(field) == Unknown::dash; };
+    const bool is_unnamed = fields[0].empty() && (likeness.words_above_numbers > 0 ||
+                                                  std::ranges::any_of(fields, is_dash));
+    if (!is_marked && !is_unnamed && likeness.words_above_numbers < 2) {
       return;
     }
     const std::size_t width = std::min(fields.size(), table.columns.size());

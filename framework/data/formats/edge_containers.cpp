@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <pugixml.hpp>
+#include <set>
 
 #include "data/formats/edge_files.hpp"
 #include "data/formats/json_events.hpp"
@@ -147,6 +149,33 @@ std::string without_attributes(std::string_view text) {
   return plain;
 }
 
+/// A line for each pair, if the text is an index of two rows as numpy.savetxt writes it; else
+/// empty.
+std::string pairs_of_two_rows(std::string_view text) {
+  std::array<std::vector<std::size_t>, 2> rows;
+  Lines lines(text, {});
+  std::size_t count = 0;
+  for (std::string_view line; lines.next_content(line, '#'); ++count) {
+    for (std::string_view word; !(word = take_word(line, ",;")).empty();) {
+      if (count == rows.size() || !read_count(word)) {
+        return "";
+      }
+      rows.at(count).push_back(*read_count(word));
+    }
+  }
+  // Two hyperedges would repeat no member, and a matrix would hold few different weights.
+  const auto distinct = [&](std::size_t row) {
+    return std::set(rows.at(row).begin(), rows.at(row).end()).size();
+  };
+  const bool is_index = rows[0].size() == rows[1].size() && distinct(0) + distinct(1) > 6 &&
+                        distinct(0) + distinct(1) < 2 * rows[0].size();
+  std::string pairs;
+  for (std::size_t at = 0; is_index && at < rows[0].size(); ++at) {
+    pairs += fmt::format("{}\t{}\n", rows[0][at], rows[1][at]);
+  }
+  return pairs;
+}
+
 /// Whether its first two columns, or rows, hold the numbers of nodes: whole, and mostly not 0.
 bool holds_indices(const arma::mat& lists, double least_top) {
   const arma::mat nodes = lists.head_rows(std::min<std::size_t>(2, lists.n_rows));
@@ -196,7 +225,7 @@ std::optional<std::string> lines_of_array(const Matrix& array, EdgeReading& read
   }
   reading.format = reading.format.empty() && is_index ? "pairs" : reading.format;
   reading.csv = {.header = false, .mark = DecimalMark::point, .skip = 0, .delimiter = '\t'};
-  reading.may_be_mirrored = true;
+  reading.is_converted = true;
   return text;
 }
 
@@ -214,7 +243,7 @@ std::string lines_of_text(std::string text, EdgeReading& reading) {
     reading.format = "hif";
   } else if (is_json || (first.starts_with('<') && has("<graphml"))) {
     reading.csv = {.mark = DecimalMark::point, .skip = 0, .delimiter = '\t'};
-    reading.may_be_mirrored = is_json;
+    reading.is_converted = is_json;
     return is_json ? JsonLists(text, reading.source).read(reading)
                    : lines_of_graphml(text, reading.source);
   } else if (!reading.are_hyperedges && first.ends_with('}') && !first.starts_with('{') &&
@@ -223,6 +252,11 @@ std::string lines_of_text(std::string text, EdgeReading& reading) {
   } else if (reading.format.empty() && (extension == ".gmt" || extension == ".hgr" ||
                                         extension == ".hmetis" || extension == ".adjlist")) {
     reading.format = extension == ".gmt" ? "gmt" : (extension == ".adjlist" ? "lists" : "hmetis");
+  } else if (std::string pairs = reading.format.empty() ? pairs_of_two_rows(text) : "";
+             !pairs.empty()) {
+    reading.format = "pairs";
+    reading.is_converted = true;
+    return pairs;
   }
   return text;
 }

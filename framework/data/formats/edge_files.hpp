@@ -96,8 +96,8 @@ struct EdgeReading {
   Value columns = {};
   CsvOptions csv = {};
   std::optional<bool> transpose = {};
-  /// Whether the container holds an undirected edge once in each direction.
-  bool may_be_mirrored = false;
+  /// Whether the lines come from an array or JSON, which hold an edge once in each direction.
+  bool is_converted = false;
 };
 
 /// A line for each list or pair in an array, unless the array holds weights and is a matrix.

@@ -57,18 +57,23 @@ EdgeFile hyperedges_of_matrix(const Matrix& matrix, bool transpose, const std::s
           transpose ? matrix.columns() : matrix.rows()};
 }
 
-/// Whether a table's first column holds names, and no weights.
-bool starts_with_names(const Table& table, const EdgeReading& reading) {
-  const Column& first = table.columns[0];
-  if (!reading.are_hyperedges) {
-    return first.hidden || visible_columns(table).size() > table.rows();
-  }
-  const std::vector<std::string> cells = typed_ids(table, 0);
-  const auto is_name = [](const std::string& cell) {
-    return !spells_number(cell) || read_count(cell);
+/// The column that holds names and no weights, which is the first or the last; else no_index.
+Index column_of_names(const Table& table, const EdgeReading& reading) {
+  const auto holds_names = [&](Index column) {
+    const std::vector<std::string> cells = typed_ids(table, column);
+    const auto is_name = [&](const std::string& cell) {
+      return !spells_number(cell) || (column == 0 && read_count(cell));
+    };
+    const bool are_words = !table.columns[column].levels.empty() && !truth_of(cells[0]);
+    return (are_words || table.rows() > 2) && !IdIndex(cells).repeats() &&
+           std::ranges::all_of(cells, is_name);
   };
-  return first.hidden ||
-         (table.rows() > 2 && !IdIndex(cells).repeats() && std::ranges::all_of(cells, is_name));
+  const Index last = table.columns.size() - 1;
+  const bool has_room = reading.are_hyperedges || visible_columns(table).size() > table.rows();
+  if (table.columns[0].hidden || (has_room && holds_names(0))) {
+    return 0;
+  }
+  return holds_names(last) ? last : no_index;
 }
 
 /// The weights in some columns, which go to the given places. An empty cell is 0.
@@ -136,9 +141,10 @@ EdgeFile edges_of_matrix(const Matrix& matrix, const EdgeReading& reading, const
 EdgeFile edges_of_table(const Table& table, EdgeReading reading, const Context& context) {
   std::vector<Index> columns = visible_columns(table);
   std::vector<std::string> down;
-  if (starts_with_names(table, reading)) {
-    down = typed_ids(table, 0);
-    std::erase(columns, 0);
+  const Index named = column_of_names(table, reading);
+  if (named != no_index) {
+    down = typed_ids(table, named);
+    std::erase(columns, named);
   }
   const std::vector<std::string> across =
       table.unnamed ? std::vector<std::string>() : column_names(table, columns);
@@ -167,7 +173,7 @@ EdgeFile edges_of_table(const Table& table, EdgeReading reading, const Context& 
   file.kind = EdgeFile::Nodes::names;
   file.stated_nodes = 0;
   for (Index at = 0; at < nodes.size(); ++at) {
-    const Location where = is_across ? Location{table.source} : table.locate(at, 0);
+    const Location where = is_across ? Location{table.source} : table.locate(at, named);
     if (file.nodes.add(nodes[at], where.line, where.column) != at) {
       throw InputError(where,
                        fmt::format("the matrix names the node {} twice", in_quotes(nodes[at])));

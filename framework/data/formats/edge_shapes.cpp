@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <span>
 
 #include "data/columns.hpp"
 #include "data/formats/csv_dialect.hpp"
@@ -38,6 +39,7 @@ bool looks_like_matrix(const FirstLines& lines, const EdgeReading& reading) {
   std::size_t telling = 0;
   bool is_binary = true;
   bool ends_in_zero = false;
+  std::size_t slips = 0;
   for (std::size_t line = 1; line < lines.size(); ++line) {
     std::vector<double> weights;
     for (std::size_t at = 1; at < lines[line].size(); ++at) {
@@ -47,11 +49,13 @@ bool looks_like_matrix(const FirstLines& lines, const EdgeReading& reading) {
       if (number || truth) {
         weights.push_back(number ? number->value : static_cast<double>(*truth));
         is_binary = is_binary && (weights.back() == 0 || weights.back() == 1);
-      } else if (!cell.empty()) {
-        return false;
+      } else if (!cell.empty() &&
+                 (at + 1 < width || width <= 3 || !spells_number(lines[line][0]))) {
+        // The names may also stand last.
+        ++slips;
       }
     }
-    if (lines[line].size() != width) {
+    if (lines[line].size() != width || slips > lines.size() * width / 100) {
       return false;
     }
     ends_in_zero =
@@ -63,8 +67,8 @@ bool looks_like_matrix(const FirstLines& lines, const EdgeReading& reading) {
                    : 0;
   }
   if (width > 3) {
-    return !reading.are_hyperedges || 2 * telling >= lines.size() ||
-           (is_binary && lines.size() > 3);
+    return reading.are_hyperedges ? 2 * telling >= lines.size() || (is_binary && lines.size() > 3)
+                                  : lines.size() <= width + 1;
   }
   const bool has_two_columns = width == 3 || std::ranges::all_of(lines, [&](const auto& line) {
                                  return &line == &lines[0] || line[0] == "0" || line[0] == "1";
@@ -77,13 +81,26 @@ bool looks_like_named_lists(const FirstLines& lines, const IdIndex& ids) {
   std::set<std::string> names;
   std::size_t with_ids = 0;
   for (const std::vector<std::string>& line : lines) {
-    if (ids.find(line[0]) != no_index || line[0].ends_with(':') || !names.insert(line[0]).second) {
+    if (ids.find(line[0]) != no_index ||
+        (line[0].ends_with(':') && spells_number(line[0].substr(0, line[0].size() - 1))) ||
+        !names.insert(line[0]).second) {
       return false;
     }
     with_ids +=
         line.size() > 2 && ids.find(line[1]) != no_index && ids.find(line[2]) != no_index ? 1 : 0;
   }
   return lines.size() > 1 && 2 * with_ids > lines.size();
+}
+
+/// Whether each node starts one line, and the lines differ in length as no table's do.
+bool looks_like_adjacency_lists(const FirstLines& lines) {
+  std::set<std::string> nodes;
+  std::set<std::size_t> lengths;
+  for (const std::vector<std::string>& line : lines) {
+    nodes.insert(line[0]);
+    lengths.insert(line.size() - std::ranges::count(line, ""));
+  }
+  return nodes.size() == lines.size() && lengths.size() > 2 && *lengths.rbegin() > 3;
 }
 
 /// The first two columns of a file whose lines all have two cells, or all three.
@@ -98,12 +115,12 @@ struct PairSurvey {
   const std::vector<std::string>& names(std::size_t side) const { return values[side].names(); }
 };
 
-std::optional<PairSurvey> survey_pairs(CsvRecords records) {
+std::optional<PairSurvey> survey_pairs(CsvRecords records, std::size_t first) {
   PairSurvey survey;
   while (records.skip_comments(), records.next_filled()) {
-    const std::vector<std::string_view>& fields = records.fields();
-    survey.width = survey.lines++ == 0 ? records.filled() : survey.width;
-    if (records.filled() != survey.width || survey.width < 2 || survey.width > 3 ||
+    const auto fields = std::span(records.fields()).subspan(first);
+    survey.width = survey.lines++ == 0 ? records.filled() - first : survey.width;
+    if (records.filled() - first != survey.width || survey.width < 2 || survey.width > 3 ||
         fields[0].ends_with(':') || fields[0].find_first_of("[{(") == 0 ||
         (survey.width == 3 && !spells_number(fields[2]))) {
       return std::nullopt;
@@ -162,16 +179,33 @@ bool settle_pairs(CsvRecords records, const FirstLines& lines, EdgeReading& read
   if (is_headed) {
     records.next_filled();
   }
-  const std::optional<PairSurvey> survey = survey_pairs(std::move(records));
+  // A data frame writes its index first.
+  const std::size_t index = is_headed && first.size() > 2 && first[0].empty() ? 1 : 0;
+  const std::optional<PairSurvey> survey = survey_pairs(std::move(records), index);
+  const auto has_one_id = [&](const auto& line) {
+    return &line == &first || reading.ids.count(line) == 1;
+  };
+  if (!survey && !is_stated && is_headed && first.size() > 2 && lines.size() > 2 &&
+      std::ranges::all_of(lines, has_one_id)) {
+    throw InputError({reading.source},
+                     fmt::format("each line names one node; beside its 'file', choose among {} "
+                                 "with 'columns: [NODE, HYPEREDGE]'",
+                                 list_names(first, 20)));
+  }
   if (!survey) {
     return is_stated;
   }
   std::optional<std::size_t> side = side_of_nodes(*survey, reading);
-  for (std::size_t at = 0; at < 2 && at < first.size() && is_headed; ++at) {
-    side = !first[at].empty() && loose_name(first[at]) == loose_name(reading.id_column) ? at : side;
+  for (std::size_t at = 0;
+       at < 2 && index + at < first.size() && is_headed && !reading.id_column.empty(); ++at) {
+    side = loose_name(first[index + at]) == loose_name(reading.id_column) ? at : side;
+  }
+  if (!side && is_stated && reading.is_converted && may_name_hyperedges(*survey, 0) &&
+      !may_name_hyperedges(*survey, 1)) {
+    side = 1;
   }
   if (side && (is_stated || survey->names(1 - *side).size() < survey->lines)) {
-    std::vector<Value> columns{*side, 1 - *side, 2};
+    std::vector<Value> columns{index + *side, index + 1 - *side, index + 2};
     columns.resize(survey->width);
     reading.columns = Value::list(std::move(columns));
     reading.csv.header = is_headed;
@@ -192,6 +226,7 @@ std::size_t lines_above_nodes(std::string_view text, const EdgeReading& reading)
   constexpr int most_titles = 5;
   Lines lines(text, {});
   std::size_t above = 0;
+  bool starts_with_numbers = false;
   std::string_view line;
   for (int title = 0; title <= most_titles && lines.next_content(line, '#'); ++title) {
     std::size_t words = 0;
@@ -206,9 +241,14 @@ std::size_t lines_above_nodes(std::string_view text, const EdgeReading& reading)
       std::erase_if(cells, spells_number);
       return reading.ids.count(cells) > 0;
     };
-    if ((words == 0 && numbers > 0) || std::ranges::any_of(std::string_view("\t,;| '\""), has_id)) {
+    if (std::ranges::any_of(std::string_view("\t,;| '\""), has_id)) {
       return above;
     }
+    // A data frame heads its columns 0,1,2, which shows as a header only above names.
+    if (words == 0 && numbers > 0 && (title > 0 || !line.starts_with("0,1"))) {
+      return starts_with_numbers ? 0 : above;
+    }
+    starts_with_numbers = starts_with_numbers || (words == 0 && numbers > 0);
     above = lines.number();
   }
   return 0;
@@ -231,7 +271,7 @@ void settle_format(std::string_view text, EdgeReading& reading) {
   } else if (is_open && lines.size() > 2 && looks_like_matrix(lines, reading)) {
     reading.format = "matrix";
   } else if (!reading.are_hyperedges) {
-    reading.format = "pairs";
+    reading.format = is_open && looks_like_adjacency_lists(lines) ? "lists" : "pairs";
   } else if (is_open && looks_like_named_lists(lines, reading.ids)) {
     reading.format = "lists";
   } else {

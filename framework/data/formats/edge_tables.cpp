@@ -133,7 +133,9 @@ PairColumns find_pair_columns(CsvRecords records, const PairRoles& roles,
                     "beside the 'file'",
                     roles.line_is, names.size(), list_names(names, 20), roles.setting));
   }
-  return {.has_header = is_headed};
+  // A data frame writes its index first.
+  const std::size_t first = is_headed && names.front().empty() && records.filled() > 1 ? 1 : 0;
+  return {{first, first + 1, first + 2}, is_headed};
 }
 
 /// Steps through the pairs of a table.

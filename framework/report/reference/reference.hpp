@@ -15,5 +15,7 @@ std::string reference_markdown(const Registry& registry);
 
 /// A JSON Schema, for editors to complete and check specs.
 std::string spec_schema(const Registry& registry);
+/// The same for a file with these keys.
+std::string file_schema(const std::string& title, const std::vector<Parameter>& keys);
 
 }  // namespace hgl

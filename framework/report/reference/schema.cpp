@@ -74,11 +74,15 @@ Schema values_schema(const Parameter& parameter) {
     case Type::sections:
       return one_or_list(object_schema(parameter.fields));
     case Type::section_map:
-      return map_of(object_schema(parameter.fields));
+      return map_of(parameter.fields.front().name == "file"
+                        ? any_of({object_schema(parameter.fields), reference_to("text")})
+                        : object_schema(parameter.fields));
     case Type::any:
       break;
   }
-  return Schema::object();
+  return parameter.fields.empty()
+             ? Schema::object()
+             : any_of({object_schema(parameter.fields), one_or_list(reference_to("text"))});
 }
 
 /// A map of these properties and the other parameters, and nothing else.
@@ -118,6 +122,15 @@ Schema component_schema(const std::string& definition, const Registry& registry)
 }
 
 }  // namespace
+
+std::string file_schema(const std::string& title, const std::vector<Parameter>& keys) {
+  Schema schema = object_schema(keys);
+  schema["$schema"] = "http://json-schema.org/draft-07/schema#";
+  schema["title"] = title;
+  // Only specs have params.
+  schema["definitions"] = {{"text", {{"type", {"string", "number", "boolean"}}}}, {"param", false}};
+  return schema.dump(1) + "\n";
+}
 
 std::string spec_schema(const Registry& registry) {
   Schema definitions;

@@ -136,6 +136,8 @@ std::string to_utf8(std::string bytes, const std::string& source, const std::str
   Converted converted = convert_to_utf8(bytes, name.empty() ? "UTF-8" : name);
   if (name.empty() && U_FAILURE(converted.status)) {
     name = legacy_encoding(bytes);
+    // Where UTF-8 came before the fault, the file mixes encodings, and no reading of it is right.
+    name = name == "WINDOWS-1252" && !is_ascii_text(converted.text) ? "UTF-8" : name;
     converted = convert_to_utf8(bytes, name);
     if (guessed != nullptr) {
       *guessed = name;
