@@ -95,6 +95,25 @@ def solvers(bench: Bench) -> None:
         judge("bcd within 8x", bcd.seconds <= 8 * cg.seconds)
 
 
+def few(bench: Bench) -> None:
+    """harmonic and poisson, 70,000 rows, 10 classes, 100 labelled, residual 1e-6"""
+    data = bench.synthetic("few", 70_000)
+    bench.once().ours("picks", data)
+    terms = {"graph": {"edges": "knn", "laplacian": "unnormalized"}}
+    for name, settings in (
+        ("harmonic", {"targets": "indicators", "loss": "exact"}),
+        ("poisson", {"targets": "sources"}),
+    ):
+        ours = bench.ours(json.dumps({"type": "composed", "terms": terms, **settings}), data)
+        theirs = bench.peer(name, data)
+        # At Poisson's minimum, the objective is minus the energy.
+        energy = abs(ours.figures["objective"])
+        show(f"hgl, {name}", ours, f"{ours.figures['iterations']} iterations, energy {energy:.3f}")
+        show("GraphLearning", theirs, f"energy {theirs.figures['energy']:.3f}", ours)
+        agree = abs(theirs.figures["energy"] / energy - 1) < 1e-5
+        judge("5x GraphLearning, at the same energy", agree and theirs.seconds >= 5 * ours.seconds)
+
+
 def whole(bench: Bench) -> None:
     """Whole run, 30,000 x 64, 32 classes, 10% labelled"""
     data = bench.synthetic("classes", 30_000, 1)
@@ -229,7 +248,7 @@ def forum(bench: Bench) -> None:
 CASES: dict[str, Callable[[Bench], None]] = {
     case.__name__: case
     for group in (
-        (exact, approximate, sparse, text, solve, solvers, whole, million, blend),
+        (exact, approximate, sparse, text, solve, solvers, few, whole, million, blend),
         (labels, mathoverflow, extreme, genes, estimate, delicious, dblp, forum),
     )
     for case in group

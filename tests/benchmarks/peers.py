@@ -18,7 +18,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from synthetic import labelled_rows
+from synthetic import FEW_LABELS, labelled_rows
 
 K = 10
 Array: TypeAlias = NDArray[Any]
@@ -155,15 +155,19 @@ def label_spreading(job: Job) -> Figures:
     return times | {"accuracy": float(np.mean(found[known:] == classes[known:]))}
 
 
-def normalized_affinity(x: Array, picks: Array) -> Any:
-    """D^-½ W D^-½ for the Gaussian graph of these picks."""
+def gaussian_graph(x: Array, picks: Array) -> Any:
     sparse = import_module("scipy.sparse")
     distances = np.stack([np.linalg.norm(x - x[column], axis=1) for column in picks.T], axis=1)
     weights = np.exp(-0.5 * (distances / distances.mean()) ** 2)
     starts = np.arange(0, picks.size + 1, picks.shape[1])
     picked = sparse.csr_matrix((weights.ravel(), picks.ravel(), starts), (len(x), len(x)))
-    affinity = picked.maximum(picked.T)
-    scale = sparse.diags(1 / np.sqrt(np.asarray(affinity.sum(axis=1)).ravel()))
+    return picked.maximum(picked.T)
+
+
+def normalized_affinity(x: Array, picks: Array) -> Any:
+    """D^-½ W D^-½ for the Gaussian graph of these picks."""
+    affinity = gaussian_graph(x, picks)
+    scale = import_module("scipy.sparse").diags(1 / np.sqrt(np.asarray(affinity.sum(axis=1)).ravel()))
     return (scale @ affinity @ scale).tocsr()
 
 
@@ -226,6 +230,31 @@ def scipy_cg(job: Job) -> Figures:
     return times | {"iterations": iterations, "objective": at_minimum}
 
 
+def graph_learning(job: Job, model: str, **settings: str) -> Figures:
+    """On the graph of hgl's own picks. Only its iteration is timed, to a residual of 1e-6."""
+    library = import_module("graphlearning")
+    iterate, figures = library.utils.conjgrad, {}
+
+    def timed(matrix: Any, rhs: Array, **_: float) -> Any:
+        times, x = job.timed(lambda: iterate(matrix, rhs, tol=1e-6 * np.linalg.norm(rhs)))
+        figures.update(times)
+        return x
+
+    setattr(library.utils, "conjgrad", timed)
+    graph = gaussian_graph(job.load("view0"), job.read_picks())
+    method = getattr(library.ssl, model)(graph, **settings)
+    scores = method.fit(np.arange(FEW_LABELS), job.load("ten")[:FEW_LABELS])
+    return figures | {"energy": float(np.sum(scores * (library.graph(graph).laplacian() @ scores)))}
+
+
+def harmonic(job: Job) -> Figures:
+    return graph_learning(job, "laplace")
+
+
+def poisson(job: Job) -> Figures:
+    return graph_learning(job, "poisson", solver="conjugate_gradient")
+
+
 def omikuji(job: Job) -> Figures:
     """Label trees with the default settings, on TF-IDF rows. It reads its own training file."""
     library = import_module("omikuji")
@@ -255,7 +284,7 @@ def pandas(job: Job) -> Figures:
 
 
 SEARCHES = [scikit_learn, faiss_flat, faiss_hnsw, pynndescent]
-PEERS = [*SEARCHES, recall, label_spreading, scipy_cg, omikuji, pandas]
+PEERS = [*SEARCHES, recall, label_spreading, scipy_cg, harmonic, poisson, omikuji, pandas]
 
 
 def main(peer: str, data: str, threads: str, repeats: str, picks: str) -> None:

@@ -14,6 +14,7 @@ LATENT = 12
 FEATURES = 64
 LABELS = 32
 LABELLED_SHARE = 0.1
+FEW_LABELS = 100
 WORDS = 9_064
 TOPICS = 100
 POST_LENGTH = 120
@@ -69,6 +70,19 @@ def labelled_rows(rows: int) -> int:
 
 def write_training_rows(folder: Path, rows: int) -> None:
     (folder / "train.txt").write_text("".join(f"{row}\n" for row in range(labelled_rows(rows))))
+
+
+def write_few_labels(parent: Path, rows: int) -> Path:
+    """One view of those clusters, with ten classes, and the first hundred rows labelled."""
+    clusters = Clusters(rows, multiclass=True).write(parent).parent
+    np.save(clusters / "ten.npy", np.load(clusters / "labels.npy") % 10)
+    (clusters / "few.txt").write_text("".join(f"{row}\n" for row in range(FEW_LABELS)))
+    description = clusters / "few.yaml"
+    description.write_text(
+        "hgl: 1\nclass: {file: ten.npy}\nsplit: {train: few.txt}\n"
+        "views: {view0: {file: view0.npy}}\n"
+    )
+    return description
 
 
 def draw_topics(random: np.random.Generator) -> NDArray[Any]:
@@ -175,8 +189,8 @@ def write_genes(parent: Path, genes: int, samples: int) -> Path:
 
 
 def main(folder: str, kind: str, *words: str) -> None:
-    """FOLDER, then forum, text ROWS, tags ROWS LABELS, genes GENES SAMPLES, or labels|classes ROWS
-    VIEWS. Prints the data set file."""
+    """FOLDER, then forum, text|few ROWS, tags ROWS LABELS, genes GENES SAMPLES, or
+    labels|classes ROWS VIEWS. Prints the data set file."""
     sizes = [int(word) for word in words]
     if kind == "forum":
         print(write_forum_posts(Path(folder)))
@@ -184,6 +198,8 @@ def main(folder: str, kind: str, *words: str) -> None:
         print(write_text(Path(folder), *sizes))
     elif kind == "genes":
         print(write_genes(Path(folder), *sizes))
+    elif kind == "few":
+        print(write_few_labels(Path(folder), *sizes))
     elif kind == "tags":
         print(write_tags(Path(folder), *sizes))
     else:

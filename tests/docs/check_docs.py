@@ -2,7 +2,8 @@
 
 Each page gets a scratch folder that looks like the repository. In the page's order, a block whose
 first line is `# file: NAME` is written there, a `sh` block is run, and a spec or a part of one is
-checked, by the program and against the generated schema. Links must lead somewhere.
+checked, by the program and against the generated schema. One that begins `# specs/NAME` must be
+that shipped spec. Links must lead somewhere.
 """
 
 import json
@@ -21,6 +22,7 @@ import yaml
 ROOT = Path(__file__).resolve().parents[2]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_LINE = re.compile(r"# file: (\S+)\n")
+SPEC_LINE = re.compile(r"# (specs/\S+)\n")
 LINK = re.compile(r"\]\((?!\w+:)([^)#]+)[^)]*\)")
 
 
@@ -82,6 +84,10 @@ class Checker:
         for language, body in BLOCK.findall(text):
             if named := FILE_LINE.match(body):
                 (folder / named[1]).write_text(body[named.end() :])
+            if shipped := SPEC_LINE.match(body):
+                spec = (ROOT / shipped[1]).read_text()
+                same = spec.partition("hgl: 1\n")[2] == body[shipped.end() :]
+                self.expect(same, f"{page.name} does not show {shipped[1]} as it is")
             if language == "sh":
                 self.run(body, folder, page.name)
             elif language == "yaml":
