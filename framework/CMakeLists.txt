@@ -20,7 +20,7 @@ function(hgl_add_layer target type)
 endfunction()
 
 hgl_add_layer(hgl_helpers STATIC support/system support/text)
-target_link_libraries(hgl_helpers PUBLIC $<LINK_ONLY:fmt::fmt>
+target_link_libraries(hgl_helpers PUBLIC ${FMT_LIBRARY}
   PRIVATE ${YAML_LIBRARY} ${UCHARDET_LIBRARY} ICU::uc ICU::i18n ${LibArchive_LIBRARIES} ZLIB::ZLIB
           $<LINK_ONLY:Boost::filesystem>)
 
@@ -52,6 +52,9 @@ add_executable(hgl_program ${program_sources})
 hgl_precompile(hgl_program)
 set_target_properties(hgl_program PROPERTIES OUTPUT_NAME hgl BUILD_RPATH_USE_ORIGIN ON)
 target_link_libraries(hgl_program PRIVATE hgl_tools CLI11::CLI11)
+# Most of their time goes into compiling, not running.
+target_compile_options(hgl_tools PRIVATE $<$<CONFIG:Release>:-O2>)
+target_compile_options(hgl_program PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(hgl_program hgl_plugins)
 add_executable(hgl::program ALIAS hgl_program)
 

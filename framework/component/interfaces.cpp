@@ -3,6 +3,7 @@
 #include <hgl/registry.hpp>
 
 #include "component/guard.hpp"
+#include "component/view_stages.hpp"
 
 namespace hgl {
 
@@ -48,7 +49,7 @@ Fit Classifier::fit(const Task& task, bool keep_state, const Context& context) c
   const arma::vec fill = view_means(task.views);
   const Features features = join_views(task.views, fill);
   State trained = train(features, task, context);
-  Fit fit{{score(trained, features, context)}};
+  Fit fit{{score(trained, features, context), rows_with_no_view(task)}};
   if (keep_state) {
     fit.state.put("fill", arma::mat(fill)).put("trained", std::move(trained));
   }
@@ -62,7 +63,8 @@ Traits Classifier::traits() const {
 }
 
 Scores Classifier::predict(const State& state, const Task& fresh, const Context& context) const {
-  return {score(state.nested("trained"), join_views(fresh.views, state.matrix("fill")), context)};
+  return {score(state.nested("trained"), join_views(fresh.views, state.matrix("fill")), context),
+          rows_with_no_view(fresh)};
 }
 
 State Transform::fit(const Features& /*features*/, const arma::mat& /*labels*/,

@@ -140,7 +140,11 @@ class JoinStage : public Stage {
 
   Task apply(const State& state, Task task, const Context& /*context*/) const override {
     if (task.views.size() > 1) {
-      task.views = {{"joined", join_views(task.views, state.matrix("fill"))}};
+      View joined{"joined", join_views(task.views, state.matrix("fill")), rows_with_no_view(task)};
+      if (!joined.missing.empty()) {
+        joined.features = with_missing_rows(joined.features.select(joined.present()), joined);
+      }
+      task.views = {std::move(joined)};
     }
     return task;
   }
@@ -170,6 +174,14 @@ Staged fit_stage(const std::shared_ptr<const Stage>& stage, Task task, bool keep
   staged.task.origin =
       std::make_shared<Task::Origin>(Task::Origin{fingerprint_without_labels(staged.task), remake});
   return staged;
+}
+
+std::vector<Index> rows_with_no_view(const Task& task) {
+  std::vector<Index> rows = task.views.front().missing;
+  std::erase_if(rows, [&](Index row) {
+    return std::ranges::any_of(task.views, [&](const View& view) { return view.has(row); });
+  });
+  return rows;
 }
 
 Features with_missing_rows(const Features& present, const View& view) {

@@ -18,6 +18,8 @@ std::shared_ptr<const Stage> join_stage();
 Staged fit_stage(const std::shared_ptr<const Stage>& stage, Task task, bool keep_state,
                  const Context& context);
 
+std::vector<Index> rows_with_no_view(const Task& task);
+
 /// The features of the rows that have a view, with zero columns put back for the others.
 Features with_missing_rows(const Features& present, const View& view);
 

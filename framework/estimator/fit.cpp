@@ -60,7 +60,8 @@ void require_data(const Task& task, const Method& method) {
     throw InputError("no row is labelled, so there is nothing to learn from");
   }
   if (!task.continuous && task.labels.min() > 0) {
-    throw InputError("every row has every label, so nothing tells the rows apart");
+    throw InputError(
+        "every row has the same class, or every label, so nothing tells the rows apart");
   }
   const auto is_empty = [](const View& view) { return view.features.dimensions() == 0; };
   if (method.traits().needs_features && std::ranges::all_of(task.views, is_empty)) {

@@ -140,7 +140,8 @@ class Tram : public Method {
             "TRAM: spreads each row's label composition and label count over a neighbour graph.",
             {Parameter::integer("k", 10, "The number of neighbours.").at_least(1),
              Parameter::component("projection", Kind::transform, "mddm",
-                                  "Applied to the joined views before neighbours are found.")}};
+                                  "Applied to the joined views before neighbours are found.")},
+            {.needs_features = true}};
   }
 
   explicit Tram(const Settings& settings)

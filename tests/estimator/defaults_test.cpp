@@ -48,6 +48,18 @@ double share_right(const Model& model) {
   return right / static_cast<double>(chosen.n_cols);
 }
 
+TEST_CASE("a row with no view at all gets no class, and does not stop the run") {
+  const std::string name = GENERATE("l2f", "zhou", "ridge", "blend");
+  CAPTURE(name);
+  Task task = random_task(3, {.instances = 40, .labelled = 24});
+  for (View& view : task.views) {
+    view.missing = {5, 30};
+  }
+  const Prediction result = fit(Spec::load(name, registry()), task, {false}, Context()).fitted();
+  CHECK(std::ranges::binary_search(result.scores.unreached, 30));
+  CHECK(arma::accu(result.predictions.col(30)) == 0);
+}
+
 TEST_CASE("labels reach the far end of a graph, however heavy the loss") {
   const std::string rest = GENERATE(
       "gamma: 8", "gamma: 8, solver: bcd", "gamma: 1e3", "gamma: 1e8, loss: squared_known",

@@ -14,21 +14,7 @@ std::string describe_build(const BuildFingerprint& build) {
       build.sp_mat_size, build.string_size, build.vector_size);
 }
 
-}  // namespace
-
-Library open_library(const Path& file) {
-  const Location where{file.string()};
-  void* handle = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) {
-    throw InputError(where, fmt::format("cannot load it as a plugin library: {}", dlerror()));
-  }
-  void* entry = dlsym(handle, "hgl_plugin");
-  const PluginInfo* info =
-      entry == nullptr ? nullptr : reinterpret_cast<const PluginInfo* (*)()>(entry)();
-  if (info == nullptr) {
-    throw InputError(where,
-                     "this library is no hgl plugin; a plugin's source uses HGL_PLUGIN(...)");
-  }
+Library library_of(const PluginInfo* info, const Location& where) {
   if (info->api_version != plugin_api_version) {
     throw InputError(where, fmt::format("this plugin was built for plugin API {}, and hgl {} has "
                                         "API {}; rebuild it",
@@ -49,6 +35,30 @@ Library open_library(const Path& file) {
     throw InputError(where, "the plugin failed to declare its components");
   }
   return library;
+}
+
+}  // namespace
+
+std::vector<Library> open_libraries(const Path& file) {
+  const Location where{file.string()};
+  void* handle = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) {
+    throw InputError(where, fmt::format("cannot load it as a plugin library: {}", dlerror()));
+  }
+  std::vector<Library> libraries;
+  for (void* entry = dlsym(handle, "hgl_plugin"); entry != nullptr;
+       entry = dlsym(handle, fmt::format("hgl_plugin_{}", libraries.size()).c_str())) {
+    const PluginInfo* info = reinterpret_cast<const PluginInfo* (*)()>(entry)();
+    if (info == nullptr) {
+      break;
+    }
+    libraries.push_back(library_of(info, where));
+  }
+  if (libraries.empty()) {
+    throw InputError(where,
+                     "this library is no hgl plugin; a plugin's source uses HGL_PLUGIN(...)");
+  }
+  return libraries;
 }
 
 }  // namespace hgl

@@ -53,8 +53,12 @@ class PluginRegistry : public Registry {
       throw InputError({file.string()}, "cannot find this plugin library: " + error.message());
     }
     if (!loaded_.contains(place)) {
-      Library library = open_library(file);
-      loaded_.emplace(place, adopt(library.name, file, std::move(library.offers)));
+      std::vector<const Entry*> all;
+      for (Library& library : open_libraries(file)) {
+        std::ranges::copy(adopt(library.name, file, std::move(library.offers)),
+                          std::back_inserter(all));
+      }
+      loaded_.emplace(place, std::move(all));
     }
     return loaded_.at(place);
   }

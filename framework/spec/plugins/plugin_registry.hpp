@@ -15,8 +15,9 @@ struct Library {
   std::vector<Offer> offers;
 };
 
+/// Several shipped libraries may share a file.
 /// Checks the version handshake before it calls anything else. The library is never closed, as
 /// its components may outlive any registry. Throws InputError.
-Library open_library(const Path& file);
+std::vector<Library> open_libraries(const Path& file);
 
 }  // namespace hgl

@@ -81,14 +81,6 @@ class Borrower {
   }
 
   BorrowedPicks pick(const std::vector<Index>& rows, bool exact, const Context& context) const {
-    for (const Index row : rows) {
-      if (std::none_of(lenders_.begin(), lenders_.end(),
-                       [&](const Lender& lender) { return lender.from.view.has(row); })) {
-        throw InputError("row " + std::to_string(row) +
-                         " (counted from 0) has no view at all, so it can have no neighbours; "
-                         "give it features or remove it");
-      }
-    }
     BorrowedPicks picks(rows.size());
     const std::size_t block = std::clamp<std::size_t>((1U << 21U) / (targets_.size() + 1), 8, 128);
     context.parallel_blocks(rows.size(), block, [&](std::size_t begin, std::size_t end) {

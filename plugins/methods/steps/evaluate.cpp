@@ -115,10 +115,10 @@ const std::map<std::string, Binary>& binary_functions() {
       // A row with no edges, or no scores, divides by 0.
       {"/", each_pair<[](double a, double b) { return b == 0 ? 0 : a / b; }>},
       {"^", each_pair<[](double a, double b) { return b == 2 ? a * a : std::pow(a, b); }>},
-      {"<", each_pair<[](double a, double b) { return a < b ? 1.0 : 0.0; }>},
-      {">", each_pair<[](double a, double b) { return a > b ? 1.0 : 0.0; }>},
-      {"<=", each_pair<[](double a, double b) { return a <= b ? 1.0 : 0.0; }>},
-      {">=", each_pair<[](double a, double b) { return a >= b ? 1.0 : 0.0; }>},
+      {"<", each_pair<[](double a, double b) { return std::isless(a, b) ? 1.0 : 0.0; }>},
+      {">", each_pair<[](double a, double b) { return std::isgreater(a, b) ? 1.0 : 0.0; }>},
+      {"<=", each_pair<[](double a, double b) { return std::islessequal(a, b) ? 1.0 : 0.0; }>},
+      {">=", each_pair<[](double a, double b) { return std::isgreaterequal(a, b) ? 1.0 : 0.0; }>},
       {"min", each_pair<[](double a, double b) { return std::min(a, b); }>},
       {"max", each_pair<[](double a, double b) { return std::max(a, b); }>},
       {"stack", stack}};
