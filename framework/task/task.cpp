@@ -49,8 +49,9 @@ void for_each_joined(const std::vector<View>& views, const arma::vec& fill, std:
 
 /// With no copy of its own labels, which can be large.
 Task relabelled(const Task& task, arma::mat labels) {
-  return {task.views,  std::move(labels), task.label_names, task.multiclass, task.hyperedges,
-          task.graphs, task.groups,       task.attached,    task.continuous};
+  return {task.views,      std::move(labels), task.label_names,      task.multiclass,
+          task.hyperedges, task.graphs,       task.groups,           task.attached,
+          task.continuous, task.label_views,  task.label_hyperedges, task.label_graphs};
 }
 
 Fingerprint fingerprint_of(const EdgeSet& edges) {
@@ -107,6 +108,15 @@ Task Task::without_labels() const {
   return relabelled(*this, arma::mat(arma::size(labels), arma::fill::value(targets().unknown())));
 }
 
+Task Task::transposed() const {
+  Task turned{label_views, labels.t(), {},         false, label_hyperedges, label_graphs,
+              {},          {},         continuous, views, hyperedges,       graphs};
+  if (turned.views.empty()) {
+    turned.views.push_back({"all", Features(arma::mat(0, labels.n_rows))});
+  }
+  return turned;
+}
+
 std::size_t Task::view_index(const std::string& name, const Location& where) const {
   std::vector<std::string> names(views.size());
   std::ranges::transform(views, names.begin(), &View::name);
@@ -124,8 +134,8 @@ Task Task::select(std::span<const Index> rows) const {
   part.views.clear();
   part.groups.clear();
   for (const View& view : views) {
-    View& kept =
-        part.views.emplace_back(View{view.name, view.features.select(rows), {}, view.weight});
+    View& kept = part.views.emplace_back(
+        View{view.name, view.features.select(rows), {}, view.weight, view.is_similarity});
     for (Index i = 0; i < rows.size(); ++i) {
       if (!view.has(rows[i])) {
         kept.missing.push_back(i);
@@ -152,10 +162,13 @@ Task Task::select(std::span<const Index> rows) const {
 
 Fingerprint fingerprint_without_labels(const Task& task) {
   Fingerprint hash("task");
-  hash.add(task.labels.n_rows).add(task.labels.n_cols).add(task.multiclass).add(task.continuous);
+  hash.add(task.labels.n_rows).add(task.labels.n_cols).add(task.multiclass);
   for (const View& view : task.views) {
     hash.add(view.name).add(view.features.fingerprint()).add(view.weight);
     hash.add_bytes(view.missing.data(), view.missing.size() * sizeof(Index));
+    if (view.is_similarity) {
+      hash.add("similarity");
+    }
   }
   for (const std::string& name : task.label_names) {
     hash.add(name);
@@ -168,6 +181,15 @@ Fingerprint fingerprint_without_labels(const Task& task) {
   }
   for (const auto& [name, edges] : task.attached) {
     hash.add(name).add(fingerprint_of(*edges));
+  }
+  // Stored studies know their data by this hash, so what a task lacks must not enter it.
+  if (task.continuous) {
+    hash.add("values");
+  }
+  if (task.label_views.size() + task.label_hyperedges.size() + task.label_graphs.size() > 0) {
+    hash.add(fingerprint_without_labels({.views = task.label_views,
+                                         .hyperedges = task.label_hyperedges,
+                                         .graphs = task.label_graphs}));
   }
   if (!task.groups.empty()) {
     hash.add_bytes(task.groups.data(), task.groups.size() * sizeof(Index));

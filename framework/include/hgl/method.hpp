@@ -29,8 +29,12 @@ struct Scores {
   std::vector<Evidence> evidence = {};
   /// Shaped like `values`, from a method that gives them; else empty.
   arma::mat probabilities = {};
+  /// For values, from a method that can tell: how large each error is likely to be, in any unit.
+  arma::mat spreads = {};
 
-  std::size_t bytes() const { return (values.n_elem + probabilities.n_elem) * sizeof(double); }
+  std::size_t bytes() const {
+    return (values.n_elem + probabilities.n_elem + spreads.n_elem) * sizeof(double);
+  }
 };
 
 struct Fit {

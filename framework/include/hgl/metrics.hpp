@@ -57,6 +57,9 @@ struct Judged {
   const arma::mat* probabilities = nullptr;
   /// A row of classes that denies them all has a class with no scores, which counts as a miss.
   TargetKind kind = TargetKind::labels;
+  /// The ends of the values' intervals; null or empty if there are none.
+  const arma::mat* low = nullptr;
+  const arma::mat* high = nullptr;
 };
 
 /// Some figures that one pass gives. Every loaded one appears in reports and studies, and can be

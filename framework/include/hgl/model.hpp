@@ -13,10 +13,13 @@ struct Prediction {
   Scores scores;
   /// labels × instances, 0 or 1. Known cells are kept. All 0 for values, which are the scores.
   arma::uchar_mat predictions;
+  /// For values, the ends of their intervals; else empty.
+  arma::mat low = {};
+  arma::mat high = {};
 
   /// For evaluate().
   Judged against(const arma::mat& truth, TargetKind kind) const {
-    return {truth, scores.values, predictions, &scores.probabilities, kind};
+    return {truth, scores.values, predictions, &scores.probabilities, kind, &low, &high};
   }
 };
 

@@ -25,7 +25,8 @@ enum class Kind {
   penalty,
   picker,
   metric,
-  laplacian
+  laplacian,
+  completer
 };
 
 class Component;

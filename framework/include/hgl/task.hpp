@@ -21,6 +21,8 @@ struct HGL_API View {
   std::vector<Index> missing = {};
   /// Its share in a mean over views, and in squared distances once views are joined.
   double weight = 1;
+  /// Whether feature j of an instance is its similarity to fitted instance j.
+  bool is_similarity = false;
 
   bool has(std::size_t instance) const;
   std::vector<Index> present() const;
@@ -47,6 +49,10 @@ struct HGL_API Task {
   NamedEdgeSets attached = {};
   /// Whether `labels` holds real values, with NaN where unknown.
   bool continuous = false;
+  /// What is known of the labels themselves, with a column or a node for each.
+  std::vector<View> label_views = {};
+  NamedEdgeSets label_hyperedges = {};
+  NamedEdgeSets label_graphs = {};
   /// Set by the framework once a stage has seen the labels, for with_labels().
   struct Origin;
   std::shared_ptr<const Origin> origin = {};
@@ -58,6 +64,8 @@ struct HGL_API Task {
   /// The task as it would be with other labels: stages that saw the present ones are run again.
   Task with_labels(arma::mat others, const Context& context) const;
   Task without_labels() const;
+  /// With the labels as its instances, and the instances as its labels.
+  Task transposed() const;
   /// The number of the view with this name; if there is none, an InputError at `where`.
   std::size_t view_index(const std::string& name, const Location& where = {}) const;
   std::size_t label_index(const std::string& name, const Location& where = {}) const;
