@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "cli/command.hpp"
-#include "cli/process.hpp"
+#include "cli/invocation.hpp"
 
 namespace hgl::cli {
 namespace {

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/invocation.hpp"
-#include "data/file_plan.hpp"
 #include "report/reference/reference.hpp"
 #include "verify/conformance.hpp"
 
@@ -31,28 +30,26 @@ int verify_library(const std::string& file, Invocation& invocation) {
 int plugins_command(Options& options) {
   std::string name;
   std::string library;
-  bool schema = false;
-  bool data_schema = false;
+  std::optional<std::string> schema;
   bool markdown = false;
   options.add("name", "NAME", name, "A component whose parameters to show");
   options.add("--verify", "LIBRARY", library, "Run the conformance checks on a plugin library");
-  options.flag("--schema", schema, "Print a JSON Schema for specs");
-  options.flag("--data-schema", data_schema, "Print a JSON Schema for data set files");
+  options.flag_or_value("--schema", "[spec|data|study]", schema, "Print a JSON Schema for such files");
   options.flag("--markdown", markdown, "Print the reference of all components");
   Invocation invocation(options);
 
-  if (std::ranges::count(std::array{!name.empty(), !library.empty(), schema, data_schema, markdown},
+  if (std::ranges::count(std::array{!name.empty(), !library.empty(), schema.has_value(), markdown},
                          true) > 1) {
-    throw InputError("give only one of NAME, --verify, --schema, --data-schema and --markdown");
+    throw InputError("give only one of NAME, --verify, --schema and --markdown");
   }
   const Registry& registry = invocation.registry();
   if (!library.empty()) {
     return verify_library(library, invocation);
   }
-  if (data_schema) {
-    invocation.print(file_schema("An hgl data set file", dataset_parameters()));
-  } else if (schema || markdown) {
-    invocation.print(schema ? spec_schema(registry) : reference_markdown(registry));
+  if (schema) {
+    invocation.print(json_schema(schema->empty() ? "spec" : *schema, registry));
+  } else if (markdown) {
+    invocation.print(reference_markdown(registry));
   } else {
     invocation.print(name.empty() ? list_components(registry) : describe_component(name, registry));
   }

@@ -1,5 +1,3 @@
-#include "cli/process.hpp"
-
 #include <fmt/format.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -12,6 +10,7 @@
 #include <iostream>
 #include <mutex>
 
+#include "cli/invocation.hpp"
 #include "support/system/memory.hpp"
 #include "support/system/timing.hpp"
 

@@ -86,8 +86,8 @@ RowGroups equal_rows(std::vector<Index> rows, const std::vector<Fingerprint>& ha
 Copies count_copies(const RowGroups& groups) {
   Copies copies;
   for (const std::vector<Index>& group : groups) {
-    copies.repeats += group.size() - 1;
-    copies.largest = std::max(copies.largest, group.size());
+    copies.repeated_rows += group.size() - 1;
+    copies.most_copies = std::max(copies.most_copies, group.size());
   }
   return copies;
 }
@@ -126,7 +126,7 @@ ViewSummary summarise_view(const View& view, const ViewSource& source,
     }
   }
   if (!columns.empty() && !rows.empty()) {
-    summary.filled =
+    summary.non_zero =
         static_cast<double>(filled) / static_cast<double>(rows.size() * columns.size());
     summary.copies = count_copies(equal_rows(rows, hashes));
   }

@@ -1,4 +1,5 @@
 // A data set in figures: Table I of the paper, and what is missing, repeated or constant.
+// Most fields are named as their keys in inspect.json.
 #pragma once
 
 #include "data/dataset.hpp"
@@ -14,16 +15,16 @@ struct ColumnSummary {
 
 struct Copies {
   /// The rows that repeat an earlier one.
-  std::size_t repeats = 0;
+  std::size_t repeated_rows = 0;
   /// The size of the largest group of equal rows.
-  std::size_t largest = 0;
+  std::size_t most_copies = 0;
 };
 
 struct ViewSummary {
   std::string name;
   std::size_t features = 0;
   /// The share of cells that are not 0, among the rows that have the view.
-  double filled = 0;
+  double non_zero = 0;
   std::size_t missing_rows = 0;
   std::size_t imputed_cells = 0;
   std::vector<std::string> constant_features;

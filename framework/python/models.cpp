@@ -3,7 +3,7 @@
 #include "data/splits.hpp"
 #include "data/stored_columns.hpp"
 #include "python/call.hpp"
-#include "report/report.hpp"
+#include "report/output.hpp"
 #include "support/system/outputs.hpp"
 #include "support/system/timing.hpp"
 

@@ -1,14 +1,31 @@
-// The files that `run`, `predict`, `cluster`, `embed` and `suggest` write.
+// What `run`, `predict`, `cluster`, `embed` and `suggest` tell their user, in files and summaries.
 #pragma once
 
 #include <hgl/explore.hpp>
+#include <hgl/value.hpp>
+#include <string>
 
 #include "data/run/run.hpp"
-#include "report/report.hpp"
 #include "support/system/outputs.hpp"
 #include "support/system/timing.hpp"
 
 namespace hgl {
+
+struct Report {
+  const Dataset& dataset;
+  /// The rows whose labels the method saw.
+  std::size_t labelled = 0;
+  const Outcome& outcome;
+  /// Holds the messages and the time of each stage.
+  const Context& context;
+};
+
+std::string report_json(const Report& report, double total_seconds);
+std::string report_summary(const Report& report, double total_seconds);
+
+/// A fit's named figures and tables. Long tables are cut short, and a list is given by its count
+/// and range.
+std::string results_text(const Value& results);
 
 /// For `run` and `predict`, whose results take each other's place.
 void claim_results(const Path& folder, bool only_top, Outputs& outputs);

@@ -1,10 +1,9 @@
-#include "report/report.hpp"
-
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "data/spelling.hpp"
+#include "report/output.hpp"
 #include "support/text/checks.hpp"
 #include "support/text/text.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/report.hpp"
+#include "report/output.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

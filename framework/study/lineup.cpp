@@ -65,9 +65,8 @@ Keys contending_keys(const StudyLayout::Block& own, bool is_alone) {
   Keys applying = varying_keys(own);
   std::erase_if(applying, [&](std::size_t key) { return !own.entries.front().applies[key]; });
   Keys of_spec = applying;
-  std::erase_if(of_spec, [&](std::size_t key) {
-    return std::ranges::count(Protocol::keys(), own.keys[key]) > 0;
-  });
+  std::erase_if(of_spec,
+                [&](std::size_t key) { return declares(Protocol::parameters(), own.keys[key]); });
   if (of_spec.empty()) {
     // With no other method there, the samples or masks are all that can be compared.
     return is_alone ? applying : Keys();

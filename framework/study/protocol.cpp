@@ -9,7 +9,6 @@
 #include <set>
 
 #include "data/splits.hpp"
-#include "support/text/checks.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -202,57 +201,39 @@ std::vector<std::size_t> sample_sizes(const Protocol& protocol, std::size_t pool
   return sizes;
 }
 
-double read_share(const std::string& key, const Value& value, bool may_be_zero) {
-  const double share = value.number();
-  if (share < 0 || share > 1 || (share == 0 && !may_be_zero)) {
-    throw InputError(value.location(),
-                     fmt::format("{} is {}, but must be {} 0 and at most 1", key, value.text(),
-                                 may_be_zero ? "at least" : "above"));
-  }
-  return share;
-}
-
 }  // namespace
 
-bool is_second_word(const std::string& key, const Value& value, const std::string& first,
-                    const std::string& second) {
-  if (value.text() != first && value.text() != second) {
-    throw InputError(value.location(), fmt::format("{} is {}, but must be '{}' or '{}'", key,
-                                                   in_quotes(value.text()), first, second));
-  }
-  return value.text() == second;
+const std::vector<Parameter>& Protocol::parameters() {
+  const auto share = [](const char* name, const char* help) {
+    return Parameter::number(name, 0, help).at_least(0).at_most(1);
+  };
+  static const std::vector<Parameter> parameters = {
+      Parameter::number("train_ratio", 1, "The share of training rows to sample.")
+          .above(0)
+          .at_most(1),
+      Parameter::integer("train_count", {}, "The number of training rows to sample.").at_least(1),
+      share("mask_labels", "The share of the sampled rows that lose one positive label."),
+      share("mask_cells", "The share of the sampled rows' known label cells that is hidden."),
+      share("mask_views", "The share of the sampled rows that lose one view."),
+      Parameter::choice("mask_rows", {"train", "all"}, "The rows that may lose a view."),
+      Parameter::choice("score", {"test", "masked"}, "Judge the test rows, or the hidden cells."),
+      Parameter::choice("left_out", {"dropped", "unlabelled"}, "The rows outside the sample."),
+      Parameter::component("picker", Kind::picker, {}, "Picks the sample, in place of chance.")};
+  return parameters;
 }
 
-const std::vector<std::string>& Protocol::keys() {
-  static const std::vector<std::string> names = {"train_ratio", "train_count", "mask_labels",
-                                                 "mask_cells",  "mask_views",  "mask_rows",
-                                                 "score",       "left_out",    "picker"};
-  return names;
-}
-
-bool Protocol::set(const std::string& key, const Value& value) {
-  if (key == "train_ratio") {
-    train_ratio = read_share(key, value, false);
-  } else if (key == "train_count") {
-    train_count = whole_number(value, key, 1, INT32_MAX);
-  } else if (key == "mask_labels") {
-    mask_labels = read_share(key, value, true);
-  } else if (key == "mask_cells") {
-    mask_cells = read_share(key, value, true);
-  } else if (key == "mask_views") {
-    mask_views = read_share(key, value, true);
-  } else if (key == "mask_rows") {
-    masks_all_rows = is_second_word(key, value, "train", "all");
-  } else if (key == "score") {
-    scores_masked = is_second_word(key, value, "test", "masked");
-  } else if (key == "left_out") {
-    keeps_left_out = is_second_word(key, value, "dropped", "unlabelled");
-  } else if (key == "picker") {
-    picker = value;
-  } else {
-    return false;
-  }
-  return true;
+Protocol Protocol::read(const Value& settings, const Registry& registry) {
+  const Value resolved = resolve_parameters(parameters(), settings, "a block", &registry);
+  const Settings given(resolved, registry);
+  return {.train_ratio = given.number("train_ratio"),
+          .train_count = given.has("train_count") ? given.integer("train_count") : 0,
+          .mask_labels = given.number("mask_labels"),
+          .mask_cells = given.number("mask_cells"),
+          .mask_views = given.number("mask_views"),
+          .masks_all_rows = given.text("mask_rows") == "all",
+          .scores_masked = given.text("score") == "masked",
+          .keeps_left_out = given.text("left_out") == "unlabelled",
+          .picker = given.has("picker") ? given["picker"] : Value()};
 }
 
 Fingerprint Protocol::fingerprint() const {

@@ -1,7 +1,9 @@
 // What a study does to a data set before the methods see it.
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <hgl/registry.hpp>
 #include <string>
 #include <vector>
 
@@ -10,30 +12,23 @@
 namespace hgl {
 
 struct Protocol {
-  /// The share of the training rows that is sampled.
+  // See parameters().
   double train_ratio = 1;
-  /// If not 0, the number that is sampled.
+  /// 0 if not given.
   std::size_t train_count = 0;
-  /// The share of the sampled rows that lose one positive label.
   double mask_labels = 0;
-  /// The share of the sampled rows' known label cells that is hidden.
   double mask_cells = 0;
-  /// The share of the sampled rows that lose one view.
   double mask_views = 0;
-  /// Whether the same share of all other rows loses a view too.
   bool masks_all_rows = false;
-  /// Whether methods are judged on the hidden label cells, and not on the test rows.
   bool scores_masked = false;
-  /// Whether rows outside the sample stay, unlabelled, rather than leave the data set.
   bool keeps_left_out = false;
-  /// The description of what picks the sample, or null to draw it at random.
   Value picker = {};
   /// The ratios or counts at which the picker stops on its way, and learns its rows' labels.
   std::vector<double> earlier_samples = {};
 
-  static const std::vector<std::string>& keys();
-  /// Sets one of keys() and returns true, or returns false. A bad value is an InputError.
-  bool set(const std::string& key, const Value& value);
+  static const std::vector<Parameter>& parameters();
+  /// From a map of those parameters. Throws InputError.
+  static Protocol read(const Value& settings, const Registry& registry);
   Fingerprint fingerprint() const;
 };
 
@@ -60,8 +55,8 @@ using PickRows = std::function<std::vector<Index>(const std::vector<Index>& pool
 Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t draw,
                  std::uint64_t seed, const PickRows& pick = {});
 
-/// Whether a key that takes one of two words has the second. Any other is an InputError.
-bool is_second_word(const std::string& key, const Value& value, const std::string& first,
-                    const std::string& second);
+inline bool declares(const std::vector<Parameter>& parameters, const std::string& key) {
+  return std::ranges::count(parameters, key, &Parameter::name) > 0;
+}
 
 }  // namespace hgl

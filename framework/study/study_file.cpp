@@ -13,8 +13,6 @@
 namespace hgl {
 namespace {
 
-constexpr std::size_t max_repeats = 10'000;
-
 std::vector<std::string> shipped_names(const std::string& folder) {
   std::vector<std::string> names;
   std::error_code ignored;
@@ -29,8 +27,7 @@ std::vector<std::string> shipped_names(const std::string& folder) {
 }
 
 std::optional<Path> shipped_file(const std::string& folder, const std::string& name) {
-  const std::vector<std::string> names = shipped_names(folder);
-  if (std::find(names.begin(), names.end(), name) == names.end()) {
+  if (std::ranges::count(shipped_names(folder), name) == 0) {
     return std::nullopt;
   }
   return installed_spec_dir() / folder / (name + ".yaml");
@@ -158,6 +155,25 @@ std::vector<StudyMethod> read_methods(const Value& file, const Registry& registr
 
 }  // namespace
 
+std::vector<Parameter> study_parameters() {
+  std::vector<Parameter> parameters = {
+      Parameter::integer("hgl", {}, "The format version.").required(),
+      Parameter::text("title", {}, "The report's heading."),
+      Parameter::any("datasets", "Data set files, shipped names or descriptions."),
+      Parameter::any("methods", "Specs, in a list or by name."),
+      Parameter::text("reference", {}, "The method that each other one is tested against."),
+      Parameter::any("vary", "A block of keys and their values, or a list of blocks."),
+      Parameter::integer("repeats", {}, "How many splits to draw.").at_least(1).at_most(10'000),
+      Parameter::any("decision", "Replaces every method's own."),
+      Parameter::any("tune", "Merged into every method's own; null turns tuning off."),
+      Parameter::integer("seed", {}, "Fixes all splits and masks."),
+      Parameter::texts("metrics", "Those that get figures and tables."),
+      Parameter::flag("keep_scores", false, "Whether to write each run's scores.")};
+  std::ranges::copy_if(Protocol::parameters(), std::back_inserter(parameters),
+                       [](const Parameter& one) { return one.type == Parameter::Type::choice; });
+  return parameters;
+}
+
 Path find_study(const std::string& name) {
   std::error_code ignored;
   if (std::filesystem::is_regular_file(name, ignored)) {
@@ -173,35 +189,25 @@ Path find_study(const std::string& name) {
 Study read_study(const Value& file, const Registry& registry, const LoadOptions& options,
                  std::span<const Dataset> in_memory) {
   check_format_version(file);
-  check_keys(file,
-             {"hgl", "title", "datasets", "methods", "vary", "repeats", "left_out", "metrics",
-              "decision", "tune", "seed", "reference", "score", "mask_rows", "keep_scores"},
-             "a study");
-  Study study;
-  study.file = file;
-  const Value* title = file.find("title");
-  study.title = title != nullptr ? title->text() : Path(file.location().file).stem().string();
+  const Value resolved = resolve_parameters(study_parameters(), file, "a study", &registry);
+  const Settings given(resolved, registry);
+  Study study{.file = file, .keeps_scores = given.flag("keep_scores")};
+  study.title =
+      given.has("title") ? given.text("title") : Path(file.location().file).stem().string();
   if (study.title.empty()) {
     study.title = "Study";
   }
-  if (const Value* repeats = file.find("repeats")) {
-    study.repeats = whole_number(*repeats, "repeats", 1, max_repeats);
-  }
-  if (const Value* seed = file.find("seed")) {
-    study.seed = whole_number(*seed, "seed", 0, INT64_MAX);
-  }
-  for (const char* key : {"left_out", "score", "mask_rows"}) {
-    if (const Value* value = file.find(key)) {
-      study.protocol.set(key, *value);
+  study.repeats = given.has("repeats") ? std::optional(given.integer("repeats")) : std::nullopt;
+  study.seed = given.has("seed") ? std::optional(given.integer("seed")) : std::nullopt;
+  for (const auto& [key, value] : resolved.entries()) {
+    if (declares(Protocol::parameters(), key)) {
+      study.protocol.set(key, value);
     }
   }
-  if (const Value* keep = file.find("keep_scores")) {
-    study.keeps_scores = keep->flag();
-  }
-  if (const Value* metrics = file.find("metrics")) {
-    for (const std::size_t at :
-         chosen_among(metrics, names_of(study_metrics(registry)), "metric")) {
-      study.metrics.push_back(study_metrics(registry)[at].name);
+  if (given.has("metrics")) {
+    const std::vector<std::string> known = names_of(study_metrics(registry));
+    for (const std::size_t at : chosen_among(file.find("metrics"), known, "metric")) {
+      study.metrics.push_back(known[at]);
     }
   }
   study.methods = read_methods(file, registry);

@@ -58,12 +58,16 @@ struct Study {
   std::vector<std::string> metrics;
   std::optional<std::size_t> repeats;
   std::optional<std::uint64_t> seed;
-  /// What the blocks start from.
-  Protocol protocol;
+  /// The parameters of Protocol that hold for all blocks.
+  Value protocol = Value::map();
   bool keeps_scores = false;
 
   Variant variant(const VaryBlock& block, std::size_t point, std::size_t method) const;
 };
+
+/// The keys of a study, and those of a block that vary nothing.
+std::vector<Parameter> study_parameters();
+std::vector<Parameter> block_parameters();
 
 /// A study's file: `name` itself, or else the shipped study of that name.
 Path find_study(const std::string& name);

@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::size_t max_points = 10'000;
 
-/// The keys that say how a block runs, and vary nothing.
-const std::vector<std::string> block_options = {"title", "datasets", "methods",
-                                                "tune",  "together", "reference"};
-
 /// A varied value, as tables and figures show it.
 std::string setting_text(const Value& value) {
   return value.is_scalar() ? value.text() : value.str();
@@ -100,8 +96,8 @@ void check_block(const VaryBlock& block, const Value& typed, const Study& study)
   }
   for (std::size_t key = 0; key < used.size(); ++key) {
     if (!used[key]) {
-      std::vector<std::string> known = Protocol::keys();
-      known.insert(known.end(), block_options.begin(), block_options.end());
+      std::vector<std::string> known = names_of(Protocol::parameters());
+      std::ranges::copy(names_of(block_parameters()), std::back_inserter(known));
       known.emplace_back("decision");
       reject_key(block.layout.keys[key], typed.at(block.layout.keys[key]).location(), study.methods,
                  known);
@@ -192,24 +188,33 @@ void reject_key(const std::string& key, const Location& where,
       where, fmt::format("no method has the key {}; {}", in_quotes(key), suggest(key, known)));
 }
 
+std::vector<Parameter> block_parameters() {
+  return {Parameter::text("title", "", "The block's heading."),
+          Parameter::texts("datasets", "Those of the study that it uses."),
+          Parameter::texts("methods", "Those of the study that it uses."),
+          Parameter::choice("tune", {"each", "once"}, "Tune every run, or with nothing varied."),
+          Parameter::flag("together", false, "Whether the keys go in step, and are not crossed."),
+          Parameter::any("reference", "The method, or the setting, that is tested against.")};
+}
+
 VaryBlock read_block(const Value& typed, const Study& study) {
-  VaryBlock block;
-  block.points.emplace_back();
-  block.datasets = chosen_among(typed.find("datasets"), names_of(study.datasets), "data set");
-  block.methods = chosen_among(typed.find("methods"), names_of(study.methods), "method");
-  if (const Value* tune = typed.find("tune")) {
-    block.layout.tunes_once = is_second_word("tune", *tune, "each", "once");
-  }
-  if (const Value* together = typed.find("together")) {
-    block.layout.together = together->flag();
-  }
-  if (const Value* title = typed.find("title")) {
-    block.layout.title = title->text();
-  }
-  for (const auto& [key, value] : typed.entries()) {
-    if (std::ranges::count(block_options, key) == 0) {
-      add_varied_key(block, key, value);
+  std::vector<Value::Entry> varied;
+  Value options = typed;
+  for (const Value::Entry& entry : typed.entries()) {
+    if (!declares(block_parameters(), entry.first)) {
+      varied.push_back(entry);
+      options.erase(entry.first);
     }
+  }
+  options = resolve_parameters(block_parameters(), options, "a block");
+  VaryBlock block{{.title = options.at("title").text(),
+                   .together = options.at("together").flag(),
+                   .tunes_once = options.at("tune").text() == "once"},
+                  std::vector<std::vector<Value>>(1),
+                  chosen_among(typed.find("datasets"), names_of(study.datasets), "data set"),
+                  chosen_among(typed.find("methods"), names_of(study.methods), "method")};
+  for (const auto& [key, values] : varied) {
+    add_varied_key(block, key, values);
   }
   for (const std::vector<Value>& point : block.points) {
     std::ranges::transform(point, std::back_inserter(block.layout.points.emplace_back()),
@@ -222,11 +227,13 @@ VaryBlock read_block(const Value& typed, const Study& study) {
 }
 
 Variant Study::variant(const VaryBlock& block, std::size_t point, std::size_t method) const {
-  Variant result{protocol, false, methods[method].spec, {}};
+  Value settings = protocol;
+  Variant result{{}, false, methods[method].spec, {}};
   for (std::size_t at = 0; at < block.layout.keys.size(); ++at) {
     const std::string& key = block.layout.keys[at];
     const Value& value = block.points[point][at];
-    if (result.protocol.set(key, value)) {
+    if (declares(Protocol::parameters(), key)) {
+      settings.set(key, value);
       result.applies.push_back(true);
       continue;
     }
@@ -239,8 +246,8 @@ Variant Study::variant(const VaryBlock& block, std::size_t point, std::size_t me
       result.spec = result.spec.with(key, value);
     }
   }
-  if (Value& picker = result.protocol.picker; !picker.is_null()) {
-    picker = result.spec.registry().resolve(Kind::picker, picker);
+  result.protocol = Protocol::read(settings, result.spec.registry());
+  if (!result.protocol.picker.is_null()) {
     result.protocol.earlier_samples = smaller_samples(block, result.protocol);
   }
   return result;

@@ -44,7 +44,7 @@ class Checker:
         schema = json.loads(self.run("hgl plugins --schema", ROOT, "schema"))
         jsonschema.Draft7Validator.check_schema(schema)
         self.schema = jsonschema.Draft7Validator(schema)
-        schema = json.loads(self.run("hgl plugins --data-schema", ROOT, "schema"))
+        schema = json.loads(self.run("hgl plugins --schema data", ROOT, "schema"))
         self.data_schema = jsonschema.Draft7Validator(schema)
 
     def expect(self, holds: bool, otherwise: str) -> None:
@@ -106,7 +106,13 @@ class Checker:
         for data in (ROOT / "specs/datasets").glob("*.yaml"):
             tree = yaml.load(data.read_text(), SpecLoader)
             self.expect(self.data_schema.is_valid(tree), f"the schema refuses {data.name}")
-        self.expect(not self.data_schema.is_valid({"data": {"shet": 1}}), "the schema takes shet")
+        self.expect(not self.data_schema.is_valid({"hgl": 1, "data": {"shet": 1}}), "shet passes")
+        schema = json.loads(self.run("hgl plugins --schema study", ROOT, "schema"))
+        studies = jsonschema.Draft7Validator(schema)
+        for study in [*(ROOT / "specs/studies").glob("*.yaml"), ROOT / "examples/demo/study.yaml"]:
+            tree = yaml.load(study.read_text(), SpecLoader)
+            self.expect(studies.is_valid(tree), f"the schema refuses {study.name}")
+        self.expect(not studies.is_valid({"hgl": 1, "vary": {"score": 2}}), "a score of 2 passes")
         for method in (
             "l2g",
             "{type: l2f, gama: 1}",

@@ -210,8 +210,8 @@ def graph_matrix(given: Any, rows: Rows) -> Any:
             given = incidence(rows.find(given[0]), rows.find(given[1]), shape)
     if not (sparse.issparse(given) or isinstance(given, np.ndarray)) or given.shape != shape:
         raise ValueError(
-            f"{rows.owner} must be a {rows.count} × {rows.count} matrix of weights, a list of pairs "
-            "or a NetworkX graph; an incidence matrix goes in hgl.Hyperedges"
+            f"{rows.owner} must be a {rows.count} × {rows.count} matrix of weights, a list of "
+            "pairs or a NetworkX graph; an incidence matrix goes in hgl.Hyperedges"
         )
     matrix = canonical(given)
     if not (matrix.data >= 0).all():

@@ -3,6 +3,19 @@
 #include "report/inspect/reports.hpp"
 
 namespace hgl {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EdgeCounts, edges, hyperedges, memberships, largest_hyperedge)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LabelSummary, name, positives, training_positives, unknown)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GivenSetSummary, name, isolated_rows)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Copies, repeated_rows, most_copies)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ViewSummary, name, features, non_zero, missing_rows,
+                                   imputed_cells, constant_features)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataSummary, name, rows, features, cardinality, density,
+                                   diversity, training, test, groups, unlabelled_rows,
+                                   partly_labelled_rows, all_negative_rows, conflicting_groups,
+                                   test_rows_seen_in_training)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GraphSummary, term, weight, nodes, components, largest_component)
+
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -16,54 +29,22 @@ Json or_null(const std::optional<Number>& number) {
   return number ? Json(*number) : Json();
 }
 
-void put_counts(Json& json, const EdgeCounts& counts) {
-  json["edges"] = counts.edges;
-  json["hyperedges"] = counts.hyperedges;
-  json["memberships"] = counts.memberships;
-  json["largest_hyperedge"] = counts.largest_hyperedge;
-}
-
-void put_copies(Json& json, const Copies& copies) {
-  json["repeated_rows"] = copies.repeats;
-  json["most_copies"] = copies.largest;
-}
-
-Json data_json(const DataSummary& data) {
+/// The fields of several structs in one object.
+template <class... Parts>
+Json fields_of(const Parts&... parts) {
   Json json;
-  json["name"] = data.name;
-  json["rows"] = data.rows;
-  json["features"] = data.features;
-  json["labels"] = data.labels.size();
-  json["cardinality"] = data.cardinality;
-  json["density"] = data.density;
-  json["diversity"] = data.diversity;
-  json["training"] = data.training;
-  json["test"] = data.test;
-  json["groups"] = data.groups;
-  json["unlabelled_rows"] = data.unlabelled_rows;
-  json["partly_labelled_rows"] = data.partly_labelled_rows;
-  json["all_negative_rows"] = data.all_negative_rows;
-  put_copies(json, data.copies);
-  json["conflicting_groups"] = data.conflicting_groups;
-  json["test_rows_seen_in_training"] = data.test_rows_seen_in_training;
+  (json.update(Json(nlohmann::json(parts))), ...);
   return json;
 }
 
 Json graph_json(const GraphSummary& graph) {
   constexpr std::array axes{"instances", "labels", "views"};
-  Json json;
-  json["term"] = graph.term;
+  Json json = fields_of(graph, graph.counts);
   json["view"] = graph.view.empty() ? Json() : Json(graph.view);
   json["axis"] = axes.at(static_cast<std::size_t>(graph.axis));
-  json["weight"] = graph.weight;
   json["laplacian"] = graph.laplacian == Normalization::normalized ? "normalized" : "unnormalized";
-  json["nodes"] = graph.nodes;
-  put_counts(json, graph.counts);
-  json["degree"]["min"] = graph.min_degree;
-  json["degree"]["median"] = graph.median_degree;
-  json["degree"]["max"] = graph.max_degree;
-  json["components"] = graph.components;
-  json["largest_component"] = graph.largest_component;
+  json["degree"] = {
+      {"min", graph.min_degree}, {"median", graph.median_degree}, {"max", graph.max_degree}};
   json["unreached"] = or_null(graph.unreached);
   json["spectral_gap"] = or_null(graph.gap);
   return json;
@@ -99,38 +80,26 @@ std::string bound_json(const Bound& bound, const Context& context) {
 
 std::string inspection_json(const Inspection& inspection) {
   Json json;
-  json["data"] = data_json(inspection.data);
+  const DataSummary& data = inspection.data;
+  json["data"] = fields_of(data, data.copies);
+  json["data"]["labels"] = data.labels.size();
   for (const char* key : {"columns", "views", "labels", "edge_sets"}) {
     json[key] = Json::array();
   }
-  for (const ColumnRun& run : inspection.data.columns.runs) {
+  for (const ColumnRun& run : data.columns.runs) {
     for (const std::string& name : run.names) {
       json["columns"].push_back({{"name", name}, {"type", run.type}, {"role", run.role}});
     }
   }
-  json["code_like"] = inspection.data.columns.code_like;
-  for (const ViewSummary& view : inspection.data.views) {
-    Json& entry = json["views"].emplace_back();
-    entry["name"] = view.name;
-    entry["features"] = view.features;
-    entry["non_zero"] = view.filled;
-    entry["missing_rows"] = view.missing_rows;
-    entry["imputed_cells"] = view.imputed_cells;
-    entry["constant_features"] = view.constant_features;
-    put_copies(entry, view.copies);
+  json["code_like"] = data.columns.code_like;
+  for (const ViewSummary& view : data.views) {
+    json["views"].push_back(fields_of(view, view.copies));
   }
-  for (const LabelSummary& label : inspection.data.labels) {
-    Json& entry = json["labels"].emplace_back();
-    entry["name"] = label.name;
-    entry["positives"] = label.positives;
-    entry["training_positives"] = label.training_positives;
-    entry["unknown"] = label.unknown;
+  for (const LabelSummary& label : data.labels) {
+    json["labels"].push_back(fields_of(label));
   }
-  for (const GivenSetSummary& set : inspection.data.edge_sets) {
-    Json& entry = json["edge_sets"].emplace_back();
-    entry["name"] = set.name;
-    put_counts(entry, set.counts);
-    entry["isolated_rows"] = set.isolated_rows;
+  for (const GivenSetSummary& set : data.edge_sets) {
+    json["edge_sets"].push_back(fields_of(set, set.counts));
   }
   if (inspection.terms) {
     json["terms"] = Json::array();

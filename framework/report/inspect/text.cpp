@@ -65,9 +65,9 @@ std::string view_table(const DataSummary& data) {
                  "repeated rows"}};
   for (const ViewSummary& view : data.views) {
     rows.push_back({printable(view.name), to_string(view.features),
-                    fmt::format("{:.1f}%", 100 * view.filled),
+                    fmt::format("{:.1f}%", 100 * view.non_zero),
                     to_string(view.constant_features.size()), to_string(view.missing_rows),
-                    to_string(view.imputed_cells), to_string(view.copies.repeats)});
+                    to_string(view.imputed_cells), to_string(view.copies.repeated_rows)});
   }
   return align_columns(rows);
 }
@@ -132,9 +132,9 @@ std::string findings(const DataSummary& data) {
           "empty cells in " + in_quotes(view.name) + ", given their column's mean");
     name(view.constant_features, "constant features in " + in_quotes(view.name));
   }
-  if (data.copies.repeats > 0) {
+  if (data.copies.repeated_rows > 0) {
     text += fmt::format("- rows that repeat the features of an earlier one: {} (up to {} alike)\n",
-                        data.copies.repeats, data.copies.largest);
+                        data.copies.repeated_rows, data.copies.most_copies);
   }
   count(data.conflicting_groups, "groups of equal rows that disagree on a label");
   count(data.test_rows_seen_in_training, "test rows equal to a training row");

@@ -13,9 +13,7 @@ std::string describe_component(const std::string& name, const Registry& registry
 /// The whole reference page of the manual.
 std::string reference_markdown(const Registry& registry);
 
-/// A JSON Schema, for editors to complete and check specs.
-std::string spec_schema(const Registry& registry);
-/// The same for a file with these keys.
-std::string file_schema(const std::string& title, const std::vector<Parameter>& keys);
+/// For editors to complete and check a kind of file: `spec`, `data` or `study`.
+std::string json_schema(const std::string& kind, const Registry& registry);
 
 }  // namespace hgl

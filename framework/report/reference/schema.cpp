@@ -2,7 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include "report/reference/reference.hpp"
+#include "study/study_file.hpp"
 #include "support/text/checks.hpp"
+#include "data/file_plan.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -121,18 +124,8 @@ Schema component_schema(const std::string& definition, const Registry& registry)
        {{"type", "object"}, {"properties", {{"type", any_of(names)}}}, {"allOf", rules}}});
 }
 
-}  // namespace
-
-std::string file_schema(const std::string& title, const std::vector<Parameter>& keys) {
-  Schema schema = object_schema(keys);
-  schema["$schema"] = "http://json-schema.org/draft-07/schema#";
-  schema["title"] = title;
-  // Only specs have params.
-  schema["definitions"] = {{"text", {{"type", {"string", "number", "boolean"}}}}, {"param", false}};
-  return schema.dump(1) + "\n";
-}
-
-std::string spec_schema(const Registry& registry) {
+/// What the parts of a file refer to.
+Schema definitions_of(const Registry& registry) {
   Schema definitions;
   definitions["text"] = {{"type", {"string", "number", "boolean"}}};
   definitions["param"] = {{"type", "string"}, {"pattern", "\\$."}};
@@ -145,8 +138,12 @@ std::string spec_schema(const Registry& registry) {
         Kind::stage, Kind::calibration, Kind::penalty, Kind::picker, Kind::laplacian}) {
     definitions[definition_name(kind)] = component_schema(definition_name(kind), registry);
   }
+  return definitions;
+}
+
+Schema spec_schema(const Registry& registry) {
   const Schema grid = map_of({{"type", {"array", "object"}}});
-  Schema schema = object_schema(
+  return object_schema(
       {}, {
               {"hgl", {{"const", format_version}, {"description", "The format version."}}},
               {"extends",
@@ -162,10 +159,34 @@ std::string spec_schema(const Registry& registry) {
                                              {{"grid", any_of({grid, of_type("null")})}}),
                                of_type("null")})},
           });
+}
+
+Schema study_schema() {
+  Schema block = object_schema(block_parameters());
+  for (const Parameter& parameter : Protocol::parameters()) {
+    Schema& values = block["properties"][parameter.name];
+    values = any_of({one_or_list(values_schema(parameter)), of_type("object")});
+    values["description"] = parameter.help;
+  }
+  block["additionalProperties"] = true;  // Any key of a spec may vary.
+  const Schema vary = any_of({one_or_list(block), of_type("null")});
+  return object_schema(study_parameters(), {{"vary", vary}});
+}
+
+}  // namespace
+
+std::string json_schema(const std::string& kind, const Registry& registry) {
+  if (kind != "spec" && kind != "data" && kind != "study") {
+    throw InputError("there are schemas of spec, data and study, but not of " + in_quotes(kind));
+  }
+  Schema schema = kind == "spec" ? spec_schema(registry) : kind == "study" ? study_schema() : object_schema(dataset_parameters());
   schema["$schema"] = "http://json-schema.org/draft-07/schema#";
-  schema["title"] = "An hgl spec";
+  schema["title"] = "An hgl " + (kind == "data" ? "data set file" : kind);
   schema["required"] = {"hgl"};
-  schema["definitions"] = std::move(definitions);
+  schema["definitions"] = definitions_of(registry);
+  if (kind != "spec") {
+    schema["definitions"]["param"] = false;
+  }
   return schema.dump(1, ' ', false, Schema::error_handler_t::replace) + "\n";
 }
 
