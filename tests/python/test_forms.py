@@ -123,6 +123,20 @@ def test_y_and_groups_are_matched_to_x_by_their_index(named):
             scores(X, y)
 
 
+def test_the_only_class_is_read_as_positives(blobs):
+    X, y = blobs
+    seeds = np.where((y == 0) & (np.arange(90) < 30), "ill", None)
+    ranked = scores(X, seeds, "l2f")[30:, 0]
+    assert np.median(ranked[y[30:] == 0]) > np.quantile(ranked[y[30:] != 0], 0.9)
+
+
+def test_long_integers_among_objects_and_lazy_frames_stay_whole(blobs):
+    ids = 2**62 + np.arange(90) // 2
+    objects = np.c_[ids.astype(object), blobs[0].astype(object)]
+    for X in (objects, pl.DataFrame({"0": ids, "a": blobs[0][:, 0]}).lazy()):
+        assert len(set(hgl.Dataset(X, blobs[1], groups="0").groups)) == 45
+
+
 def test_every_form_of_an_incidence_matrix_is_read_as_one(named):
     X, y = named
     B = np.eye(6, dtype=int)[np.arange(90) % 6]

@@ -61,7 +61,7 @@ def damaged():
         ({}, {"y": [None] * 12}, "label"),
         ({}, {"y": X[:, 0]}, "continuous"),
         ({}, {"y": np.full((12, 2), -1)}, "unlabelled="),
-        ({}, {"y": [0, 1, -1] * 4}, r"unlabelled='-1'.*unlabelled=\[\]"),
+        ({}, {"y": [0, 1, -1] * 4}, r"unlabelled=-1;.*unlabelled=\[\]"),
         ({}, {"X": np.eye(99), "y": np.arange(99) * 7 % 60 + 20}, "measurements"),
         ({}, {"y": [["a"], ["a", "b"]] * 6}, "MultiLabelBinarizer"),
         ({}, {"y": [1, "1"] * 6}, "spelled '1'"),

@@ -160,6 +160,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("the data set has no labels, so there is nothing to learn from")
         if data.core.rows == 1:
             raise ValueError("the data has 1 sample, and a fit needs at least 2")
+        if data.labels.multiclass and len(data.labels.classes) == 1:
+            raise ValueError("y has one class, so nothing tells the rows apart")
         work.estimators.labels.append(data.labels)
         fitted = work.run(_core.fit, work.call, spec, data.core, folds)
 

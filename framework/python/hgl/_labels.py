@@ -116,8 +116,9 @@ def known_cells(y: Any, unlabelled: Any) -> Any:
     return known & ~y.astype(object).isin([*marks, *map(str, marks)]).to_numpy(bool)
 
 
-def check_are_classes(names: list[str], codes: Any) -> None:
-    if doubtful := _core.doubtful_class(names):
+def check_are_classes(classes: Any, names: list[str], codes: Any) -> None:
+    if name := _core.doubtful_class(names):
+        doubtful = classes.tolist()[names.index(name)]
         raise ValueError(
             f"is {doubtful!r} a class of y, or does it mark rows whose class is unknown? If it "
             f"marks them, give unlabelled={doubtful!r}; if it is a class, unlabelled=[]"
@@ -161,7 +162,10 @@ def encode_classes(y: Any, known: Any, doubts: bool) -> tuple[Any, list[str], La
         codes, classes = pd.factorize(values)
     names = distinct_names(classes)
     if doubts:
-        check_are_classes(names, codes)
+        check_are_classes(classes, names, codes)
+    if len(classes) == 1 and not known.all():
+        note(f"{names[0]!r} is the only class, so its rows are read as the positives of one label")
+        return known[:, None].astype(float), names, Labels(classes, False, np.arange(1))
     # In the order that the program gives the classes of a file, so that both get the same bits.
     order = np.argsort(_core.category_places(names), kind="stable")
     places = np.argsort(order)

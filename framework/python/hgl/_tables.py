@@ -53,6 +53,7 @@ def is_named(index: Any) -> bool:
 def in_pandas(thing: Any) -> Any:
     """A table or column of polars or pyarrow as one of pandas. Anything else stays as it is."""
     if type(thing).__module__.partition(".")[0] in ("polars", "pyarrow"):
+        thing = thing.collect() if hasattr(thing, "collect") else thing
         return thing.to_pandas(integer_object_nulls=True)
     return thing
 
@@ -63,12 +64,11 @@ def aligned(given: Any, index: Any, owner: str) -> Any:
     if own is None or index is None or own.equals(index):
         return given
     found, wanted = own.isin(index), index.isin(own)
-    is_part = found.all() or wanted.all()
-    if is_named(own) and is_part and own.is_unique:
+    if is_named(own) and own.is_unique and (found.all() or wanted.all()):
         note(f"{owner} is matched to X by its index; to go by position, give {owner}.to_numpy()")
         return given.reindex(index) if wanted.all() else given.astype(object).reindex(index)
-    overlap = found.any() if is_named(own) and is_named(index) else found.all() and wanted.all()
-    if overlap:
+    # An index of 0, 1, 2 and so on may as well be that of a Series made from X's values.
+    if found.any() if is_named(own) and is_named(index) else found.all() and wanted.all():
         raise ValueError(
             f"the indexes of X and {owner} share rows, but differ. Give {owner}.reindex(X.index) "
             f"to go by the index, or {owner}.to_numpy() to go by position"
@@ -101,10 +101,14 @@ def as_matrix(X: Any, source: str) -> Any:
     if any(dtype.kind == "c" for dtype in (X.dtypes if isinstance(X, pd.DataFrame) else [X.dtype])):
         raise ValueError("Complex data not supported")
     if isinstance(X, np.ndarray) and (X.dtype.kind not in "biuf" or has_long_integers(X)):
-        if X.dtype.kind == "O" and not any(isinstance(cell, (str, list)) for cell in X.flat):
+        if X.dtype.kind == "O" and not any(map(is_no_float, X.flat)):
             return np.where(pd.isna(X), np.nan, X).astype(float)
         return pd.DataFrame(X).infer_objects()
     return X
+
+
+def is_no_float(cell: Any) -> bool:
+    return isinstance(cell, (str, list)) or (isinstance(cell, int) and abs(cell) > EXACT)
 
 
 def has_long_integers(cells: Any) -> bool:
