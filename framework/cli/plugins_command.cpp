@@ -34,7 +34,8 @@ int plugins_command(Options& options) {
   bool markdown = false;
   options.add("name", "NAME", name, "A component whose parameters to show");
   options.add("--verify", "LIBRARY", library, "Run the conformance checks on a plugin library");
-  options.flag_or_value("--schema", "[spec|data|study]", schema, "Print a JSON Schema for such files");
+  options.flag_or_value("--schema", "[spec|data|study]", schema,
+                        "Print a JSON Schema for such files");
   options.flag("--markdown", markdown, "Print the reference of all components");
   Invocation invocation(options);
 

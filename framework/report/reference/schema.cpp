@@ -1,10 +1,10 @@
 #include <hgl/spec.hpp>
 #include <nlohmann/json.hpp>
 
+#include "data/file_plan.hpp"
 #include "report/reference/reference.hpp"
 #include "study/study_file.hpp"
 #include "support/text/checks.hpp"
-#include "data/file_plan.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -179,7 +179,9 @@ std::string json_schema(const std::string& kind, const Registry& registry) {
   if (kind != "spec" && kind != "data" && kind != "study") {
     throw InputError("there are schemas of spec, data and study, but not of " + in_quotes(kind));
   }
-  Schema schema = kind == "spec" ? spec_schema(registry) : kind == "study" ? study_schema() : object_schema(dataset_parameters());
+  Schema schema = kind == "spec"    ? spec_schema(registry)
+                  : kind == "study" ? study_schema()
+                                    : object_schema(dataset_parameters());
   schema["$schema"] = "http://json-schema.org/draft-07/schema#";
   schema["title"] = "An hgl " + (kind == "data" ? "data set file" : kind);
   schema["required"] = {"hgl"};
