@@ -16,7 +16,7 @@ namespace hgl::cli {
 /// Binds a subcommand's arguments to variables. A name without dashes is a positional argument.
 class Options {
  public:
-  Options(CLI::App& app, std::function<void()> parse) : app_(app), parse_(std::move(parse)) {}
+  Options(CLI::App& app, std::function<void()> parser) : app_(app), parse_(std::move(parser)) {}
 
   void flag(const std::string& name, bool& target, const std::string& help);
   /// `placeholder` is what the help shows for the value, such as "DIR".

@@ -7,7 +7,7 @@
 namespace hgl::cli {
 namespace {
 
-const std::vector<Command> commands = {
+const std::vector<Command> all_commands = {
     {"run", "Run a spec on a data set", run_command},
     {"predict", "Score new rows with a saved model", predict_command},
     {"study", "Compare methods over data sets, settings and repeats, and write a report",
@@ -35,7 +35,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     hgl::cli::restart_without_blas_threads(argv);
-    return hgl::cli::dispatch(argc, argv, hgl::cli::commands);
+    return hgl::cli::dispatch(argc, argv, hgl::cli::all_commands);
   } catch (const hgl::InputError& error) {
     return fail(error.what(), 2);
   } catch (const std::bad_alloc&) {
