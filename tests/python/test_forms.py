@@ -97,7 +97,7 @@ def test_a_dtype_types_its_own_column_and_a_declared_type_wins(blobs):
     views = features({"u": pd.DataFrame({"score": codes}), "v": pd.DataFrame({"score": a})})
     assert views == {"u": ["score=0", "score=1", "score=2"], "v": ["score"]}
     for one, other in (("T", "t"), ("smoker?", "smokers")):
-        names = features(pd.DataFrame({one: codes, other: a}))["features"]
+        names = features(pd.DataFrame({one: codes, other: a}))["all"]
         assert names == [f"{one}=0", f"{one}=1", f"{one}=2", other]
 
 

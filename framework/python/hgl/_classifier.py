@@ -192,14 +192,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             new rows × fitted rows matrix of weights.
         """
         prediction, index = self._predict(X, hyperedges, graphs)
-        return self._labels.decided(prediction, index, is_new=True)
+        return self._labels.decided(prediction, index, is_new=True, free=self._is_calibrated())
 
     def decision_function(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
         """An array of scores, rows × classes. For two classes, half the second's lead."""
         prediction = self._predict(X, hyperedges, graphs)[0]
         scores = prediction.scores()
-        if self._labels.multiclass and "calibration" in self._usable_model().core.spec().tree():
-            scores = 2 * prediction.probabilities() - 1  # These decide the class.
+        if self._labels.multiclass and self._is_calibrated():
+            scores = 2 * prediction.probabilities() - 1
         scores = self._labels.columns(scores)
         is_binary = self._labels.multiclass and len(self.classes_) == 2
         return (scores[:, 1] - scores[:, 0]) / 2 if is_binary else scores
@@ -295,6 +295,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.n_features_in_ = sum(c if isinstance(c, int) else len(c) for c in layout.values())
         if isinstance(names := layout.get("X"), list):
             self.feature_names_in_ = np.array(names, object)
+
+    def _is_calibrated(self) -> bool:
+        """Then the probabilities decide the class, and not the scores that they came from."""
+        return "calibration" in self._usable_model().core.spec().tree()
 
     def _usable_model(self) -> Model:
         check_is_fitted(self)

@@ -46,10 +46,13 @@ class Labels:
         matrix = self.columns(matrix)
         return matrix if index is None else pd.DataFrame(matrix, index, self.classes)
 
-    def decided(self, prediction: _core.Prediction, index: Any, is_new: bool = False) -> Any:
+    def decided(
+        self, prediction: _core.Prediction, index: Any, is_new: bool = False, free: bool = False
+    ) -> Any:
         """Shaped like `y`. A row gets the best of the classes chosen for it, or else of all.
 
-        A new row with probabilities gets the most probable. Else an unreached row's is unknown.
+        With `free`, all classes count as chosen. An unreached row's class is unknown, unless the
+        row is new and has probabilities.
         """
         if not self.multiclass:
             return self.table(prediction.chosen().astype(np.int64), index)
@@ -57,10 +60,9 @@ class Labels:
         has_none = ~chosen.any(axis=1)
         unknown = np.intersect1d(prediction.unreached(), np.flatnonzero(has_none))
         if len(chances := prediction.probabilities()):
-            scores = self.columns(chances)
-            if is_new:
-                has_none[:], unknown = True, unknown[:0]
-        classes = self.classes[np.where(chosen | has_none[:, None], scores, -np.inf).argmax(axis=1)]
+            scores, unknown = self.columns(chances), unknown[:0] if is_new else unknown
+        chosen = chosen | has_none[:, None] | free
+        classes = self.classes[np.where(chosen, scores, -np.inf).argmax(axis=1)]
         if len(unknown):
             classes = classes.astype(float if classes.dtype.kind in "iuf" else object)
             classes[unknown] = None
