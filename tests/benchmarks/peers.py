@@ -167,7 +167,8 @@ def gaussian_graph(x: Array, picks: Array) -> Any:
 def normalized_affinity(x: Array, picks: Array) -> Any:
     """D^-½ W D^-½ for the Gaussian graph of these picks."""
     affinity = gaussian_graph(x, picks)
-    scale = import_module("scipy.sparse").diags(1 / np.sqrt(np.asarray(affinity.sum(axis=1)).ravel()))
+    degrees = np.asarray(affinity.sum(axis=1)).ravel()
+    scale = import_module("scipy.sparse").diags(1 / np.sqrt(degrees))
     return (scale @ affinity @ scale).tocsr()
 
 
