@@ -48,10 +48,10 @@ Learned learn(const std::string& spec, const Task& task, const LearnOptions& opt
   parsed.check();
   const Model model = fit(parsed, task, {.keep_state = false},
                           session.context(options.seed.value_or(parsed.seed().value_or(0))));
-  const auto& [scores, predictions] = model.fitted();
+  const Prediction& fitted = model.fitted();
   const FitReport& report = model.report();
-  return {scores.values,      predictions,     scores.unreached,
-          report.convergence, report.warnings, to_yaml(report.spec)};
+  return {fitted.scores.values, fitted.predictions, fitted.scores.unreached,
+          report.convergence,   report.warnings,    to_yaml(report.spec)};
 }
 
 }  // namespace hgl
