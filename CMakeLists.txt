@@ -20,12 +20,7 @@ include(cmake/Targets.cmake)
 include(cmake/hglAddPlugin.cmake)
 
 add_subdirectory(framework)
-hgl_add_shipped_plugins(instantiations)
-file(GLOB kinds RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS plugins/*)
-foreach(kind ${kinds})
-  hgl_add_shipped_plugins(${kind})
-endforeach()
-include(plugins/Libraries.cmake)
+add_subdirectory(plugins)
 include(cmake/Install.cmake)
 
 if(HGL_TESTS)

@@ -47,14 +47,15 @@ target_include_directories(hgl_tools INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hgl_tools PUBLIC hgl_helpers hgl nlohmann_json::nlohmann_json
   PRIVATE pugixml::pugixml ${MATIO_LIBRARY} ${CMAKE_DL_LIBS})
 
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(hgl_program ${program_sources})
-hgl_precompile(hgl_program)
+# A target of its own, so that it need not wait for the plugins to be compiled.
+hgl_add_layer(hgl_cli OBJECT cli)
+target_link_libraries(hgl_cli PUBLIC hgl_tools CLI11::CLI11)
+add_executable(hgl_program)
 set_target_properties(hgl_program PROPERTIES OUTPUT_NAME hgl BUILD_RPATH_USE_ORIGIN ON)
-target_link_libraries(hgl_program PRIVATE hgl_tools CLI11::CLI11)
+target_link_libraries(hgl_program PRIVATE hgl_cli)
 # Most of their time goes into compiling, not running.
 target_compile_options(hgl_tools PRIVATE $<$<CONFIG:Release>:-O2>)
-target_compile_options(hgl_program PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(hgl_cli PRIVATE $<$<CONFIG:Release>:-Og>)
 add_dependencies(hgl_program hgl_plugins)
 add_executable(hgl::program ALIAS hgl_program)
 

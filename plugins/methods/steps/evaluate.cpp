@@ -64,6 +64,15 @@ mat each_pair(const mat& a, const mat& b) {
   return result;
 }
 
+/// The usual exponents spare the slow general case.
+double power(double base, double exponent) {
+  if (exponent == 0.5) {
+    return std::sqrt(base);
+  }
+  return exponent == 1 || exponent == 2 ? base * (exponent == 2 ? base : 1)
+                                        : std::pow(base, exponent);
+}
+
 /// A row of zeros favours nothing, and stays one.
 mat one_hot(const mat& x) {
   mat chosen(arma::size(x), arma::fill::zeros);
@@ -114,7 +123,7 @@ const std::map<std::string, Binary>& binary_functions() {
       {"*", each_pair<[](double a, double b) { return a * b; }>},
       // A row with no edges, or no scores, divides by 0.
       {"/", each_pair<[](double a, double b) { return b == 0 ? 0 : a / b; }>},
-      {"^", each_pair<[](double a, double b) { return b == 2 ? a * a : std::pow(a, b); }>},
+      {"^", each_pair<power>},
       {"<", each_pair<[](double a, double b) { return std::isless(a, b) ? 1.0 : 0.0; }>},
       {">", each_pair<[](double a, double b) { return std::isgreater(a, b) ? 1.0 : 0.0; }>},
       {"<=", each_pair<[](double a, double b) { return std::islessequal(a, b) ? 1.0 : 0.0; }>},
