@@ -16,7 +16,11 @@ namespace {
 /// Where each part starts and ends: between marks such as `_` or, with none, letters and digits.
 std::vector<std::pair<std::size_t, std::size_t>> parts_of_name(const std::string& name) {
   constexpr std::string_view marks = "_-./\\: ";
-  const bool has_marks = name.find_first_of(marks) != std::string::npos;
+  // The point in `S01T3.wav` does not count.
+  const std::size_t first = name.find_first_of(marks);
+  const bool has_marks = first != std::string::npos &&
+                         (first != name.find_last_of(marks) || name[first] != '.' ||
+                          std::isalpha(static_cast<unsigned char>(name[first + 1])) == 0);
   const auto kind = [&](std::size_t at) {
     const bool is_digit = !has_marks && name[at] >= '0' && name[at] <= '9';
     return marks.find(name[at]) != std::string_view::npos ? 0 : 1 + static_cast<int>(is_digit);

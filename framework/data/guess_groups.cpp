@@ -285,9 +285,14 @@ void try_columns(const Source& source, const Loader& loader, GroupSearch& search
       continue;
     }
     const GuessedType guess = guesser.guess(column);
-    if (guess.left_out == "dates" ||
-        (!are_numbers && guess.type.kind != ColumnType::Kind::category &&
-         (!is_named || guess.type.has_values()))) {
+    const auto is_measured = [](const std::string& text) {
+      return text.find_first_of(".,<>% ") != std::string::npos;
+    };
+    const bool are_amounts =
+        guess.type.kind == ColumnType::Kind::number &&
+        (!shared_unit(about.levels).empty() || std::ranges::any_of(about.levels, is_measured));
+    if (guess.left_out == "dates" || are_amounts ||
+        (guess.type.has_values() && guess.type.kind != ColumnType::Kind::category)) {
       continue;
     }
     const FoundColumn found{&source, column};

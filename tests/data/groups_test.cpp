@@ -97,7 +97,11 @@ TEST_CASE("patients are found by how alike their rows are, in a column or inside
   Files files;
   const auto number = [](int patient, int) { return std::to_string(patient + 1); };
   const auto file = [](int patient, int visit) { return fmt::format("r_S{}_{}", patient, visit); };
-  for (const std::string& table : {alike_visits("q", number), alike_visits("q", file)}) {
+  const auto scan = [](int patient, int visit) {
+    return fmt::format("S{}T{}.wav", patient, visit);
+  };
+  for (const std::string& table :
+       {alike_visits("q", number), alike_visits("q", scan), alike_visits("q", file)}) {
     const Dataset data = files.table("t.csv", table, "labels: y");
     CHECK(group_count(data) == 40);
     CHECK(data.groups.at(3) == data.groups.at(43));
