@@ -32,10 +32,10 @@ Picture picture_of_labels(const Dataset& dataset, drawing::Options options,
     feature_names.insert(feature_names.end(), source.feature_names.begin(),
                          source.feature_names.end());
   }
-  options.labels = names_to_draw(options.labels, dataset.label_names);
+  options.labels = names_to_draw(options.labels, dataset.task.label_names);
   options.features = names_to_draw(options.features, feature_names);
   const drawing::Drawing picture = drawing::draw(dataset, options, context);
-  if (!dataset.hyperedges.empty() || !dataset.graphs.empty()) {
+  if (!dataset.task.hyperedges.empty() || !dataset.task.graphs.empty()) {
     context.note("this is a picture of the labels; --edges draws the data's own edges");
   }
   return {drawing::to_svg(picture, dataset),

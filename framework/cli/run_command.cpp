@@ -38,7 +38,7 @@ Dataset load_listing_labels(Invocation& invocation, const DataOptions& data, con
   Dataset dataset = load_dataset(data.description(options.data_dir), options, invocation.context());
   invocation.print_messages();
   if (listed && !separates_labels(spec, fit_options(dataset))) {
-    dataset.truth = listed->dense(0, dataset.label_names.size());
+    dataset.task.labels = listed->dense(0, dataset.task.label_names.size());
     listed.reset();
   }
   return dataset;

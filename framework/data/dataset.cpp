@@ -3,17 +3,9 @@
 #include <algorithm>
 #include <span>
 
-#include "data/table.hpp"
+#include "data/table/table.hpp"
 
 namespace hgl {
-namespace {
-
-Task task_with(const Dataset& dataset, arma::mat labels) {
-  return {dataset.views,      std::move(labels), dataset.label_names, dataset.multiclass,
-          dataset.hyperedges, dataset.graphs,    dataset.groups,      dataset.attached};
-}
-
-}  // namespace
 
 void ViewSource::add_column(TypedColumn column) {
   if (!column.type.has_values()) {
@@ -35,13 +27,13 @@ TypedColumn ViewSource::column_at(std::size_t first) const {
 }
 
 bool Dataset::is_labelled(Index row) const {
-  const double* cells = column_start(truth, row);
-  return std::any_of(cells, cells + truth.n_rows, [](double cell) { return cell != 0; });
+  const double* cells = column_start(task.labels, row);
+  return std::any_of(cells, cells + task.labels.n_rows, [](double cell) { return cell != 0; });
 }
 
 std::uint64_t Dataset::features_key(Index row) const {
   std::vector<std::pair<std::uint32_t, float>> cells;
-  for (const View& view : views) {
+  for (const View& view : task.views) {
     view.features.for_each(row, [&](Index at, double value) {
       cells.emplace_back(at, std::clamp(value, -1e38, 1e38));
     });
@@ -52,7 +44,7 @@ std::uint64_t Dataset::features_key(Index row) const {
 
 Fingerprint Dataset::fingerprint() const {
   Fingerprint result("dataset");
-  result.add(task_with(*this, {}).fingerprint()).add(truth);
+  result.add(task.with_labels({}, Context(0, 1)).fingerprint()).add(task.labels);
   for (const ViewSource& source : sources) {
     result.add(std::string_view(Value::list(source.transforms).str()));
   }
@@ -67,30 +59,21 @@ Fingerprint Dataset::fingerprint() const {
 }
 
 Task visible_task(const Dataset& dataset, const Split& split) {
-  arma::mat labels(arma::size(dataset.truth), arma::fill::zeros);
+  Task task = dataset.task.without_labels();
   for (const Index row : split.train) {
-    std::copy_n(column_start(dataset.truth, row), labels.n_rows, column_start(labels, row));
+    std::copy_n(column_start(dataset.task.labels, row), task.labels.n_rows,
+                column_start(task.labels, row));
   }
-  return task_with(dataset, std::move(labels));
+  return task;
 }
 
 Dataset select_rows(const Dataset& dataset, std::span<const Index> rows) {
-  Task part = task_with(dataset, dataset.truth).select(rows);
-  Dataset result;
-  result.name = dataset.name;
-  result.views = std::move(part.views);
-  result.truth = std::move(part.labels);
-  result.label_names = part.label_names;
-  result.multiclass = part.multiclass;
-  result.hyperedges = part.hyperedges;
-  result.graphs = part.graphs;
-  result.groups = part.groups;
+  Dataset result{dataset.name, dataset.task.select(rows), dataset.sources};
   std::vector<Index> new_number(dataset.rows(), no_index);
   for (const Index row : rows) {
     new_number[row] = result.ids.size();
     result.ids.push_back(dataset.id(row));
   }
-  result.sources = dataset.sources;
   for (ViewSource& source : result.sources) {
     for (auto& cell : source.imputed) {
       cell.second = new_number[cell.second];

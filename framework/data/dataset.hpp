@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "data/column_type.hpp"
+#include "data/cells/column_type.hpp"
 
 namespace hgl {
 
@@ -60,22 +60,15 @@ struct OddCell {
 
 struct Dataset {
   std::string name;
-  std::vector<View> views;
+  /// With the labels of the test rows too, so a method gets only visible_task().
+  Task task;
   /// One a view.
   std::vector<ViewSource> sources;
-  /// labels × rows: +1, −1 or 0, test rows included.
-  arma::mat truth;
-  std::vector<std::string> label_names;
-  bool multiclass = false;
-  NamedEdgeSets hyperedges;
-  NamedEdgeSets graphs;
   /// Empty when rows go by their number.
   std::vector<std::string> ids;
   SplitRule split;
   /// The column that held the ids, if any.
   std::string id_column;
-  /// Empty, or a number for each row. No split or fold parts the rows of a group.
-  std::vector<Index> groups;
   /// For each set of hyperedges that a column gave, that column, with a value a hyperedge.
   std::map<std::string, TypedColumn> column_hyperedges = {};
   std::vector<ColumnRun> columns = {};
@@ -83,15 +76,14 @@ struct Dataset {
   Value reading = {};
   /// Empty, or for each row a name to show in place of its id; "" if it has none.
   std::vector<std::string> titles = {};
-  /// For a model's new rows: Task::attached, and their odd cells in the order of the rows.
-  NamedEdgeSets attached = {};
+  /// For a model's new rows: their odd cells, in the order of the rows.
   std::vector<OddCell> odd_cells = {};
   /// The new rows that the model was fitted on, or on whose group. They are not judged.
   std::vector<Index> fitted_rows = {};
   /// Empty, or for each row the text that names its group; "" if it has none.
   std::vector<std::string> group_names = {};
 
-  std::size_t rows() const { return truth.n_cols; }
+  std::size_t rows() const { return task.instances(); }
   std::string id(std::size_t row) const { return ids.empty() ? std::to_string(row) : ids[row]; }
   bool is_labelled(Index row) const;
   /// Equal for rows with equal features, though a filled gap differs in its last digits.

@@ -5,9 +5,9 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <map>
 
-#include "data/cells/amounts.hpp"
-#include "data/columns.hpp"
+#include "data/cells/cells.hpp"
 #include "data/loader.hpp"
+#include "data/table/columns.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -88,7 +88,8 @@ bool labels_differ(const std::vector<Index>& firsts, std::span<const Index> trai
     if (first != row && std::ranges::binary_search(train, first) && dataset.is_labelled(row) &&
         dataset.is_labelled(first)) {
       ++pairs;
-      differing += arma::any(dataset.truth.col(row) % dataset.truth.col(first) < 0) ? 1 : 0;
+      differing +=
+          arma::any(dataset.task.labels.col(row) % dataset.task.labels.col(first) < 0) ? 1 : 0;
     }
   }
   return 5 * differing > pairs;
@@ -126,9 +127,9 @@ void set_groups(const std::optional<FoundColumn>& column, const GroupRule& rule,
   // Numbered in the order of their names, so that the order of the rows does not matter.
   const Categories values = categories_of(distinct.words(), about, Context());
   std::size_t alone = values.names.size();
-  dataset.groups.clear();
+  dataset.task.groups.clear();
   for (const Index place : places) {
-    dataset.groups.push_back(place == no_index ? alone++ : values.places[place]);
+    dataset.task.groups.push_back(place == no_index ? alone++ : values.places[place]);
   }
   dataset.reading.set("group", rule.description());
 }
@@ -151,20 +152,20 @@ void group_copies(std::span<const Index> train, Loader& loader) {
       labels_differ(firsts, train, dataset)) {
     return;
   }
-  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
-    add_log_chances(dataset.views[view], dataset.sources[view], log_chances);
+  for (std::size_t view = 0; view < dataset.task.views.size(); ++view) {
+    add_log_chances(dataset.task.views[view], dataset.sources[view], log_chances);
   }
   boost::disjoint_sets_with_storage<> sets(rows);
   std::unordered_map<Index, Index> first_of_group;
-  for (Index row = 0; row < dataset.groups.size(); ++row) {
-    sets.union_set(row, first_of_group.emplace(dataset.groups[row], row).first->second);
+  for (Index row = 0; row < dataset.task.groups.size(); ++row) {
+    sets.union_set(row, first_of_group.emplace(dataset.task.groups[row], row).first->second);
   }
   std::size_t copies = 0;
   for (Index row = 0; row < rows; ++row) {
     const Index first = firsts[row];
     if (sets.find_set(row) != sets.find_set(first) &&
         distinct * std::exp(log_chances[first]) < 0.05 &&
-        std::ranges::any_of(dataset.views, [&](const View& view) { return view.has(row); })) {
+        std::ranges::any_of(dataset.task.views, [&](const View& view) { return view.has(row); })) {
       sets.union_set(row, first);
       ++copies;
     }
@@ -172,9 +173,9 @@ void group_copies(std::span<const Index> train, Loader& loader) {
   if (100 * copies < rows) {
     return;
   }
-  dataset.groups.resize(rows);
+  dataset.task.groups.resize(rows);
   for (Index row = 0; row < rows; ++row) {
-    dataset.groups[row] = sets.find_set(row);
+    dataset.task.groups[row] = sets.find_set(row);
   }
   loader.context.note(
       fmt::format("{} copy an earlier row, so they stay with it in every split and fold; to part "

@@ -6,10 +6,10 @@
 #include <hgl/sampling.hpp>
 #include <set>
 
-#include "data/cells/amounts.hpp"
-#include "data/columns.hpp"
-#include "data/guess_type.hpp"
+#include "data/cells/cells.hpp"
+#include "data/encoder/guess_type.hpp"
 #include "data/loader.hpp"
+#include "data/table/columns.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -183,7 +183,7 @@ class GroupSearch {
       offer({{0, count}, column, rule});
     } else if (count >= fewest_groups && (is_named || is_counter)) {
       offer({{2, unlikeness(shared, column)}, column, rule});
-    } else if (dataset_.multiclass && count <= dataset_.truth.n_rows) {
+    } else if (dataset_.task.multiclass && count <= dataset_.task.labels.n_rows) {
       // So few groups of like rows are the classes under other names.
       return;
     } else if (!are_numbers || hint == NameHint::id || look_handed_out(values)) {
@@ -239,7 +239,7 @@ class GroupSearch {
   }
 
   bool share_labels(const SharedValues& shared) const {
-    const arma::mat& truth = dataset_.truth;
+    const arma::mat& truth = dataset_.task.labels;
     if (!shared.could_be_individuals() || truth.n_rows == 0) {
       return false;
     }
@@ -323,12 +323,12 @@ void guess_groups(std::span<const Index> train, Loader& loader) {
     loader.use(*column, "category", "group");
   }
   const std::string holder = column ? "column " + in_quotes(column->name()) : "the id";
-  loader.context.note(
-      fmt::format("{}{} repeats as a patient's would, so its {} stay whole in every split and fold "
-                  "('group: {}'); to part them, set 'group: none'",
-                  rule.first_part == 0 ? "" : "a part of ", holder,
-                  counted(std::set(dataset.groups.begin(), dataset.groups.end()).size(), "group"),
-                  printable(rule.description().str())));
+  loader.context.note(fmt::format(
+      "{}{} repeats as a patient's would, so its {} stay whole in every split and fold "
+      "('group: {}'); to part them, set 'group: none'",
+      rule.first_part == 0 ? "" : "a part of ", holder,
+      counted(std::set(dataset.task.groups.begin(), dataset.task.groups.end()).size(), "group"),
+      printable(rule.description().str())));
 }
 
 }  // namespace hgl

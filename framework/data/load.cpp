@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "data/columns.hpp"
-#include "data/given_edges.hpp"
-#include "data/guess_type.hpp"
-#include "data/join.hpp"
+#include "data/encoder/guess_type.hpp"
 #include "data/loader.hpp"
+#include "data/sources/given_edges.hpp"
+#include "data/sources/join.hpp"
 #include "data/splits.hpp"
+#include "data/table/columns.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -57,14 +57,15 @@ void require_targets(const Loader& loader) {
                     "'class' (--labels or --class). The columns of {} are {}",
                     table.source, list_names(column_names(table, visible_columns(table)))));
   }
-  if (loader.dataset.truth.is_zero()) {
+  if (loader.dataset.task.labels.is_zero()) {
     throw InputError({loader.sources.labels->table->source},
                      "no row has a known label, so there is nothing to learn from");
   }
 }
 
 bool has_edges(const Dataset& dataset) {
-  return !dataset.hyperedges.empty() || !dataset.graphs.empty() || !dataset.attached.empty();
+  return !dataset.task.hyperedges.empty() || !dataset.task.graphs.empty() ||
+         !dataset.task.attached.empty();
 }
 
 }  // namespace
@@ -126,9 +127,9 @@ std::vector<ColumnRun> Loader::column_runs() const {
 std::size_t note_empty_rows(const Loader& loader) {
   const Dataset& dataset = loader.dataset;
   std::vector<std::string> ids;
-  for (const Index row : dataset.views.front().missing) {
+  for (const Index row : dataset.task.views.front().missing) {
     const auto has_it = [&](const View& view) { return view.has(row); };
-    if (!has_edges(dataset) && std::ranges::none_of(dataset.views, has_it)) {
+    if (!has_edges(dataset) && std::ranges::none_of(dataset.task.views, has_it)) {
       ids.push_back(dataset.id(row));
     }
   }
@@ -160,13 +161,14 @@ Dataset load_dataset(const Value& description, const LoadOptions& options, const
     options.fill_in(dataset);
   }
 
-  const bool guesses_groups = dataset.groups.empty() && !keys.group_rule && !keys.has_no_groups;
+  const bool guesses_groups =
+      dataset.task.groups.empty() && !keys.group_rule && !keys.has_no_groups;
   const std::vector<Index> train = dataset.split.type == SplitRule::Type::listed
                                        ? choose_split(dataset, 0, 0).train
                                        : first_numbers(dataset.rows());
   if (guesses_groups) {
     guess_groups(train, loader);
-  } else if (keys.group_rule && dataset.groups.empty()) {
+  } else if (keys.group_rule && dataset.task.groups.empty()) {
     set_groups(loader.row_columns.group, *keys.group_rule, dataset);
   }
   if (loader.row_columns.group) {

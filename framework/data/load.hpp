@@ -8,13 +8,13 @@
 #include <optional>
 
 #include "data/dataset.hpp"
-#include "data/table.hpp"
+#include "data/table/table.hpp"
 #include "support/system/files.hpp"
 
 namespace hgl {
 
 struct SparseLabels;
-struct StoredTable;
+struct Encoder;
 
 /// Labels are kept as lists from this many labels × rows, if LoadOptions::listed allows it.
 inline constexpr std::size_t cells_worth_listing = 20'000'000;
@@ -23,7 +23,7 @@ struct LoadOptions {
   /// Where relative paths are looked for after the folder of the file that names them.
   Path data_dir;
   /// Set by load_new_rows(), so that ids and text are found where the model had them.
-  const StoredTable* model = nullptr;
+  const Encoder* model = nullptr;
   /// Whether the data may name no labels (truth then has no rows), or know none.
   bool labels_optional = false;
   /// Tables in memory, whose keys may stand wherever the description names a table's file.

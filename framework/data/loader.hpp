@@ -2,7 +2,8 @@
 // that will be fitted, and new_rows.cpp for those that a model will score.
 #pragma once
 
-#include "data/row_columns.hpp"
+#include "data/encoder/typed_cells.hpp"
+#include "data/sources/row_columns.hpp"
 
 namespace hgl {
 
@@ -68,6 +69,10 @@ void group_copies(std::span<const Index> train, Loader& loader);
 /// Adds the plan's views, each column read as its declared or guessed type. A column that has a use
 /// already, such as the group, is a feature only where a view names it.
 void add_views(Loader& loader);
+/// Sets the view's features and missing rows, and lists in `about` the cells that were filled in.
+/// The means and the storage are those of `fitted` or, without it, what suits these rows.
+void build_view(const Source& source, const std::vector<Encoding>& encodings,
+                const ViewEncoder* fitted, const Context& context, View& view, ViewSource& about);
 /// The chosen columns, or else all, that hold neither a target nor an id.
 std::vector<Index> untaken_columns(const Source& source, const Value& choice, bool optional);
 /// Notes the rows that have no value in any view and no edges either, and returns their number.
@@ -77,6 +82,6 @@ std::size_t note_empty_rows(const Loader& loader);
 void report_mismatch(const Loader& loader, const std::string& cause, const std::string& remedy);
 /// Sets Dataset::attached from the plan's files, whose nodes are the fitted rows and the new ones:
 /// by id, or else numbered with the fitted rows first.
-void attach_given_edges(const StoredTable& model, Loader& loader);
+void attach_given_edges(const Encoder& model, Loader& loader);
 
 }  // namespace hgl

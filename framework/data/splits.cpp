@@ -7,12 +7,12 @@
 #include <hgl/toolkit/label_blocks.hpp>
 #include <set>
 
-#include "data/cells/dates.hpp"
+#include "data/cells/cells.hpp"
+#include "data/encoder/guess_type.hpp"
+#include "data/encoder/typed_cells.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/guess_type.hpp"
 #include "data/loader.hpp"
-#include "data/typed_cells.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -83,14 +83,14 @@ Split split_by_labels(const Dataset& dataset, const Truth& truth, std::size_t re
     std::vector<Index> all = first_numbers(dataset.rows());
     Split split = split_from(
         rule.type == Type::none ? all : rule.train_rows[repeat % rule.train_rows.size()], all);
-    split.test = without_groups_of(split.test, split.train, dataset.groups);
+    split.test = without_groups_of(split.test, split.train, dataset.task.groups);
     return split;
   }
 
   const std::vector<Index> rows = rows_with_truth(dataset);
   const auto count = static_cast<std::size_t>(rule.amount);
   const std::size_t least = rule.type == Type::folds ? count : 2;
-  const std::vector<Index>& groups = dataset.groups;
+  const std::vector<Index>& groups = dataset.task.groups;
   if (const std::size_t units = groups.empty() ? rows.size() : groups_of_rows(rows, groups).size();
       units < least) {
     throw InputError(fmt::format("the split of {} needs {} {}, but there are only {}",
@@ -194,7 +194,7 @@ void keep_groups_whole(Loader& loader) {
   const Context& context = loader.context;
   Dataset& dataset = loader.dataset;
   SplitRule& rule = dataset.split;
-  if (dataset.groups.empty() || rule.type != SplitRule::Type::listed) {
+  if (dataset.task.groups.empty() || rule.type != SplitRule::Type::listed) {
     return;
   }
   const auto refuse = [&](const char* cause) {
@@ -206,7 +206,7 @@ void keep_groups_whole(Loader& loader) {
   if (!rule.test_rows.empty()) {
     std::vector<Index>& train = rule.train_rows.front();
     const std::size_t earlier = train.size();
-    train = without_groups_of(train, rule.test_rows, dataset.groups);
+    train = without_groups_of(train, rule.test_rows, dataset.task.groups);
     if (train.empty() && earlier > 0) {
       refuse("every group has test rows, so no training rows are left");
     }
@@ -219,7 +219,7 @@ void keep_groups_whole(Loader& loader) {
   const std::vector<Index> labelled = rows_with_truth(dataset);
   for (std::size_t list = 0; list < rule.train_rows.size(); ++list) {
     const Split given = split_from(rule.train_rows[list], labelled);
-    const std::size_t kept = without_groups_of(given.test, given.train, dataset.groups).size();
+    const std::size_t kept = without_groups_of(given.test, given.train, dataset.task.groups).size();
     if (kept == 0 && !given.test.empty()) {
       refuse("every test row shares its group with a training row");
     }
@@ -233,7 +233,7 @@ void keep_groups_whole(Loader& loader) {
 }
 
 Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t seed) {
-  return split_by_labels(dataset, dataset.truth, repeat, seed);
+  return split_by_labels(dataset, dataset.task.labels, repeat, seed);
 }
 
 Split choose_split(const Dataset& dataset, const SparseLabels& listed, std::uint64_t seed) {

@@ -13,24 +13,24 @@ constexpr std::size_t usual_labels = 5;
 constexpr std::size_t max_zones = 48;
 
 std::vector<Label> choose_labels(const Dataset& dataset, const std::vector<std::string>& names) {
-  std::vector<Label> all(dataset.truth.n_rows);
-  for (std::size_t at = 0; at < dataset.truth.n_elem; ++at) {
+  std::vector<Label> all(dataset.task.labels.n_rows);
+  for (std::size_t at = 0; at < dataset.task.labels.n_elem; ++at) {
     Label& label = all[at % all.size()];
     label.index = at % all.size();
-    label.positives += dataset.truth[at] > 0 ? 1 : 0;
+    label.positives += dataset.task.labels[at] > 0 ? 1 : 0;
   }
   if (names.empty()) {
     std::erase_if(all, [](const Label& label) { return label.positives == 0; });
     if (all.empty()) {
-      const bool has_edges = !dataset.hyperedges.empty() || !dataset.graphs.empty();
+      const bool has_edges = !dataset.task.hyperedges.empty() || !dataset.task.graphs.empty();
       throw InputError(std::string("no row has a positive label, so there is nothing to draw") +
                        (has_edges ? "; --edges draws the data's own edges" : ""));
     }
     // Classes do not overlap, so more of them stay readable.
-    if (all.size() > (dataset.multiclass ? max_labels : usual_labels + 1)) {
+    if (all.size() > (dataset.task.multiclass ? max_labels : usual_labels + 1)) {
       std::stable_sort(all.begin(), all.end(),
                        [](const Label& a, const Label& b) { return a.positives > b.positives; });
-      all.resize(dataset.multiclass ? max_labels : usual_labels);
+      all.resize(dataset.task.multiclass ? max_labels : usual_labels);
     }
     return all;
   }
@@ -39,7 +39,7 @@ std::vector<Label> choose_labels(const Dataset& dataset, const std::vector<std::
     throw InputError("at most " + counted(max_labels, "label") + " can be drawn at once");
   }
   std::vector<Label> chosen;
-  const std::vector<std::string>& known = dataset.label_names;
+  const std::vector<std::string>& known = dataset.task.label_names;
   for (const std::string& name : names) {
     const auto found = std::find(known.begin(), known.end(), name);
     if (found == known.end()) {
@@ -144,7 +144,7 @@ Drawing draw(const Dataset& dataset, const Options& options, const Context& cont
   Drawing drawing;
   drawing.labels = choose_labels(dataset, options.labels);
   drawing.features = feature_table(dataset, drawing.labels, options.features);
-  drawing.zones = all_zones(dataset.truth, drawing.labels);
+  drawing.zones = all_zones(dataset.task.labels, drawing.labels);
   drawing.candidates = drawing.drawn_rows();
   drop_rare_zones(drawing, std::min(max_zones, options.rows));
   sample_rows(drawing.zones, options.rows, context.random("rows to draw"));

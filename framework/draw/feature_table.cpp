@@ -23,17 +23,17 @@ struct Candidate {
 /// Rows that lack the view and cells that were empty do not count.
 void add_candidates(const Dataset& dataset, std::size_t view, const std::vector<Label>& labels,
                     std::vector<Candidate>& candidates) {
-  const Features& features = dataset.views[view].features;
+  const Features& features = dataset.task.views[view].features;
   // A column for each label, and a last one for all rows.
   arma::mat sums(features.dimensions(), labels.size() + 1, arma::fill::zeros);
   arma::mat gaps(arma::size(sums), arma::fill::zeros);
   std::vector<double> sizes(sums.n_cols);
   const auto counts_in = [&](std::size_t group, Index row) {
-    return group == labels.size() || dataset.truth(labels[group].index, row) > 0;
+    return group == labels.size() || dataset.task.labels(labels[group].index, row) > 0;
   };
   std::vector<std::pair<Index, Index>> imputed = dataset.sources[view].imputed;
   std::sort(imputed.begin(), imputed.end());
-  const std::vector<Index> rows = dataset.views[view].present();
+  const std::vector<Index> rows = dataset.task.views[view].present();
   for (std::size_t group = 0; group < sums.n_cols; ++group) {
     for (const Index row : rows) {
       if (counts_in(group, row)) {
@@ -50,8 +50,9 @@ void add_candidates(const Dataset& dataset, std::size_t view, const std::vector<
     }
   }
 
-  const arma::vec variance =
-      dataset.views[view].missing.empty() ? features.variance() : features.select(rows).variance();
+  const arma::vec variance = dataset.task.views[view].missing.empty()
+                                 ? features.variance()
+                                 : features.select(rows).variance();
   for (std::size_t dimension = 0; dimension < sums.n_rows; ++dimension) {
     std::vector<double> means;
     for (std::size_t group = 0; group < sums.n_cols; ++group) {
@@ -100,7 +101,7 @@ std::vector<FeatureMeans> feature_table(const Dataset& dataset, const std::vecto
   }
   std::vector<Candidate> candidates;
   std::vector<std::string> known;
-  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
+  for (std::size_t view = 0; view < dataset.task.views.size(); ++view) {
     add_candidates(dataset, view, labels, candidates);
     const std::vector<std::string>& of_view = dataset.sources[view].feature_names;
     known.insert(known.end(), of_view.begin(), of_view.end());

@@ -173,7 +173,7 @@ void add_dots(Element parent, const Drawing& drawing, std::size_t number, const 
   const Zone& zone = drawing.zones[number];
   std::vector<std::string> names;
   for (const std::size_t label : zone.labels) {
-    names.push_back(dataset.label_names[drawing.labels[label].index]);
+    names.push_back(dataset.task.label_names[drawing.labels[label].index]);
   }
   const std::string id = fmt::format("dot{}", number);
   add_dot_shape(parent.add("defs").add("g", {{"id", id}}), zone, drawing.dot_radius);
@@ -218,7 +218,7 @@ std::string to_svg(const Drawing& drawing, const Dataset& dataset) {
   Box picture = outline_box(fitted);
   NamePlacer placer(fitted);
   for (std::size_t label = 0; label < fitted.labels.size(); ++label) {
-    const std::string name = printable(dataset.label_names[fitted.labels[label].index]);
+    const std::string name = printable(dataset.task.label_names[fitted.labels[label].index]);
     outlines.add("path", outline_attributes(label))
         .set({{"d", outline_path(fitted.labels[label].outline)}})
         .set_title(name);

@@ -72,7 +72,7 @@ class MeansTable {
 
  private:
   std::string name_of(const Label& label) const {
-    return printable(dataset_.label_names[label.index]);
+    return printable(dataset_.task.label_names[label.index]);
   }
 
   /// Column 0 counts the rows.
@@ -89,7 +89,7 @@ class MeansTable {
 
   void view_headings() {
     const std::vector<FeatureMeans>& features = drawing_.features;
-    if (dataset_.views.size() < 2 || features.empty()) {
+    if (dataset_.task.views.size() < 2 || features.empty()) {
       return;
     }
     y_ += line_height + 2;
@@ -99,7 +99,7 @@ class MeansTable {
       }
       const double from = right_of(first) + 14;
       const double to = right_of(end);
-      const std::string name = printable(dataset_.views[features[first].view].name);
+      const std::string name = printable(dataset_.task.views[features[first].view].name);
       svg_.add_text({(from + to) / 2, y_ - 6}, cut_to_width(name, body_size, to - from),
                     {{"text-anchor", "middle"}, {"font-style", "italic"}});
       rule(from, to, 0.5);
@@ -116,7 +116,7 @@ class MeansTable {
     }
     y_ += 4 + heading_line * static_cast<double>(lines);
     const Attributes size{{"font-size", heading_size}};
-    svg_.add_text({left_ + swatch_width, y_}, dataset_.multiclass ? "class" : "label", size);
+    svg_.add_text({left_ + swatch_width, y_}, dataset_.task.multiclass ? "class" : "label", size);
     for (std::size_t column = 0; column < headings.size(); ++column) {
       double y = y_ - heading_line * static_cast<double>(headings[column].size());
       for (const std::string& line : headings[column]) {

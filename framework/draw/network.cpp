@@ -16,8 +16,8 @@ constexpr std::size_t max_corners = 30'000;
 /// A task with the chosen edges and nothing else.
 Task edges_alone(const Dataset& dataset, const std::string& set) {
   Task task{{{"none", Features(arma::mat(0, dataset.rows()))}}, arma::mat(0, dataset.rows())};
-  task.hyperedges = dataset.hyperedges;
-  task.graphs = dataset.graphs;
+  task.hyperedges = dataset.task.hyperedges;
+  task.graphs = dataset.task.graphs;
   std::vector<std::string> known;
   for (NamedEdgeSets* sets : {&task.hyperedges, &task.graphs}) {
     for (const auto& entry : *sets) {
@@ -109,13 +109,14 @@ struct Partition {
 /// Rows with several labels, or none, share a grey group.
 Partition by_class(const Dataset& dataset) {
   Partition classes;
-  for (const std::string& name : dataset.label_names) {
+  for (const std::string& name : dataset.task.label_names) {
     classes.groups.push_back({printable(name)});
   }
   const auto none = static_cast<Index>(classes.groups.size());
-  classes.groups.push_back({dataset.multiclass ? "no class" : "no label, or several", 0, true});
+  classes.groups.push_back(
+      {dataset.task.multiclass ? "no class" : "no label, or several", 0, true});
   for (std::size_t row = 0; row < dataset.rows(); ++row) {
-    const arma::uvec positive = arma::find(dataset.truth.col(row) > 0);
+    const arma::uvec positive = arma::find(dataset.task.labels.col(row) > 0);
     classes.of_row.push_back(positive.n_elem == 1 ? static_cast<Index>(positive[0]) : none);
   }
   return classes;
@@ -174,14 +175,14 @@ Clustering clusters_to_draw(const Task& task, std::optional<std::size_t> count,
 }
 
 Colouring choose_colouring(const Dataset& dataset, const NetworkOptions& options) {
-  const bool has_labels = !dataset.truth.is_empty() && dataset.truth.max() > 0;
+  const bool has_labels = !dataset.task.labels.is_empty() && dataset.task.labels.max() > 0;
   if (options.colouring == Colouring::classes && !has_labels) {
     throw InputError("no row has a class to be coloured by; use --colour cluster");
   }
   if (options.colouring == Colouring::classes && options.clusters) {
     throw InputError("--clusters is for --colour cluster");
   }
-  return options.colouring.value_or(has_labels && dataset.multiclass && !options.clusters
+  return options.colouring.value_or(has_labels && dataset.task.multiclass && !options.clusters
                                         ? Colouring::classes
                                         : Colouring::clusters);
 }

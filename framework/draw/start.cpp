@@ -14,7 +14,7 @@ constexpr double start_extent = 12;
 
 /// The joined views of some rows. Dense columns are standardised, as their units may differ.
 Features comparable_features(const Dataset& dataset, const std::vector<Index>& rows) {
-  const std::vector<View> views = select_rows(dataset, rows).views;
+  const std::vector<View> views = select_rows(dataset, rows).task.views;
   Features joined = join_views(views, view_means(views));
   if (joined.is_sparse()) {
     return joined;
@@ -62,7 +62,7 @@ std::vector<std::vector<Point>> spectral_start(const Drawing& drawing, const Dat
   for (const Label& label : drawing.labels) {
     members.clear();
     for (const Index row : rows) {
-      if (dataset.truth(label.index, row) > 0) {
+      if (dataset.task.labels(label.index, row) > 0) {
         members.push_back(node(row));
       }
     }

@@ -135,7 +135,7 @@ ViewSummary summarise_view(const View& view, const ViewSource& source,
 
 void summarise_labels(const Dataset& dataset, const std::vector<bool>& trains,
                       DataSummary& summary) {
-  for (const std::string& name : dataset.label_names) {
+  for (const std::string& name : dataset.task.label_names) {
     summary.labels.push_back({name});
   }
   std::set<std::vector<Index>> label_sets;
@@ -144,11 +144,11 @@ void summarise_labels(const Dataset& dataset, const std::vector<bool>& trains,
     std::vector<Index> positives;
     std::size_t unknown = 0;
     for (Index label = 0; label < summary.labels.size(); ++label) {
-      if (dataset.truth(label, row) > 0) {
+      if (dataset.task.labels(label, row) > 0) {
         positives.push_back(label);
         ++summary.labels[label].positives;
         summary.labels[label].training_positives += trains[row] ? 1 : 0;
-      } else if (dataset.truth(label, row) == 0) {
+      } else if (dataset.task.labels(label, row) == 0) {
         ++unknown;
         ++summary.labels[label].unknown;
       }
@@ -200,8 +200,8 @@ ColumnSummary summarise_columns(const Dataset& dataset) {
       undeclared.insert(run.names.begin(), run.names.end());
     }
   }
-  for (std::size_t view = 0; view < dataset.views.size() && !undeclared.empty(); ++view) {
-    find_codes(dataset.views[view], dataset.sources[view], undeclared, summary.code_like);
+  for (std::size_t view = 0; view < dataset.task.views.size() && !undeclared.empty(); ++view) {
+    find_codes(dataset.task.views[view], dataset.sources[view], undeclared, summary.code_like);
   }
   return summary;
 }
@@ -221,7 +221,7 @@ DataSummary summarise_data(const Dataset& dataset, const Split& split) {
   DataSummary summary{dataset.name, dataset.rows()};
   summary.test = split.test.size();
   summary.columns = summarise_columns(dataset);
-  summary.groups = std::set(dataset.groups.begin(), dataset.groups.end()).size();
+  summary.groups = std::set(dataset.task.groups.begin(), dataset.task.groups.end()).size();
   std::vector<bool> trains(dataset.rows());
   for (const Index row : split.train) {
     trains[row] = true;
@@ -229,12 +229,13 @@ DataSummary summarise_data(const Dataset& dataset, const Split& split) {
   summarise_labels(dataset, trains, summary);
 
   std::vector<Fingerprint> hashes(dataset.rows());
-  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
-    summary.views.push_back(summarise_view(dataset.views[view], dataset.sources[view], hashes));
+  for (std::size_t view = 0; view < dataset.task.views.size(); ++view) {
+    summary.views.push_back(
+        summarise_view(dataset.task.views[view], dataset.sources[view], hashes));
   }
   // Views may read the same columns, as those of words and of topics do; they count once.
   std::set<Fingerprint> counted;
-  for (const View& view : dataset.views) {
+  for (const View& view : dataset.task.views) {
     if (counted.insert(view.features.fingerprint()).second) {
       summary.features += view.features.dimensions();
     }
@@ -244,7 +245,7 @@ DataSummary summarise_data(const Dataset& dataset, const Split& split) {
   const RowGroups groups = equal_rows(std::move(rows), hashes);
   summary.copies = count_copies(groups);
   for (const std::vector<Index>& group : groups) {
-    summary.conflicting_groups += labels_conflict(dataset.truth, group) ? 1 : 0;
+    summary.conflicting_groups += labels_conflict(dataset.task.labels, group) ? 1 : 0;
     if (std::any_of(group.begin(), group.end(), [&](Index row) { return trains[row]; })) {
       summary.test_rows_seen_in_training += std::count_if(
           group.begin(), group.end(),
@@ -252,7 +253,7 @@ DataSummary summarise_data(const Dataset& dataset, const Split& split) {
     }
   }
 
-  for (const NamedEdgeSets* sets : {&dataset.hyperedges, &dataset.graphs}) {
+  for (const NamedEdgeSets* sets : {&dataset.task.hyperedges, &dataset.task.graphs}) {
     for (const auto& [name, set] : *sets) {
       summary.edge_sets.push_back(summarise_given(name, set, dataset.rows()));
     }

@@ -69,9 +69,9 @@ GraphSummary summarise_graph(const TermGraph& graph, const std::vector<Index>& l
 }
 
 double run_bytes(const GraphModel& model, const Dataset& dataset) {
-  std::size_t held = (dataset.truth.n_elem + model.task.labels.n_elem) * sizeof(double);
+  std::size_t held = (dataset.task.labels.n_elem + model.task.labels.n_elem) * sizeof(double);
   std::set<Fingerprint> counted;
-  for (const std::vector<View>* views : {&dataset.views, &model.task.views}) {
+  for (const std::vector<View>* views : {&dataset.task.views, &model.task.views}) {
     for (const View& view : *views) {
       held += counted.insert(view.features.fingerprint()).second ? view.features.bytes() : 0;
     }

@@ -1,9 +1,9 @@
 // Tables from Python's arrays, and data sets from tables and files.
-#include "data/columns.hpp"
-#include "data/label_values.hpp"
 #include "data/load.hpp"
-#include "data/memory_table.hpp"
 #include "data/splits.hpp"
+#include "data/table/columns.hpp"
+#include "data/table/table.hpp"
+#include "data/targets/label_values.hpp"
 #include "python/call.hpp"
 #include "support/system/memory.hpp"
 #include "support/system/timing.hpp"
@@ -72,13 +72,13 @@ void bind_setters(nb::class_<Dataset>& type) {
   type.def("set_labels", [](Dataset& dataset, const Matrix& truth, std::vector<std::string> names,
                             bool multiclass) {
     check_row_count(dataset, truth.shape(0), "y");
-    dataset.truth = to_matrix(truth);
-    dataset.label_names = std::move(names);
-    dataset.multiclass = multiclass;
+    dataset.task.labels = to_matrix(truth);
+    dataset.task.label_names = std::move(names);
+    dataset.task.multiclass = multiclass;
   });
   type.def("set_groups", [](Dataset& dataset, const Vector<Index>& groups) {
     check_row_count(dataset, groups.size(), "groups");
-    dataset.groups.assign(groups.data(), groups.data() + groups.size());
+    dataset.task.groups.assign(groups.data(), groups.data() + groups.size());
   });
   type.def("set_ids", [](Dataset& dataset, std::vector<std::string> ids) {
     check_row_count(dataset, ids.size(), "the index");
@@ -87,17 +87,17 @@ void bind_setters(nb::class_<Dataset>& type) {
   type.def("set_train_rows", [](Dataset& dataset, std::vector<std::vector<Index>> lists) {
     dataset.split = {SplitRule::Type::listed, std::move(lists)};
   });
-  type.def("set_hyperedges",
-           [](Dataset& dataset, const std::string& name, nb::handle members, nb::handle weights) {
-             dataset.hyperedges[name] = std::make_shared<const EdgeSet>(to_edges(members, weights));
-           });
+  type.def("set_hyperedges", [](Dataset& dataset, const std::string& name, nb::handle members,
+                                nb::handle weights) {
+    dataset.task.hyperedges[name] = std::make_shared<const EdgeSet>(to_edges(members, weights));
+  });
   type.def("set_graph", [](Dataset& dataset, const std::string& name, nb::handle weights) {
-    dataset.graphs[name] = std::make_shared<const EdgeSet>(to_edges(weights, nb::none()));
+    dataset.task.graphs[name] = std::make_shared<const EdgeSet>(to_edges(weights, nb::none()));
   });
   type.def(
       "attach",
       [](Dataset& dataset, const std::string& name, nb::handle matrix, nb::handle weights) {
-        dataset.attached[name] = std::make_shared<const EdgeSet>(to_edges(matrix, weights));
+        dataset.task.attached[name] = std::make_shared<const EdgeSet>(to_edges(matrix, weights));
       },
       nb::arg(), nb::arg(), nb::arg().none());
 }
@@ -105,8 +105,8 @@ void bind_setters(nb::class_<Dataset>& type) {
 void bind_getters(nb::class_<Dataset>& type) {
   type.def_ro("name", &Dataset::name)
       .def_ro("ids", &Dataset::ids)
-      .def_ro("label_names", &Dataset::label_names)
-      .def_ro("multiclass", &Dataset::multiclass)
+      .def_prop_ro("label_names", [](const Dataset& dataset) { return dataset.task.label_names; })
+      .def_prop_ro("multiclass", [](const Dataset& dataset) { return dataset.task.multiclass; })
       .def_prop_ro("rows", &Dataset::rows);
   type.def("feature_names", [](const Dataset& dataset, std::size_t view) {
     return dataset.sources.at(view).feature_names;
@@ -118,11 +118,7 @@ void bind_getters(nb::class_<Dataset>& type) {
     }
     return cells;
   });
-  type.def("task", [](const Dataset& dataset) {
-    Task task = visible_task(dataset, {});
-    task.labels = dataset.truth;
-    return task;
-  });
+  type.def("task", [](const Dataset& dataset) { return dataset.task; });
   type.def("split", [](const Dataset& dataset, std::size_t repeat, std::uint64_t seed) {
     const Split split = choose_split(dataset, repeat, seed);
     return std::pair(to_array(split.train), to_array(split.test));

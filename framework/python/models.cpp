@@ -1,7 +1,7 @@
 // Fitting, predicting, saving and loading, by the same steps as `hgl run` and `hgl predict`.
+#include "data/encoder/encoder.hpp"
 #include "data/run/run.hpp"
 #include "data/splits.hpp"
-#include "data/stored_columns.hpp"
 #include "python/call.hpp"
 #include "report/output.hpp"
 #include "support/system/outputs.hpp"
@@ -24,7 +24,7 @@ Fitted fit_dataset(const Call& call, const Spec& spec, const Dataset& dataset, s
   const Split split = choose_split(dataset, 0, context.seed());
   Fitted fitted{run_spec(spec, dataset, split, {!spec.cannot_predict(), folds}, context)};
   const auto labelled = std::ranges::count_if(
-      split.train, [&](Index row) { return !dataset.truth.col(row).is_zero(); });
+      split.train, [&](Index row) { return !dataset.task.labels.col(row).is_zero(); });
   fitted.report = report_json(
       {dataset, static_cast<std::size_t>(labelled), fitted.outcome, context}, watch.seconds());
   return fitted;
@@ -56,7 +56,7 @@ std::vector<std::string> fitted_ids(const Model& model) {
 std::vector<std::string> edge_sets_apart(const Model& model) {
   std::vector<std::string> names = model.edge_sets();
   if (!names.empty()) {
-    const StoredTable table(model.attachment());
+    const Encoder table(model.attachment());
     std::erase_if(names, [&](const std::string& name) { return table.hyperedges.contains(name); });
   }
   return names;

@@ -28,7 +28,7 @@ std::string cluster_table(const std::vector<std::size_t>& sizes,
       const auto best = std::ranges::max_element(classes[number], {},
                                                  [](const auto& entry) { return entry.second; });
       lines.front() = {"cluster", "rows", "commonest class", "rows of it"};
-      lines.back().insert(lines.back().end(), {printable(dataset.label_names[best->first]),
+      lines.back().insert(lines.back().end(), {printable(dataset.task.label_names[best->first]),
                                                std::to_string(best->second)});
     }
   }
@@ -49,9 +49,10 @@ std::string report_clusters(const Clustering& clustering, bool is_proposed, cons
     const Index number = clustering.of_instance[row];
     csv += fmt::format("{},{}\n", csv_cell(dataset.id(row)), number);
     ++sizes[number];
-    if (dataset.multiclass && dataset.truth.n_rows > 0 && dataset.truth.col(row).max() > 0) {
+    if (dataset.task.multiclass && dataset.task.labels.n_rows > 0 &&
+        dataset.task.labels.col(row).max() > 0) {
       found.push_back(number);
-      truth.push_back(static_cast<Index>(dataset.truth.col(row).index_max()));
+      truth.push_back(static_cast<Index>(dataset.task.labels.col(row).index_max()));
       ++classes[number][truth.back()];
     }
   }

@@ -48,7 +48,7 @@ void append_cells(std::span<const Cell> cells, std::string& text) {
 }
 
 std::string header_of(std::string first, const Dataset& dataset) {
-  for (const std::string& name : dataset.label_names) {
+  for (const std::string& name : dataset.task.label_names) {
     first.append(",").append(csv_cell(name));
   }
   return first + "\n";
@@ -96,7 +96,7 @@ TopLabels top_labels(const arma::mat& scores, std::size_t count, const Context& 
 void write_top(const Dataset& dataset, const TopLabels& top, OutputFile& file,
                const Context& context) {
   std::vector<std::string> names;
-  std::ranges::transform(dataset.label_names, std::back_inserter(names), csv_cell);
+  std::ranges::transform(dataset.task.label_names, std::back_inserter(names), csv_cell);
   file.write("id,rank,label,score\n");
   write_items(top.labels.n_cols, top.labels.n_rows, file, context,
               [&](std::size_t row, std::string& text) {

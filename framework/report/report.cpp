@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "data/spelling.hpp"
+#include "data/cells/spelling.hpp"
 #include "report/output.hpp"
 #include "support/text/checks.hpp"
 #include "support/text/text.hpp"
@@ -42,12 +42,12 @@ std::optional<std::size_t> positive_label(const Metrics& metrics, const Dataset&
     return 0;
   }
   // Rows of a class that the model never saw make a third.
-  if (!dataset.multiclass || labels.size() != 2 ||
+  if (!dataset.task.multiclass || labels.size() != 2 ||
       labels[0].positives + labels[1].positives < metrics.rows) {
     return std::nullopt;
   }
-  const std::optional<bool> first = truth_of(dataset.label_names[0]);
-  const std::optional<bool> second = truth_of(dataset.label_names[1]);
+  const std::optional<bool> first = truth_of(dataset.task.label_names[0]);
+  const std::optional<bool> second = truth_of(dataset.task.label_names[1]);
   if (first && second && *first != *second) {
     return *second ? 1 : 0;
   }
@@ -118,15 +118,15 @@ void add_metrics(const Metrics& metrics, const Dataset& dataset, ReportJson& jso
     whole[metric.name] = metric.value;
   }
   if (positive) {
-    whole["positive"] = dataset.label_names[*positive];
+    whole["positive"] = dataset.task.label_names[*positive];
     whole.update(counts_json(metrics.by_label[*positive]));
   }
   whole["macro_auc_labels"] = metrics.auc_labels;
   whole["rows"] = metrics.rows;
   json["metrics"] = whole;
-  for (std::size_t label = 0; label < dataset.label_names.size(); ++label) {
+  for (std::size_t label = 0; label < dataset.task.label_names.size(); ++label) {
     const LabelMetrics& one = metrics.by_label[label];
-    json["by_label"].push_back({{"label", dataset.label_names[label]},
+    json["by_label"].push_back({{"label", dataset.task.label_names[label]},
                                 {"known", one.known},
                                 {"positives", one.positives},
                                 {"precision", one.precision},
@@ -172,11 +172,11 @@ std::string metrics_text(const Metrics& metrics, const Dataset& dataset, bool li
   const std::optional<std::size_t> positive = positive_label(metrics, dataset);
   const std::string table = metrics_table(shown_metrics(metrics, positive));
   if (!positive) {
-    return table + (lists_labels ? "\n" + label_table(metrics, dataset.label_names) : "");
+    return table + (lists_labels ? "\n" + label_table(metrics, dataset.task.label_names) : "");
   }
   const LabelMetrics& label = metrics.by_label[*positive];
   return fmt::format("  {}: found {} of {}, with {} among {}\n{}",
-                     printable(dataset.label_names[*positive]), label.true_positives,
+                     printable(dataset.task.label_names[*positive]), label.true_positives,
                      counted(label.positives, "positive"),
                      counted(label.false_positives, "false positive"),
                      counted(label.known - label.positives, "negative"), table);
@@ -185,15 +185,15 @@ std::string metrics_text(const Metrics& metrics, const Dataset& dataset, bool li
 std::string describe_data(const Report& report) {
   const Dataset& dataset = report.dataset;
   std::vector<std::string> views;
-  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
-    views.push_back(fmt::format("{} ({})", dataset.views[view].name,
+  for (std::size_t view = 0; view < dataset.task.views.size(); ++view) {
+    views.push_back(fmt::format("{} ({})", dataset.task.views[view].name,
                                 counted(report.outcome.view_dimensions[view], "feature")));
   }
-  const std::size_t labels = dataset.label_names.size();
+  const std::size_t labels = dataset.task.label_names.size();
   return fmt::format(
       "Data    {}: {} ({} labelled), {}\nViews   {}\n", printable(dataset.name),
       counted(dataset.rows(), "row"), report.labelled,
-      dataset.multiclass ? counted(labels, "class", "classes") : counted(labels, "label"),
+      dataset.task.multiclass ? counted(labels, "class", "classes") : counted(labels, "label"),
       list_names(views, 6));
 }
 
@@ -204,10 +204,10 @@ std::string report_json(const Report& report, double total_seconds) {
   const Outcome& outcome = report.outcome;
   ReportJson json;
   json["data"] = {{"name", dataset.name},          {"rows", dataset.rows()},
-                  {"labelled", report.labelled},   {"labels", dataset.label_names.size()},
+                  {"labelled", report.labelled},   {"labels", dataset.task.label_names.size()},
                   {"views", ReportJson::object()}, {"unreached", outcome.scores.unreached.size()}};
-  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
-    json["data"]["views"][dataset.views[view].name] = report.outcome.view_dimensions[view];
+  for (std::size_t view = 0; view < dataset.task.views.size(); ++view) {
+    json["data"]["views"][dataset.task.views[view].name] = report.outcome.view_dimensions[view];
   }
   if (outcome.metrics) {
     add_metrics(*outcome.metrics, dataset, json);

@@ -74,14 +74,15 @@ bool insists_on(const Value& description, const std::string& type) {
 /// What the spec needs and the data set lacks, or the empty text.
 std::string lacking_data(const Spec& spec, const Dataset& dataset) {
   const Value method = spec.resolved().at("method");
-  if (dataset.hyperedges.empty() && insists_on(method, "hyperedges")) {
+  if (dataset.task.hyperedges.empty() && insists_on(method, "hyperedges")) {
     return "the method needs hyperedges, and the data set has none";
   }
-  if (dataset.graphs.empty() && insists_on(method, "graph")) {
+  if (dataset.task.graphs.empty() && insists_on(method, "graph")) {
     return "the method needs a graph, and the data set has none";
   }
   const auto is_empty = [](const View& view) { return view.features.dimensions() == 0; };
-  if (std::ranges::all_of(dataset.views, is_empty) && spec.plan().method->traits().needs_features) {
+  if (std::ranges::all_of(dataset.task.views, is_empty) &&
+      spec.plan().method->traits().needs_features) {
     return "the data set has no features, and the method does not use its edges";
   }
   return "";
@@ -91,7 +92,7 @@ std::string lacking_data(const Spec& spec, const Dataset& dataset) {
 std::string cells_csv(const Dataset& dataset, const arma::mat& cells,
                       const std::vector<Index>& rows, std::string (*text_of)(double)) {
   std::string csv = "id";
-  for (const std::string& name : dataset.label_names) {
+  for (const std::string& name : dataset.task.label_names) {
     csv.append(",").append(csv_cell(name));
   }
   for (const Index row : rows) {
@@ -116,14 +117,14 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
                    const Context& context) {
   RunRecord& record = result.record;
   const bool masked = !trial.hidden.empty();
-  const arma::mat& truth = masked ? trial.hidden : trial.dataset.truth;
+  const arma::mat& truth = masked ? trial.hidden : trial.dataset.task.labels;
   std::vector<Index> rows = masked ? trial.split.train : trial.split.test;
   std::erase_if(rows, [&](Index row) { return truth.col(row).is_zero(); });
   if (rows.empty()) {
     throw InputError("no test row has a known label");
   }
   record.train_rows =
-      masked ? known_cells(trial.dataset.truth, trial.split.train) : trial.split.train.size();
+      masked ? known_cells(trial.dataset.task.labels, trial.split.train) : trial.split.train.size();
   record.test_rows = masked ? known_cells(truth, rows) : trial.split.test.size();
   record.train_key = trial.train_key.hex();
   record.test_key = trial.test_key.hex();

@@ -85,8 +85,8 @@ std::vector<std::pair<Index, Index>> pick_cells(
 }
 
 void mask_labels(Trial& trial, double share, const RowDraw& random) {
-  arma::mat& truth = trial.dataset.truth;
-  const bool multiclass = trial.dataset.multiclass;
+  arma::mat& truth = trial.dataset.task.labels;
+  const bool multiclass = trial.dataset.task.multiclass;
   const auto positives = [&](Index row) {
     std::vector<Index> labels;
     for (Index label = 0; label < truth.n_rows; ++label) {
@@ -108,16 +108,16 @@ void mask_labels(Trial& trial, double share, const RowDraw& random) {
 }
 
 void mask_cells(Trial& trial, double share, const RowDraw& random) {
-  if (trial.dataset.multiclass) {
+  if (trial.dataset.task.multiclass) {
     // A row's class is its one cell.
     mask_labels(trial, share, random);
     return;
   }
   const auto each_known_cell = [&](const auto& visit) {
-    for (Index label = 0; label < trial.dataset.truth.n_rows; ++label) {
+    for (Index label = 0; label < trial.dataset.task.labels.n_rows; ++label) {
       const RowDraw of_label = random.about(label);
       for (const Index row : trial.split.train) {
-        if (double& cell = trial.dataset.truth(label, row); cell != 0) {
+        if (double& cell = trial.dataset.task.labels(label, row); cell != 0) {
           visit(cell, of_label.hash(row));
         }
       }
@@ -252,7 +252,7 @@ Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t d
                  std::uint64_t seed, const PickRows& pick) {
   const auto random = [&](std::string_view purpose) {
     return RowDraw{Fingerprint(purpose).add(seed).add(static_cast<std::uint64_t>(draw)),
-                   dataset.groups};
+                   dataset.task.groups};
   };
   Trial trial{dataset, choose_split(dataset, draw, seed)};
   const std::vector<Index> pool = trial.split.train;
@@ -276,7 +276,7 @@ Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t d
     mask_cells(trial, protocol.mask_cells, random("mask cells"));
   }
   if (protocol.scores_masked) {
-    trial.hidden = dataset.truth - trial.dataset.truth;
+    trial.hidden = dataset.task.labels - trial.dataset.task.labels;
     trial.test_key.add_bytes(trial.hidden.memptr(), trial.hidden.n_elem * sizeof(double));
     trial.inapplicable = trial.hidden.is_zero() ? "no label cell is masked, so none is judged" : "";
   }
@@ -289,7 +289,7 @@ Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t d
           rows_outside(rows_outside(first_numbers(dataset.rows()), parts[0]), parts[1]));
     }
     for (const std::vector<Index>& rows : parts) {
-      mask_views(trial.dataset.views, rows, protocol.mask_views, random("mask views"));
+      mask_views(trial.dataset.task.views, rows, protocol.mask_views, random("mask views"));
     }
   }
   if (trial.split.train.size() < pool.size() && !protocol.keeps_left_out && !is_picked) {

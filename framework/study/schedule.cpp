@@ -21,9 +21,9 @@ StudyLayout::Data describe_data(const StudyDataset& source, const Dataset& datas
                          source.given != nullptr ? "" : to_yaml(source.description),
                          dataset.fingerprint().hex(),
                          dataset.rows(),
-                         dataset.truth.n_rows,
+                         dataset.task.labels.n_rows,
                          {}};
-  for (const View& view : dataset.views) {
+  for (const View& view : dataset.task.views) {
     data.views.push_back(view.name);
   }
   data.repeats = study.repeats.value_or(std::max<std::size_t>(1, dataset.split.train_rows.size()));
@@ -35,10 +35,11 @@ StudyLayout::Data describe_data(const StudyDataset& source, const Dataset& datas
 
 std::vector<std::string> default_metrics(const Schedule& schedule) {
   if (std::ranges::all_of(schedule.datasets,
-                          [](const Dataset& one) { return one.label_names.size() == 1; })) {
+                          [](const Dataset& one) { return one.task.label_names.size() == 1; })) {
     return {"macro_auc", "average_precision"};
   }
-  if (std::ranges::all_of(schedule.datasets, &Dataset::multiclass)) {
+  if (std::ranges::all_of(schedule.datasets,
+                          [](const Dataset& dataset) { return dataset.task.multiclass; })) {
     return {"accuracy"};  // With one label a row, F1 is the same.
   }
   // A row has too few masked cells to be judged by itself.
@@ -57,7 +58,7 @@ class Scheduler {
     for (const Dataset& dataset : schedule.datasets) {
       Fingerprint& key = data_keys_.emplace_back(keys.of(dataset));
       if (schedule.layout.keeps_scores) {  // Names change no metric, but the kept files hold them.
-        for (const auto* names : {&dataset.ids, &dataset.label_names}) {
+        for (const auto* names : {&dataset.ids, &dataset.task.label_names}) {
           for (const std::string& name : *names) {
             key.add(name);
           }

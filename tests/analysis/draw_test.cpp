@@ -10,7 +10,7 @@ std::size_t misplaced_dots(const drawing::Drawing& picture, const Dataset& datas
   for (const drawing::Zone& zone : picture.zones) {
     for (std::size_t at = 0; at < zone.rows.size(); ++at) {
       for (const drawing::Label& label : picture.labels) {
-        const bool member = dataset.truth(label.index, zone.rows[at]) > 0;
+        const bool member = dataset.task.labels(label.index, zone.rows[at]) > 0;
         misplaced += drawing::encloses(label.outline, zone.dots[at]) == member ? 0 : 1;
       }
     }
@@ -43,7 +43,7 @@ TEST_CASE("one row with no features can be drawn") {
 TEST_CASE("the table's means leave out missing views and empty cells") {
   Dataset dataset =
       dataset_of({{1, 3, 99, 0, 10}, {5, 5, 5, 0, 5}}, {{1, 1, 1, 1, -1}, {-1, -1, -1, 1, 1}});
-  dataset.views[0].missing = {3};
+  dataset.task.views[0].missing = {3};
   dataset.sources[0].imputed = {{0, 2}};
   const drawing::Drawing picture = drawing::draw(dataset, {}, Context());
   REQUIRE(picture.features.size() == 1);
@@ -55,7 +55,7 @@ TEST_CASE("the table's means leave out missing views and empty cells") {
 TEST_CASE("names stay text, and the picture does not depend on the threads") {
   Dataset dataset = random_dataset(1);
   dataset.name = "<script>";
-  dataset.label_names = {"<b>x</b>", "R&D_50%", "a,\"b\""};
+  dataset.task.label_names = {"<b>x</b>", "R&D_50%", "a,\"b\""};
   const std::string svg = drawing::to_svg(drawing::draw(dataset, {}, Context(0, 1)), dataset);
   CHECK_THAT(
       svg, says("&lt;b&gt;x&lt;/b&gt;") && says("R&amp;D_50%") && !says("<b>") && !says("<script"));

@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "analysis/models.hpp"
-#include "data/hif.hpp"
+#include "data/formats/hif.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl::test {
@@ -38,7 +38,7 @@ TEST_CASE("inspect counts what is missing, repeated, constant or never positive"
                                 {1, 0, 1, -1, 0, -1},
                                 {-1, -1, -1, -1, 0, -1},
                                 {-1, -1, -1, 1, 0, -1}});
-  dataset.views[0].missing = {5};
+  dataset.task.views[0].missing = {5};
   dataset.split = {SplitRule::Type::listed, {{0, 1, 5}}};
   const Inspection inspection = inspection_of(dataset);
   const DataSummary& data = inspection.data;
@@ -82,7 +82,7 @@ TEST_CASE("the spectral gap of a long path") {
   for (Index row = 1; row < rows; ++row) {
     path->add_edge(row - 1, row);
   }
-  dataset.graphs = {{"path", path}};
+  dataset.task.graphs = {{"path", path}};
   const Inspection inspection = inspection_of(
       dataset, "{type: composed, terms: {t: {laplacian: unnormalized, edges: [graph]}}}");
   CHECK(inspection.data.edge_sets.at(0).counts.edges == rows - 1);
@@ -138,7 +138,7 @@ TEST_CASE("exported hypergraphs keep the weights of members") {
   Dataset dataset = dataset_of({{1, 2, 3}}, {{1, -1, 1}});
   EdgeSet teams;
   teams.add_weighted_hyperedge(std::vector<Index>{0, 1, 2}, std::vector{1.0, 0.5, 3.0});
-  dataset.hyperedges["teams"] = std::make_shared<const EdgeSet>(teams);
+  dataset.task.hyperedges["teams"] = std::make_shared<const EdgeSet>(teams);
   const Scratch scratch;
   write_into(scratch, inspection_of(dataset, "{type: composed, terms: {t: {edges: [hyperedges]}}}"),
              dataset, {.dimensions = 0});

@@ -20,12 +20,12 @@ inline GraphModel model_of(const std::string& method, const Dataset& dataset) {
 
 /// One view, `all`, with features x0, x1, … and labels y0, y1, …. Every row trains.
 inline Dataset dataset_of(const arma::mat& features, const arma::mat& truth) {
-  Dataset dataset{"small", {{"all", Features(features)}}, {ViewSource()}, truth};
+  Dataset dataset{"small", {{{"all", Features(features)}}, truth}, {ViewSource()}};
   for (std::size_t at = 0; at < features.n_rows; ++at) {
     dataset.sources[0].feature_names.push_back(std::to_string(at).insert(0, 1, 'x'));
   }
   for (std::size_t at = 0; at < truth.n_rows; ++at) {
-    dataset.label_names.push_back(std::to_string(at).insert(0, 1, 'y'));
+    dataset.task.label_names.push_back(std::to_string(at).insert(0, 1, 'y'));
   }
   return dataset;
 }

@@ -41,8 +41,8 @@ TEST_CASE("repeated hyperedges are drawn once, and a name chooses among the sets
   groups->add_hyperedge(std::array<Index, 3>{0, 1, 2});
   groups->add_hyperedge(std::array<Index, 3>{2, 1, 0}, 2);
   groups->add_hyperedge(std::array<Index, 1>{3});
-  dataset.hyperedges = {{"groups", groups}};
-  dataset.graphs = {{"links", std::make_shared<EdgeSet>(std::vector<Edge>{{3, 2}})}};
+  dataset.task.hyperedges = {{"groups", groups}};
+  dataset.task.graphs = {{"links", std::make_shared<EdgeSet>(std::vector<Edge>{{3, 2}})}};
   CHECK(network_of(dataset).links.size() == 2);
   const drawing::Network chosen = network_of(dataset, {"groups"});
   REQUIRE(chosen.links.size() == 1);
@@ -65,11 +65,11 @@ TEST_CASE("of a large network, a connected part is drawn and the caption says so
 
 TEST_CASE("classes colour a network, whose names stay text at any thread count") {
   Dataset dataset = chained_blocks(2, 6).dataset();
-  dataset.multiclass = true;
-  dataset.label_names = {"<b>odd</b>", "R&D"};
-  dataset.truth.zeros(2, 12);
+  dataset.task.multiclass = true;
+  dataset.task.label_names = {"<b>odd</b>", "R&D"};
+  dataset.task.labels.zeros(2, 12);
   for (Index row = 1; row < 12; ++row) {
-    dataset.truth.col(row) = (row % 2 == 1 ? 1 : -1) * arma::vec{1, -1};
+    dataset.task.labels.col(row) = (row % 2 == 1 ? 1 : -1) * arma::vec{1, -1};
   }
   dataset.titles.assign(12, "");
   dataset.titles[0] = "<script>";

@@ -33,7 +33,7 @@ struct Blocks {
 
   Dataset dataset() const {
     Dataset made = dataset_of(arma::mat(0, of_row.size()), arma::mat(0, of_row.size()));
-    made.hyperedges = {{"groups", edges}};
+    made.task.hyperedges = {{"groups", edges}};
     return made;
   }
 

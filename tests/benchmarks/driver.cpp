@@ -103,10 +103,10 @@ void run_benchmark(const std::vector<std::string>& arguments) {
   }
   const Dataset data = load_dataset(read_yaml(arguments[1]), {}, Context(0, options.threads));
   if (stage == "exact" || stage == "approximate") {
-    time_search({&data.views.front(), 1}, stage == "exact" ? Search::exact : Search::approximate,
-                options);
+    time_search({&data.task.views.front(), 1},
+                stage == "exact" ? Search::exact : Search::approximate, options);
   } else if (stage == "picks") {
-    time_search(data.views, Search::automatic, options);
+    time_search(data.task.views, Search::automatic, options);
   } else if (stage.starts_with("{")) {
     time_solve(stage, data, options);
   } else {

@@ -171,7 +171,7 @@ TEST_CASE("Rows that no label reaches and no view describes get no class") {
 TEST_CASE("Shuffled test labels change no score of blend") {
   Dataset dataset = random_dataset(1, {80, 50});
   const arma::mat before = run("blend", dataset).scores.values;
-  dataset.truth.tail_cols(30) = arma::mat(arma::fliplr(dataset.truth.tail_cols(30)));
+  dataset.task.labels.tail_cols(30) = arma::mat(arma::fliplr(dataset.task.labels.tail_cols(30)));
   CHECK(largest_difference(run("blend", dataset).scores.values, before) == 0);
 }
 

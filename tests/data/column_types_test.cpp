@@ -1,8 +1,7 @@
 // Declared and guessed column types, and the cells that they read.
-#include "data/cells/dates.hpp"
-#include "data/cells/lists.hpp"
+#include "data/cells/cells.hpp"
 #include "data/loading.hpp"
-#include "data/memory_table.hpp"
+#include "data/table/table.hpp"
 
 namespace hgl::test {
 
@@ -13,8 +12,8 @@ TEST_CASE("a list column gives a feature an item, or a hyperedge an item") {
   CHECK_THAT(files.notes(), says("each item is a hyperedge") && says("'types: {dx: category}'"));
   const Dataset data = files.load("data: t.csv, labels: y, types: {dx: list}");
   CHECK(data.sources[0].feature_names == Names{"dx=E11", "dx=I10"});
-  CHECK(shown(data.views[0]) == "1 0; 1 1; 1 1; 0 1; 1 0; 0 0");
-  CHECK(data.views[0].missing.empty());
+  CHECK(shown(data.task.views[0]) == "1 0; 1 1; 1 1; 0 1; 1 0; 0 0");
+  CHECK(data.task.views[0].missing.empty());
   files.table("t.csv", "dx,y\nE11,1\nE11;I10,1\nE11,1\nE11,0\n", "labels: y");
   CHECK_THAT(files.notes(), says("each item is a feature"));
 }
@@ -49,8 +48,8 @@ TEST_CASE("a text column gives word counts in any script") {
   Dataset data = files.load(keys + ", x: {columns: x}}");
   CHECK(data.sources[0].feature_names ==
         Names{"note=can't", "note=cough", "note=dry", "note=eat", "note=übelkeit"});
-  CHECK(shown(data.views[0]) == "0 2 1 0 0; 1 0 0 1 1; 0 0 0 0 1; 0 0 0 0 0");
-  CHECK(data.views[0].missing == Rows{3});
+  CHECK(shown(data.task.views[0]) == "0 2 1 0 0; 1 0 0 1 1; 0 0 0 0 1; 0 0 0 0 0");
+  CHECK(data.task.views[0].missing == Rows{3});
   files.load(keys + "}");
   CHECK_THAT(files.notes(), says("no label is predicted for 1 row"));
 
@@ -68,7 +67,7 @@ TEST_CASE("codes keep their spelling once they are declared categories") {
   const Dataset data = files.load("data: t.csv, labels: y, types: {'*': category}");
   CHECK(data.sources[0].feature_names ==
         Names{"room=07", "room=12", "room=3A", "unit=07", "unit=7"});
-  CHECK(shown(data.truth) == "1; -1; 1; -1");
+  CHECK(shown(data.task.labels) == "1; -1; 1; -1");
   CHECK(files.load("data: t.csv, labels: y, types: {Unit: number, '*': text, 'r*': ignore}")
             .sources[0]
             .feature_names == Names{"unit"});
@@ -78,7 +77,7 @@ TEST_CASE("numbers of a sparse table can be categories and flags") {
   const Dataset data =
       Files().table("t.svm", "1 1:2 2:1\n0 2:-1\n0 1:5\n", "types: {1: category, 2: flag}");
   CHECK(data.sources[0].feature_names == Names{"1=0", "1=2", "1=5", "2"});
-  CHECK(shown(data.views[0]) == "0 1 0 1; 1 0 0 0; 0 0 1 0");
+  CHECK(shown(data.task.views[0]) == "0 1 0 1; 1 0 0 0; 0 0 1 0");
 }
 
 TEST_CASE("composed and decomposed accents are one value, in any letter case") {
@@ -87,7 +86,7 @@ TEST_CASE("composed and decomposed accents are one value, in any letter case") {
       "town,y\nOrl\u00e9ans,caf\u00e9\nOrle\u0301ans,cafe\u0301\nORL\u00c9ANS,tea\nLyon,tea\n",
       "labels: y, types: {town: category}");
   CHECK(data.sources[0].feature_names.size() == 2);
-  CHECK(shown(data.truth) == "1 -1; 1 -1; -1 1; -1 1");
+  CHECK(shown(data.task.labels) == "1 -1; 1 -1; -1 1; -1 1");
 }
 
 TEST_CASE("a no-break space inside a category is a space") {
@@ -100,7 +99,7 @@ TEST_CASE("a laboratory's bound is read as the number, but ranges stay categorie
   Files files;
   Dataset data =
       files.table("t.csv", "crp;y\n<5;1\n7,5;0\n> 200;1\n≤0,5;0\n12;1\n9;1\n", "labels: y");
-  CHECK(shown(data.views[0]) == "5; 7.5; 200; 0.5; 12; 9");
+  CHECK(shown(data.task.views[0]) == "5; 7.5; 200; 0.5; 12; 9");
   CHECK_THAT(files.notes(), says("a bound such as '<5'"));
   data = files.table("t.csv", "age,y\n<50,1\n>=50,0\n<50,1\n<50,0\n", "labels: y");
   CHECK(data.sources[0].feature_names == Names{"age=<50", "age=>=50"});
@@ -111,9 +110,10 @@ TEST_CASE("a column is a flag only with one word for true and one for false") {
   files.write("t.arff",
               "@relation r\n@attribute gap {n,f}\n@attribute test {absent,negative,positive}\n"
               "@attribute y {0,1}\n@data\nn,absent,1\nf,positive,0\nn,absent,1\n");
-  CHECK(shown(files.load("data: t.arff, labels: y").views[0]) == "1 0 1 0 0; 0 1 0 0 1; 1 0 1 0 0");
+  CHECK(shown(files.load("data: t.arff, labels: y").task.views[0]) ==
+        "1 0 1 0 0; 0 1 0 0 1; 1 0 1 0 0");
   CHECK_THAT(files.notes(), says("types: {test: flag}"));
-  CHECK(shown(files.load("data: t.arff, labels: y, types: {test: flag}").views[0]) ==
+  CHECK(shown(files.load("data: t.arff, labels: y, types: {test: flag}").task.views[0]) ==
         "1 0 0; 0 1 1; 1 0 0");
 }
 
@@ -134,11 +134,11 @@ TEST_CASE("dates are read in the usual spellings, and unclear ones are not guess
   CHECK(shown(files
                   .table("t.csv", "day,y\n01/02/2025,1\n31/01/2025,0\n",
                          "labels: y, types: {day: date}")
-                  .views[0]) == "20120; 20119");
+                  .task.views[0]) == "20120; 20119");
   CHECK(shown(files
                   .table("t.csv", "day,y\n02/01/2025,1\n",
                          "labels: y, types: {day: {type: date, order: mdy}}")
-                  .views[0]) == "20120");
+                  .task.views[0]) == "20120");
 }
 
 TEST_CASE("a faulty type or cell is refused with its place and its fix") {
@@ -193,8 +193,9 @@ TEST_CASE("a table in memory is read as the same table in a file") {
 TEST_CASE("labels may be left out where none are needed") {
   Files files;
   files.write("t.csv", "x,y\n1,\n2,\n");
-  CHECK(files.load("data: t.csv", {.labels_optional = true}).truth.n_rows == 0);
-  CHECK(shown(files.load("data: t.csv, labels: y", {.labels_optional = true}).truth) == "0; 0");
+  CHECK(files.load("data: t.csv", {.labels_optional = true}).task.labels.n_rows == 0);
+  CHECK(shown(files.load("data: t.csv, labels: y", {.labels_optional = true}).task.labels) ==
+        "0; 0");
 }
 
 }  // namespace hgl::test

@@ -1,5 +1,5 @@
 // Files of edges as the field writes them, and how their nodes find their rows.
-#include "data/hif.hpp"
+#include "data/formats/hif.hpp"
 #include "data/loading.hpp"
 #include "support/text/yaml.hpp"
 
@@ -26,10 +26,10 @@ class EdgeCase : public Files {
 
   std::string hyperedges(const std::string& name, const std::string& text,
                          const std::string& more = "") {
-    return shown(*with("hyperedges", name, text, more).hyperedges.at("g"));
+    return shown(*with("hyperedges", name, text, more).task.hyperedges.at("g"));
   }
   std::string graph(const std::string& text, const std::string& more = "") {
-    return shown(*with("graphs", "e.txt", text, more).graphs.at("g"));
+    return shown(*with("graphs", "e.txt", text, more).task.graphs.at("g"));
   }
   Dataset with(const std::string& key, const std::string& name, const std::string& text,
                const std::string& more) {
@@ -131,7 +131,7 @@ TEST_CASE("gene sets have a name, a description and members that may be no row")
                     says("s.gmt:1:6: node 'GZ'"));
   CHECK_THROWS_WITH(genes.hyperedges("s.gmt", "\nONE na GA\n"), says("s.gmt:2") && says("no tab"));
   const Dataset weighted = genes.with("hyperedges", "s.gmt", "ONE\t\tGA,1.0\tGB,0.5\t\n", "");
-  CHECK(member_weights_of(*weighted.hyperedges.at("g"), 0) == std::vector{1.0, 0.5});
+  CHECK(member_weights_of(*weighted.task.hyperedges.at("g"), 0) == std::vector{1.0, 0.5});
 }
 
 TEST_CASE("hMETIS counts from 1 and may have weights") {
@@ -156,7 +156,7 @@ TEST_CASE("hyperedges may come as pairs, or as an incidence matrix") {
   CHECK(genes.hyperedges("p.txt", "0 7\n2 8\n1 7\n", "format: pairs") == "{0 1}:1 {2}:1");
   const Dataset data = genes.with("hyperedges", "p.csv", "set,note,gene,share\nx,,GB,2\nx,,GA,.5\n",
                                   "columns: [gene, set, share]");
-  CHECK(member_weights_of(*data.hyperedges.at("g"), 0) == std::vector{0.5, 2.0});
+  CHECK(member_weights_of(*data.task.hyperedges.at("g"), 0) == std::vector{0.5, 2.0});
 
   const std::string start = "%%MatrixMarket matrix coordinate pattern general\n";
   CHECK(genes.hyperedges("h.mtx", start + "6 2 3\n1 1\n3 2\n2 1\n") == "{0 1}:1 {2}:1");
@@ -183,7 +183,7 @@ TEST_CASE("a graph is the same in every shape and container") {
           <data key="w">2</data></edge><edge source="C" target="D"/></graph></graphml>)"},
   }));
   INFO(text);
-  CHECK(shown(*EdgeCase({"A", "B", "C", "D"}).with("graphs", name, text, "").graphs.at("g")) ==
+  CHECK(shown(*EdgeCase({"A", "B", "C", "D"}).with("graphs", name, text, "").task.graphs.at("g")) ==
         "0-1:2 2-3:1");
 }
 
@@ -191,7 +191,7 @@ TEST_CASE("an index or adjacency lists that hold both directions give each edge 
   EdgeCase genes;
   const std::string index =
       npy_bytes("<i4", "(2, 4)", bytes_of(std::vector{0, 1, 2, 5, 1, 0, 5, 2}));
-  CHECK(shown(*genes.with("graphs", "e.npy", index, "").graphs.at("g")) == "0-1:1 2-5:1");
+  CHECK(shown(*genes.with("graphs", "e.npy", index, "").task.graphs.at("g")) == "0-1:1 2-5:1");
   CHECK(genes.graph("0 1 2 5 2 3\n1 0 5 2 3 2\n") == "0-1:1 2-5:1 2-3:1");
   CHECK(genes.graph(R"({"GA": ["GB"], "GB": ["GA"], "GC": []})") == "0-1:1");
   CHECK(genes.graph("GA GB GC GD\nGB GC\nGC\n") == "0-1:1 0-2:1 0-3:1 1-2:1");
@@ -212,7 +212,7 @@ TEST_CASE("hyperedges are the same in every shape and container") {
        npy_bytes("<i4", "(2, 7)", bytes_of(std::vector{0, 1, 2, 3, 4, 5, 5, 0, 0, 0, 1, 1, 1, 1}))},
   }));
   INFO(text);
-  CHECK(EdgeCase().hyperedges(name, text) == two_triples);
+  CHECK(EdgeCase().task.hyperedges(name, text) == two_triples);
 }
 
 TEST_CASE("numbers that may be pairs or hyperedges of two members are asked about") {
@@ -234,9 +234,9 @@ TEST_CASE("a table with no header can say so") {
   const std::string keys = "id: {first: 1}, class: {last: 1}, graphs: {cites: p.cites}";
   CHECK(files.table("p.content", text, keys).rows() == 4);
   const Dataset data = files.table("p.content", text, keys + ", header: false");
-  CHECK(shown(data.views[0]) == "0 1 1; 0 1 0; 1 0 0; 1 0 1");
-  CHECK(shown(data.truth) == "-1 1; -1 1; 1 -1; 1 -1");
-  CHECK(shown(*data.graphs.at("cites")) == "0-1:1 2-3:1");
+  CHECK(shown(data.task.views[0]) == "0 1 1; 0 1 0; 1 0 0; 1 0 1");
+  CHECK(shown(data.task.labels) == "-1 1; -1 1; 1 -1; 1 -1");
+  CHECK(shown(*data.task.graphs.at("cites")) == "0-1:1 2-3:1");
 }
 
 TEST_CASE("the attributes of HIF nodes can be the class, the labels and features") {
@@ -248,17 +248,17 @@ TEST_CASE("the attributes of HIF nodes can be the class, the labels and features
   Dataset data = files.load("data: h.json, class: {attribute: team}");
   CHECK(data.ids == Names{"a", "b", "c", "d"});
   CHECK(data.titles == Names{"", "Bo", "", ""});
-  CHECK(shown(data.truth) == "-1 1; 1 -1; 0 0; 0 0");
-  CHECK(shown(*data.hyperedges.at("all")) == "{2 3}:1");
-  CHECK(data.views.at(0).features.dimensions() == 0);
+  CHECK(shown(data.task.labels) == "-1 1; 1 -1; 0 0; 0 0");
+  CHECK(shown(*data.task.hyperedges.at("all")) == "{2 3}:1");
+  CHECK(data.task.views.at(0).features.dimensions() == 0);
 
   data = files.load("hyperedges: {h: h.json}, labels: tags, views: {v: {attributes: [age, x]}}");
-  CHECK(shown(data.truth) == "1 1; -1 1; 0 0; 0 0");
-  CHECK(shown(data.views[0]) == "30 0.5 1; 40 2 3; 50 4 5; 0 0 0");
+  CHECK(shown(data.task.labels) == "1 1; -1 1; 0 0; 0 0");
+  CHECK(shown(data.task.views[0]) == "30 0.5 1; 40 2 3; 50 4 5; 0 0 0");
 
   const std::string keys = "class: {attribute: team}, hyperedges: {h: h.json}";
   data = files.table("t.csv", "who,x\nd,1\nc,2\nb,1\na,2\n", "id: who, " + keys);
-  CHECK(shown(data.truth) == "0 0; 0 0; 1 -1; -1 1");
+  CHECK(shown(data.task.labels) == "0 0; 0 0; 1 -1; -1 1");
   CHECK_THROWS_WITH(files.load("data: h.json, class: {attribute: teem}"),
                     says("did you mean 'team'"));
   CHECK_THROWS_WITH(files.load("data: t.csv, class: {attribute: team}"), says("HIF file"));
@@ -269,7 +269,7 @@ TEST_CASE("HIF weights its members, and says when a number and a string are one 
   const auto with_weight = [&](const std::string& weight, const std::string& more) {
     files.write("h.json", R"({"incidences": [{"edge": 1, "node": "b", "weight": )" + weight +
                               R"(}, {"edge": 1, "node": "a"}], "nodes": [{"node": "a"}]})");
-    return *files.load("hyperedges: {h: {file: h.json" + more + "}}").hyperedges.at("h");
+    return *files.load("hyperedges: {h: {file: h.json" + more + "}}").task.hyperedges.at("h");
   };
   const EdgeSet weighted = with_weight("2.5", "");
   CHECK(member_weights_of(weighted, 0) == std::vector{1.0, 2.5});
@@ -280,7 +280,7 @@ TEST_CASE("HIF weights its members, and says when a number and a string are one 
   OutputFile file(files / "again.json");
   write_hif({{"a", "b"}, {"e"}, weighted}, file);
   file.commit();
-  CHECK(member_weights_of(read_hif(files / "again.json", Context()).hyperedges, 0) ==
+  CHECK(member_weights_of(read_hif(files / "again.json", Context()).task.hyperedges, 0) ==
         std::vector{1.0, 2.5});
 
   files.write("h.json", R"({"incidences": [{"edge": 1, "node": 1}, {"edge": 1, "node": "1"}]})");
@@ -297,9 +297,9 @@ TEST_CASE("the lists of HIF stay lists, and NA is a name") {
     {"node": "ZA", "attrs": {"tags": ["a;b", "c"], "pos": [4, 71], "codes": [2, 5]}}]})");
   const Dataset data = files.load("data: h.json, labels: tags, views: {v: {attributes: pos}}");
   CHECK(data.ids == Names{"NA", "ZA"});
-  CHECK(data.label_names == Names{"a;b", "c", "Physics, Applied"});
-  CHECK(shown(data.views[0]) == "3 70; 4 71");
-  CHECK(files.load("data: h.json, labels: codes").label_names == Names{"1", "2", "5"});
+  CHECK(data.task.label_names == Names{"a;b", "c", "Physics, Applied"});
+  CHECK(shown(data.task.views[0]) == "3 70; 4 71");
+  CHECK(files.load("data: h.json, labels: codes").task.label_names == Names{"1", "2", "5"});
 }
 
 TEST_CASE("the JSON of xgi-data is read like HIF") {
@@ -308,8 +308,8 @@ TEST_CASE("the JSON of xgi-data is read like HIF") {
     "node-data": {"a": {"side": "l"}, "b": {}, "c": {"side": "r"}, "d": {}},
     "edge-data": {"0": {}, "1": {"weight": 2}}, "edge-dict": {"0": ["a", "b", "c"], "1": ["c", "d"]}})");
   const Dataset data = files.load("data: h.json, class: side");
-  CHECK(shown(*data.hyperedges.at("all")) == "{0 1 2}:1 {2 3}:2");
-  CHECK(shown(data.truth) == "1 -1; 0 0; -1 1; 0 0");
+  CHECK(shown(*data.task.hyperedges.at("all")) == "{0 1 2}:1 {2 3}:2");
+  CHECK(shown(data.task.labels) == "1 -1; 0 0; -1 1; 0 0");
   files.write("h.json", R"({"node-data": {"a": {"age": NaN}}})");
   CHECK_THROWS_WITH(files.load("data: h.json"), says("write null in place of NaN"));
   files.write("h.json", "{\"edge-dict\": {\n\"0\": \"a\"}}");
@@ -320,13 +320,13 @@ TEST_CASE("the first data set file with the keys for files still opens") {
   const Dataset data =
       load_dataset(read_yaml(source_dir() / "tests/compat/formats-v2/data.yaml"), {}, Context());
   CHECK(data.ids == Names{"Ия", "Ян", "Лев"});
-  CHECK(data.label_names == Names{"calm", "bold"});
-  for (const auto& [name, edges] : data.hyperedges) {
+  CHECK(data.task.label_names == Names{"calm", "bold"});
+  for (const auto& [name, edges] : data.task.hyperedges) {
     INFO(name);
     CHECK(shown(*edges) == "{0 1}:1 {1 2}:1");
   }
-  CHECK(data.hyperedges.size() == 4);
-  CHECK(shown(*data.graphs.at("links")) == "0-2:7");
+  CHECK(data.task.hyperedges.size() == 4);
+  CHECK(shown(*data.task.graphs.at("links")) == "0-2:7");
 }
 
 TEST_CASE("hypergraphs that count from 1 load as published", "[public]") {
@@ -337,7 +337,7 @@ TEST_CASE("hypergraphs that count from 1 load as published", "[public]") {
       "class: {file: node-labels-" + name + ".txt}, hyperedges: {h: hyperedges-" + name + ".txt}",
       {public_data() / "benson"});
   CHECK(data.rows() == rows);
-  CHECK(data.hyperedges.at("h")->hyperedge_count() == hyperedges);
+  CHECK(data.task.hyperedges.at("h")->hyperedge_count() == hyperedges);
   CHECK_THAT(files.notes(), says("counted from 1"));
 }
 

@@ -27,7 +27,7 @@ TEST_CASE("the table is found among comments, titles, units, totals and remarks"
   const Dataset data = Files().table("t.tsv", text, "class: y");
   CHECK(data.ids == Names{"K1", "K2", "K3", "K4"});
   CHECK(data.sources[0].feature_names == Names{"age", "crp"});
-  CHECK(shown(data.views[0]) == ward_features);
+  CHECK(shown(data.task.views[0]) == ward_features);
 }
 
 TEST_CASE("a header may start with #, a row may too, and skip takes the lines as they are") {
@@ -54,7 +54,7 @@ TEST_CASE("words for a missing value are gaps among numbers, and missing adds ma
   Files files;
   const auto with = [&](const std::string& mark, const std::string& keys) {
     return shown(files.table("t.csv", "x,z,y\n2,7,a\n" + mark + ",7,b\n4,8,a\n", "class: y" + keys)
-                     .views[0]);
+                     .task.views[0]);
   };
   for (const char* mark : {"[Not Available]", "#N/A", "unknown", "Not_Done", "--", "n.a."}) {
     CHECK(with(mark, "") == "2 7; 3 7; 4 8");
@@ -63,16 +63,16 @@ TEST_CASE("words for a missing value are gaps among numbers, and missing adds ma
   CHECK(with("hemolysed", ", missing: Hemolysed") == "2 7; 3 7; 4 8");
   CHECK(with("7", ", missing: {x: [7]}") == "2 7; 3 7; 4 8");
   CHECK(with("unknown", ", types: {x: category}") == "1 0 0 7; 0 0 1 7; 0 1 0 8");
-  CHECK(shown(files.table("t.csv", "x,y\n1,a\n2,lost\n3,b\n", "class: y, missing: lost").truth) ==
-        "1 -1; 0 0; -1 1");
-  CHECK(shown(files.table("t.csv", "x,y\n1,+\n2,-\n3,1\n", "labels: y").truth) == "1; -1; 1");
+  CHECK(shown(files.table("t.csv", "x,y\n1,a\n2,lost\n3,b\n", "class: y, missing: lost")
+                  .task.labels) == "1 -1; 0 0; -1 1");
+  CHECK(shown(files.table("t.csv", "x,y\n1,+\n2,-\n3,1\n", "labels: y").task.labels) == "1; -1; 1");
 }
 
 TEST_CASE("NA in quotes is a name, unless every cell has them") {
   Files files;
-  CHECK(shown(files.table("t.csv", "x,y\n1,\"NA\"\n2,\"EU\"\n3,NA\n", "class: y").truth) ==
+  CHECK(shown(files.table("t.csv", "x,y\n1,\"NA\"\n2,\"EU\"\n3,NA\n", "class: y").task.labels) ==
         "-1 1; 1 -1; 0 0");
-  CHECK(files.table("t.csv", "x,y\n\"1\",\"NA\"\n\"2\",\"EU\"\n", "class: y").label_names ==
+  CHECK(files.table("t.csv", "x,y\n\"1\",\"NA\"\n\"2\",\"EU\"\n", "class: y").task.label_names ==
         Names{"EU"});
 }
 
@@ -100,20 +100,22 @@ TEST_CASE("tables are joined by the ids themselves, down or across") {
   INFO(text);
   const Dataset data = Joined().with(text);
   CHECK(data.sources[0].feature_names == Names{"g1", "g2"});
-  CHECK(shown(data.views[0]) == "1.5 2; 3.5 4; 5.5 6");
+  CHECK(shown(data.task.views[0]) == "1.5 2; 3.5 4; 5.5 6");
 }
 
 TEST_CASE("ids that a spreadsheet or R has respelled still join, and strange ones stop the run") {
   Joined numbered({"007", "501", "100000"});
-  CHECK(shown(numbered.with("id,x\n1e+05,3.5\n501.0,2.5\n7,1.5\n").views[0]) == "1.5; 2.5; 3.5");
+  CHECK(shown(numbered.with("id,x\n1e+05,3.5\n501.0,2.5\n7,1.5\n").task.views[0]) ==
+        "1.5; 2.5; 3.5");
   Joined named;
   CHECK_THROWS_WITH(named.with("sample_id,x\nQ1,1\nQ2,2\nQ3,3\n"), says("none of its 3 ids"));
   CHECK_THROWS_WITH(named.with("gene,P-1-01,P-1-11,P-2-01\ng,1,2,3\n"),
                     says("both stand for the id 'P-1'"));
-  CHECK(named.with("gene,P-3,P-1\ng1,5.5,1.5\n").views[0].missing == Rows{1});
+  CHECK(named.with("gene,P-3,P-1\ng1,5.5,1.5\n").task.views[0].missing == Rows{1});
   // Features that are numbered as the rows are.
-  CHECK(shown(Joined({"1", "2", "3"}).with("X1,X2,X3\n.5,0,0\n.5,.5,0\n.5,.5,.5\n").views[0]) ==
-        "0.5 0 0; 0.5 0.5 0; 0.5 0.5 0.5");
+  CHECK(
+      shown(Joined({"1", "2", "3"}).with("X1,X2,X3\n.5,0,0\n.5,.5,0\n.5,.5,.5\n").task.views[0]) ==
+      "0.5 0 0; 0.5 0.5 0; 0.5 0.5 0.5");
 }
 
 TEST_CASE("a table that is turned keeps its words and its gaps, and finds its faults") {
@@ -121,8 +123,8 @@ TEST_CASE("a table that is turned keeps its words and its gaps, and finds its fa
   files.write("t.csv", "who,K1,K2,K3\nage,50,unknown,70\ny,a,b,a\n");
   const Dataset data = files.load("data: {file: t.csv, transpose: true}, class: y");
   CHECK(data.ids == Names{"K1", "K2", "K3"});
-  CHECK(data.label_names == Names{"a", "b"});
-  CHECK(data.views[0].missing == Rows{1});
+  CHECK(data.task.label_names == Names{"a", "b"});
+  CHECK(data.task.views[0].missing == Rows{1});
   CHECK_THROWS_WITH(Joined().with("gene,P-1,P-2,P-3\ng1,1,2,3\ng2,4,5,oops\n"), says("v.txt:3:4"));
 }
 
@@ -130,14 +132,15 @@ TEST_CASE("a file of classes may have ids and no header, and a test table no lab
   Files files;
   files.write("t.tsv", ward_header + ward_rows);
   files.write("c.txt", "K4 q\nK1 p\nK3 q\nK2 p\n");
-  CHECK(shown(files.load("data: t.tsv, class: {file: c.txt}").truth) == "1 -1; 1 -1; -1 1; -1 1");
+  CHECK(shown(files.load("data: t.tsv, class: {file: c.txt}").task.labels) ==
+        "1 -1; 1 -1; -1 1; -1 1");
   files.write("l.csv", "who,p,q\nK4,0,1\nK1,1,0\nK3,1,1\nK2,0,0\n");
-  CHECK(shown(files.load("data: t.tsv, id: id, labels: {file: l.csv}").truth) ==
+  CHECK(shown(files.load("data: t.tsv, id: id, labels: {file: l.csv}").task.labels) ==
         "1 -1; -1 -1; 1 1; -1 1");
   files.write("new.csv", "id,crp,age\nK5,5.5,80\n");
   const Dataset data = files.load("train: t.tsv, test: new.csv, class: y");
-  CHECK(shown(data.views[0]) == ward_features + "; 80 5.5");
-  CHECK(data.truth.col(4).is_zero());
+  CHECK(shown(data.task.views[0]) == ward_features + "; 80 5.5");
+  CHECK(data.task.labels.col(4).is_zero());
   files.write("new.csv", "id,age,y\nK5,80,a\n");
   CHECK_THROWS_WITH(files.load("train: t.tsv, test: new.csv, class: y"), says("it lacks crp"));
 }
@@ -148,7 +151,7 @@ TEST_CASE("the unused columns of a wide sparse table cost nothing, and keep the 
   files.write("b.svm", "1 70:1 900000:4\n");
   const Dataset data = files.load("train: a.svm, test: b.svm");
   CHECK(data.sources[0].feature_names == Names{"3", "70", "900000", "4999999"});
-  CHECK(shown(data.views[0]) == "1 0 0 2; 0 5 0 0; 0 1 4 0");
+  CHECK(shown(data.task.views[0]) == "1 0 0 2; 0 5 0 0; 0 1 4 0");
   files.write("m.mtx", "%%MatrixMarket matrix coordinate real general\n2 200000 2\n1 8 2\n2 9 3\n");
   files.write("c.txt", "a\nb\n");
   const std::string keys = "class: {file: c.txt}, views: {v: {file: m.mtx";
@@ -204,9 +207,9 @@ TEST_CASE("a workbook gives the sheet that holds the table, with its dates and m
   const std::string keys = ", class: y, types: {seen: date}";
   write_workbook(files / "w.xlsx", {{"Codes", codes}, {"Visits", visits}});
   const Dataset data = files.load("data: w.xlsx" + keys);
-  CHECK(data.label_names == Names{"a, b", "xz"});
-  CHECK(shown(data.truth) == "1 -1; 1 -1; -1 1");
-  CHECK(shown(data.views[0]) == "1.5 2 1; 3 3 0; 4 4 0");
+  CHECK(data.task.label_names == Names{"a, b", "xz"});
+  CHECK(shown(data.task.labels) == "1 -1; 1 -1; -1 1");
+  CHECK(shown(data.task.views[0]) == "1.5 2 1; 3 3 0; 4 4 0");
 
   write_workbook(files / "w.xlsx", {{"May", visits}, {"June", visits}});
   CHECK_THROWS_WITH(files.load("data: w.xlsx" + keys), says("several sheets (May, June)"));

@@ -39,7 +39,7 @@ TEST_CASE("MEKA's option is -C or -c and a whole number, and is not a filter's")
                    "'\n@attribute a {0,1}\n@attribute b {0,1}\n@attribute x "
                    "numeric\n@data\n1,0,1\n0,1,2\n",
                "")
-        .label_names;
+        .task.label_names;
   };
   CHECK(labels("r: -c 2") == Names{"a", "b"});
   CHECK(labels("r -C 2") == Names{"a", "b"});
@@ -57,8 +57,8 @@ TEST_CASE("ARFF may part its values by spaces, and be packed with bzip2") {
               "@attribute a {0 1}\n@data\n1 Rome 1\n3 'New York',0\n5,New York,1\n");
   REQUIRE(shell("bzip2 t.arff", files.path()).status == 0);
   const Dataset data = files.load("data: t.arff.bz2, labels: a");
-  CHECK(shown(data.views[0]) == "1 0 1; 3 1 0; 5 1 0");
-  CHECK(shown(data.truth) == "1; -1; 1");
+  CHECK(shown(data.task.views[0]) == "1 0 1; 3 1 0; 5 1 0");
+  CHECK(shown(data.task.labels) == "1; -1; 1");
 }
 
 TEST_CASE("a hierarchical attribute gives each label with its ancestors") {
@@ -70,12 +70,13 @@ TEST_CASE("a hierarchical attribute gives each label with its ancestors") {
   const std::string tree = arff("1,1/1,1/2,2,2/1", "1,1/1\n2,1/1@2\n5,2/1\n6,1/2\n7,?\n");
   for (const char* keys : {"labels: class", "labels: {last: 1}", ""}) {
     const Dataset data = files.table("t.arff", tree, keys);
-    CHECK(data.label_names == Names{"1", "1/1", "1/2", "2", "2/1"});
-    CHECK(shown(data.truth) == "1 1 -1 -1 -1; 1 1 -1 1 -1; -1 -1 -1 1 1; 1 -1 1 -1 -1; 0 0 0 0 0");
-    CHECK(shown(data.views[0]) == "1; 2; 5; 6; 7");
+    CHECK(data.task.label_names == Names{"1", "1/1", "1/2", "2", "2/1"});
+    CHECK(shown(data.task.labels) ==
+          "1 1 -1 -1 -1; 1 1 -1 1 -1; -1 -1 -1 1 1; 1 -1 1 -1 -1; 0 0 0 0 0");
+    CHECK(shown(data.task.views[0]) == "1; 2; 5; 6; 7");
   }
   const Dataset graph = files.table("t.arff", arff("root/p,root/q,p/r,q/r", "1,r\n2,q\n"), "");
-  CHECK(shown(graph.truth) == "1 1 1; -1 1 -1");
+  CHECK(shown(graph.task.labels) == "1 1 1; -1 1 -1");
   CHECK_THROWS_WITH(files.table("t.arff", arff("1,2", "1,1\n2,3\n"), ""),
                     says("t.arff:6:2: the hierarchy has no label '3'"));
   std::string many;
@@ -88,10 +89,10 @@ TEST_CASE("a hierarchical attribute gives each label with its ancestors") {
 TEST_CASE("an empty line of LIBSVM is a row if the count or scikit-learn's space says so") {
   Files files;
   const std::string truth = "1 1; -1 -1; -1 1";
-  CHECK(shown(files.table("t.txt", "3 2 2\n0,1 0:1\n\n1 1:1\n\n", "blank: negative").truth) ==
+  CHECK(shown(files.table("t.txt", "3 2 2\n0,1 0:1\n\n1 1:1\n\n", "blank: negative").task.labels) ==
         truth);
   CHECK(files.table("t.txt", "2 2 2\n0 0:1\n\n1 1:1\n", "").rows() == 2);
-  CHECK(shown(files.table("t.svm", "0,1 0:1\n \n1 1:3\n", "blank: negative").truth) == truth);
+  CHECK(shown(files.table("t.svm", "0,1 0:1\n \n1 1:3\n", "blank: negative").task.labels) == truth);
   CHECK(files.table("t.svm", "0,1 0:1\n\n1 1:3\n", "").rows() == 2);
   CHECK_THAT(files.notes(), says("skipped, the first at line 2"));
 }
@@ -101,10 +102,10 @@ TEST_CASE("a header one cell shorter than every row leaves the first column to r
   Dataset data = files.table(
       "t.txt", "\"a\" \"p\" \"q\"\n\"1\" 1 TRUE FALSE\n\"2\" 1.5 FALSE TRUE\n\"3\" 5 NA NA\n",
       "labels: [p, q]");
-  CHECK(shown(data.views[0]) == "1; 1.5; 5");
-  CHECK(shown(data.truth) == "1 -1; -1 1; 0 0");
+  CHECK(shown(data.task.views[0]) == "1; 1.5; 5");
+  CHECK(shown(data.task.labels) == "1 -1; -1 1; 0 0");
   data = files.table("t.txt", "a\tkind\nann\t1\tu\nbob\t2\tv\ncy\t2\tu\n", "class: kind");
-  CHECK(shown(data.views[0]) == "1; 2; 2");
+  CHECK(shown(data.task.views[0]) == "1; 2; 2");
 }
 
 TEST_CASE("header and encoding hold for all tables, or for one file") {
@@ -113,7 +114,7 @@ TEST_CASE("header and encoding hold for all tables, or for one file") {
   const std::string views = "views: {v: {file: v.csv, header: true}}";
   const Dataset data = files.table("t.csv", "\xE4\xE0,p\n\xED\xE5\xF2,q\n",
                                    "header: false, encoding: cp1251, class: 0, " + views);
-  CHECK(data.label_names == Names{"да", "нет"});
+  CHECK(data.task.label_names == Names{"да", "нет"});
   CHECK(data.sources[0].feature_names == Names{"доза"});
   CHECK(files.table("t.csv", "2023,2024\n5,1\n6,0\n", "header: true, labels: 2024").rows() == 2);
   CHECK_THROWS_WITH(files.load("data: t.csv, encoding: cp12"), says("there is no encoding 'cp12'"));
@@ -134,8 +135,8 @@ TEST_CASE("a comment may follow an ARFF value with no space between") {
                                      "@relation r\n@attribute c {5%,b}\n@attribute x numeric%mg\n"
                                      "@data\n5%,1%note, more\nb,2\n",
                                      "class: c");
-  CHECK(data.label_names == Names{"5%", "b"});
-  CHECK(shown(data.views[0]) == "1; 2");
+  CHECK(data.task.label_names == Names{"5%", "b"});
+  CHECK(shown(data.task.views[0]) == "1; 2");
 }
 
 TEST_CASE("a field of a MATLAB struct array needs its element") {
@@ -157,7 +158,7 @@ TEST_CASE("a field of a MATLAB struct array needs its element") {
   const auto view = [&](const std::string& variable) {
     return shown(
         files.load("class: {file: y.txt}, views: {v: {file: s.mat, variable: " + variable + "}}")
-            .views[0]);
+            .task.views[0]);
   };
   CHECK(view("d(2).X") == "2; 7");
   CHECK_THROWS_WITH(view("d.X"), says("try d(1).X to d(2).X"));
@@ -171,8 +172,8 @@ TEST_CASE("labels may be lists of numbers, which another file names") {
   files.write("names.txt", "algebra\ngeometry\nlogic\n");
   const std::string keys = "labels: {file: y.txt, names: names.txt}, hyperedges: {h: h.txt}";
   const Dataset data = files.load(keys);
-  CHECK(data.label_names == Names{"algebra", "geometry", "logic"});
-  CHECK(shown(data.truth) == "-1 1 1; 1 -1 -1; 1 1 1");
+  CHECK(data.task.label_names == Names{"algebra", "geometry", "logic"});
+  CHECK(shown(data.task.labels) == "-1 1 1; 1 -1 -1; 1 1 1");
   files.write("names.txt", "algebra\ngeometry\n");
   CHECK_THROWS_WITH(files.load(keys), says("no name for label '3'"));
 }
@@ -186,8 +187,8 @@ TEST_CASE("a MATLAB file gives graphs and symmetric views, and may end in stray 
       "class: {file: n.mat, variable: y}, graphs: {g: {file: n.mat, variable: "
       "network}}, views: {k: {file: n.mat, variable: ";
   const Dataset data = files.load(keys + "network}}");
-  CHECK(shown(*data.graphs.at("g")) == "0-1:1 1-2:2");
-  CHECK(shown(data.views[0]) == "0 1 0; 1 0 2; 0 2 0");
+  CHECK(shown(*data.task.graphs.at("g")) == "0-1:1 1-2:2");
+  CHECK(shown(data.task.views[0]) == "0 1 0; 1 0 2; 0 2 0");
   CHECK_THROWS_WITH(files.load(keys + "slanted}}"), says("fits both ways"));
   files.write("n.mat", files.read("n.mat") + "twenty-four stray bytes.");
   CHECK(files.load(keys + "network}}").rows() == 3);
@@ -204,8 +205,8 @@ TEST_CASE("a MATLAB 7.3 file from h5py is read, or refused with its cause") {
         {source_dir() / "tests/data/h5py"});
   };
   const Dataset data = load("with_classes.mat");
-  CHECK(shown(data.views[0]) == "0 1 2; 3 4 5; 6 7 8; 9 10 11");
-  CHECK(shown(data.truth) == "1 -1; -1 1; 1 -1; -1 1");
+  CHECK(shown(data.task.views[0]) == "0 1 2; 3 4 5; 6 7 8; 9 10 11");
+  CHECK(shown(data.task.labels) == "1 -1; -1 1; 1 -1; -1 1");
   CHECK_THROWS_WITH(load("without_classes.mat"), says("MATLAB_class") && says("savemat"));
 }
 
@@ -220,8 +221,8 @@ TEST_CASE("training and test rows may be variables of one MATLAB file") {
         "views: {x: {file: s.mat, variable: [train_data, test_data]}}"}) {
     const Dataset data =
         files.load(rows + ", labels: {file: s.mat, variable: [train_target, test_target]}");
-    CHECK(shown(data.views[0]) == "1 2; 3 4; 5 6; 7 8; 9 10");
-    CHECK(shown(data.truth) == "1 -1; -1 1; 1 1; 1 -1; 1 1");
+    CHECK(shown(data.task.views[0]) == "1 2; 3 4; 5 6; 7 8; 9 10");
+    CHECK(shown(data.task.labels) == "1 -1; -1 1; 1 1; 1 -1; 1 1");
     CHECK(data.split.train_rows == std::vector<Rows>{{0, 1, 2}});
     CHECK_THROWS_WITH(
         files.load(rows + ", labels: {file: s.mat, variable: [test_target, train_target]}"),
@@ -238,7 +239,7 @@ TEST_CASE("an .npz file holds a SciPy sparse matrix, or arrays by name") {
                   {"data", npy_list({5, 6, 1})}});
     write_npz(files / "x.npz", parts);
     return shown(
-        files.load("views: {x: {file: x.npz}}, class: {file: y.npz, variable: y}").views[0]);
+        files.load("views: {x: {file: x.npz}}, class: {file: y.npz, variable: y}").task.views[0]);
   };
   const std::string cells = "0 0 5; 7 0 0";
   CHECK(view("csr", {{"indptr", npy_list({0, 1, 3})}, {"indices", npy_list({2, 0, 0})}}) == cells);

@@ -40,13 +40,13 @@ std::string alike_visits(const std::string& header,
 }
 
 std::size_t group_count(const Dataset& data) {
-  return std::set(data.groups.begin(), data.groups.end()).size();
+  return std::set(data.task.groups.begin(), data.task.groups.end()).size();
 }
 
 std::set<Index> groups_among(const Dataset& data, const Rows& rows) {
   std::set<Index> groups;
   for (const Index row : rows) {
-    groups.insert(data.groups.at(row));
+    groups.insert(data.task.groups.at(row));
   }
   return groups;
 }
@@ -65,7 +65,7 @@ TEST_CASE("no random split parts a group") {
     CHECK(split.test.size() >= 20);
     CHECK_FALSE(split.train.empty());
     CHECK(groups_among(data, split.train).size() + groups_among(data, split.test).size() == 30);
-    CHECK(without_groups_of(split.test, split.train, data.groups) == split.test);
+    CHECK(without_groups_of(split.test, split.train, data.task.groups) == split.test);
   }
 }
 
@@ -74,7 +74,7 @@ TEST_CASE("a split needs enough groups, and a given one does not judge rows of k
   files.write("a.csv", "who,x,y\nann,1,1\nAnn,2,0\n,3,1\n");
   files.write("b.csv", "who,x,y\nann,4,1\n,5,0\n");
   const std::string keys = "train: a.csv, test: b.csv, labels: y, group: who";
-  CHECK(files.load(keys).groups == Rows{0, 0, 1, 0, 2});
+  CHECK(files.load(keys).task.groups == Rows{0, 0, 1, 0, 2});
   CHECK_THAT(files.notes(), says("1 of the 2 test rows share a group"));
   CHECK(choose_split(files.load(keys), 0, 0).test == Rows{4});
   CHECK_THROWS_WITH(choose_split(files.load(keys + ", split: {folds: 4}"), 0, 0),
@@ -88,9 +88,9 @@ TEST_CASE("a column that repeats as patients do becomes the group, unless 'group
     const Dataset data = files.table("t.csv", visits_table(name, prefix), "labels: fever");
     CHECK(group_count(data) == 30);
     CHECK_THAT(files.notes(), says(fmt::format("'group: {}'", name)) && says("'group: none'"));
-    CHECK(files.load("data: t.csv, labels: fever, group: none").groups.empty());
+    CHECK(files.load("data: t.csv, labels: fever, group: none").task.groups.empty());
   }
-  CHECK(files.table("t.csv", visits_table("pressure"), "labels: fever").groups.empty());
+  CHECK(files.table("t.csv", visits_table("pressure"), "labels: fever").task.groups.empty());
 }
 
 TEST_CASE("patients are found by how alike their rows are, in a column or inside the ids") {
@@ -104,14 +104,14 @@ TEST_CASE("patients are found by how alike their rows are, in a column or inside
        {alike_visits("q", number), alike_visits("q", scan), alike_visits("q", file)}) {
     const Dataset data = files.table("t.csv", table, "labels: y");
     CHECK(group_count(data) == 40);
-    CHECK(data.groups.at(3) == data.groups.at(43));
+    CHECK(data.task.groups.at(3) == data.task.groups.at(43));
     CHECK(data.sources[0].feature_names == Names{"a", "b", "c"});
   }
   CHECK_THAT(files.notes(), says("'group: {parts: [1, 2]}'"));
   const auto unrelated = [](int patient, int visit) {
     return std::to_string((patient + 9 * visit) % 40);
   };
-  CHECK(files.table("t.csv", alike_visits("q", unrelated), "labels: y").groups.empty());
+  CHECK(files.table("t.csv", alike_visits("q", unrelated), "labels: y").task.groups.empty());
 }
 
 TEST_CASE("a column that counts runs of rows is their group, but the class under a name is not") {
@@ -124,7 +124,7 @@ TEST_CASE("a column that counts runs of rows is their group, but the class under
         fmt::format("{0},{1}.{2},{3}.{2},c{0}\n", row % 12, row % 12 * 7, 100 + row, row % 12 * 5);
   }
   CHECK(group_count(Files().table("t.csv", runs, "labels: y")) == 30);
-  CHECK(Files().table("t.csv", classes, "class: y").groups.empty());
+  CHECK(Files().table("t.csv", classes, "class: y").task.groups.empty());
 }
 
 TEST_CASE("copies of a row are one group, but rows that are equal by chance are not") {
@@ -141,8 +141,8 @@ TEST_CASE("copies of a row are one group, but rows that are equal by chance are 
   Files files;
   CHECK(group_count(files.table("t.csv", "a,b,y\n" + once + once, "labels: y")) == 60);
   CHECK_THAT(files.notes(), says("60 rows copy an earlier row") && says("'group: none'"));
-  CHECK(files.table("t.csv", "a,b,y\n" + once + relabelled, "labels: y").groups.empty());
-  CHECK(files.table("t.csv", "a,b,y\n" + flags, "labels: y").groups.empty());
+  CHECK(files.table("t.csv", "a,b,y\n" + once + relabelled, "labels: y").task.groups.empty());
+  CHECK(files.table("t.csv", "a,b,y\n" + flags, "labels: y").task.groups.empty());
 }
 
 TEST_CASE("later rows are the test rows, and their groups do not train") {
@@ -172,8 +172,8 @@ TEST_CASE("a column gives a hyperedge a value, and a list one an item") {
       "data: t.csv, labels: y, types: {dx: list, family: ignore}, "
       "hyperedges: {kin: {column: family}, codes: {column: dx}}";
   const Dataset data = files.load(keys);
-  CHECK(shown(*data.hyperedges.at("kin")) == "{1}:1 {0 2}:1");
-  CHECK(shown(*data.hyperedges.at("codes")) == "{0 3}:1 {0 1}:1");
+  CHECK(shown(*data.task.hyperedges.at("kin")) == "{1}:1 {0 2}:1");
+  CHECK(shown(*data.task.hyperedges.at("codes")) == "{0 3}:1 {0 1}:1");
   CHECK(data.column_hyperedges.at("kin").values == Names{"3", "20"});
   CHECK(data.sources[0].feature_names == Names{"x"});
   CHECK(files.load(keys + ", views: {v: {columns: ['*', dx]}}").sources[0].feature_names ==

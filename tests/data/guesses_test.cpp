@@ -3,9 +3,9 @@
 
 #include <hgl/sampling.hpp>
 
-#include "data/cells/dates.hpp"
+#include "data/cells/cells.hpp"
 #include "data/loading.hpp"
-#include "data/memory_table.hpp"
+#include "data/table/table.hpp"
 
 namespace hgl::test {
 namespace {
@@ -66,7 +66,7 @@ TEST_CASE("whole measurements stay amounts, sorted or not") {
     Files files;
     const Dataset data = with_column(files, name, cell_of);
     CHECK(data.sources[0].feature_names == Names{"x", name});
-    CHECK(data.groups.empty());
+    CHECK(data.task.groups.empty());
     CHECK(files.notes().empty());
   }
 }
@@ -93,8 +93,8 @@ TEST_CASE("lists and text are used, and text is a view of its own") {
   data = with_column(files, "note", [](int row, auto&) {
     return fmt::format("had a dry cough for {} days", row);
   });
-  REQUIRE(data.views.size() == 2);
-  CHECK(data.views[1].name == "note");
+  REQUIRE(data.task.views.size() == 2);
+  CHECK(data.task.views[1].name == "note");
   CHECK(std::ranges::count(data.sources[1].feature_names, "note=cough") == 1);
   CHECK(data.ids.empty());
 }

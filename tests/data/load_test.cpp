@@ -1,5 +1,5 @@
 // Labels, views, joins and edges, as a data set file describes them.
-#include "data/hif.hpp"
+#include "data/formats/hif.hpp"
 #include "data/loading.hpp"
 #include "data/splits.hpp"
 #include "support/text/yaml.hpp"
@@ -9,10 +9,9 @@ namespace hgl::test {
 TEST_CASE("labels are positive, negative or unknown in any usual spelling") {
   Files files;
   CHECK(shown(files.table("t.csv", "x,a,b\n1,yes,?\n2,F,1\n3,NA,\n4,NaN,0\n", "labels: [b, a]")
-                  .truth) == "1 0; -1 1; 0 0; 0 -1");
-  CHECK(
-      shown(files.table("t.csv", "x,a,b\n1,+1,0\n2,-1,1\n", "labels: [a, b], unknown: 0").truth) ==
-      "1 0; -1 1");
+                  .task.labels) == "1 0; -1 1; 0 0; 0 -1");
+  CHECK(shown(files.table("t.csv", "x,a,b\n1,+1,0\n2,-1,1\n", "labels: [a, b], unknown: 0")
+                  .task.labels) == "1 0; -1 1");
 }
 
 TEST_CASE("a label may end in a full stop or be full-width, but abbreviations stay names") {
@@ -20,10 +19,11 @@ TEST_CASE("a label may end in a full stop or be full-width, but abbreviations st
   const std::string rows = GENERATE("1,Yes.\n2,No.\n", "1,Ｙｅｓ\n2,ｎｏ。\n", "1,１\n2,０\n");
   CAPTURE(rows);
   const Dataset data = files.table("t.csv", "x,a\n" + rows, "labels: a");
-  CHECK(data.label_names == Names{"a"});
-  CHECK(shown(data.truth) == "1; -1");
-  CHECK(files.table("t.csv", "x,a\n1,n.\n2,f.\n", "labels: a").label_names == Names{"f.", "n."});
-  CHECK(files.table("t.csv", "x,a\n1,n.\n2,t.\n3,v.\n", "labels: a").label_names.size() == 3);
+  CHECK(data.task.label_names == Names{"a"});
+  CHECK(shown(data.task.labels) == "1; -1");
+  CHECK(files.table("t.csv", "x,a\n1,n.\n2,f.\n", "labels: a").task.label_names ==
+        Names{"f.", "n."});
+  CHECK(files.table("t.csv", "x,a\n1,n.\n2,t.\n3,v.\n", "labels: a").task.label_names.size() == 3);
 }
 
 TEST_CASE("labels of only marks and blanks need to be told what a blank means") {
@@ -31,9 +31,10 @@ TEST_CASE("labels of only marks and blanks need to be told what a blank means") 
   files.write("t.csv", "f,a,b\n1,1,\n2,,x\n3,?,x\n");
   CHECK_THROWS_WITH(files.load("data: t.csv, labels: [a, b]"),
                     says("t.csv:2:3") && says("negative or unknown") && says("'blank: negative'"));
-  CHECK(shown(files.load("data: t.csv, labels: [a, b], blank: negative").truth) ==
+  CHECK(shown(files.load("data: t.csv, labels: [a, b], blank: negative").task.labels) ==
         "1 -1; -1 1; 0 1");
-  CHECK(shown(files.load("data: t.csv, labels: [a, b], blank: unknown").truth) == "1 0; 0 1; 0 1");
+  CHECK(shown(files.load("data: t.csv, labels: [a, b], blank: unknown").task.labels) ==
+        "1 0; 0 1; 0 1");
 }
 
 TEST_CASE("one column of label names gives a label a name") {
@@ -41,9 +42,9 @@ TEST_CASE("one column of label names gives a label a name") {
   const Dataset data =
       files.table("t.csv", "x,drugs\n1,metformin; insulin\n2,insulin\n3,\n4,\"salt, iodised\"\n",
                   "labels: drugs, blank: unknown");
-  CHECK(data.label_names == Names{"insulin", "metformin", "salt, iodised"});
-  CHECK(shown(data.truth) == "1 1 -1; 1 -1 -1; 0 0 0; -1 -1 1");
-  CHECK_FALSE(data.multiclass);
+  CHECK(data.task.label_names == Names{"insulin", "metformin", "salt, iodised"});
+  CHECK(shown(data.task.labels) == "1 1 -1; 1 -1 -1; 0 0 0; -1 -1 1");
+  CHECK_FALSE(data.task.multiclass);
 }
 
 TEST_CASE("a class comes from a column, a file of lines or one-hot labels") {
@@ -55,8 +56,8 @@ TEST_CASE("a class comes from a column, a file of lines or one-hot labels") {
                                  "class: {file: named.csv}", "labels: [p, q], task: multiclass"}) {
     INFO(keys);
     const Dataset data = files.load("data: t.csv, " + keys);
-    CHECK(data.multiclass);
-    CHECK(shown(data.truth) == "-1 1; 1 -1; 0 0");
+    CHECK(data.task.multiclass);
+    CHECK(shown(data.task.labels) == "-1 1; 1 -1; 0 0");
   }
   CHECK_THROWS_WITH(files.table("t.csv", "x,p,q\n1,1,1\n", "labels: [p, q], task: multiclass"),
                     says("row 0 has 2 labels"));
@@ -67,12 +68,12 @@ TEST_CASE("a gap takes its column's mean, and a row of gaps lacks the view") {
   const Dataset data =
       files.table("t.csv", "a1,a2,b,spare,y\n1,u,5,0,1\n?,v,,0,0\n,,7,0,1\n4,,8,0,0\n",
                   "labels: y, views: {a: {columns: 'a*', transform: l2}, b: {columns: [b, y]}}");
-  CHECK(shown(data.views[0]) == "1 1 0; 2.5 0 1; 0 0 0; 4 0.5 0.5");
-  CHECK(data.views[0].missing == Rows{2});
+  CHECK(shown(data.task.views[0]) == "1 1 0; 2.5 0 1; 0 0 0; 4 0.5 0.5");
+  CHECK(data.task.views[0].missing == Rows{2});
   CHECK(data.sources[0].imputed == std::vector<std::pair<Index, Index>>{{0, 1}, {1, 3}, {2, 3}});
   CHECK(data.sources[0].transforms.at(0).text() == "l2");
-  CHECK(shown(data.views[1]) == "5; 0; 7; 8");
-  CHECK(data.views[1].missing == Rows{1});
+  CHECK(shown(data.task.views[1]) == "5; 0; 7; 8");
+  CHECK(data.task.views[1].missing == Rows{1});
   CHECK_THAT(files.warnings(), says("filled 2 missing cells"));
   CHECK_THAT(files.notes(), says("no view uses 1 column") && says("spare"));
 }
@@ -82,8 +83,8 @@ TEST_CASE("training and test columns are matched by name") {
   files.write("a.csv", "x,site,y\n1,skin,yes\n2,skin,no\n");
   files.write("b.csv", "Y,x,site\n1,3,gut\n,4,skin\n");
   const Dataset data = files.load("train: a.csv, test: b.csv, labels: y");
-  CHECK(shown(data.views[0]) == "1 0 1; 2 0 1; 3 1 0; 4 0 1");
-  CHECK(shown(data.truth) == "1; -1; 1; 0");
+  CHECK(shown(data.task.views[0]) == "1 0 1; 2 0 1; 3 1 0; 4 0 1");
+  CHECK(shown(data.task.labels) == "1; -1; 1; 0");
   CHECK(choose_split(data, 0, 0).test == Rows{2, 3});
   CHECK(files.load("train: a.csv, test: b.csv, labels: y, split: {folds: 2}").split.type ==
         SplitRule::Type::folds);
@@ -101,24 +102,24 @@ TEST_CASE("a view in a file of its own is joined by id, or else by position") {
   files.write("lab.csv", "z,key\n30,13\n99,17\n10,11\n");
   const std::string keys = "data: t.csv, labels: y, views: {own: {}, lab: {file: lab.csv}}";
   Dataset data = files.load(keys + ", id: key");
-  CHECK(shown(data.views[1]) == "10; 0; 30");
-  CHECK(data.views[1].missing == Rows{1});
+  CHECK(shown(data.task.views[1]) == "10; 0; 30");
+  CHECK(data.task.views[1].missing == Rows{1});
   CHECK_THAT(files.warnings(), says("left out 1 row") && says("17"));
 
   data = files.load(
       "id: key, labels: {file: t.csv, columns: y}, "
       "views: {own: {file: t.csv}, lab: {file: lab.csv}}");
   CHECK(data.ids == Names{"11", "12", "13", "17"});
-  CHECK(shown(data.truth) == "1; -1; 1; 0");
-  CHECK(data.views[0].missing == Rows{3});
+  CHECK(shown(data.task.labels) == "1; -1; 1; 0");
+  CHECK(data.task.views[0].missing == Rows{3});
 
   files.write("lab.csv", "z,key\n30,13\n10,13\n");
   CHECK_THROWS_WITH(files.load(keys + ", id: key"), says("lab.csv:3:2: the id '13'"));
   CHECK_THROWS_WITH(files.load(keys), says("it has 2 rows") && says("t.csv has 3"));
   files.write("lab.csv", "key,z\n13,1\n12,2\n11,3\n");
-  CHECK(shown(files.load(keys).views[1]) == "3; 2; 1");
+  CHECK(shown(files.load(keys).task.views[1]) == "3; 2; 1");
   files.write("lab.csv", "z,w\n1,2\n,\n5,6\n");
-  CHECK(files.load(keys).views[1].missing == Rows{1});
+  CHECK(files.load(keys).task.views[1].missing == Rows{1});
 }
 
 TEST_CASE("a faulty description is refused with its place and its fix") {
@@ -163,9 +164,9 @@ TEST_CASE("hyperedges come one a line, with or without features") {
   files.write("groups.txt", "# teams\n0 1 1\n\n2.5: 2,1\n");
   const std::string keys = "class: {file: classes.txt}, hyperedges: {teams: groups.txt}";
   const Dataset data = files.load(keys);
-  CHECK(shown(*data.hyperedges.at("teams")) == "{0 1}:1 {1 2}:2.5");
-  CHECK(data.views.at(0).features.dimensions() == 0);
-  CHECK(data.views.at(0).features.instances() == 4);
+  CHECK(shown(*data.task.hyperedges.at("teams")) == "{0 1}:1 {1 2}:2.5");
+  CHECK(data.task.views.at(0).features.dimensions() == 0);
+  CHECK(data.task.views.at(0).features.instances() == 4);
   CHECK(files.load("hyperedges: {teams: groups.txt}").rows() == 3);
 
   files.write("groups.txt", "0 1\n2 4\n");
@@ -184,7 +185,7 @@ TEST_CASE("a graph is a table of edges or a matrix, over ids or row numbers") {
   files.write("t.csv", "id,x,y\nann,1,1\nbob,2,0\ncy,3,1\n");
   const auto graph = [&](const std::string& text) {
     files.write("g.txt", text);
-    return shown(*files.load("data: t.csv, labels: y, graphs: {g: g.txt}").graphs.at("g"));
+    return shown(*files.load("data: t.csv, labels: y, graphs: {g: g.txt}").task.graphs.at("g"));
   };
   for (const char* text :
        {"0 1 2\n1 2 0.5\n", "a,b,strength\n0,1,2\n1,2,.5\n", "ann\tbob\t2\nbob\tcy\t0.5\n",
@@ -208,12 +209,12 @@ TEST_CASE("HIF nodes are matched with rows, or are the rows") {
     "nodes": [{"node": "bob"}], "edges": [{"edge": "e", "attrs": {"weight": 3}}]})");
   Dataset data = files.load("data: h.json");
   CHECK(data.ids == Names{"bob", "cy", "ann"});
-  CHECK(shown(*data.hyperedges.at("all")) == "{1}:3 {1 2}:1");
+  CHECK(shown(*data.task.hyperedges.at("all")) == "{1}:3 {1 2}:1");
   CHECK_THAT(files.notes(), says("read as undirected"));
 
   const std::string keys = "labels: y, hyperedges: {h: h.json}";
   data = files.table("t.csv", "id,x,y\nann,1,1\nbob,2,0\ncy,3,1\n", keys);
-  CHECK(shown(*data.hyperedges.at("h")) == "{2}:3 {0 2}:1");
+  CHECK(shown(*data.task.hyperedges.at("h")) == "{2}:3 {0 2}:1");
   CHECK_THROWS_WITH(files.table("t.csv", "x,y\n1,1\n", keys), says("give the rows an 'id'"));
 }
 
@@ -258,11 +259,11 @@ TEST_CASE("selected rows keep their ids, gaps and edges, and hidden labels stay 
                   "labels: y, hyperedges: {h: h.txt}, graphs: {g: g.txt}, split: {per_class: 1}");
   const Dataset some = select_rows(data, Rows{1, 3});
   CHECK(some.ids == Names{"1", "3"});
-  CHECK(shown(some.views[0]) == "2 2; 0 0");
-  CHECK(some.views[0].missing == Rows{1});
+  CHECK(shown(some.task.views[0]) == "2 2; 0 0");
+  CHECK(some.task.views[0].missing == Rows{1});
   CHECK(some.sources[0].imputed == std::vector<std::pair<Index, Index>>{{1, 0}});
-  CHECK(shown(*some.hyperedges.at("h")) == "{0 1}:1 {}:1");
-  CHECK(shown(*some.graphs.at("g")) == "0-1:1");
+  CHECK(shown(*some.task.hyperedges.at("h")) == "{0 1}:1 {}:1");
+  CHECK(shown(*some.task.graphs.at("g")) == "0-1:1");
   CHECK(some.split.type == SplitRule::Type::none);
   CHECK(some.fingerprint() != data.fingerprint());
   CHECK(shown(visible_task(data, {{0, 1}, {2}}).labels) == "1; -1; 0; 0");

@@ -1,8 +1,8 @@
 // NumPy, MATLAB and Matrix Market files, and the limits on all files.
 #include <matio.h>
 
+#include "data/formats/hif.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/hif.hpp"
 #include "data/loading.hpp"
 #include "support/system/archive.hpp"
 
@@ -52,12 +52,12 @@ TEST_CASE("MATLAB cells, sparse matrices and labels are read in either orientati
   const std::string classes = "class: {file: m.mat, variable: kind}";
 
   Dataset data = load(labels, "'X{1,2}'");
-  CHECK(shown(data.views[0]) == "0 0 0 8; 0 0 0 0; 7 0 0 0");
-  CHECK(data.views[0].features.is_sparse());
-  CHECK(shown(data.truth) == "1 -1; -1 1; 0 1");
+  CHECK(shown(data.task.views[0]) == "0 0 0 8; 0 0 0 0; 7 0 0 0");
+  CHECK(data.task.views[0].features.is_sparse());
+  CHECK(shown(data.task.labels) == "1 -1; -1 1; 0 1");
   data = load(classes, "'X{1}'");
-  CHECK(shown(data.views[0]) == "1 4; 2 5; 3 6");
-  CHECK(shown(data.truth) == "-1 1; 1 -1; -1 1");
+  CHECK(shown(data.task.views[0]) == "1 4; 2 5; 3 6");
+  CHECK(shown(data.task.labels) == "-1 1; 1 -1; -1 1");
 
   CHECK_THROWS_WITH(load(labels, "'X{1}'"), says("fits both ways") && says("'transpose: true'"));
   CHECK(load(labels, "'X{1}', transpose: true").rows() == 3);
@@ -86,14 +86,14 @@ TEST_CASE("NumPy arrays of any real type and order are views, labels and classes
   };
   for (const std::string& array : arrays) {
     const Dataset data = files.table("x.npy", array, "labels: {file: y.npy}");
-    CHECK(shown(data.views[0]) == "1 2 3; 4 5 -6");
-    CHECK(shown(data.truth) == "1 -1; -1 1");
+    CHECK(shown(data.task.views[0]) == "1 2 3; 4 5 -6");
+    CHECK(shown(data.task.labels) == "1 -1; -1 1");
   }
-  CHECK(files.table("x.npy.gz", gzipped(arrays[0]), "class: {file: c.npy}").label_names ==
+  CHECK(files.table("x.npy.gz", gzipped(arrays[0]), "class: {file: c.npy}").task.label_names ==
         Names{"-3", "100000"});
   files.write("x.npy", npy_bytes("<f8", "(2, 1)", bytes_of<double>({NAN, 2})));
   CHECK(files.load("class: {file: c.npy}, views: {a: {file: x.npy}, b: {file: y.npy}}")
-            .views[0]
+            .task.views[0]
             .missing == Rows{0});
 }
 
@@ -114,8 +114,8 @@ TEST_CASE("Matrix Market reads in each layout, and refuses what does not add up"
   Files files;
   files.write("c.txt", "a\nb\n");
   const auto view = [&](const std::string& text) {
-    return shown(
-        files.table("x.mtx", "%%MatrixMarket matrix " + text, "class: {file: c.txt}").views[0]);
+    return shown(files.table("x.mtx", "%%MatrixMarket matrix " + text, "class: {file: c.txt}")
+                     .task.views[0]);
   };
   CHECK(view("coordinate real general\n% c\n2 3 3\n2 3 1.5\n1 1 2\n2 3 1\n") == "2 0 0; 0 0 2.5");
   CHECK(view("coordinate pattern symmetric\n2 2 1\n2 1\n") == "0 1; 1 0");

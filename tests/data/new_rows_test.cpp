@@ -1,9 +1,9 @@
 // Rows that a model will score: read as the fitted ones were, and compared with them.
 #include <fmt/format.h>
 
+#include "data/encoder/encoder.hpp"
 #include "data/loading.hpp"
 #include "data/splits.hpp"
-#include "data/stored_columns.hpp"
 #include "support/text/yaml.hpp"
 
 namespace hgl::test {
@@ -13,9 +13,9 @@ namespace {
 struct FittedColumns {
   FittedColumns(const std::string& table, const std::string& keys)
       : fitted(files.table("t.csv", table, keys)),
-        stored(remember_table(fitted, choose_split(fitted, 0, 0))) {
-    stored.label_names = fitted.label_names;
-    stored.multiclass = fitted.multiclass;
+        stored(fit_encoder(fitted, choose_split(fitted, 0, 0))) {
+    stored.label_names = fitted.task.label_names;
+    stored.multiclass = fitted.task.multiclass;
   }
 
   Dataset read(const std::string& table, const std::string& keys = "") {
@@ -27,7 +27,7 @@ struct FittedColumns {
 
   Files files;
   Dataset fitted;
-  StoredTable stored;
+  Encoder stored;
 };
 
 /// Ages run from 30 to 69. One of them is the code -999.
@@ -54,14 +54,14 @@ TEST_CASE("a model keeps the codes for a gap, and what a blank label means") {
   FittedColumns model(fitted_ward(), "labels: y, blank: negative");
   const Dataset fresh = model.read("age,dose,sex,y\n50,-999,male,\n");
   CHECK(fresh.sources[0].imputed.size() == 1);
-  CHECK(fresh.views[0].features.to_dense()(1, 0) == model.stored.views[0].means[1]);
-  CHECK(shown(fresh.truth) == "-1");
+  CHECK(fresh.task.views[0].features.to_dense()(1, 0) == model.stored.views[0].means[1]);
+  CHECK(shown(fresh.task.labels) == "-1");
 }
 
 TEST_CASE("a model keeps the decimal mark, whichever rows come together") {
   FittedColumns model("pay;y\n1.250.000;1\n767;0\n", "labels: y");
-  CHECK(shown(model.read("pay;y\n250.125;1\n").views[0]) == "250125");
-  CHECK(shown(model.read("pay;y\n250.125;1\n1.500.000;0\n").views[0]) == "250125; 1500000");
+  CHECK(shown(model.read("pay;y\n250.125;1\n").task.views[0]) == "250125");
+  CHECK(shown(model.read("pay;y\n250.125;1\n1.500.000;0\n").task.views[0]) == "250125; 1500000");
 }
 
 TEST_CASE("a whole column in other units or spellings stops, and single cells are marked") {
@@ -93,7 +93,7 @@ TEST_CASE("new rows bring their edges, and name fitted rows by id") {
   FittedColumns model("id,y\nann,1\nbob,0\ncy,1\n", "labels: y, id: id");
   model.stored.edge_sets = {"g"};
   model.files.write("g.txt", "dee cy\neve dee\n");
-  CHECK(shown(*model.read("id,y\ndee,1\neve,0\n", ", graphs: {g: g.txt}").attached.at("g")) ==
+  CHECK(shown(*model.read("id,y\ndee,1\neve,0\n", ", graphs: {g: g.txt}").task.attached.at("g")) ==
         "0-4:1 1-0:1");
   CHECK_THROWS_WITH(model.read("id,y\ndee,1\n"),
                     says("the edges 'g', and the new rows bring none"));
@@ -111,7 +111,7 @@ TEST_CASE("the categories of a model of format 1 are found in its features' name
       .put("views", State().put("0", view))
       .put("ids", Names{})
       .put("positives", arma::mat(1, 2, arma::fill::ones));
-  const std::vector<TypedColumn> typed = StoredTable(table).views.at(0).source.typed;
+  const std::vector<TypedColumn> typed = Encoder(table).task.views.at(0).source.typed;
   REQUIRE(typed.size() == 3);
   CHECK(typed[0].values == Names{"<=50", ">50"});
   CHECK(typed[1].name == "age>=50");

@@ -1,5 +1,5 @@
 // Every folder of the public data loads, with the sizes that its authors give.
-#include "data/hif.hpp"
+#include "data/formats/hif.hpp"
 #include "data/loading.hpp"
 #include "support/text/yaml.hpp"
 
@@ -8,8 +8,8 @@ namespace {
 
 /// "rows labels features...", with an s after the features of a sparse view.
 std::string sizes_of(const Dataset& data) {
-  std::string text = std::to_string(data.rows()) + " " + std::to_string(data.truth.n_rows);
-  for (const View& view : data.views) {
+  std::string text = std::to_string(data.rows()) + " " + std::to_string(data.task.labels.n_rows);
+  for (const View& view : data.task.views) {
     text +=
         " " + std::to_string(view.features.dimensions()) + (view.features.is_sparse() ? "s" : "");
   }
@@ -60,8 +60,8 @@ TEST_CASE("the public MEKA, LIBSVM and MATLAB files load", "[public]") {
   const Dataset libsvm = load("name: libsvm, train: yeast_train.txt, test: yeast_test.txt");
   const Dataset arff =
       load("name: yeast, train: yeast-train.arff, test: yeast-test.arff, labels: yeast.xml");
-  CHECK(arma::approx_equal(libsvm.truth, arff.truth, "absdiff", 0));
-  CHECK(libsvm.views[0].features.fingerprint() == arff.views[0].features.fingerprint());
+  CHECK(arma::approx_equal(libsvm.task.labels, arff.task.labels, "absdiff", 0));
+  CHECK(libsvm.task.views[0].features.fingerprint() == arff.task.views[0].features.fingerprint());
 
   CHECK(sizes_of(load("name: matlab, class: {file: BBCSport.mat, variable: y}, "
                       "views: {a: {file: BBCSport.mat, variable: 'X{2}'}}")) == "544 5 3203s");

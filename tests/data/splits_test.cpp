@@ -9,9 +9,9 @@ namespace {
 Dataset skewed_labels(std::size_t rows, std::size_t labels, const SplitRule& rule) {
   std::mt19937_64 random(rows);
   Dataset data;
-  data.truth.zeros(labels, rows);
+  data.task.labels.zeros(labels, rows);
   for (std::size_t at = 0; at < labels * (rows - 10); ++at) {
-    data.truth[at] = random() % (at % labels + 2) == 0 ? 1 : -1;
+    data.task.labels[at] = random() % (at % labels + 2) == 0 ? 1 : -1;
   }
   data.split = rule;
   return data;
@@ -19,7 +19,7 @@ Dataset skewed_labels(std::size_t rows, std::size_t labels, const SplitRule& rul
 
 double positives_among(const Dataset& data, std::size_t label, const Rows& rows) {
   return std::count_if(rows.begin(), rows.end(),
-                       [&](Index row) { return data.truth(label, row) > 0; });
+                       [&](Index row) { return data.task.labels(label, row) > 0; });
 }
 
 }  // namespace

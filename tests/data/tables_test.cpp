@@ -29,17 +29,17 @@ TEST_CASE("a sparse ARFF file has the shape of its header") {
   const Dataset data = Files().table(
       "t.arff", arff({"a numeric", "y {0,1}", "b real", "c real"}, "{0 2.5,1 1}\n{0 4}\n{}\n"),
       "labels: y");
-  CHECK(shown(data.views[0]) == "2.5 0 0; 4 0 0; 0 0 0");
-  CHECK(shown(data.truth) == "1; -1; -1");
-  CHECK(data.views[0].missing.empty());
+  CHECK(shown(data.task.views[0]) == "2.5 0 0; 4 0 0; 0 0 0");
+  CHECK(shown(data.task.labels) == "1; -1; -1");
+  CHECK(data.task.views[0].missing.empty());
 }
 
 TEST_CASE("ARFF truth values are read by meaning, and a left-out nominal is its first value") {
   const Names attributes{"a {YES,NO}", "b {1,0}", "c {true,false}", "y {1,0}"};
   for (const char* rows : {"YES,0,true,1\nNO,1,false,0\n", "{1 0}\n{3 0, 2 false, 0 NO}\n"}) {
     const Dataset data = Files().table("t.arff", arff(attributes, rows), "labels: y");
-    CHECK(shown(data.views[0]) == "1 0 1; 0 1 0");
-    CHECK(shown(data.truth) == "1; -1");
+    CHECK(shown(data.task.views[0]) == "1 0 1; 0 1 0");
+    CHECK(shown(data.task.labels) == "1; -1");
   }
 }
 
@@ -50,7 +50,7 @@ TEST_CASE("a nominal gets one column a value, unless it differs in every row") {
                   arff({"who {p,q,r}", "site {gut,skin,lung}", "zone {1,2,3}", "y {0,1}"},
                        "{3 1}\n{0 q,1 lung,2 3}\n{0 r,1 lung}\n"),
                   "labels: y");
-  CHECK(shown(data.views[0]) == "1 0 0 1 0 0; 0 0 1 0 0 1; 0 0 1 1 0 0");
+  CHECK(shown(data.task.views[0]) == "1 0 0 1 0 0; 0 0 1 0 0 1; 0 0 1 1 0 0");
   CHECK(data.sources[0].feature_names[1] == "site=skin");
   CHECK(data.sources[0].typed.at(1).values == Names{"1", "2", "3"});
   CHECK(data.ids == Names{"p", "q", "r"});
@@ -69,7 +69,7 @@ TEST_CASE("ARFF quotes, comments, tabs, strings and dates keep names and values 
                                    "labels: y 1");
   CHECK(data.ids == Names{"r'1 %x", "r 2"});
   CHECK(data.sources[0].feature_names == Names{"ward, wing"});
-  CHECK(shown(data.views[0]) == "1.5; -2");
+  CHECK(shown(data.task.views[0]) == "1.5; -2");
   CHECK_THAT(files.notes(), says("'seen' holds dates, so it is left out"));
 }
 
@@ -99,7 +99,7 @@ TEST_CASE("MEKA's -C names the labels, unless a list is given") {
   const std::string rows = "0,0,1,0\n0,0,0,1\n1,0,?,1\n";
 
   Dataset data = files.table("t.arff", arff(attributes, rows, "'set: -C -2'"), "");
-  CHECK(shown(data.truth) == "1 -1; -1 1; 0 1");
+  CHECK(shown(data.task.labels) == "1 -1; -1 1; 0 1");
   CHECK_THAT(files.notes(), says("the labels are y1, y2"));
   CHECK(files.warnings().empty());
 
@@ -108,7 +108,7 @@ TEST_CASE("MEKA's -C names the labels, unless a list is given") {
 
   files.write("l.xml", R"(<labels><label name="y2"><label name="y1"/></label></labels>)");
   data = files.load("data: t.arff, labels: l.xml");
-  CHECK(data.label_names == Names{"y1", "y2"});
+  CHECK(data.task.label_names == Names{"y1", "y2"});
   CHECK_THAT(files.notes(), says("override the -C 2"));
 
   files.write("l.xml", R"(<labels><label name="y3"/></labels>)");
@@ -152,8 +152,8 @@ TEST_CASE("every CSV dialect reads as the clean file does") {
   for (const std::string& dialect : dialects) {
     INFO(dialect);
     const Dataset data = Files().table("t.csv", dialect, "labels: y");
-    CHECK(shown(data.views[0]) == "1.5 1200; -0.25 3");
-    CHECK(shown(data.truth) == "1; -1");
+    CHECK(shown(data.task.views[0]) == "1.5 1200; -0.25 3");
+    CHECK(shown(data.task.labels) == "1; -1");
     CHECK(data.sources[0].feature_names == Names{"größe", "dose"});
   }
 }
@@ -185,7 +185,7 @@ TEST_CASE("CSV names and ids stay as typed") {
       "t.csv", "key,x,486.10,\"a,\"\"b\"\"\nc\"\n007,1,1,0\n12345678901234567890,2,0,1\n",
       "id: key, labels: {last: 2}");
   CHECK(data.ids == Names{"007", "12345678901234567890"});
-  CHECK(data.label_names == Names{"486.10", "a,\"b\"\nc"});
+  CHECK(data.task.label_names == Names{"486.10", "a,\"b\"\nc"});
 }
 
 TEST_CASE("a CSV file of numbers loses no row to a header") {
@@ -204,7 +204,7 @@ TEST_CASE("words in a CSV file are truth values, categories, dates or ids") {
                                    "dee,no,f,2024-02-01,0\n",
                                    "labels: y");
   CHECK(data.sources[0].feature_names == Names{"smokes", "sex=F", "sex=m"});
-  CHECK(shown(data.views[0]) == "1 0 1; 0 1 0; 0 1 0; 0 1 0");
+  CHECK(shown(data.task.views[0]) == "1 0 1; 0 1 0; 0 1 0; 0 1 0");
   CHECK(data.ids == Names{"ann", "bob", "cy", "dee"});
   CHECK_THAT(files.notes(), says("'seen' holds dates"));
   CHECK_THAT(files.warnings(), says("differ only in letter case"));
@@ -227,34 +227,34 @@ TEST_CASE("a row that adds up the others is left out, and a doubtful point is as
   CHECK(files.table("t.csv", rows + "15,6,\n", "class: y").rows() == 6);
   CHECK_THROWS_WITH(files.table("t.csv", "x;y\n1.200;1\n3;0\n", "labels: y"),
                     says("t.csv:2:1") && says("'decimal: point'"));
-  CHECK(shown(files.load("data: t.csv, labels: y, decimal: comma").views[0]) == "1200; 3");
+  CHECK(shown(files.load("data: t.csv, labels: y, decimal: comma").task.views[0]) == "1200; 3");
 }
 
 TEST_CASE("LIBSVM reads with or without labels, index 0 and a first line of sizes") {
   Files files;
   Dataset data = files.table("t.txt", "2,10 1:0.5 3:2 # remark\n 2:1\n10 qid:4 3:4 1:1\n", "");
-  CHECK(shown(data.views[0]) == "0.5 0 2; 0 1 0; 1 0 4");
-  CHECK(shown(data.truth) == "1 1; 0 0; -1 1");
-  CHECK(data.label_names == Names{"2", "10"});
-  CHECK_FALSE(data.multiclass);
-  CHECK(shown(files.load("data: t.txt, blank: negative").truth) == "1 1; -1 -1; -1 1");
+  CHECK(shown(data.task.views[0]) == "0.5 0 2; 0 1 0; 1 0 4");
+  CHECK(shown(data.task.labels) == "1 1; 0 0; -1 1");
+  CHECK(data.task.label_names == Names{"2", "10"});
+  CHECK_FALSE(data.task.multiclass);
+  CHECK(shown(files.load("data: t.txt, blank: negative").task.labels) == "1 1; -1 -1; -1 1");
 
   data = files.table("t.svm", "+1 0:1\n-1 1:2\n1:3\n1.0\n", "");
-  CHECK(shown(data.views[0]) == "1 0; 0 2; 0 3; 0 0");
-  CHECK(shown(data.truth) == "-1 1; 1 -1; 0 0; -1 1");
-  CHECK(data.multiclass);
+  CHECK(shown(data.task.views[0]) == "1 0; 0 2; 0 3; 0 0");
+  CHECK(shown(data.task.labels) == "-1 1; 1 -1; 0 0; -1 1");
+  CHECK(data.task.multiclass);
 
   data = files.table("t.txt", "2 4 3\n0, 1 0:1\n1 2:5\n", "");
-  CHECK(shown(data.views[0]) == "1 0 0 0; 0 0 5 0");
-  CHECK(shown(data.truth) == "1 1 -1; -1 1 -1");
+  CHECK(shown(data.task.views[0]) == "1 0 0 0; 0 0 5 0");
+  CHECK(shown(data.task.labels) == "1 1 -1; -1 1 -1");
 }
 
 TEST_CASE("a table of only labels has one empty view") {
   Files files;
   for (const Dataset& data :
        {files.table("t.svm", "+1 qid:3\n", ""), files.table("t.csv", "y\na\n", "class: y")}) {
-    CHECK(data.views.at(0).features.dimensions() == 0);
-    CHECK(data.views.at(0).features.instances() == 1);
+    CHECK(data.task.views.at(0).features.dimensions() == 0);
+    CHECK(data.task.views.at(0).features.instances() == 1);
   }
 }
 
@@ -263,8 +263,8 @@ TEST_CASE("LIBSVM indices mean the same in the training and the test file") {
   files.write("a.svm", "1 1:5\n");
   files.write("b.svm", "2 0:7 2:9\n");
   const Dataset data = files.load("train: a.svm, test: b.svm");
-  CHECK(shown(data.views[0]) == "0 5 0; 7 0 9");
-  CHECK(shown(data.truth) == "1 -1; -1 1");
+  CHECK(shown(data.task.views[0]) == "0 5 0; 7 0 9");
+  CHECK(shown(data.task.labels) == "1 -1; -1 1");
 }
 
 TEST_CASE("a faulty LIBSVM file is refused with its line") {
@@ -285,9 +285,9 @@ TEST_CASE("storage follows the share of zeros, whatever the format") {
   const Dataset csv =
       files.table("t.csv", "a,b,c,d,e,f,y\n0,0,0,0,0,1,1\n2,0,0,0,0,0,0\n", "class: y");
   const Dataset libsvm = files.table("t.svm", "1 6:1\n0 1:2\n", "");
-  CHECK(csv.views[0].features.is_sparse());
+  CHECK(csv.task.views[0].features.is_sparse());
   CHECK(csv.fingerprint() == libsvm.fingerprint());
-  CHECK_FALSE(files.table("t.svm", "1 1:1 2:1\n0 1:2\n", "").views[0].features.is_sparse());
+  CHECK_FALSE(files.table("t.svm", "1 1:1 2:1\n0 1:2\n", "").task.views[0].features.is_sparse());
 }
 
 TEST_CASE("UTF-16 and Windows-1252 keep characters past Latin-1") {

@@ -178,7 +178,7 @@ TEST_CASE("the smallest and emptiest problems have right answers") {
   }
   SECTION("with no labelled row, a run says so") {
     Dataset dataset = random_dataset(1);
-    dataset.truth.zeros();
+    dataset.task.labels.zeros();
     CHECK_THROWS_WITH(run("{method: " + type + "}", dataset), says("label"));
   }
 }

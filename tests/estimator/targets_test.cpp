@@ -14,18 +14,18 @@ constexpr Index all_rows = 180;
 /// Three clusters, each a label, with random hyperedges that tell nothing. The first rows train.
 Dataset three_clusters() {
   Dataset dataset = random_dataset(1, {all_rows, known_rows, 3, 1, 4});
-  arma::mat x = dataset.views[0].features.dense();
-  dataset.truth.fill(-1);
+  arma::mat x = dataset.task.views[0].features.dense();
+  dataset.task.labels.fill(-1);
   auto groups = std::make_shared<EdgeSet>();
   for (Index row = 0; row < all_rows; ++row) {
     x(row % 3, row) += 5;
-    dataset.truth(row % 3, row) = 1;
+    dataset.task.labels(row % 3, row) = 1;
     if (row % 9 == 0) {
       groups->add_hyperedge(std::vector{row, (row * 7 + 1) % all_rows, (row * 11 + 5) % all_rows});
     }
   }
-  dataset.views[0].features = Features(x);
-  dataset.hyperedges["groups"] = groups;
+  dataset.task.views[0].features = Features(x);
+  dataset.task.hyperedges["groups"] = groups;
   return dataset;
 }
 
@@ -42,8 +42,9 @@ TEST_CASE("centring keeps the sign of a constant label, and the other labels' sc
   CAPTURE(spec, value);
   Dataset dataset = three_clusters();
   const arma::mat before = run(spec, dataset).scores.values;
-  dataset.truth = arma::join_cols(dataset.truth, arma::rowvec(all_rows, arma::fill::value(value)));
-  dataset.label_names.emplace_back("constant");
+  dataset.task.labels =
+      arma::join_cols(dataset.task.labels, arma::rowvec(all_rows, arma::fill::value(value)));
+  dataset.task.label_names.emplace_back("constant");
   const Outcome outcome = run(spec, dataset);
   CHECK(largest_difference(outcome.scores.values.head_rows(3), before) < 1e-4);
   for (Index row = known_rows; row < all_rows; ++row) {
@@ -54,20 +55,20 @@ TEST_CASE("centring keeps the sign of a constant label, and the other labels' sc
 
 TEST_CASE("hypergraph gives a row any number of labels, but exactly one class") {
   Dataset dataset = three_clusters();
-  dataset.multiclass = true;
+  dataset.task.multiclass = true;
   CHECK(run("hypergraph", dataset).spec.at("decision").at("type").text() == "top");
-  dataset.multiclass = false;
-  dataset.truth.shed_rows(1, 2);
-  dataset.label_names.resize(1);
+  dataset.task.multiclass = false;
+  dataset.task.labels.shed_rows(1, 2);
+  dataset.task.label_names.resize(1);
   CHECK(run("hypergraph", dataset).metrics->values.at("micro_f1") > 0.95);
 }
 
 TEST_CASE("an outlier in a test row spoils no other row, and is named") {
   Dataset dataset = three_clusters();
-  CHECK(find_outliers(dataset.views[0].features).empty());
-  arma::mat x = dataset.views[0].features.dense();
+  CHECK(find_outliers(dataset.task.views[0].features).empty());
+  arma::mat x = dataset.task.views[0].features.dense();
   x.col(150).head(3).fill(GENERATE(999999, -999, 1e200));
-  dataset.views[0].features = Features(x);
+  dataset.task.views[0].features = Features(x);
   const Context context;
   CHECK(run("hypergraph", dataset, context).metrics->values.at("f1") > 0.93);
   CHECK(was_warned(context, "row '150' holds"));

@@ -2,11 +2,9 @@
 #include <algorithm>
 #include <fstream>
 
-#include "data/cells/dates.hpp"
-#include "data/cells/lists.hpp"
-#include "data/cells/words.hpp"
+#include "data/cells/cells.hpp"
+#include "data/encoder/encoder.hpp"
 #include "data/splits.hpp"
-#include "data/stored_columns.hpp"
 #include "support/text/yaml.hpp"
 #include "target.hpp"
 
@@ -49,17 +47,17 @@ void fuzz_typed_table(const std::string& input) {
   description.set("data", file.string());
   const Context context(0, 1);
   const Dataset fitted = load_dataset(description, {}, context);
-  StoredTable stored(remember_table(fitted));
-  stored.label_names = fitted.label_names;
+  Encoder stored(fit_encoder(fitted));
+  stored.label_names = fitted.task.label_names;
   const Dataset again = load_new_rows(stored, description, {}, context);
-  arma::mat first = fitted.views.at(0).features.to_dense();
-  arma::mat second = again.views.at(0).features.to_dense();
+  arma::mat first = fitted.task.views.at(0).features.to_dense();
+  arma::mat second = again.task.views.at(0).features.to_dense();
   for (const auto& [dimension, row] : fitted.sources[0].imputed) {
     first(dimension, row) = second(dimension, row) = 0;
   }
   must_hold(std::ranges::equal(first, second));
   const Split split = choose_split(fitted, 0, 0);
-  must_hold(without_groups_of(split.test, split.train, fitted.groups) == split.test);
+  must_hold(without_groups_of(split.test, split.train, fitted.task.groups) == split.test);
 }
 
 }  // namespace

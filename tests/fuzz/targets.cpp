@@ -9,9 +9,9 @@
 #include <sstream>
 
 #include "data/formats/edge_files.hpp"
+#include "data/formats/hif.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/hif.hpp"
 #include "data/load.hpp"
 #include "estimator/model_file.hpp"
 #include "support/system/archive.hpp"
@@ -55,8 +55,9 @@ void load_as(const std::string& input, const std::string& extension, Value descr
     add_table("data", input);
   }
   const Dataset data = load_dataset(description, {}, Context(0, 1));
-  const Features& features = data.views.at(0).features;
-  must_hold(features.instances() == data.rows() && data.label_names.size() == data.truth.n_rows &&
+  const Features& features = data.task.views.at(0).features;
+  must_hold(features.instances() == data.rows() &&
+            data.task.label_names.size() == data.task.labels.n_rows &&
             features.dimensions() == data.sources.at(0).feature_names.size());
   for (std::size_t row = 0; row < data.rows(); ++row) {
     features.for_each(row, [](std::size_t, double value) { must_hold(std::isfinite(value)); });
@@ -88,7 +89,7 @@ void load_edges(const std::string& input, const std::string& key, const std::str
     description.set("labels", "y");
   }
   const Dataset data = load_dataset(description, {}, Context(0, 1));
-  const EdgeSet& edges = *(key == "graphs" ? data.graphs : data.hyperedges).at("e");
+  const EdgeSet& edges = *(key == "graphs" ? data.task.graphs : data.task.hyperedges).at("e");
   for (const Edge& edge : edges.edges()) {
     must_hold(edge.a < data.rows() && edge.b < data.rows() && edge.weight >= 0);
   }

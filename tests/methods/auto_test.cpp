@@ -27,9 +27,9 @@ TEST_CASE("auto learns whatever the units of the features") {
   Dataset dataset = random_dataset(1, {.instances = 160, .labelled = 100});
   const double plain = f1_of("auto", dataset);
   CHECK(plain > f1_of("{hgl: 1, method: l2f}", dataset));
-  arma::mat features = dataset.views[0].features.to_dense();
+  arma::mat features = dataset.task.views[0].features.to_dense();
   features.row(0) = 1e6 * features.row(0) + 1e7;
-  dataset.views[0].features = Features(features);
+  dataset.task.views[0].features = Features(features);
   CHECK_THAT(f1_of("auto", dataset), WithinAbs(plain, 0.03));
 }
 
@@ -59,7 +59,8 @@ TEST_CASE("A saved auto scores new rows as it did before it was saved, and well"
       Model::load(model.bytes(), registry()).predict(all.select(test), Context());
   CHECK(largest_difference(loaded.scores.values,
                            model.predict(all.select(test), Context()).scores.values) == 0);
-  CHECK(arma::accu((loaded.predictions == 1) == (dataset.truth.tail_cols(40) > 0)) >= 0.8 * 120);
+  CHECK(arma::accu((loaded.predictions == 1) == (dataset.task.labels.tail_cols(40) > 0)) >=
+        0.8 * 120);
 }
 
 TEST_CASE("A tuned key leaves the spec's own value only for a gain past the margin") {

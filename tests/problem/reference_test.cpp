@@ -30,7 +30,7 @@ TEST_CASE("every reference case matches, with cg and with bcd", "[public]") {
     const std::string& data = figures.at("data").text();
     const Dataset dataset = public_dataset((Path(data) / (data + ".yaml")).string());
     const arma::mat expected =
-        read_reference_scores(folder / (name + ".csv"), dataset.truth.n_rows);
+        read_reference_scores(folder / (name + ".csv"), dataset.task.labels.n_rows);
     for (const char* solver : {"cg", "bcd"}) {
       const Spec spec =
           Spec::load((folder / (name + ".yaml")).string(), registry())

@@ -52,7 +52,7 @@ const std::string tuned_spec =
 TEST_CASE("shuffling the test labels changes no score and no tuned value") {
   Dataset dataset = random_dataset(GENERATE(1, 2, 3), {60, 30});
   const Outcome before = run(tuned_spec, dataset);
-  dataset.truth.tail_cols(30) = arma::mat(arma::fliplr(dataset.truth.tail_cols(30)));
+  dataset.task.labels.tail_cols(30) = arma::mat(arma::fliplr(dataset.task.labels.tail_cols(30)));
   const Outcome after = run(tuned_spec, dataset);
   CHECK(largest_difference(before.scores.values, after.scores.values) == 0);
   CHECK(before.tuned.str() == after.tuned.str());
@@ -121,9 +121,9 @@ TEST_CASE("cross-validation keeps all rows, hides one fold at a time and scores 
 
 TEST_CASE("a run that leaves most rows with no label warns and names the remedy") {
   Dataset dataset = random_dataset(1, {60, 30, 6});
-  dataset.truth.fill(-1);
+  dataset.task.labels.fill(-1);
   for (std::size_t row = 0; row < 60; ++row) {
-    dataset.truth(row % 6, row) = 1;
+    dataset.task.labels(row % 6, row) = 1;
   }
   const Context plain;
   CHECK(run("{method: l2f}", dataset, plain).metrics->values.at("no_label") > 0.5);
@@ -143,9 +143,9 @@ Outcome predict_from_bytes(const Outcome& fitted, const Dataset& fresh) {
   const Model model = Model::load(fitted.model->bytes(), registry());
   LoadOptions options;
   Value views = Value::map();
-  for (std::size_t view = 0; view < fresh.views.size(); ++view) {
-    const std::string& name = fresh.views[view].name;
-    Table table = numbered_table(fresh.views[view].features, name);
+  for (std::size_t view = 0; view < fresh.task.views.size(); ++view) {
+    const std::string& name = fresh.task.views[view].name;
+    Table table = numbered_table(fresh.task.views[view].features, name);
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
       table.columns[column].name = fresh.sources[view].feature_names[column];
     }
@@ -157,7 +157,7 @@ Outcome predict_from_bytes(const Outcome& fitted, const Dataset& fresh) {
 }
 
 Dataset one_feature(const arma::mat& features, const arma::mat& truth) {
-  return {"line", {{"all", Features(features)}}, {{{"x"}}}, truth, {"label"}};
+  return {"line", {{{"all", Features(features)}}, truth, {"label"}}, {{{"x"}}}};
 }
 
 TEST_CASE("a new row minimises the objective with the stored rows held fixed") {
@@ -188,7 +188,7 @@ TEST_CASE("a saved model scores new rows much as the joint run does, also with a
   CHECK(arma::norm_dot(arma::vectorise(scores),
                        arma::vectorise(joint.scores.values.tail_cols(100))) > 0.9);
 
-  fresh.views.pop_back();
+  fresh.task.views.pop_back();
   fresh.sources.pop_back();
   const double agreement = arma::norm_dot(
       arma::vectorise(predict_from_bytes(fitted, fresh).scores.values), arma::vectorise(scores));

@@ -35,15 +35,15 @@ Dataset random_dataset(std::uint64_t seed, const Shape& shape) {
   for (std::size_t view = 0; view < shape.views; ++view) {
     const arma::mat features = gaussian(shape.dimensions, shape.instances);
     signal += gaussian(shape.labels, shape.dimensions) * features;
-    dataset.views.push_back({fmt::format("view{}", view), Features(features)});
+    dataset.task.views.push_back({fmt::format("view{}", view), Features(features)});
     ViewSource source;
     for (std::size_t dimension = 0; dimension < shape.dimensions; ++dimension) {
       source.feature_names.push_back(fmt::format("x{}_{}", view, dimension));
     }
     dataset.sources.push_back(source);
   }
-  dataset.truth = signal.transform([](double value) { return value > 0.5 ? 1.0 : -1.0; });
-  dataset.label_names = task_of({}, dataset.truth).label_names;
+  dataset.task.labels = signal.transform([](double value) { return value > 0.5 ? 1.0 : -1.0; });
+  dataset.task.label_names = task_of({}, dataset.task.labels).label_names;
   std::vector<Index> train(shape.labelled);
   std::iota(train.begin(), train.end(), 0);
   dataset.split = {SplitRule::Type::listed, {train}};

@@ -1,9 +1,8 @@
-#include "data/cells/amounts.hpp"
-
+// Numbers that are no amounts: ids, counters, dates in digits, and codes for a missing value.
 #include <algorithm>
 #include <cmath>
 
-#include "data/cells/dates.hpp"
+#include "data/cells/cells.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

@@ -1,10 +1,10 @@
-#include "data/cells/dates.hpp"
-
+// Dates as people write them.
 #include <algorithm>
 #include <array>
 #include <chrono>
 
-#include "data/spelling.hpp"
+#include "data/cells/cells.hpp"
+#include "data/cells/spelling.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

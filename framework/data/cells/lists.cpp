@@ -1,10 +1,10 @@
-#include "data/cells/lists.hpp"
-
+// Cells that hold several items: `a;b`, or a list as Python, JSON, R or SQL prints it.
 #include <unicode/unistr.h>
 
 #include <algorithm>
 #include <map>
 
+#include "data/cells/cells.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

@@ -1,10 +1,10 @@
-#include "data/cells/words.hpp"
-
+// Text in any script: its words, and its spelling whatever the letter case.
 #include <unicode/brkiter.h>
 
 #include <algorithm>
 #include <memory>
 
+#include "data/cells/cells.hpp"
 #include "support/text/encoding.hpp"
 #include "support/text/text.hpp"
 

@@ -3,10 +3,10 @@
 
 #include <bit>
 
+#include "data/cells/spelling.hpp"
 #include "data/formats/arff_hierarchy.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/spelling.hpp"
 #include "support/system/memory.hpp"
 #include "support/text/text.hpp"
 

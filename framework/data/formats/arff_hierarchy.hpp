@@ -1,7 +1,7 @@
 // The `hierarchical` attribute that Clus adds to ARFF.
 #pragma once
 
-#include "data/table.hpp"
+#include "data/table/table.hpp"
 
 namespace hgl {
 

@@ -5,8 +5,8 @@
 #include <set>
 #include <span>
 
-#include "data/columns.hpp"
 #include "data/formats/csv_dialect.hpp"
+#include "data/table/columns.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

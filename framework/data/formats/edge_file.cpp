@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "data/formats/edge_files.hpp"
-#include "data/limits.hpp"
+#include "data/table/limits.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

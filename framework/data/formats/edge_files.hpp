@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "data/formats/readers.hpp"
-#include "data/ids.hpp"
+#include "data/table/ids.hpp"
 
 namespace hgl {
 

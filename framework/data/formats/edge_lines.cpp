@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "data/cells/spelling.hpp"
 #include "data/formats/csv_dialect.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/spelling.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

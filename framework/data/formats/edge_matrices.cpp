@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <hgl/sampling.hpp>
 
-#include "data/columns.hpp"
 #include "data/formats/edge_files.hpp"
+#include "data/table/columns.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

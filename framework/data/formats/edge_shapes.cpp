@@ -6,10 +6,10 @@
 #include <set>
 #include <span>
 
-#include "data/columns.hpp"
 #include "data/formats/csv_dialect.hpp"
 #include "data/formats/edge_files.hpp"
 #include "data/formats/text_file.hpp"
+#include "data/table/columns.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

@@ -7,7 +7,7 @@
 
 #include "data/formats/csv_dialect.hpp"
 #include "data/formats/edge_files.hpp"
-#include "data/limits.hpp"
+#include "data/table/limits.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

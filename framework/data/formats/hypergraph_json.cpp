@@ -5,8 +5,8 @@
 #include <set>
 
 #include "data/formats/edge_files.hpp"
+#include "data/formats/hif.hpp"
 #include "data/formats/json_events.hpp"
-#include "data/hif.hpp"
 #include "support/text/read_text.hpp"
 #include "support/text/text.hpp"
 

@@ -6,8 +6,8 @@
 #include <istream>
 #include <nlohmann/json.hpp>
 
-#include "data/limits.hpp"
-#include "data/spelling.hpp"
+#include "data/cells/spelling.hpp"
+#include "data/table/limits.hpp"
 #include "support/text/encoding.hpp"
 #include "support/text/text.hpp"
 

@@ -2,9 +2,9 @@
 // named by their index, which therefore means the same in every file, from 0 or from 1.
 #include <fmt/format.h>
 
+#include "data/cells/spelling.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/spelling.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

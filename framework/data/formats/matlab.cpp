@@ -10,10 +10,10 @@
 #include <numeric>
 #include <span>
 
+#include "data/cells/spelling.hpp"
 #include "data/formats/numbers.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/spelling.hpp"
 #include "support/system/memory.hpp"
 #include "support/text/text.hpp"
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "data/cells/spelling.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/spelling.hpp"
 #include "support/system/memory.hpp"
 #include "support/text/text.hpp"
 

@@ -5,7 +5,7 @@
 #include <pugixml.hpp>
 
 #include "data/formats/readers.hpp"
-#include "data/limits.hpp"
+#include "data/table/limits.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

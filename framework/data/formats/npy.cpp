@@ -4,10 +4,10 @@
 #include <bit>
 #include <istream>
 
+#include "data/cells/spelling.hpp"
 #include "data/formats/numbers.hpp"
 #include "data/formats/readers.hpp"
 #include "data/formats/text_file.hpp"
-#include "data/spelling.hpp"
 #include "support/system/memory.hpp"
 #include "support/system/pages.hpp"
 #include "support/text/text.hpp"

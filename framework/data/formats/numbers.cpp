@@ -7,7 +7,7 @@
 #include <bit>
 #include <cstring>
 
-#include "data/table.hpp"
+#include "data/table/table.hpp"
 
 namespace hgl {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "data/table.hpp"
+#include "data/table/table.hpp"
 #include "support/system/files.hpp"
 
 namespace hgl {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "data/limits.hpp"
+#include "data/table/limits.hpp"
 #include "support/text/read_text.hpp"
 
 namespace hgl {

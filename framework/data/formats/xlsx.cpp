@@ -7,7 +7,7 @@
 #include <pugixml.hpp>
 
 #include "data/formats/readers.hpp"
-#include "data/limits.hpp"
+#include "data/table/limits.hpp"
 #include "support/system/archive.hpp"
 #include "support/system/memory.hpp"
 #include "support/text/encoding.hpp"

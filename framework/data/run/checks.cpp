@@ -20,12 +20,12 @@ constexpr std::size_t most_labels_tried = 30;
 /// With neither features nor edges, only a row's known labels can tell of its others.
 void check_something_to_learn_from(const Dataset& dataset) {
   const auto has_features = [](const View& view) { return view.features.dimensions() > 0; };
-  if (!dataset.hyperedges.empty() || !dataset.graphs.empty() ||
-      std::ranges::any_of(dataset.views, has_features)) {
+  if (!dataset.task.hyperedges.empty() || !dataset.task.graphs.empty() ||
+      std::ranges::any_of(dataset.task.views, has_features)) {
     return;
   }
-  for (Index row = 0; row < dataset.rows() && !dataset.truth.is_empty(); ++row) {
-    if (arma::any(dataset.truth.col(row)) && !arma::all(dataset.truth.col(row))) {
+  for (Index row = 0; row < dataset.rows() && !dataset.task.labels.is_empty(); ++row) {
+    if (arma::any(dataset.task.labels.col(row)) && !arma::all(dataset.task.labels.col(row))) {
       return;
     }
   }
@@ -45,16 +45,17 @@ void check_something_to_learn_from(const Dataset& dataset) {
 void warn_of_outliers(const Dataset& dataset, const Context& context) {
   std::optional<std::string> first;
   std::set<Index> rows;
-  for (std::size_t view = 0; view < dataset.views.size(); ++view) {
+  for (std::size_t view = 0; view < dataset.task.views.size(); ++view) {
     const std::vector<std::string>& names = dataset.sources[view].feature_names;
-    for (const Outlier& outlier : find_outliers(dataset.views[view].features)) {
+    for (const Outlier& outlier : find_outliers(dataset.task.views[view].features)) {
       rows.insert(outlier.instance);
       if (!first) {
-        first = fmt::format("row {} holds {} in {}, whose other values run from {:.4g} to {:.4g}",
-                            in_quotes(dataset.id(outlier.instance)), outlier.value,
-                            in_quotes(outlier.dimension < names.size() ? names[outlier.dimension]
-                                                                       : dataset.views[view].name),
-                            outlier.lowest, outlier.highest);
+        first =
+            fmt::format("row {} holds {} in {}, whose other values run from {:.4g} to {:.4g}",
+                        in_quotes(dataset.id(outlier.instance)), outlier.value,
+                        in_quotes(outlier.dimension < names.size() ? names[outlier.dimension]
+                                                                   : dataset.task.views[view].name),
+                        outlier.lowest, outlier.highest);
       }
     }
   }
@@ -94,13 +95,13 @@ struct SampledTarget {
 
 std::vector<SampledTarget> targets_of(const Dataset& dataset, const std::vector<Index>& rows) {
   std::vector<SampledTarget> targets;
-  const std::size_t labels = std::min<std::size_t>(dataset.truth.n_rows, most_labels_tried);
-  for (Index label = 0; label < (dataset.multiclass ? 1 : labels); ++label) {
-    SampledTarget target{dataset.multiclass ? "the class"
-                                            : in_quotes(dataset.label_names.at(label))};
+  const std::size_t labels = std::min<std::size_t>(dataset.task.labels.n_rows, most_labels_tried);
+  for (Index label = 0; label < (dataset.task.multiclass ? 1 : labels); ++label) {
+    SampledTarget target{dataset.task.multiclass ? "the class"
+                                                 : in_quotes(dataset.task.label_names.at(label))};
     for (const Index row : rows) {
-      const double cell =
-          dataset.multiclass ? 1.0 + dataset.truth.col(row).index_max() : dataset.truth(label, row);
+      const double cell = dataset.task.multiclass ? 1.0 + dataset.task.labels.col(row).index_max()
+                                                  : dataset.task.labels(label, row);
       target.values.push_back(cell == 0 ? unknown_cell : cell);
     }
     target.chance = target.disagreements(first_numbers(rows.size()), rows.size());
@@ -156,9 +157,9 @@ void warn_of_giveaways(const Dataset& dataset, std::vector<Index> rows, const Co
   const std::vector<SampledTarget> targets = targets_of(dataset, rows);
   std::vector<std::string> found;
   std::string first;
-  for (std::size_t view = 0; view < dataset.views.size() && !targets.empty(); ++view) {
+  for (std::size_t view = 0; view < dataset.task.views.size() && !targets.empty(); ++view) {
     const ViewSource& source = dataset.sources[view];
-    for (const auto& [dimension, cells] : sampled_columns(dataset.views[view], source, rows)) {
+    for (const auto& [dimension, cells] : sampled_columns(dataset.task.views[view], source, rows)) {
       if (cells.size() < 7 || dimension >= source.feature_names.size()) {
         continue;
       }

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "data/encoder/encoder.hpp"
 #include "data/splits.hpp"
-#include "data/stored_columns.hpp"
 #include "support/system/timing.hpp"
 #include "support/text/text.hpp"
 
@@ -11,8 +11,8 @@ namespace hgl {
 
 void Outcome::judge(const Dataset& dataset, std::span<const Index> rows, const Registry& registry,
                     const Context& context) {
-  const Judged judged =
-      against(dataset.truth, dataset.multiclass ? TargetKind::classes : TargetKind::labels);
+  const Judged judged = against(dataset.task.labels,
+                                dataset.task.multiclass ? TargetKind::classes : TargetKind::labels);
   if (Metrics found = evaluate(judged, rows, registry, context); found.rows > 0) {
     metrics = std::move(found);
   }
@@ -42,7 +42,7 @@ Outcome run_spec(const Spec& spec, const Dataset& dataset, const Split& split,
   Model model = fit(spec, visible_task(dataset, split), how, context);
   Outcome outcome{{}, model.report()};
   if (options.keep_model) {
-    outcome.model = model.with_attachment(remember_table(dataset, split));
+    outcome.model = model.with_attachment(fit_encoder(dataset, split));
   }
   static_cast<Prediction&>(outcome) = std::move(model).fitted();
   if (options.validate_folds > 0) {
@@ -67,7 +67,7 @@ Dataset load_for_model(const Model& model, const Value& description, const LoadO
         "this model was fitted on matrices and knows no columns; score it with Model::predict()");
   }
   const StageTimer timer(context, "read");
-  StoredTable stored(model.attachment());
+  Encoder stored(model.attachment());
   stored.label_names = model.label_names();
   stored.multiclass = model.multiclass();
   stored.edge_sets = model.edge_sets();
@@ -91,7 +91,7 @@ Outcome predict_table(const Model& model, const Dataset& aligned, const Context&
   }
   outcome.judge(aligned, judged, model.spec().registry(), context);
   if (outcome.view_dimensions.empty()) {
-    for (const View& view : aligned.views) {
+    for (const View& view : aligned.task.views) {
       outcome.view_dimensions.push_back(view.features.dimensions());
     }
   }

@@ -6,7 +6,7 @@
 #include <hgl/toolkit/laplacian_matrices.hpp>
 #include <set>
 
-#include "data/hif.hpp"
+#include "data/formats/hif.hpp"
 #include "report/inspect/reports.hpp"
 #include "report/output.hpp"
 #include "support/text/text.hpp"
@@ -142,19 +142,19 @@ class HypergraphBuilder {
 
 void export_data_hypergraph(const Dataset& dataset, ExportFiles& files) {
   HypergraphBuilder builder(dataset);
-  for (std::size_t label = 0; label < dataset.label_names.size(); ++label) {
+  for (std::size_t label = 0; label < dataset.task.label_names.size(); ++label) {
     std::vector<Index> members;
     for (Index row = 0; row < dataset.rows(); ++row) {
-      if (dataset.truth(label, row) > 0) {
+      if (dataset.task.labels(label, row) > 0) {
         members.push_back(row);
       }
     }
-    builder.add("labels/" + dataset.label_names[label], members, 1);
+    builder.add("labels/" + dataset.task.label_names[label], members, 1);
   }
-  for (const auto& [name, set] : dataset.hyperedges) {
+  for (const auto& [name, set] : dataset.task.hyperedges) {
     builder.add("hyperedges/" + name, {{set}});
   }
-  for (const auto& [name, set] : dataset.graphs) {
+  for (const auto& [name, set] : dataset.task.graphs) {
     builder.add("graphs/" + name, {{set}});
   }
   write_hif(builder.graph(), files.add("data", ".hif.json"));

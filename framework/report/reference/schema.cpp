@@ -1,7 +1,7 @@
 #include <hgl/spec.hpp>
 #include <nlohmann/json.hpp>
 
-#include "data/file_plan.hpp"
+#include "data/plan/file_plan.hpp"
 #include "report/reference/reference.hpp"
 #include "study/study_file.hpp"
 #include "support/text/checks.hpp"

@@ -1,0 +1,48 @@
+// A data set file with its keys checked and its files found.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "data/plan/file_plan.hpp"
+#include "data/plan/table_keys.hpp"
+
+namespace hgl {
+
+struct ViewPlan {
+  std::string name;
+  TablePart part;
+  std::vector<Value> transforms;
+};
+
+struct DataPlan {
+  std::string name;
+  Location where;
+  /// None, `data`, or `train` and `test`.
+  std::vector<TablePart> tables;
+  /// A column, or `none`; null to find it.
+  Value id;
+  /// More marks for a gap: a list, or one for each pattern of columns.
+  Value missing;
+  /// From `labels` or `class`.
+  std::optional<TablePart> labels;
+  Path mulan_file;
+  bool has_class = false;
+  std::optional<bool> multiclass;
+  std::optional<bool> blank_is_negative;
+  std::vector<ViewPlan> views;
+  /// Without its lists of rows, which are in `train_row_files`.
+  SplitRule split;
+  std::vector<Path> train_row_files;
+  std::map<std::string, EdgePlan> hyperedges;
+  std::map<std::string, EdgePlan> graphs;
+  TableKeys keys;
+  /// Whether a column of this name is read as text, whatever its cells look like.
+  std::function<bool(const std::string&)> keeps_text;
+  /// Every file above, once.
+  std::vector<Path> files;
+};
+
+DataPlan plan_dataset(const Value& description, const LoadOptions& options);
+
+}  // namespace hgl

@@ -1,0 +1,198 @@
+#include "data/sources/given_edges.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "data/formats/hif.hpp"
+#include "data/sources/part_reader.hpp"
+#include "support/text/text.hpp"
+
+namespace hgl {
+namespace {
+
+EdgeFile edges_of_hif(NamedHypergraph hypergraph, const std::string& source) {
+  EdgeFile file{.source = source, .edges = std::move(hypergraph.hyperedges)};
+  for (Index node = 0; node < hypergraph.node_names.size(); ++node) {
+    file.nodes.add(hypergraph.node_names[node], hypergraph.node_lines[node]);
+  }
+  file.titles = node_titles(hypergraph);
+  return file;
+}
+
+EdgeFile parse_edges(std::string text, const EdgeReading& reading, bool has_member_weights,
+                     const Context& context) {
+  const std::string& source = reading.source;
+  const std::string& format = reading.format;
+  if (format == "matrix") {
+    return edges_of_table(
+        parse_csv(std::move(text), source, context.fork(context.seed()), reading.csv), reading,
+        context);
+  }
+  if (format == "pairs" || format == "lists") {
+    EdgeFile file =
+        format == "pairs" ? parse_pairs(text, reading) : parse_named_lists(text, reading);
+    if (!reading.are_hyperedges && (reading.is_converted || format == "lists")) {
+      file.edges = without_mirrored(file.edges.edges(), source, context);
+    }
+    return file;
+  }
+  if (!reading.are_hyperedges) {
+    throw InputError({source}, "it holds hyperedges; name it under 'hyperedges'");
+  }
+  if (format == "hif") {
+    return edges_of_hif(parse_hif(text, source, context, has_member_weights), source);
+  }
+  if (format == "lines") {
+    if (reading.csv.skip > 0U) {
+      context.note(fmt::format(
+          "the hyperedges of {} start below line {}; 'skip' beside its 'file' sets this", source,
+          *reading.csv.skip));
+    }
+    return parse_hyperedge_lines(text, reading);
+  }
+  return format == "gmt" ? parse_gmt(text, source) : parse_hmetis(text, source, context);
+}
+
+EdgeFile read_edges(const EdgePlan& plan, bool are_hyperedges, const Dataset& dataset,
+                    const Context& context) {
+  const TablePart& part = plan.part;
+  const IdIndex ids(dataset.ids);
+  EdgeReading reading{name_of(part),     are_hyperedges,    ids,
+                      dataset.id_column, dataset.rows(),    plan.format,
+                      part.columns,      csv_options(part), part.transpose};
+  std::variant<Matrix, std::string> content = PartReader(context).matrix_or_text(part);
+  const Matrix* matrix = std::get_if<Matrix>(&content);
+  std::optional<std::string> text =
+      matrix != nullptr ? lines_of_array(*matrix, reading)
+                        : lines_of_text(std::get<std::string>(std::move(content)), reading);
+  if (!text) {
+    return edges_of_matrix(*matrix, reading, context);
+  }
+  settle_format(*text, reading);
+  EdgeFile file = parse_edges(std::move(*text), reading, plan.has_member_weights, context);
+  // An array's numbers are the places of rows before they are ids.
+  file.kind = matrix != nullptr ? EdgeFile::Nodes::numbers : file.kind;
+  return file;
+}
+
+/// Leaves out the nodes that have no row, and the hyperedges that had no others.
+template <class RowOf>
+EdgeSet renumbered(const EdgeSet& given, const RowOf& row_of, bool has_member_weights) {
+  EdgeSet edges;
+  for (const Edge& edge : given.edges()) {
+    if (row_of(edge.a) != no_index && row_of(edge.b) != no_index) {
+      edges.add_edge(row_of(edge.a), row_of(edge.b), edge.weight);
+    }
+  }
+  std::vector<Index> members;
+  std::vector<double> weights;
+  for (std::size_t hyperedge = 0; hyperedge < given.hyperedge_count(); ++hyperedge) {
+    members.clear();
+    weights.clear();
+    const std::span<const Index> nodes = given.members(hyperedge);
+    const std::span<const double> node_weights = given.member_weights(hyperedge);
+    for (std::size_t at = 0; at < nodes.size(); ++at) {
+      if (row_of(nodes[at]) != no_index) {
+        members.push_back(row_of(nodes[at]));
+        weights.push_back(node_weights.empty() || !has_member_weights ? 1 : node_weights[at]);
+      }
+    }
+    if (!members.empty() || nodes.empty()) {
+      edges.add_weighted_hyperedge(members, weights, given.weight(hyperedge));
+    }
+  }
+  return edges;
+}
+
+void check_stated_nodes(const EdgeFile& file, const EdgePlan& plan, std::size_t rows) {
+  const bool is_matrix = file.kind == EdgeFile::Nodes::places;
+  if (is_matrix && (plan.nodes > EdgePlan::Nodes::from_0 || !plan.part.columns.is_null())) {
+    throw InputError(
+        plan.part.where,
+        "'nodes' and 'columns' are not for a matrix: its rows are the nodes, in order");
+  }
+  const bool has_more = file.stated_nodes > rows;
+  if (file.stated_nodes == 0 || file.stated_nodes == rows || plan.nodes == EdgePlan::Nodes::ids ||
+      (has_more ? plan.part.drops_absent.value_or(false)
+                : plan.nodes != EdgePlan::Nodes::unstated)) {
+    return;
+  }
+  throw InputError(
+      {file.source},
+      fmt::format("it has {}, but the data has {}; to match them from the first on, "
+                  "set '{}' beside the 'file'",
+                  counted(file.stated_nodes, "node"), counted(rows, "row"),
+                  has_more ? "absent: drop" : (is_matrix ? "nodes: from_0" : "nodes: from_1")));
+}
+
+EdgeSet edges_over_rows(const EdgeFile& file, const EdgePlan& plan, bool has_tables,
+                        const Context& context, Dataset& dataset) {
+  if (file.edges.edges().empty() && file.edges.hyperedge_count() == 0) {
+    context.warn(file.source + " holds no edges");
+  }
+  if (has_tables) {
+    check_stated_nodes(file, plan, dataset.rows());
+  }
+  if (file.kind == EdgeFile::Nodes::places) {
+    const auto row_of = [&](Index node) { return node < dataset.rows() ? node : no_index; };
+    return renumbered(file.edges, row_of, plan.has_member_weights);
+  }
+  const std::vector<Index> rows = rows_of_nodes(file, plan, dataset, has_tables, context);
+  for (Index node = 0; node < file.titles.size(); ++node) {
+    dataset.titles.resize(dataset.rows());
+    if (rows[node] != no_index && !file.titles[node].empty()) {
+      dataset.titles[rows[node]] = file.titles[node];
+    }
+  }
+  return renumbered(
+      file.edges, [&](Index node) { return rows[node]; }, plan.has_member_weights);
+}
+
+struct GivenEdges {
+  const EdgePlan& plan;
+  EdgeFile file;
+  std::shared_ptr<const EdgeSet>& result;
+};
+
+void take_rows_from_nodes(const std::vector<GivenEdges>& sets, Dataset& dataset) {
+  Dictionary names;
+  std::size_t rows = 0;
+  for (const GivenEdges& set : sets) {
+    if (const std::optional<std::size_t> needed = rows_numbered_by(set.file, set.plan)) {
+      rows = std::max(rows, *needed);
+      continue;
+    }
+    for (const std::string& name : set.file.nodes.names()) {
+      names.add(name);
+    }
+  }
+  if (rows == 0) {
+    dataset.ids = names.words();
+  }
+  dataset.task.labels.set_size(0, rows == 0 ? dataset.ids.size() : rows);
+}
+
+}  // namespace
+
+void add_given_edges(const DataPlan& plan, bool has_tables, const Context& context,
+                     Dataset& dataset) {
+  std::vector<GivenEdges> sets;
+  sets.reserve(plan.hyperedges.size() + plan.graphs.size());
+  for (const auto& [name, edges] : plan.hyperedges) {
+    sets.push_back(
+        {edges, read_edges(edges, true, dataset, context), dataset.task.hyperedges[name]});
+  }
+  for (const auto& [name, edges] : plan.graphs) {
+    sets.push_back({edges, read_edges(edges, false, dataset, context), dataset.task.graphs[name]});
+  }
+  if (!has_tables) {
+    take_rows_from_nodes(sets, dataset);
+  }
+  for (const GivenEdges& set : sets) {
+    set.result = std::make_shared<const EdgeSet>(
+        edges_over_rows(set.file, set.plan, has_tables, context, dataset));
+  }
+}
+
+}  // namespace hgl
