@@ -8,7 +8,7 @@ install(TARGETS hgl hgl_program EXPORT hglTargets)
 install(DIRECTORY framework/include/hgl TYPE INCLUDE)
 install(DIRECTORY specs DESTINATION ${HGL_SHARE_DIR} USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN hgl.1 EXCLUDE)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES docs/hgl.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hgl)

@@ -126,7 +126,7 @@ class Checker:
 def main() -> int:
     checker = Checker(Path(sys.argv[1]).resolve())
     checker.check_generated()
-    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+    for page in [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]:
         with tempfile.TemporaryDirectory() as folder:
             checker.check_page(page, Path(folder))
     print(
