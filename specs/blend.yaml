@@ -16,6 +16,7 @@ method:
         - {type: roots, rarity: log}
         - roots
         - {type: roots, l2: false}
+    - {type: directions, keep: true}   # two more edge sets for each directed one
   each_view:
     kernel: {type: kernel_ridge, width: auto, ridge: auto, abstain: true}
   each_edge_set:

@@ -20,22 +20,31 @@ void match_hyperedges(const std::string& name, const EdgeSet& fitted, Task& fres
        ++e) {
     join(e, *named->second, e);
   }
-  const auto key_of = [](std::span<const Index> members) {
-    return Fingerprint().add_bytes(members.data(), members.size_bytes());
+  const EdgeSet& given = *fresh.attached.at(name);
+  const bool by_roles = fitted.is_directed() && given.is_directed();
+  const auto key_of = [&](const EdgeSet& edges, std::size_t e) {
+    Fingerprint key;
+    for (const EdgeSet::Member& member : edges.members_of(e)) {
+      key.add(member.node).add(static_cast<int>(by_roles ? member.role : Role::both));
+    }
+    return key;
   };
   std::multimap<Fingerprint, std::size_t> unclaimed;
   for (std::size_t e = 0; e < rows.size(); ++e) {
-    unclaimed.emplace(key_of(fitted.members(e)), e);
+    unclaimed.emplace(key_of(fitted, e), e);
   }
-  const EdgeSet& given = *fresh.attached.at(name);
   JoinedHyperedges parted{EdgeSet(), EdgeSet()};
   parted.add(given, 0, fresh.instances());
-  EdgeSet unseen(given.edges());
+  EdgeSet unseen;
+  for (std::size_t at = 0; at < given.edges().size(); ++at) {
+    const auto [a, b, weight] = given.edges()[at];
+    given.is_arc(at) ? unseen.add_arc(a, b, weight) : unseen.add_edge(a, b, weight);
+  }
   for (std::size_t e = 0; e < given.hyperedge_count(); ++e) {
     if (parted.fresh.members(e).empty() || parted.stored.members(e).empty()) {
       continue;
     }
-    const auto [first, end] = unclaimed.equal_range(key_of(parted.stored.members(e)));
+    const auto [first, end] = unclaimed.equal_range(key_of(parted.stored, e));
     if (first == end) {
       unseen.add_members(given.members_of(e), given.weight(e));
       continue;
@@ -87,9 +96,9 @@ void match_edges(const State& edges, Task& fresh) {
     const auto fitted = static_cast<std::size_t>(edges.number("rows"));
     if (!attached->second || attached->second->least_nodes() > fresh.instances() + fitted ||
         !attached->second->has_sound_weights()) {
-      throw InputError(
-          fmt::format("the edges {} need nodes below {} and finite weights of 0 or more",
-                      in_quotes(name), fresh.instances() + fitted));
+      throw InputError(fmt::format(
+          "the edges {} need nodes below {} and finite weights, of 0 or more in hyperedges",
+          in_quotes(name), fresh.instances() + fitted));
     }
     if (const State& hyperedges = edges.nested("hyperedges"); hyperedges.has(name)) {
       match_hyperedges(name, hyperedges.edges(name, fitted), fresh);

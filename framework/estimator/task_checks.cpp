@@ -60,9 +60,9 @@ Task checked_task(Task task) {
   for (const NamedEdgeSets* sets : {&task.hyperedges, &task.graphs}) {
     for (const auto& [name, edges] : *sets) {
       if (!edges || edges->least_nodes() > task.instances() || !edges->has_sound_weights()) {
-        throw InputError(
-            fmt::format("the edges {} need nodes below {} and finite weights of 0 or more",
-                        in_quotes(name), task.instances()));
+        throw InputError(fmt::format(
+            "the edges {} need nodes below {} and finite weights, of 0 or more in hyperedges",
+            in_quotes(name), task.instances()));
       }
     }
   }

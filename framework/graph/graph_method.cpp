@@ -6,6 +6,7 @@
 #include <hgl/sampling.hpp>
 #include <hgl/toolkit/components.hpp>
 #include <hgl/toolkit/new_rows.hpp>
+#include <hgl/toolkit/signs.hpp>
 #include <hgl/toolkit/stored_task.hpp>
 
 #include "component/guard.hpp"
@@ -394,7 +395,10 @@ Fit GraphMethod::fit(const Task& task, bool keep_state, const Context& context) 
     Problem of_mass{problem.regularizer, mass_targets(problem.targets), recipe_->gamma,
                     recipe_->loss};
     of_mass.regularizer.labels = Laplacian(1);
+    std::ranges::transform(problem.regularizer.instances, of_mass.regularizer.instances.begin(),
+                           without_signs);
     const arma::cube mass = solve(of_mass, context).scores;
+    check_mass(mean_over_views(mass, task.views));
     divide_by_mass(fit.scores.values, mean_over_views(mass, task.views), recipe_->stop.tolerance);
     if (keep_state) {
       fit.state.put("mass", remember_solution(of_mass.regularizer, mass));
@@ -465,7 +469,8 @@ Scores GraphMethod::predict(const State& state, const Task& fresh, const Context
       {},
       rows.evidence()};
   if (recipe_->divides_by_mass) {
-    const arma::cube mass = rows.solve(state.nested("mass"), mass_targets(targets), pull, context);
+    const arma::cube mass =
+        rows.without_signs().solve(state.nested("mass"), mass_targets(targets), pull, context);
     divide_by_mass(scores.values, mean_over_views(mass, fresh.views), recipe_->stop.tolerance);
   }
   scores.unreached = level_rows(scores.values, fresh, level_of(terms_, recipe_->stop));

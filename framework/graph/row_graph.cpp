@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include <hgl/conjugate_gradients.hpp>
 #include <hgl/toolkit/row_graph.hpp>
+#include <hgl/toolkit/signs.hpp>
+#include <hgl/toolkit/stored_task.hpp>
 
 #include "support/system/timing.hpp"
 #include "support/text/text.hpp"
@@ -46,6 +49,25 @@ arma::mat divided_by_strength(arma::mat sums, const arma::mat& strengths) {
   return sums;
 }
 
+bool any_is_signed(const std::vector<Laplacian>& laplacians) {
+  return std::ranges::any_of(laplacians,
+                             [](const Laplacian& one) { return has_negative_edges(one); });
+}
+
+/// The values z of the last nodes with z (L + pull I) = pull x there, given those of the first.
+arma::mat solve_for_last(const Laplacian& laplacian, const arma::mat& first, const arma::mat& x,
+                         double pull, const Context& context) {
+  const auto image = [&](const arma::mat& before, const arma::mat& last) -> arma::mat {
+    return laplacian.apply(arma::join_rows(before, last), context).tail_cols(x.n_cols);
+  };
+  const arma::mat none(arma::size(first), arma::fill::zeros);
+  arma::mat z;
+  conjugate_gradients(
+      [&](const arma::mat& last) -> arma::mat { return image(none, last) + pull * last; },
+      pull* x - image(first, 0 * x), z, {1e-8, 1000}, context);
+  return z;
+}
+
 }  // namespace
 
 Parameter RowGraph::terms_parameter() {
@@ -75,6 +97,14 @@ RowGraph::RowGraph(const std::vector<BoundTerm>& terms, const Task& task, const 
       laplacians_, [](const Laplacian& laplacian) { return !laplacian.diagonal().is_zero(1e-12); });
 }
 
+bool RowGraph::has_negative_edges() const { return any_is_signed(laplacians_); }
+
+RowGraph RowGraph::without_signs() const {
+  RowGraph graph = *this;
+  std::ranges::transform(laplacians_, graph.laplacians_.begin(), hgl::without_signs);
+  return graph;
+}
+
 arma::mat RowGraph::apply(const arma::mat& x, const Context& context) const {
   arma::mat sum = laplacians_.front().apply(x, context);
   for (std::size_t view = 1; view < laplacians_.size(); ++view) {
@@ -89,14 +119,15 @@ arma::mat RowGraph::neighbour_means(const arma::mat& x, const Context& context) 
   for (const Laplacian& laplacian : laplacians_) {
     diagonal += laplacian.diagonal() / static_cast<double>(laplacians_.size());
   }
-  const auto sums_of = [&](const arma::mat& values) {
-    arma::mat sums = apply(values, context);
+  const auto sums_of = [&](const RowGraph& graph, const arma::mat& values) {
+    arma::mat sums = graph.apply(values, context);
     for (std::size_t row = 0; row < sums.n_cols; ++row) {
       sums.col(row) = diagonal[row] * values.col(row) - sums.col(row);
     }
     return sums;
   };
-  return divided_by_strength(sums_of(x), sums_of(arma::mat(1, x.n_cols, arma::fill::ones)));
+  return divided_by_strength(sums_of(*this, x),
+                             sums_of(without_signs(), arma::mat(1, x.n_cols, arma::fill::ones)));
 }
 
 arma::mat RowGraph::smooth(arma::mat x, double pull, const Context& context) const {
@@ -115,8 +146,12 @@ arma::mat RowGraph::smooth(arma::mat x, double pull, const Context& context) con
 }
 
 State RowGraph::remember(const Context& context) const {
-  return State()
-      .put("graph", remember_graph(assembly_, task_, context))
+  State state;
+  if (std::ranges::any_of(assembly_.terms,
+                          [](const BuiltTerm& built) { return built.term.form != nullptr; })) {
+    state.put("edges", remember_given_edges(task_));
+  }
+  return state.put("graph", remember_graph(assembly_, task_, context))
       .put("rows", static_cast<double>(task_.instances()));
 }
 
@@ -129,14 +164,33 @@ NewRowGraph::NewRowGraph(const std::vector<BoundTerm>& terms, const State& remem
   for (const BoundTerm& term : differs_by_view(terms) ? std::vector<BoundTerm>() : terms) {
     shared_name_ += (shared_name_.empty() ? "" : "+") + term.name;
   }
+  if (remembered.has("edges")) {
+    const Task all = with_new_rows(recall_rows(remembered.nested("graph").nested("rows"), fresh),
+                                   remembered.nested("edges"), fresh);
+    whole_ = assemble(without_repeats(terms, all), all, 0, context).regularizer.instances;
+    whole_.resize(shared_name_.empty() ? views_ : 1);
+  }
+}
+
+bool NewRowGraph::has_negative_edges() const {
+  return rows_.has_negative_edges() || any_is_signed(whole_);
+}
+
+NewRowGraph NewRowGraph::without_signs() const {
+  NewRowGraph graph = *this;
+  graph.rows_ = rows_.without_signs();
+  std::ranges::transform(whole_, graph.whole_.begin(), hgl::without_signs);
+  return graph;
 }
 
 arma::mat NewRowGraph::neighbour_means(const arma::mat& stored, const Context& context) const {
-  const auto sums_of = [&](const arma::mat& values) {
-    return smooth(values, arma::mat(values.n_rows, fresh_count_, arma::fill::zeros), 1, context);
+  const auto sums_of = [&](const NewRowGraph& graph, const arma::mat& values) {
+    return graph.smooth(values, arma::mat(values.n_rows, fresh_count_, arma::fill::zeros), 1,
+                        context);
   };
-  return divided_by_strength(sums_of(stored),
-                             sums_of(arma::mat(1, stored.n_cols, arma::fill::ones)));
+  return divided_by_strength(
+      sums_of(*this, stored),
+      sums_of(without_signs(), arma::mat(1, stored.n_cols, arma::fill::ones)));
 }
 
 arma::mat NewRowGraph::smooth(const arma::mat& stored, const arma::mat& x, double pull,
@@ -144,10 +198,14 @@ arma::mat NewRowGraph::smooth(const arma::mat& stored, const arma::mat& x, doubl
   if (stored.n_cols != stored_count_ || stored.n_rows != x.n_rows) {
     throw InputError("the parts of the model do not fit together");
   }
+  arma::mat result(arma::size(x), arma::fill::zeros);
+  for (const Laplacian& laplacian : whole_) {
+    result +=
+        solve_for_last(laplacian, stored, x, pull, context) / static_cast<double>(whole_.size());
+  }
   // A few rows at a time, since a solve decomposes a matrix of rows × rows.
   constexpr std::size_t together = 64;
-  arma::mat result(arma::size(x));
-  for (std::size_t first = 0; first < x.n_rows && !x.empty(); first += together) {
+  for (std::size_t first = 0; first < x.n_rows && !x.empty() && whole_.empty(); first += together) {
     const std::size_t count = std::min<std::size_t>(together, x.n_rows - first);
     const Regularizer uncoupled{{}, Laplacian(count), arma::mat(views_, views_, arma::fill::zeros)};
     arma::cube held(count, stored.n_cols, views_);

@@ -2,10 +2,13 @@
 
 #include <hgl/eigenpairs.hpp>
 #include <hgl/toolkit/components.hpp>
+#include <hgl/toolkit/laplacian_matrices.hpp>
 #include <hgl/toolkit/memory.hpp>
+#include <hgl/toolkit/signs.hpp>
 #include <set>
 
 #include "data/run/run.hpp"
+#include "inspect/trace.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -31,11 +34,38 @@ bool same_in_all_views(const BuiltTerm& built) {
   });
 }
 
+std::string form_name(const BoundTerm& term) {
+  if (term.form) {
+    return term.form->type();
+  }
+  return term.laplacian == Normalization::normalized ? "normalized" : "unnormalized";
+}
+
+/// The smallest eigenvalue above 0, where the null space is not known: a component may have a zero
+/// or not. Nothing if there are too many to look past.
+std::optional<double> gap_by_search(const TermGraph& graph, const Components& components,
+                                    const Context& context) {
+  constexpr std::size_t most_zeros = 50;
+  const BuiltTerm& built = *graph.built;
+  const auto matrix = std::make_shared<ViewOperator>(
+      laplacian_of(built.term, built.nodes, *graph.parts, 1, context));
+  const Eigenproblem op{matrix, matrix->ceiling(), matrix->null_space({}, context)};
+  const std::size_t zeros = components.count - op.null.dimension;
+  if (zeros <= most_zeros) {
+    for (const double value : smallest_eigenpairs(op, zeros + 1, {}, context).values) {
+      if (value > 1e-12 * op.ceiling) {
+        return value;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 GraphSummary summarise_graph(const TermGraph& graph, const std::vector<Index>& labelled,
                              const Context& context) {
   const BoundTerm& term = graph.built->term;
   const std::size_t nodes = graph.built->nodes;
-  GraphSummary summary{term.name, graph.view, term.axis, term.weight, term.laplacian, nodes};
+  GraphSummary summary{term.name, graph.view, term.axis, term.weight, form_name(term), nodes};
   for (const WeightedEdges& part : *graph.parts) {
     summary.counts.add(*part.edges);
   }
@@ -57,6 +87,10 @@ GraphSummary summarise_graph(const TermGraph& graph, const std::vector<Index>& l
     summary.unreached = unreached_nodes(components, labelled).size();
   }
 
+  if (term.form || has_negative_edges(*graph.parts)) {
+    summary.gap = gap_by_search(graph, components, context);
+    return summary;
+  }
   const Eigenpairs smallest = smallest_eigenpairs(op, 1, {}, context);
   if (!smallest.values.is_empty()) {
     const double gap = smallest.values.front();

@@ -41,7 +41,8 @@ struct GraphSummary {
   std::string view;
   Axis axis = Axis::instances;
   double weight = 1;
-  Normalization laplacian = Normalization::normalized;
+  /// The type of its form.
+  std::string laplacian;
   std::size_t nodes = 0;
   EdgeCounts counts;
   double min_degree = 0;

@@ -189,6 +189,22 @@ arma::mat ViewOperator::apply(const arma::mat& x, const Context& context) const 
   return y;
 }
 
+double ViewOperator::ceiling() const {
+  if (diagonal_.empty()) {
+    return 0;
+  }
+  // The usual Laplacians are at most twice their diagonal. A power of one is not, so look as well.
+  const Context context(0, 1);
+  std::mt19937_64 random = context.random("ceiling");
+  arma::mat x(1, nodes());
+  x.imbue([&] { return static_cast<double>(random() % 2001) - 1000; });
+  for (int step = 0; step < 30; ++step) {
+    x = apply(arma::normalise(x, 2, 1), context);
+  }
+  const double usual = 2 * diagonal_.max();
+  return arma::norm(x) > 1.0001 * usual ? 2 * arma::norm(x) : usual;
+}
+
 NullSpace ViewOperator::null_space(const std::vector<arma::vec>& guesses,
                                    const Context& context) const {
   const Components components = connected_components(blocks_);

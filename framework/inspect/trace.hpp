@@ -13,8 +13,8 @@ class ViewOperator : public Operator {
   ViewOperator(std::vector<Laplacian> blocks, arma::mat coupling);
 
   std::size_t nodes() const override { return blocks_.size() * blocks_.front().nodes(); }
-  /// No eigenvalue is greater: any sum of Laplacians is at most twice its diagonal.
-  double ceiling() const { return diagonal_.empty() ? 0 : 2 * diagonal_.max(); }
+  /// No eigenvalue is greater.
+  double ceiling() const;
   arma::mat apply(const arma::mat& x, const Context& context) const override;
   arma::vec diagonal() const override { return diagonal_; }
 

@@ -138,7 +138,7 @@ std::size_t EdgeSet::least_nodes() const {
 
 bool EdgeSet::has_sound_weights() const {
   const auto is_sound = [](double weight) { return std::isfinite(weight) && weight >= 0; };
-  return std::ranges::all_of(edges_, is_sound, &Edge::weight) &&
+  return std::ranges::all_of(edges_, [](const Edge& edge) { return std::isfinite(edge.weight); }) &&
          std::ranges::all_of(weights_, is_sound) && std::ranges::all_of(member_weights_, is_sound);
 }
 

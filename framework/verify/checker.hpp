@@ -46,6 +46,7 @@ struct Checker {
 };
 
 void check_edge_source(Checker& checker);
+void check_laplacian(Checker& checker);
 void check_solver(Checker& checker);
 void check_loss(Checker& checker);
 void check_penalty(Checker& checker);

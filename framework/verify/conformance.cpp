@@ -90,7 +90,8 @@ std::vector<Verdict> verify_component(const Registry::Entry& entry, const Regist
       {Kind::loss, verify::check_loss},           {Kind::penalty, verify::check_penalty},
       {Kind::transform, verify::check_transform}, {Kind::decision, verify::check_decision},
       {Kind::stage, verify::check_stage},         {Kind::calibration, verify::check_calibration},
-      {Kind::picker, verify::check_picker},       {Kind::metric, verify::check_metric},
+      {Kind::picker, verify::check_picker},       {Kind::laplacian, verify::check_laplacian},
+      {Kind::metric, verify::check_metric},
   };
   const SerialBlas serial;
   const Kind kind = entry.offer.kind;

@@ -2,14 +2,15 @@
 //
 //     scores = mean + Y (L + pull I)⁻¹ / (1 (L + pull I)⁻¹ + a small floor)
 //
-// The solution is a sum over folds of the labels, so leaving one fold out of the sum gives its
-// held-out scores.
+// The mass travels as if every edge were positive. The solution is a sum over folds of the labels,
+// so leaving one fold out of the sum gives its held-out scores.
 //
 //     method: {type: spread, terms: {groups: {edges: [hyperedges]}}}
 #include <hgl/held_out.hpp>
 #include <hgl/plugin.hpp>
 #include <hgl/sampling.hpp>
 #include <hgl/toolkit/row_graph.hpp>
+#include <hgl/toolkit/signs.hpp>
 #include <hgl/toolkit/training.hpp>
 
 namespace hgl::methods {
@@ -131,9 +132,6 @@ class Spreading {
       arma::vec arrived = arrivals_.held_out.unsafe_col(place);
       arrived = arrivals_.all.col(labels_.rows[place]) - arrived;
       arrived += arrived[mass] * lean;
-      if (arrived[mass] <= rounding_share * arrivals_.all(mass, labels_.rows[place])) {
-        arrived.zeros();
-      }
     }
   }
 
@@ -145,6 +143,24 @@ class Spreading {
   std::vector<std::vector<Index>> folds_;
   Arrivals arrivals_;
 };
+
+Arrivals arrivals_of(const RowGraph& graph, const Task& task, const CentredLabels& labels,
+                     double pull, const Context& context) {
+  const std::size_t mass = labels.means.n_elem;
+  Arrivals arrivals = Spreading(graph, task, labels, pull, context).run();
+  if (graph.has_negative_edges()) {
+    const Arrivals plain = Spreading(graph.without_signs(), task, labels, pull, context).run();
+    arrivals.all.row(mass) = plain.all.row(mass);
+    arrivals.held_out.row(mass) = plain.held_out.row(mass);
+  }
+  check_mass(arrivals.all.row(mass));
+  for (std::size_t place = 0; place < labels.rows.size(); ++place) {
+    if (arrivals.held_out(mass, place) <= rounding_share * arrivals.all(mass, labels.rows[place])) {
+      arrivals.held_out.col(place).zeros();
+    }
+  }
+  return arrivals;
+}
 
 Scores spread_scores(const arma::mat& arrived, const arma::vec& means, double floor) {
   Scores scores{arma::mat(means.n_elem, arrived.n_cols, arma::fill::zeros)};
@@ -191,7 +207,7 @@ class Spread : public Method {
         static_cast<double>(labelled.size()) / static_cast<double>(task.instances());
     const double pull =
         pull_.value_or(std::clamp(pull_a_labelled_share * share, least_pull, most_pull));
-    Arrivals arrivals = Spreading(graph, task, labels, pull, context).run();
+    Arrivals arrivals = arrivals_of(graph, task, labels, pull, context);
     const double floor = mass_floor * arma::mean(arma::abs(arrivals.held_out.row(label_count)));
 
     std::vector<Index> order = first_numbers(labelled.size());
@@ -218,10 +234,15 @@ class Spread : public Method {
     }
     const NewRowGraph graph(terms_, state.nested("graph"), fresh, context);
     const arma::vec means = arma::vectorise(state.matrix("means"));
+    const arma::mat& stored = state.matrix("arrived");
     const arma::mat no_labels(means.n_elem + 1, fresh.instances(), arma::fill::zeros);
-    Scores scores = spread_scores(
-        graph.smooth(state.matrix("arrived"), no_labels, state.number("pull"), context), means,
-        state.number("floor"));
+    const double pull = state.number("pull");
+    arma::mat arrived = graph.smooth(stored, no_labels, pull, context);
+    if (graph.has_negative_edges()) {
+      arrived.tail_rows(1) =
+          graph.without_signs().smooth(stored.tail_rows(1), no_labels.row(0), pull, context);
+    }
+    Scores scores = spread_scores(arrived, means, state.number("floor"));
     scores.evidence = graph.evidence();
     return scores;
   }

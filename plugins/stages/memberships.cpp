@@ -30,7 +30,7 @@ class Entries {
   static double scale_of(const EdgeSet& edges) {
     double total = 0;
     for (const Edge& edge : edges.edges()) {
-      total += edge.weight;
+      total += std::abs(edge.weight);
     }
     return total > 0 ? static_cast<double>(edges.edges().size()) / total : 0;
   }
@@ -40,7 +40,7 @@ class Entries {
     for (const Edge& edge : edges.edges()) {
       for (const auto& [from, to] : {std::pair(edge.a, edge.b), std::pair(edge.b, edge.a)}) {
         add(offset + to, from, scale * edge.weight);
-        strongest[from] = std::max(strongest[from], scale * edge.weight);
+        strongest[from] = std::max(strongest[from], scale * std::abs(edge.weight));
       }
     }
     for (std::size_t node = 0; node < nodes; ++node) {

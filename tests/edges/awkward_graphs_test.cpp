@@ -115,6 +115,9 @@ TEST_CASE("a plugin's bad edge is an error that names the plugin") {
   }();
   const std::string fault = GENERATE("negative", "nan", "range");
   const std::string hyper = GENERATE("false", "true");
+  if (fault == "negative" && hyper == "false") {
+    return;  // A simple edge may be negative.
+  }
   const auto method = with_faulty.create<Method>(
       yaml("{type: composed, terms: {t: {edges: [{type: faulty, fault: " + fault +
            ", hyper: " + hyper + "}]}}}"));

@@ -29,11 +29,13 @@ TEST_CASE("the conformance checks fail on plugins that are broken on purpose") {
   const Exit exit = shell("hgl plugins --verify " + broken_library("faulty"), source_dir());
   CHECK(exit.status == 1);
   for (const char* failure :
-       {"valid nodes and weights: the plugin component 'negative' gave an edge the weight -1",
+       {"valid nodes and weights: the plugin component 'negative' gave an edge the weight -2",
+        "symmetric and positive semi-definite: the operator has the eigenvalue -",
+        "grows with the term's weight",
         "valid nodes and weights: the plugin component 'not_a_number'",
         "valid nodes and weights: the plugin component 'out_of_range'",
         "valid nodes and weights: the plugin component 'throws' failed: no edges today",
-        "positive semi-definite Laplacian: the Laplacian has the eigenvalue -2",
+        "positive semi-definite Laplacian: the Laplacian has the eigenvalue -",
         "symmetric weights: a pair has a different weight each way",
         "repeats at any thread count: two runs with one seed differ",
         "ignores the labels, as it declares", "gives the direct solution with the squared loss",

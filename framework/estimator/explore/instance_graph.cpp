@@ -3,6 +3,7 @@
 #include <hgl/explore.hpp>
 #include <hgl/graph_method.hpp>
 #include <hgl/toolkit/components.hpp>
+#include <hgl/toolkit/laplacian_matrices.hpp>
 
 #include "estimator/steps.hpp"
 #include "support/system/memory.hpp"
@@ -51,7 +52,7 @@ Laplacian instance_laplacian(const Spec& spec, Task task, const Context& context
   for (const BuiltTerm& built : assemble_instances(spec, std::move(task), context).terms) {
     const double share = built.term.weight / static_cast<double>(built.unions.size());
     for (const std::vector<WeightedEdges>& parts : built.unions) {
-      sum = sum + Laplacian(nodes, parts, built.term.laplacian, share);
+      sum = sum + laplacian_of(built.term, nodes, parts, share, context);
     }
   }
   return sum;
@@ -120,7 +121,7 @@ std::vector<InstanceGraph> split_graph(const InstanceGraph& graph,
     // What belongs to no list lands in a spare set. Only what weighs 0 can span two lists.
     std::vector<EdgeSet> sets(lists.size() + 1, EdgeSet(edges->expansion()));
     for (const Edge& edge : edges->edges()) {
-      if (edge.weight > 0) {
+      if (edge.weight != 0) {
         sets[list_of[edge.a]].add_edge(place[edge.a], place[edge.b], edge.weight);
       }
     }

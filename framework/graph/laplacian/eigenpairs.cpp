@@ -6,6 +6,7 @@
 #include <Spectra/SymEigsSolver.h>
 
 #include <hgl/toolkit/components.hpp>
+#include <hgl/toolkit/signs.hpp>
 
 namespace hgl {
 namespace {
@@ -60,6 +61,33 @@ struct FilteredOperator {
     arma::vec result(out, current.n_elem, false, true);
     op.null.deflate(result, known);
   }
+};
+
+/// P L P, where P takes out the parts along some vectors.
+class Projected : public Operator {
+ public:
+  Projected(Laplacian laplacian, NullSpace removed)
+      : laplacian_(std::move(laplacian)), removed_(std::move(removed)) {}
+
+  std::size_t nodes() const override { return laplacian_.nodes(); }
+  arma::mat apply(const arma::mat& x, const Context& context) const override {
+    return projected(laplacian_.apply(projected(x), context));
+  }
+  /// That of L, which is near enough to precondition with.
+  arma::vec diagonal() const override { return laplacian_.diagonal(); }
+
+ private:
+  arma::mat projected(arma::mat x) const {
+    for (std::size_t row = 0; row < x.n_rows; ++row) {
+      arma::vec one = x.row(row).t();
+      removed_.deflate(one, {});
+      x.row(row) = one.t();
+    }
+    return x;
+  }
+
+  Laplacian laplacian_;
+  NullSpace removed_;
 };
 
 Eigenpairs lowest_of(const Eigenpairs& pairs, std::size_t count) {
@@ -194,9 +222,15 @@ Eigenproblem laplacian_eigenproblem(std::size_t nodes, const std::vector<Weighte
     squares[node] /= sums[components.of_node[node]];
   }
   // Any Laplacian, normalized or not, is at most twice its diagonal.
-  return {std::make_shared<Laplacian>(laplacian),
-          nodes == 0 ? 0 : 2 * laplacian.diagonal().max(),
-          {std::move(components.of_node), arma::sqrt(squares), components.count, components.count}};
+  Eigenproblem problem{
+      std::make_shared<Laplacian>(laplacian),
+      nodes == 0 ? 0 : 2 * laplacian.diagonal().max(),
+      {std::move(components.of_node), arma::sqrt(squares), components.count, components.count}};
+  // With negative edges these are no null vectors, but a cut must still be balanced against them.
+  if (has_negative_edges(parts)) {
+    problem.matrix = std::make_shared<Projected>(laplacian, problem.null);
+  }
+  return problem;
 }
 
 Eigenpairs smallest_eigenpairs(const Eigenproblem& op, std::size_t count, const EigenEffort& effort,

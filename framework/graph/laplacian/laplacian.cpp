@@ -166,8 +166,8 @@ arma::vec degrees(std::size_t nodes, const std::vector<WeightedEdges>& parts) {
   arma::vec degree(nodes, arma::fill::zeros);
   for (const auto& [edges, weight] : parts) {
     for (const Edge& edge : edges->edges()) {
-      degree(edge.a) += weight * edge.weight;
-      degree(edge.b) += weight * edge.weight;
+      degree(edge.a) += weight * std::abs(edge.weight);
+      degree(edge.b) += weight * std::abs(edge.weight);
     }
     for (std::size_t e = 0; e < edges->hyperedge_count(); ++e) {
       const double share = weight * edges->weight(e) * degree_share(*edges, e);

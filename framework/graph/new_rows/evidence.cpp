@@ -36,7 +36,7 @@ std::vector<Edge> labelled_links(const NewRows::Joins& joins, const Task& stored
   const std::vector<Index> labelled = stored.labelled();
   std::vector<Edge> found;
   for (const Edge& link : joins.links) {
-    totals[link.a] += link.weight;
+    totals[link.a] += std::abs(link.weight);
     if (std::ranges::binary_search(labelled, link.b)) {
       found.push_back(link);
     }

@@ -25,10 +25,13 @@ class TermJoiner {
 
   void add_edges(const std::vector<Edge>& edges, double weight) {
     for (const Edge& edge : edges) {
-      if (weight * edge.weight > 0) {
+      if (term_.penalty && weight * edge.weight < 0) {
+        refuse_negative_edges(term_);
+      }
+      if (const double size = std::abs(weight * edge.weight); size > 0) {
         edges_.push_back({edge.a, edge.b, weight * edge.weight});
-        own_degrees_[edge.a] += weight * edge.weight;
-        own_weights_[edge.a] += weight * edge.weight;
+        own_degrees_[edge.a] += size;
+        own_weights_[edge.a] += size;
       }
     }
   }
@@ -65,7 +68,8 @@ class TermJoiner {
     }
     for (const Edge& edge : edges_) {
       // An outlier's tiny degree would blow up the score of a new row that lands beside it.
-      const double root = normalized ? std::sqrt(std::max(degrees_[edge.b], edge.weight)) : 1;
+      const double root =
+          normalized ? std::sqrt(std::max(degrees_[edge.b], std::abs(edge.weight))) : 1;
       const double own_root = normalized ? std::sqrt(own_degrees_[edge.a]) : 1;
       if (term_.penalty) {
         joins.hubs.push_back(

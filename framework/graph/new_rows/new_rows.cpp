@@ -105,6 +105,24 @@ NewRows::NewRows(const std::vector<BoundTerm>& terms, const State& graph, const 
   evidence_ = evidence_of(*joins_, stored);
 }
 
+bool NewRows::has_negative_edges() const {
+  return std::ranges::any_of(*joins_, [](const Joins& joins) {
+    return std::ranges::any_of(joins.links, [](const Edge& link) { return link.weight < 0; });
+  });
+}
+
+NewRows NewRows::without_signs() const {
+  std::vector<Joins> joins = *joins_;
+  for (Joins& of_view : joins) {
+    for (Edge& link : of_view.links) {
+      link.weight = std::abs(link.weight);
+    }
+  }
+  NewRows rows = *this;
+  rows.joins_ = std::make_shared<std::vector<Joins>>(std::move(joins));
+  return rows;
+}
+
 arma::mat NewRows::pull(std::size_t view, const arma::mat& stored) const {
   const Joins& joins = joins_->at(view);
   arma::mat pulled(stored.n_rows, joins.diagonal.n_elem, arma::fill::zeros);

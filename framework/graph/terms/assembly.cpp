@@ -1,6 +1,7 @@
 #include <hgl/assembly.hpp>
 #include <hgl/sampling.hpp>
 #include <hgl/toolkit/components.hpp>
+#include <hgl/toolkit/laplacian_matrices.hpp>
 
 #include "component/guard.hpp"
 #include "graph/terms/edge_checks.hpp"
@@ -48,16 +49,7 @@ class TermBuilder {
     std::vector<Laplacian> laplacians(keys.size());
     context_.parallel_for(keys.size(), [&](std::size_t view) {
       laplacians[view] = *context_.cached<Laplacian>(keys[view], [&](const Context& inner) {
-        if (!term.form) {
-          return Laplacian(built.nodes, built.unions[view], term.laplacian, term.weight_in(view));
-        }
-        Laplacian made = guarded(term.form->type(), [&] {
-          return term.form->build(built.nodes, built.unions[view], term.weight_in(view), inner);
-        });
-        if (made.nodes() != built.nodes) {
-          throw ComponentFault(term.form->type(), "gave an operator of the wrong size");
-        }
-        return made;
+        return laplacian_of(term, built.nodes, built.unions[view], term.weight_in(view), inner);
       });
     });
     return laplacians;

@@ -15,10 +15,10 @@ void check_node(Index node, std::size_t nodes, const EdgeSource& source) {
   }
 }
 
-void check_weight(double weight, const EdgeSource& source) {
-  if (!std::isfinite(weight) || weight < 0) {
+void check_weight(double weight, const EdgeSource& source, bool may_be_negative = false) {
+  if (!std::isfinite(weight) || (weight < 0 && !may_be_negative)) {
     throw ComponentFault(source.type(), fmt::format("gave an edge the weight {}; a weight must be "
-                                                    "finite and not negative",
+                                                    "finite, and in a hyperedge not negative",
                                                     weight));
   }
 }
@@ -30,7 +30,7 @@ void check_edges(const std::vector<Edge>& edges, std::size_t from_nodes, std::si
   for (const Edge& edge : edges) {
     check_node(edge.a, from_nodes, source);
     check_node(edge.b, to_nodes, source);
-    check_weight(edge.weight, source);
+    check_weight(edge.weight, source, true);
   }
 }
 

@@ -4,7 +4,10 @@
 
 #include <hgl/penalty.hpp>
 #include <hgl/toolkit/components.hpp>
+#include <hgl/toolkit/laplacian_matrices.hpp>
+#include <hgl/toolkit/signs.hpp>
 
+#include "component/guard.hpp"
 #include "support/system/memory.hpp"
 #include "support/text/text.hpp"
 
@@ -28,9 +31,33 @@ arma::vec node_scales(const BoundTerm& term, arma::vec degrees) {
   return degrees;
 }
 
+Laplacian laplacian_of(const BoundTerm& term, std::size_t nodes,
+                       const std::vector<WeightedEdges>& parts, double weight,
+                       const Context& context) {
+  if (!term.form) {
+    return {nodes, parts, term.laplacian, weight};
+  }
+  Laplacian made =
+      guarded(term.form->type(), [&] { return term.form->build(nodes, parts, weight, context); });
+  if (made.nodes() != nodes) {
+    throw ComponentFault(term.form->type(), "gave an operator of the wrong size");
+  }
+  return made;
+}
+
+void refuse_negative_edges(const BoundTerm& term) {
+  throw InputError(term.penalty->description().location(),
+                   fmt::format("the term {} has negative edges, and a penalty can only draw scores "
+                               "together; leave `penalty` out",
+                               in_quotes(term.name)));
+}
+
 PenaltyTerm penalty_term(const BuiltTerm& built) {
   PenaltyTerm term{built.term.penalty, 1, {}, built.unions};
   for (std::size_t view = 0; view < term.unions.size(); ++view) {
+    if (has_negative_edges(built.unions[view])) {
+      refuse_negative_edges(built.term);
+    }
     term.scales.push_back(node_scales(built.term, degrees(built.nodes, built.unions[view])));
     for (WeightedEdges& part : term.unions[view]) {
       part.weight *= built.term.weight_in(view);

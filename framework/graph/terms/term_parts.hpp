@@ -18,6 +18,9 @@ std::vector<TermPart> parts_of(const BoundTerm& term, const Task& task, std::siz
 /// What the term's normalisation multiplies each node's score by, given the degrees.
 arma::vec node_scales(const BoundTerm& term, arma::vec degrees);
 
+/// For a term with a penalty.
+[[noreturn]] void refuse_negative_edges(const BoundTerm& term);
+
 /// A term with a penalty, as a solver takes it.
 PenaltyTerm penalty_term(const BuiltTerm& built);
 

@@ -170,7 +170,7 @@ void export_terms(const GraphModel& model, const Dataset& dataset, const ExportO
       builder.add(graph.title(), *graph.parts);
     }
     const LaplacianMatrices laplacian =
-        matrices_of(Laplacian(graph.built->nodes, *graph.parts, term.laplacian));
+        matrices_of(laplacian_of(term, graph.built->nodes, *graph.parts, 1, context));
     const std::string stem = "laplacian-" + graph.title();
     if (expanded_entries(laplacian) <= options.max_expanded_entries) {
       write_symmetric(laplacian.sparse, laplacian.factor, files.add(stem, ".mtx"));

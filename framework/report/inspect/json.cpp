@@ -42,7 +42,7 @@ Json graph_json(const GraphSummary& graph) {
   Json json = fields_of(graph, graph.counts);
   json["view"] = graph.view.empty() ? Json() : Json(graph.view);
   json["axis"] = axes.at(static_cast<std::size_t>(graph.axis));
-  json["laplacian"] = graph.laplacian == Normalization::normalized ? "normalized" : "unnormalized";
+  json["laplacian"] = graph.laplacian;
   json["degree"] = {
       {"min", graph.min_degree}, {"median", graph.median_degree}, {"max", graph.max_degree}};
   json["unreached"] = or_null(graph.unreached);

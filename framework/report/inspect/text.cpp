@@ -143,16 +143,17 @@ std::string findings(const DataSummary& data) {
 }
 
 std::string term_table(const TermSummary& terms) {
-  TextRows rows{{"term", "nodes", "edges", "hyperedges", "degree min/median/max", "components",
-                 "unreached", "gap"}};
+  TextRows rows{{"term", "laplacian", "nodes", "edges", "hyperedges", "degree min/median/max",
+                 "components", "unreached", "gap"}};
   for (const GraphSummary& graph : terms.graphs) {
-    rows.push_back(
-        {printable(graph.term + (graph.view.empty() ? "" : "/" + graph.view)),
-         to_string(graph.nodes), to_string(graph.counts.edges), to_string(graph.counts.hyperedges),
-         fmt::format("{} / {} / {}", short_number(graph.min_degree),
-                     short_number(graph.median_degree), short_number(graph.max_degree)),
-         to_string(graph.components), graph.unreached ? to_string(*graph.unreached) : "-",
-         graph.gap ? short_number(*graph.gap) : "-"});
+    rows.push_back({printable(graph.term + (graph.view.empty() ? "" : "/" + graph.view)),
+                    printable(graph.laplacian), to_string(graph.nodes),
+                    to_string(graph.counts.edges), to_string(graph.counts.hyperedges),
+                    fmt::format("{} / {} / {}", short_number(graph.min_degree),
+                                short_number(graph.median_degree), short_number(graph.max_degree)),
+                    to_string(graph.components),
+                    graph.unreached ? to_string(*graph.unreached) : "-",
+                    graph.gap ? short_number(*graph.gap) : "-"});
   }
   const std::string reach =
       terms.unreached_ids.empty()

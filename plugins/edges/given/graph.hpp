@@ -1,6 +1,6 @@
 // The simple edges that come with the data. New rows bring their own, to the fitted rows.
 //
-//     W(a, b) = the sum of the weights of the edges between a and b
+//     W(a, b) = the sum of the weights of the edges between a and b, which may be negative
 //
 //     edges: [{type: graph, sets: [referrals]}]
 #pragma once

@@ -62,13 +62,9 @@ class GivenHyperedges : public EdgeSource {
                          std::to_string(kept.hyperedge_count()));
       }
       for (std::size_t at = 0; at < kept.hyperedge_count(); ++at) {
-        joined.stored.add_weighted_hyperedge(kept.members(at), kept.member_weights(at),
-                                             kept.weight(at));
-        if (at < named.hyperedge_count()) {
-          joined.fresh.add_weighted_hyperedge(named.members(at), named.member_weights(at));
-        } else {
-          joined.fresh.add_hyperedge({});
-        }
+        joined.stored.add_members(kept.members_of(at), kept.weight(at));
+        joined.fresh.add_members(at < named.hyperedge_count() ? named.members_of(at)
+                                                              : std::vector<EdgeSet::Member>());
       }
     }
     GivenSets::add_attached(state, fresh, joined);

@@ -34,6 +34,26 @@ arma::mat above_ones(arma::mat beliefs, const arma::vec& centre) {
   return arma::join_cols(beliefs, arma::rowvec(beliefs.n_cols, arma::fill::ones));
 }
 
+/// What pass(graph) gives, but for the mass in its last row, which no negative edge may cancel.
+template <class Graph, class Pass>
+arma::mat with_mass(const Graph& graph, const Pass& pass) {
+  arma::mat values = pass(graph);
+  if (graph.has_negative_edges()) {
+    values.tail_rows(1) = pass(graph.without_signs()).tail_rows(1);
+  }
+  return values;
+}
+
+template <class Graph>
+arma::mat means_in(const Graph& graph, const arma::mat& beliefs, const Context& context) {
+  return with_mass(graph, [&](const Graph& one) { return one.neighbour_means(beliefs, context); });
+}
+
+arma::mat smoothed_in(const RowGraph& graph, const arma::mat& beliefs, const Context& context) {
+  return with_mass(
+      graph, [&](const RowGraph& one) { return one.smooth(beliefs, smoothing_pull, context); });
+}
+
 arma::mat by_mass(const arma::mat& values) {
   arma::mat shares = values.head_rows(values.n_rows - 1);
   shares.each_row() /= arma::clamp(values.row(values.n_rows - 1), 1e-3, arma::datum::inf);
@@ -66,8 +86,8 @@ HiddenEvidence gather_hidden(const Task& task, const std::vector<RowGraph>& grap
     beliefs = above_ones(beliefs, arma::mean(beliefs, 1));
     arma::mat values = arma::vectorise(centred_rows(columns_of(margins, rows))).t();
     for (const RowGraph& graph : graphs) {
-      for (const arma::mat& all : {graph.neighbour_means(beliefs, context),
-                                   graph.smooth(beliefs, smoothing_pull, context)}) {
+      for (const arma::mat& all :
+           {means_in(graph, beliefs, context), smoothed_in(graph, beliefs, context)}) {
         values = arma::join_cols(values, arma::vectorise(by_mass(columns_of(all, rows))).t());
       }
     }
@@ -141,8 +161,8 @@ NeighboursRound::Result NeighboursRound::fit(const Task& task, const Refit& refi
   arma::mat second = fitted.weights[0] * margins;
   second.each_col() += fitted.biases;
   for (std::size_t g = 0; g < graphs.size(); ++g) {
-    arma::mat smoothed = graphs[g].smooth(beliefs, smoothing_pull, context);
-    second += fitted.weights[2 * g + 1] * by_mass(graphs[g].neighbour_means(beliefs, context));
+    arma::mat smoothed = smoothed_in(graphs[g], beliefs, context);
+    second += fitted.weights[2 * g + 1] * by_mass(means_in(graphs[g], beliefs, context));
     second += fitted.weights[2 * g + 2] * by_mass(smoothed);
     result.influences.emplace_back("neighbours in " + terms_[used[g]].name,
                                    influences[2 * g + 1] + influences[2 * g + 2]);
@@ -185,10 +205,10 @@ void NeighboursRound::apply(const State& state, const Task& fresh, arma::mat& ma
   for (std::size_t g = 0; g < used.size(); ++g) {
     const State& part = state.nested(std::to_string(g));
     const NewRowGraph graph({terms_[used[g]]}, part.nested("graph"), fresh, context);
-    margins +=
-        weights(2 * g + 1) * by_mass(graph.neighbour_means(state.matrix("beliefs"), context));
-    margins += weights(2 * g + 2) *
-               by_mass(graph.smooth(part.matrix("smoothed"), own, smoothing_pull, context));
+    margins += weights(2 * g + 1) * by_mass(means_in(graph, state.matrix("beliefs"), context));
+    margins += weights(2 * g + 2) * by_mass(with_mass(graph, [&](const NewRowGraph& one) {
+                 return one.smooth(part.matrix("smoothed"), own, smoothing_pull, context);
+               }));
   }
 }
 

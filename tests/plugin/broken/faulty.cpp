@@ -27,6 +27,9 @@ class FaultyEdges : public hgl::EdgeSource {
     hgl::EdgeSet edges;
     edges.add_edge(0, fault == Fault::out_of_range ? 100000 : 1,
                    weights.at(static_cast<std::size_t>(fault)));
+    if (fault == Fault::negative) {
+      edges.add_hyperedge(std::vector<hgl::Index>{2, 3}, -2);
+    }
     if (fault == Fault::directed) {
       edges.add_edge(1, 0, 2);
     }
@@ -35,6 +38,18 @@ class FaultyEdges : public hgl::EdgeSource {
 
  private:
   mutable std::atomic<int> calls_ = 0;
+};
+
+class Adjacency : public hgl::LaplacianForm {
+ public:
+  static hgl::Declaration declare() { return {"adjacency", "Gives −W, and forgets the weight."}; }
+
+  hgl::Laplacian build(std::size_t nodes, const std::vector<hgl::WeightedEdges>& parts,
+                       double /*weight*/, const hgl::Context& /*context*/) const override {
+    arma::mat matrix = hgl::Laplacian(nodes, parts, hgl::Normalization::unnormalized).to_dense();
+    matrix.diag().zeros();
+    return matrix;
+  }
 };
 
 class LazySolver : public hgl::Solver {
@@ -89,7 +104,7 @@ class FaultyMethod : public hgl::Method {
 
 }  // namespace
 
-HGL_PLUGIN("faulty", FaultyEdges<Fault::negative>, FaultyEdges<Fault::not_a_number>,
+HGL_PLUGIN("faulty", Adjacency, FaultyEdges<Fault::negative>, FaultyEdges<Fault::not_a_number>,
            FaultyEdges<Fault::out_of_range>, FaultyEdges<Fault::throws>, FaultyEdges<Fault::drifts>,
            FaultyEdges<Fault::peeks>, FaultyEdges<Fault::directed>, LazySolver, HalfGradient,
            FaultyMethod<Slip::mistyped_key>, FaultyMethod<Slip::other_scores>,

@@ -6,7 +6,7 @@
 
 namespace hgl {
 
-/// W·1 for a union of edge sets.
+/// |W|·1 for a union of edge sets.
 HGL_API arma::vec degrees(std::size_t nodes, const std::vector<WeightedEdges>& parts);
 
 struct Components {

@@ -1,10 +1,15 @@
-// A Laplacian as sparse matrices, for use outside hgl.
+// A term's Laplacian, and a Laplacian as sparse matrices, for use outside hgl.
 #pragma once
 
 #include <armadillo>
-#include <hgl/laplacian.hpp>
+#include <hgl/assembly.hpp>
 
 namespace hgl {
+
+/// weight × the Laplacian of some edges, in the term's form.
+HGL_API Laplacian laplacian_of(const BoundTerm& term, std::size_t nodes,
+                               const std::vector<WeightedEdges>& parts, double weight,
+                               const Context& context);
 
 /// L = S − B Bᵀ.
 struct LaplacianMatrices {

@@ -23,6 +23,10 @@ class HGL_API NewRows {
   arma::cube solve(const State& solution, const arma::mat& targets, double weight,
                    const Context& context) const;
 
+  bool has_negative_edges() const;
+  /// The same with every edge positive; see toolkit/signs.hpp.
+  NewRows without_signs() const;
+
   /// For each new row, Σ link weight × the stored row's column.
   arma::mat pull(std::size_t view, const arma::mat& stored) const;
   /// The labelled stored rows that each new row is joined to, strongest first.

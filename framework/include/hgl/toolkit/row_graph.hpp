@@ -19,9 +19,13 @@ class HGL_API RowGraph {
   RowGraph(const std::vector<BoundTerm>& terms, const Task& task, const Context& context);
 
   bool has_edges() const { return has_edges_; }
+  bool has_negative_edges() const;
+  /// The same with every edge positive; see toolkit/signs.hpp.
+  RowGraph without_signs() const;
   /// x L.
   arma::mat apply(const arma::mat& x, const Context& context) const;
-  /// The weighted mean of each instance's neighbours, itself left out; 0 if it has none.
+  /// The weighted mean of each instance's neighbours, itself left out; 0 if it has none. Over a
+  /// negative edge, a value arrives with its sign turned.
   arma::mat neighbour_means(const arma::mat& x, const Context& context) const;
   /// pull × x (L + pull I)⁻¹, to three digits. The lower the pull, the further values spread.
   arma::mat smooth(arma::mat x, double pull, const Context& context) const;
@@ -42,6 +46,8 @@ class HGL_API NewRowGraph {
   NewRowGraph(const std::vector<BoundTerm>& terms, const State& remembered, const Task& fresh,
               const Context& context);
 
+  bool has_negative_edges() const;
+  NewRowGraph without_signs() const;
   /// The weighted mean of each new instance's stored neighbours; 0 if it has none.
   arma::mat neighbour_means(const arma::mat& stored, const Context& context) const;
   /// What smooth() would give the new instances for their values x, with its result held fixed.
@@ -52,6 +58,9 @@ class HGL_API NewRowGraph {
 
  private:
   NewRows rows_;
+  /// Empty unless a term has a form that NewRows cannot extend. Then, for each graph, the Laplacian
+  /// of the stored and the new instances together.
+  std::vector<Laplacian> whole_;
   std::size_t stored_count_;
   std::size_t fresh_count_;
   std::size_t views_;
