@@ -41,11 +41,18 @@ std::vector<Link> links_of(const Task& task) {
   std::vector<Link> links;
   for (const NamedEdgeSets* sets : {&task.hyperedges, &task.graphs}) {
     for (const auto& [name, set] : *sets) {
-      for (const Edge& edge : set->edges()) {
-        links.push_back({{std::min(edge.a, edge.b), std::max(edge.a, edge.b)}, edge.weight});
+      for (std::size_t at = 0; at < set->edges().size(); ++at) {
+        const auto [a, b, weight] = set->edges()[at];
+        Link link{{std::min(a, b), std::max(a, b)}, std::abs(weight), {}, weight < 0};
+        if (set->is_arc(at)) {
+          link.roles = {a < b ? Role::tail : Role::head, a < b ? Role::head : Role::tail};
+        }
+        links.push_back(std::move(link));
       }
       for (std::size_t e = 0; e < set->hyperedge_count(); ++e) {
-        links.push_back({{set->members(e).begin(), set->members(e).end()}, set->weight(e)});
+        links.push_back({{set->members(e).begin(), set->members(e).end()},
+                         set->weight(e),
+                         {set->roles(e).begin(), set->roles(e).end()}});
       }
     }
   }
@@ -64,35 +71,41 @@ void set_links(Network& network, const std::vector<Link>& of_rows, const std::ve
     double weight = 0;
     std::size_t edges = 0;
   };
-  std::map<std::vector<Index>, Merged> by_members;
+  using Shape = std::tuple<std::vector<Index>, std::vector<Role>, bool>;
+  std::map<Shape, Merged> by_shape;
   for (const Link& link : of_rows) {
     std::vector<Index> members;
-    for (const Index row : link.members) {
-      if (const auto found = std::ranges::lower_bound(rows, row);
-          found != rows.end() && *found == row) {
+    std::vector<Role> roles;
+    for (std::size_t at = 0; at < link.members.size(); ++at) {
+      if (const auto found = std::ranges::lower_bound(rows, link.members[at]);
+          found != rows.end() && *found == link.members[at]) {
         members.push_back(static_cast<Index>(found - rows.begin()));
+        roles.push_back(link.roles.empty() ? Role::both : link.roles[at]);
       }
     }
     if (members.size() > 1) {
-      Merged& merged = by_members[members];
+      if (std::ranges::count(roles, roles[0]) == std::ssize(roles)) {
+        roles.clear();  // An arrow needs both of its ends.
+      }
+      Merged& merged = by_shape[{members, roles, link.is_negative}];
       merged.weight += link.weight;
       ++merged.edges;
     }
   }
-  const std::vector<std::pair<std::vector<Index>, Merged>> distinct(by_members.begin(),
-                                                                    by_members.end());
+  const std::vector<std::pair<Shape, Merged>> distinct(by_shape.begin(), by_shape.end());
   std::mt19937_64 random = context.random("edges to draw");
   std::vector<Index> order = shuffled(first_numbers(distinct.size()), random);
   std::ranges::stable_sort(order, std::greater{},
                            [&](Index at) { return distinct[at].second.weight; });
   std::size_t corners = 0;
   for (const Index at : order) {
-    const auto& [members, merged] = distinct[at];
+    const auto& [shape, merged] = distinct[at];
+    const auto& [members, roles, is_negative] = shape;
     corners += members.size();
     if (corners > max_corners) {
       break;
     }
-    network.links.push_back({members, merged.weight});
+    network.links.push_back({members, merged.weight, roles, is_negative});
     network.drawn_edges += merged.edges;
     for (const Index member : members) {
       network.nodes[member].edges += merged.edges;

@@ -38,11 +38,15 @@ struct Node {
   double radius = 0;
 };
 
-/// All the edges with the same two or more drawn members.
+/// All the edges with the same two or more drawn members, direction and sign.
 struct Link {
   /// Places in Network::nodes, in rising order.
   std::vector<Index> members;
+  /// Its size.
   double weight = 0;
+  /// One for each member; empty if it has no direction.
+  std::vector<Role> roles = {};
+  bool is_negative = false;
 };
 
 /// The rows of one colour.

@@ -49,7 +49,8 @@ std::vector<std::vector<Index>> node_components(const LinkGraph& graph, std::siz
 }
 
 /// Crowded rows and large links get longer arms, so that there is room around them. So do links
-/// between clusters, the more so where there are so many that all rows are near each other.
+/// between clusters, the more so where there are so many that all rows are near each other, and
+/// negative ones most of all.
 LinkGraph measured_graph(const Network& network) {
   std::vector<double> company(network.nodes.size());
   const double stretch = std::clamp(1.3 + network.crowding() / 40, 1.0, 2.5);
@@ -61,7 +62,7 @@ LinkGraph measured_graph(const Network& network) {
       is_mixed |= network.nodes[member].cluster != network.nodes[link.members.front()].cluster;
     }
     factors.push_back(std::pow(static_cast<double>(link.members.size()) / 2, 0.15) *
-                      (is_mixed ? stretch : 1));
+                      (is_mixed ? stretch : 1) * (link.is_negative ? 3 : 1));
   }
   return link_graph(network.nodes.size(), network.links, [&](std::size_t link, Index member) {
     return 0.5 * factors[link] * std::pow(std::min(company[member], 50.0), 0.2);

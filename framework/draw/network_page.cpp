@@ -11,6 +11,7 @@ namespace hgl::drawing {
 namespace {
 
 constexpr LabelStyle grey_style{"#a6a6a6", "#777777", "none"};
+constexpr const char* negative_ink = "#333333";
 
 const LabelStyle& group_style(const Network& network, std::size_t group) {
   return network.groups[group].is_grey ? grey_style : style_of(group);
@@ -39,16 +40,63 @@ std::string row_name(const Dataset& dataset, Index row) {
   return printable(has_title ? with_accents(dataset.titles[row]) : dataset.id(row));
 }
 
-/// That of the group which holds most of its members, if one does.
+/// A directed link's tails or heads. Those of any other link are all its members.
+std::vector<Index> side_of(const Link& link, Role role) {
+  std::vector<Index> side;
+  for (std::size_t at = 0; at < link.members.size(); ++at) {
+    if (link.roles.empty() || link.roles[at] == role || link.roles[at] == Role::both) {
+      side.push_back(link.members[at]);
+    }
+  }
+  return side;
+}
+
+/// That of the group which holds most of its tails, if one does.
 const char* link_colour(const Network& network, const Link& link) {
+  const std::vector<Index> tails = side_of(link, Role::tail);
   std::vector<std::size_t> counts(network.groups.size());
-  for (const Index member : link.members) {
+  for (const Index member : tails) {
     const std::size_t group = network.nodes[member].group;
-    if (2 * ++counts[group] > link.members.size()) {
+    if (2 * ++counts[group] > tails.size()) {
       return group_style(network, group).colour;
     }
   }
   return grey_style.ink;
+}
+
+/// Lines that leave the tails, pass through one point and fan out to the heads; and their tips.
+std::pair<std::string, std::string> arrow_paths(const Network& network, const Link& link,
+                                                double tip_size) {
+  const auto middle_of = [&](Role role) {
+    const std::vector<Index> side = side_of(link, role);
+    Point middle;
+    for (const Index member : side) {
+      middle = middle + 1 / static_cast<double>(side.size()) * network.nodes[member].place;
+    }
+    return middle;
+  };
+  const Point span = middle_of(Role::head) - middle_of(Role::tail);
+  // Off to one side, so that two arrows which run opposite ways stay apart.
+  const Point hub = middle_of(Role::tail) + 0.5 * span + 0.06 * Point{span.y, -span.x};
+  const Point before = hub - 0.25 * span;
+  const Point beyond = hub + 0.25 * span;
+  std::string lines;
+  std::string tips;
+  for (const Index tail : side_of(link, Role::tail)) {
+    lines += "M" + coordinates(network.nodes[tail].place) + "Q" + coordinates(before) + " " +
+             coordinates(hub);
+  }
+  for (const Index head : side_of(link, Role::head)) {
+    const Node& node = network.nodes[head];
+    const Point back = 1 / std::max(length(beyond - node.place), 1e-9) * (beyond - node.place);
+    const Point tip = node.place + (node.radius + 1) * back;
+    const Point base = tip + tip_size * back;
+    const Point across = 0.36 * tip_size * Point{back.y, -back.x};
+    lines += "M" + coordinates(hub) + "Q" + coordinates(beyond) + " " + coordinates(base);
+    tips += "M" + coordinates(tip) + "L" + coordinates(base + across) + "L" +
+            coordinates(base - across) + "Z";
+  }
+  return {lines, tips};
 }
 
 /// A shape with a corner at each member, and sides that bow inwards. A hull would take in rows
@@ -99,19 +147,33 @@ void add_links(Element parent, const Network& network, const Dataset& dataset) {
                            [&](Index at) { return network.links[at].members.size(); });
   for (const Index at : order) {
     const Link& link = network.links[at];
-    std::vector<std::string> names;
-    for (const Index member : link.members) {
-      names.push_back(row_name(dataset, network.nodes[member].row));
-    }
-    const char* colour = link_colour(network, link);
+    const auto names_of = [&](Role role) {
+      std::vector<std::string> names;
+      for (const Index member : side_of(link, role)) {
+        names.push_back(row_name(dataset, network.nodes[member].row));
+      }
+      return list_names(names, 12);
+    };
+    const bool is_arrow = !link.roles.empty();
+    const char* colour = link.is_negative ? negative_ink : link_colour(network, link);
     const double thickness = width * std::clamp(std::sqrt(link.weight / usual), 0.5, 4.0) *
-                             (link.members.size() > 2 ? 0.7 : 1);
-    layer
-        .add("path", {{"d", link_path(network, link)},
-                      {"fill", colour},
-                      {"stroke", colour},
-                      {"stroke-width", thickness}})
-        .set_title(list_names(names, 12));
+                             (link.members.size() > 2 && !is_arrow ? 0.7 : 1);
+    const auto [lines, tips] = is_arrow
+                                   ? arrow_paths(network, link, 3 + 5 * std::max(width, thickness))
+                                   : std::pair(link_path(network, link), std::string());
+    const Element path = layer.add("path", {{"d", lines},
+                                            {"fill", is_arrow ? "none" : colour},
+                                            {"stroke", colour},
+                                            {"stroke-width", thickness}});
+    path.set_title(names_of(Role::tail) + (is_arrow ? " → " + names_of(Role::head) : "") +
+                   (link.is_negative ? " (negative)" : ""));
+    if (link.is_negative) {
+      path.set({{"stroke-dasharray", fmt::format("{:.1f}", 2 + 2 * thickness)}});
+    }
+    if (is_arrow) {
+      layer.add("path",
+                {{"d", tips}, {"fill", colour}, {"fill-opacity", std::max(0.3, 1 / crowding)}});
+    }
   }
 }
 
@@ -252,17 +314,30 @@ std::string network_caption(const Network& network, const Dataset& dataset) {
   const auto part = [](std::size_t drawn, std::size_t all, const std::string& noun) {
     return (drawn < all ? fmt::format("{} of its ", drawn) : "") + counted(all, noun);
   };
-  const bool has_shapes =
-      std::ranges::any_of(network.links, [](const Link& link) { return link.members.size() > 2; });
+  const auto any_link = [&](const auto& holds) {
+    return std::ranges::any_of(network.links, holds);
+  };
+  const bool has_shapes = any_link([](const Link& link) { return link.members.size() > 2; });
+  std::string key;
+  if (any_link([](const Link& link) { return link.roles.empty(); })) {
+    key += has_shapes
+               ? " A hyperedge of two is a line, and a larger one is a shape with a corner at "
+                 "each member."
+               : " A line joins two rows.";
+  }
+  if (any_link([](const Link& link) { return !link.roles.empty(); })) {
+    key += " Arrows lead from tails to heads, in the colour of the tails.";
+  }
+  if (any_link([](const Link& link) { return link.is_negative; })) {
+    key += " Negative edges are dashed and black.";
+  }
   return fmt::format(
-      "Data: {}; {} and {}{}. A dot is a row, coloured by {}, and larger the more {}s it is in. {}",
+      "Data: {}; {} and {}{}. A dot is a row, coloured by {}, and larger the more {}s it is in.{}",
       printable(dataset.name), part(network.nodes.size(), dataset.rows(), "row"),
       part(network.drawn_edges, network.all_edges, network.edge_noun),
       has_shapes ? " of two or more" : "",
       network.colouring == Colouring::classes ? "class" : "spectral cluster", network.edge_noun,
-      has_shapes ? "A hyperedge of two is a line, and a larger one is a shape with a corner at "
-                   "each member."
-                 : "A line joins two rows.");
+      key);
 }
 
 }  // namespace
