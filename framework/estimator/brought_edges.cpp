@@ -72,12 +72,17 @@ State remember_edges(const Task& task, bool are_used) {
     names.push_back(name);
     hyperedges.put(name, *edges);
   }
+  State directed;
   for (const auto& [name, edges] : are_used ? task.graphs : NamedEdgeSets()) {
     names.push_back(name);
+    if (edges->is_directed()) {
+      directed.put(name, 1.0);
+    }
   }
   return State()
       .put("names", std::move(names))
       .put("hyperedges", std::move(hyperedges))
+      .put("directed graphs", std::move(directed))
       .put("rows", static_cast<double>(task.instances()));
 }
 
@@ -99,6 +104,14 @@ void match_edges(const State& edges, Task& fresh) {
       throw InputError(fmt::format(
           "the edges {} need nodes below {} and finite weights, of 0 or more in hyperedges",
           in_quotes(name), fresh.instances() + fitted));
+    }
+    if (edges.has("directed graphs") && edges.nested("directed graphs").has(name) &&
+        !attached->second->is_directed() && !attached->second->edges().empty()) {
+      throw InputError(fmt::format(
+          "the model was fitted with the directed graph {}, but the new rows' edges have no "
+          "direction; set 'directed: true' beside their 'file', or in Python give a DiGraph or "
+          "hgl.Directed",
+          in_quotes(name)));
     }
     if (const State& hyperedges = edges.nested("hyperedges"); hyperedges.has(name)) {
       match_hyperedges(name, hyperedges.edges(name, fitted), fresh);

@@ -210,7 +210,7 @@ TEST_CASE("HIF nodes are matched with rows, or are the rows") {
   Dataset data = files.load("data: h.json");
   CHECK(data.ids == Names{"bob", "cy", "ann"});
   CHECK(shown(*data.task.hyperedges.at("all")) == "{1}:3 {1 2}:1");
-  CHECK_THAT(files.notes(), says("read as undirected"));
+  CHECK(data.task.hyperedges.at("all")->is_directed());
 
   const std::string keys = "labels: y, hyperedges: {h: h.json}";
   data = files.table("t.csv", "id,x,y\nann,1,1\nbob,2,0\ncy,3,1\n", keys);

@@ -31,6 +31,7 @@ class JsonLists final : public JsonReader {
 
   std::string read(EdgeReading& reading) {
     parse();
+    reading.says_directed = is_directed_;
     if (!keys_.words().empty()) {
       std::string header;
       append_line(header, keys_.words());
@@ -57,6 +58,7 @@ class JsonLists final : public JsonReader {
       cells_.clear();
     } else if (depth == 1) {
       cells_.assign(has_names_ ? 1 : 0, path()[0]);
+      is_directed_ = is_directed_ || (path()[0] == "directed" && token.text == "true");
     } else if (depth == 2 && token.is_scalar()) {
       cells_.push_back(token.text);
     }
@@ -93,6 +95,7 @@ class JsonLists final : public JsonReader {
   }
 
   bool has_names_ = false;
+  bool is_directed_ = false;
   std::size_t record_depth_ = 0;
   std::size_t odd_line_ = 0;
   Dictionary keys_;
@@ -101,7 +104,8 @@ class JsonLists final : public JsonReader {
   std::string lists_;
 };
 
-std::string lines_of_graphml(std::string_view text, const std::string& source) {
+std::string lines_of_graphml(std::string_view text, EdgeReading& reading) {
+  const std::string& source = reading.source;
   require_memory(8.0 * text.size(), "reading " + source);
   pugi::xml_document document;
   if (const auto result =
@@ -117,6 +121,8 @@ std::string lines_of_graphml(std::string_view text, const std::string& source) {
     return lowercase(node.attribute("attr.name").value()) == "weight" &&
            std::string_view(node.attribute("for").value()) != "node";
   });
+  reading.says_directed =
+      std::string_view(root.child("graph").attribute("edgedefault").value()) == "directed";
   const char* fallback = key.child("default").text().as_string("1");
   std::string lines = "source\ttarget\tweight\n";
   for (const pugi::xml_node edge : root.child("graph").children("edge")) {
@@ -245,7 +251,7 @@ std::string lines_of_text(std::string text, EdgeReading& reading) {
     reading.csv = {.mark = DecimalMark::point, .skip = 0, .delimiter = '\t'};
     reading.is_converted = is_json;
     return is_json ? JsonLists(text, reading.source).read(reading)
-                   : lines_of_graphml(text, reading.source);
+                   : lines_of_graphml(text, reading);
   } else if (!reading.are_hyperedges && first.ends_with('}') && !first.starts_with('{') &&
              has("{")) {
     return without_attributes(text);

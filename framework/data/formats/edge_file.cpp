@@ -66,7 +66,26 @@ double checked_weight(std::optional<double> weight, std::string_view text, const
 
 void Memberships::renumber(const std::vector<Index>& hyperedges, const std::vector<Index>& nodes) {
   for (Entry& entry : entries_) {
-    entry = {hyperedges[entry.hyperedge], nodes[entry.node], entry.weight};
+    entry = {hyperedges[entry.hyperedge], nodes[entry.node], entry.weight, entry.role};
+  }
+}
+
+void Memberships::read_signs(const std::string& source, const Context& context) {
+  if (std::ranges::none_of(entries_, [](const Entry& entry) { return entry.weight < 0; })) {
+    return;
+  }
+  bool tells_roles = false;
+  for (Entry& entry : entries_) {
+    if (entry.role == Role::both) {
+      entry.role = entry.weight < 0 ? Role::tail : Role::head;
+      tells_roles = true;
+    }
+    entry.weight = std::abs(entry.weight);
+  }
+  if (tells_roles) {
+    context.note("in " + source +
+                 ", a member with a negative weight is a tail and any other a head; "
+                 "'directed: false' beside its 'file' keeps only their sizes");
   }
 }
 
@@ -90,17 +109,13 @@ void Memberships::drop_weights() {
 EdgeSet Memberships::gather(const std::vector<double>& weights) {
   std::ranges::sort(entries_, {}, &Entry::hyperedge);
   EdgeSet edges;
-  std::vector<Index> members;
-  std::vector<double> member_weights;
   auto entry = entries_.begin();
   for (Index hyperedge = 0; hyperedge < weights.size(); ++hyperedge) {
-    members.clear();
-    member_weights.clear();
+    std::vector<EdgeSet::Member> members;
     for (; entry != entries_.end() && entry->hyperedge == hyperedge; ++entry) {
-      members.push_back(entry->node);
-      member_weights.push_back(entry->weight);
+      members.push_back({entry->node, entry->weight, entry->role});
     }
-    edges.add_weighted_hyperedge(members, member_weights, weights[hyperedge]);
+    edges.add_members(std::move(members), weights[hyperedge]);
   }
   return edges;
 }

@@ -61,9 +61,12 @@ double checked_weight(std::optional<double> weight, std::string_view text, const
 /// Memberships in any order, gathered into hyperedges.
 class Memberships {
  public:
-  void add(Index hyperedge, Index node, double weight) {
-    entries_.push_back({hyperedge, node, weight});
+  void add(Index hyperedge, Index node, double weight, Role role = Role::both) {
+    entries_.push_back({hyperedge, node, weight, role});
   }
+  /// Where some weight is negative, as in a stoichiometry, makes those members tails and the others
+  /// heads, unless they have a role. Each then weighs its size.
+  void read_signs(const std::string& source, const Context& context);
   /// Gives them new numbers: `hyperedges` and `nodes` have one for each old one.
   void renumber(const std::vector<Index>& hyperedges, const std::vector<Index>& nodes);
   /// Numbers the hyperedges that have members from 0, in their order, and returns their count.
@@ -78,6 +81,7 @@ class Memberships {
     Index hyperedge;
     Index node;
     double weight;
+    Role role;
   };
   std::vector<Entry> entries_;
 };
@@ -98,6 +102,9 @@ struct EdgeReading {
   std::optional<bool> transpose = {};
   /// Whether the lines come from an array or JSON, which hold an edge once in each direction.
   bool is_converted = false;
+  /// Whether the data set file says that the edges are directed, and whether their own file does.
+  std::optional<bool> directed = {};
+  bool says_directed = false;
 };
 
 /// A line for each list or pair in an array, unless the array holds weights and is a matrix.
@@ -116,16 +123,17 @@ EdgeFile parse_gmt(std::string_view text, const std::string& source);
 EdgeFile parse_hmetis(std::string_view text, const std::string& source, const Context& context);
 
 /// A table of source and target, or of node and hyperedge, and perhaps a weight.
-EdgeFile parse_pairs(std::string_view text, const EdgeReading& reading);
+EdgeFile parse_pairs(std::string_view text, const EdgeReading& reading, const Context& context);
 /// Whether a header names the columns of such a table, as `node,edge` does.
 bool names_pairs(const std::vector<std::string_view>& header, bool are_hyperedges);
 
 /// An adjacency or incidence matrix, bare or with names down its side and across its top.
 EdgeFile edges_of_matrix(const Matrix& matrix, const EdgeReading& reading, const Context& context);
 EdgeFile edges_of_table(const Table& table, EdgeReading reading, const Context& context);
-/// Each edge once if all come in both directions, and else all of them.
-EdgeSet without_mirrored(const std::vector<Edge>& edges, const std::string& source,
-                         const Context& context);
+/// A graph's entries as arcs if it is directed, and else as edges. Where they `may_be_mirrored` and
+/// all come in both directions, each pair is one edge, unless the data set file says `directed`.
+EdgeSet graph_of_entries(const std::vector<Edge>& entries, bool may_be_mirrored,
+                         const EdgeReading& reading, const Context& context);
 
 /// Row numbers below `rows`, sorted and each once.
 std::vector<Index> parse_row_numbers(std::string_view text, const std::string& source,

@@ -18,16 +18,17 @@ void for_each_weight(const Matrix& matrix, const std::string& source, const Visi
     matrix.stored.for_each(outer, [&](Index inner, double weight) {
       const Index row = matrix.row_major ? outer : inner;
       const Index column = matrix.row_major ? inner : outer;
-      if (std::isnan(weight) || weight < 0) {
-        throw InputError({source}, fmt::format("entry {} {} is {}, but a weight must be 0 or more",
-                                               row + 1, column + 1, weight));
+      if (std::isnan(weight)) {
+        throw InputError({source}, fmt::format("entry {} {} is NaN, but a weight must be a number",
+                                               row + 1, column + 1));
       }
       visit(row, column, weight);
     });
   }
 }
 
-EdgeFile graph_of_matrix(const Matrix& matrix, const std::string& source, const Context& context) {
+EdgeFile graph_of_matrix(const Matrix& matrix, const EdgeReading& reading, const Context& context) {
+  const std::string& source = reading.source;
   if (matrix.rows() != matrix.columns()) {
     throw InputError({source}, fmt::format("a graph's matrix must be square, but this is {} × {}",
                                            matrix.rows(), matrix.columns()));
@@ -36,16 +37,21 @@ EdgeFile graph_of_matrix(const Matrix& matrix, const std::string& source, const 
   for_each_weight(matrix, source, [&](Index row, Index column, double weight) {
     edges.push_back({row, column, weight});
   });
-  return {
-      source, EdgeFile::Nodes::places, without_mirrored(edges, source, context), {}, matrix.rows()};
+  return {source,
+          EdgeFile::Nodes::places,
+          graph_of_entries(edges, true, reading, context),
+          {},
+          matrix.rows()};
 }
 
-EdgeFile hyperedges_of_matrix(const Matrix& matrix, bool transpose, const std::string& source) {
+EdgeFile hyperedges_of_matrix(const Matrix& matrix, bool transpose, const std::string& source,
+                              const Context& context) {
   check_shape(std::max(matrix.rows(), matrix.columns()), 0, {source});
   Memberships memberships;
   for_each_weight(matrix, source, [&](Index row, Index column, double weight) {
     memberships.add(transpose ? row : column, transpose ? column : row, weight);
   });
+  memberships.read_signs(source, context);
   // A hyperedge keeps its column's number, unless the empty ones would outweigh the members.
   const std::size_t declared = transpose ? matrix.rows() : matrix.columns();
   const std::vector<double> weights(
@@ -89,9 +95,9 @@ Matrix weights_in(const Table& table, const std::vector<Index>& columns,
         const std::optional<bool> truth = word == "x" ? true : truth_of(word);
         weight = parse_number(word).value_or(truth ? static_cast<double>(*truth) : unknown_cell);
       }
-      if (!is_blank(weight) && (std::isnan(weight) || weight < 0)) {
+      if (!is_blank(weight) && std::isnan(weight)) {
         throw InputError(table.locate(row, columns[at]),
-                         "this is read as a matrix, whose cells must be numbers, 0 or more; "
+                         "this is read as a matrix, whose cells must be numbers; "
                          "'format' beside its 'file' names another reading");
       }
       rows.add(places[at], is_blank(weight) ? 0 : weight);
@@ -103,11 +109,22 @@ Matrix weights_in(const Table& table, const std::vector<Index>& columns,
 
 }  // namespace
 
-EdgeSet without_mirrored(const std::vector<Edge>& edges, const std::string& source,
-                         const Context& context) {
+EdgeSet graph_of_entries(const std::vector<Edge>& entries, bool may_be_mirrored,
+                         const EdgeReading& reading, const Context& context) {
+  const bool is_directed = reading.directed.value_or(reading.says_directed);
+  const auto as_listed = [&] {
+    EdgeSet edges;
+    for (const auto& [from, to, weight] : entries) {
+      is_directed ? edges.add_arc(from, to, weight) : edges.add_edge(from, to, weight);
+    }
+    return edges;
+  };
+  if (!may_be_mirrored || reading.directed == true) {
+    return as_listed();
+  }
   std::vector<Edge> above;
   std::vector<Edge> below;
-  for (const auto& [from, to, weight] : edges) {
+  for (const auto& [from, to, weight] : entries) {
     if (from != to) {
       (from < to ? above : below).push_back({std::min(from, to), std::max(from, to), weight});
     }
@@ -116,14 +133,17 @@ EdgeSet without_mirrored(const std::vector<Edge>& edges, const std::string& sour
   std::ranges::sort(above, {}, key);
   std::ranges::sort(below, {}, key);
   if (!std::ranges::equal(above, below, {}, key, key)) {
+    if (is_directed) {
+      return as_listed();
+    }
     const auto is_mirrored = [&](const Edge& edge) {
       const auto ends = [](const Edge& one) { return std::pair(one.a, one.b); };
       return std::ranges::binary_search(above, ends(edge), {}, ends);
     };
-    if (std::ranges::any_of(below, is_mirrored)) {
-      context.note(
-          source +
-          " is not symmetric; each entry is an undirected edge, and two opposite entries add up");
+    if (!reading.directed && std::ranges::any_of(below, is_mirrored)) {
+      context.note(reading.source +
+                   " is not symmetric; each entry is an undirected edge, and two opposite entries "
+                   "add up. 'directed: true' beside its 'file' keeps their direction");
     }
     above.insert(above.end(), below.begin(), below.end());
   }
@@ -134,8 +154,8 @@ EdgeFile edges_of_matrix(const Matrix& matrix, const EdgeReading& reading, const
   const bool fits_only_turned = matrix.rows() != reading.rows && matrix.columns() == reading.rows;
   return reading.are_hyperedges
              ? hyperedges_of_matrix(matrix, reading.transpose.value_or(fits_only_turned),
-                                    reading.source)
-             : graph_of_matrix(matrix, reading.source, context);
+                                    reading.source, context)
+             : graph_of_matrix(matrix, reading, context);
 }
 
 EdgeFile edges_of_table(const Table& table, EdgeReading reading, const Context& context) {

@@ -43,6 +43,8 @@ struct PairColumns {
   bool has_header = false;
   /// Whether other columns may stand beside these.
   bool is_chosen = false;
+  /// That of a column which, as in HIF, says `tail` or `head`.
+  std::size_t direction = no_index;
 };
 
 /// Some databases start their header with #.
@@ -106,6 +108,10 @@ PairColumns find_pair_columns(CsvRecords records, const PairRoles& roles,
   if (!records.next_filled()) {
     return {};
   }
+  const std::vector<std::string> names = header_names(records);
+  const auto found = std::ranges::find(names, std::string("direction"), lowercase);
+  const std::size_t direction =
+      found != names.end() && reading.are_hyperedges ? found - names.begin() : no_index;
   std::array<std::size_t, 3> named{no_index, no_index, no_index};
   if (!reading.columns.is_null()) {
     bool by_name = false;
@@ -117,14 +123,13 @@ PairColumns find_pair_columns(CsvRecords records, const PairRoles& roles,
     if (named[0] == named[1]) {
       throw InputError(reading.columns.location(), "the first two 'columns' must differ");
     }
-    return {named, reading.csv.header.value_or(by_name || is_headed), true};
+    return {named, reading.csv.header.value_or(by_name || is_headed), true, direction};
   }
-  const std::vector<std::string> names = header_names(records);
   named = reading.csv.header.value_or(true) ? usual_places(records.fields(), roles) : named;
   if (named[0] != no_index && named[1] != no_index) {
     const bool third_is_weight =
-        named[2] == no_index && named[0] + named[1] == 1 && records.filled() == 3;
-    return {{named[0], named[1], third_is_weight ? 2 : named[2]}, true, true};
+        named[2] == no_index && named[0] + named[1] == 1 && records.filled() == 3 && direction != 2;
+    return {{named[0], named[1], third_is_weight ? 2 : named[2]}, true, true, direction};
   }
   if (records.filled() > 3) {
     throw InputError(
@@ -179,10 +184,7 @@ class PairReader {
     return true;
   }
 
-  std::string_view field(std::size_t role) const {
-    const std::vector<std::string_view>& fields = start_.records.fields();
-    return columns_.places[role] < fields.size() ? fields[columns_.places[role]] : "";
-  }
+  std::string_view field(std::size_t role) const { return cell(columns_.places.at(role)); }
 
   Index node(std::size_t role) {
     return file_.nodes.add(field(role), start_.records.line(), columns_.places[role] + 1);
@@ -190,8 +192,7 @@ class PairReader {
 
   double weight() const {
     double plain = 1;
-    if (field(2).empty() ||
-        (mark_ != DecimalMark::comma && read_plain_number(field(2), plain) && plain >= 0)) {
+    if (field(2).empty() || (mark_ != DecimalMark::comma && read_plain_number(field(2), plain))) {
       return plain;
     }
     const Location where = start_.records.here(columns_.places[2] + 1);
@@ -199,11 +200,27 @@ class PairReader {
     if (number && number->is_unclear_under(mark_)) {
       throw InputError(where, unclear_number(field(2), *number));
     }
-    return checked_weight(number ? std::optional(number->value_under(mark_)) : std::nullopt,
-                          field(2), where);
+    if (!number) {
+      throw InputError(where,
+                       fmt::format("the weight is {}, but must be a number", in_quotes(field(2))));
+    }
+    return number->value_under(mark_);
+  }
+
+  Role role() const {
+    const std::string word = lowercase(cell(columns_.direction));
+    if (word == "tail") {
+      return Role::tail;
+    }
+    return word == "head" ? Role::head : Role::both;
   }
 
  private:
+  std::string_view cell(std::size_t place) const {
+    const std::vector<std::string_view>& fields = start_.records.fields();
+    return place < fields.size() ? fields[place] : "";
+  }
+
   CsvStart start_;
   DecimalMark mark_;
   const PairRoles& roles_;
@@ -214,7 +231,7 @@ class PairReader {
 
 }  // namespace
 
-EdgeFile parse_pairs(std::string_view text, const EdgeReading& reading) {
+EdgeFile parse_pairs(std::string_view text, const EdgeReading& reading, const Context& context) {
   const std::string& source = reading.source;
   EdgeFile file{source};
   if (!reading.are_hyperedges) {
@@ -227,12 +244,13 @@ EdgeFile parse_pairs(std::string_view text, const EdgeReading& reading) {
   Dictionary hyperedges;
   Memberships memberships;
   for (PairReader pairs(text, membership_roles(), reading, file); pairs.next();) {
-    memberships.add(hyperedges.add(pairs.field(1)), pairs.node(0), pairs.weight());
+    memberships.add(hyperedges.add(pairs.field(1)), pairs.node(0), pairs.weight(), pairs.role());
     if (hyperedges.words().size() > limits::hyperedges) {
       throw InputError({source},
                        fmt::format("it is past the limit of {} hyperedges", limits::hyperedges));
     }
   }
+  memberships.read_signs(source, context);
   file.edges = memberships.gather(std::vector<double>(hyperedges.words().size(), 1));
   return file;
 }

@@ -47,7 +47,9 @@ void write_hif(const NamedHypergraph& hypergraph, OutputFile& file) {
     file.write(std::exchange(separator, ",\n  "));
     file.write(entry);
   };
-  begin_list("{\"network-type\": \"undirected\",\n \"nodes\": [");
+  const bool is_directed = hypergraph.hyperedges.is_directed();
+  begin_list(fmt::format("{{\"network-type\": \"{}\",\n \"nodes\": [",
+                         is_directed ? "directed" : "undirected"));
   for (const std::string& node : nodes) {
     write_entry(fmt::format(R"({{"node": {}}})", node));
   }
@@ -58,12 +60,17 @@ void write_hif(const NamedHypergraph& hypergraph, OutputFile& file) {
   }
   begin_list("],\n \"incidences\": [");
   for (std::size_t edge = 0; edge < edges.size(); ++edge) {
-    const std::span<const Index> members = hypergraph.hyperedges.members(edge);
-    const std::span<const double> weights = hypergraph.hyperedges.member_weights(edge);
-    for (std::size_t at = 0; at < members.size(); ++at) {
-      write_entry(
-          fmt::format(R"({{"edge": {}, "node": {}{}}})", edges[edge], nodes.at(members[at]),
-                      weights.empty() ? "" : R"(, "weight": )" + format_number(weights[at])));
+    const bool has_weights = !hypergraph.hyperedges.member_weights(edge).empty();
+    for (const auto& [node, weight, role] : hypergraph.hyperedges.members_of(edge)) {
+      const std::string start =
+          fmt::format(R"({{"edge": {}, "node": {}{})", edges[edge], nodes.at(node),
+                      has_weights ? R"(, "weight": )" + format_number(weight) : "");
+      if (role != Role::head) {
+        write_entry(start + (is_directed ? R"(, "direction": "tail"})" : "}"));
+      }
+      if (role != Role::tail && is_directed) {
+        write_entry(start + R"(, "direction": "head"})");
+      }
     }
   }
   file.write("]}\n");

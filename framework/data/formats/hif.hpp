@@ -33,12 +33,14 @@ struct NamedHypergraph {
   std::vector<NodeAttribute> attributes = {};
 };
 
-/// Refuses all that HIF's schema refuses. A directed file is read as undirected, with a note.
+/// Refuses all that HIF's schema refuses. Only a hyperedge of two may have a negative weight.
+/// With `reads_signs`, a member of negative weight is a tail; else all members then weigh 1.
 NamedHypergraph parse_hif(std::string_view text, const std::string& source, const Context& context,
-                          bool has_member_weights = true);
+                          bool has_member_weights = true, bool reads_signs = false);
 NamedHypergraph read_hif(const Path& file, const Context& context);
 
 /// Writes every node, isolated ones too, and each hyperedge with its weight and its members'.
+/// In a directed file, a member that is both tail and head is listed as each.
 void write_hif(const NamedHypergraph& hypergraph, OutputFile& file);
 
 /// A row a node: its name, and then its attributes. Nodes named 0, 1, 2… come in that order.

@@ -71,14 +71,6 @@ class HypergraphReader : public JsonReader {
     return edge;
   }
 
-  void set_weight(Index edge, double weight) {
-    if (weight < 0) {
-      fail(fmt::format("edge {} has the weight {}, but a weight must be 0 or more",
-                       in_quotes(edges_.seen()[edge]), weight));
-    }
-    weights_[edge] = weight;
-  }
-
   /// A token at or below the attribute whose name stands at `level` of the path.
   void take_attribute(const JsonToken& token, std::size_t level, Index node) {
     if (path().size() == level + 1) {
@@ -97,9 +89,20 @@ class HypergraphReader : public JsonReader {
     for (NodeAttribute& attribute : attributes_) {
       attribute.node = node_places[attribute.node];
     }
-    return {in_new_order(nodes_.seen(), node_places), in_new_order(edges_.seen(), edge_places),
-            memberships_.gather(in_new_order(weights_, edge_places)),
-            in_new_order(nodes_.lines(), node_places), std::move(attributes_)};
+    NamedHypergraph result{in_new_order(nodes_.seen(), node_places),
+                           in_new_order(edges_.seen(), edge_places),
+                           memberships_.gather(in_new_order(weights_, edge_places)),
+                           in_new_order(nodes_.lines(), node_places), std::move(attributes_)};
+    for (std::size_t edge = 0; edge < result.edge_names.size(); ++edge) {
+      const double weight = result.hyperedges.weight(edge);
+      if (weight < 0 && result.hyperedges.members(edge).size() != 2) {
+        throw InputError({source()},
+                         fmt::format("edge {} has the weight {}, but a weight must be 0 "
+                                     "or more unless the edge has two members",
+                                     in_quotes(result.edge_names[edge]), weight));
+      }
+    }
+    return result;
   }
 
   std::set<std::string> sections_;
@@ -115,13 +118,14 @@ class HifReader final : public HypergraphReader {
  public:
   using HypergraphReader::HypergraphReader;
 
-  NamedHypergraph read(const Context& context, bool has_member_weights) {
+  NamedHypergraph read(const Context& context, bool has_member_weights, bool reads_signs) {
     parse();
     if (!sections_.contains("incidences")) {
       fail("it lacks 'incidences', which every HIF file needs");
     }
-    if (directed_) {
-      context.note(source() + " is directed; it is read as undirected");
+    if (reads_signs) {
+      memberships_.read_signs(source(), context);
+      negative_line_ = 0;
     }
     if (weighs_nodes_) {
       context.note(source() + " weights its nodes; those weights are not used");
@@ -135,7 +139,7 @@ class HifReader final : public HypergraphReader {
     if (has_member_weights && negative_line_ > 0) {
       context.note(
           fmt::format("line {} of {} gives a member a negative weight, so every member "
-                      "weighs 1, as with 'member_weights: false'",
+                      "weighs 1; 'directed: true' beside its 'file' reads such members as tails",
                       negative_line_, source()));
     } else if (has_member_weights && weighs_members_) {
       context.note(source() +
@@ -156,6 +160,7 @@ class HifReader final : public HypergraphReader {
     /// Some libraries keep the weight among the attributes.
     std::optional<double> attribute_weight;
     std::size_t first_attribute = 0;
+    Role role = Role::both;
   };
 
   /// Of one id: 1 for a string, 2 for a number and 3 for both.
@@ -190,7 +195,6 @@ class HifReader final : public HypergraphReader {
   void take_section(const JsonToken& token) {
     start_section();
     if (section() == "network-type") {
-      directed_ = directed_ || token.text == "directed";
       expect(token.text == "undirected" || token.text == "directed" || token.text == "asc",
              section(), "undirected, directed or asc", token);
     } else if (section() == "metadata") {
@@ -214,7 +218,7 @@ class HifReader final : public HypergraphReader {
       expect(token.type == JsonType::object, field, "an object", token);
     } else if (field == "direction" && section() == "incidences") {
       expect(token.text == "head" || token.text == "tail", field, "head or tail", token);
-      directed_ = true;
+      record_.role = token.text == "tail" ? Role::tail : Role::head;
     } else {
       fail(fmt::format("an entry of '{}' cannot have the key {}; move it into 'attrs'", section(),
                        in_quotes(field)));
@@ -251,7 +255,7 @@ class HifReader final : public HypergraphReader {
     const std::optional<double> weight = record_.weight ? record_.weight : record_.attribute_weight;
     if (section() == "edges") {
       edges_.list(record_.edge);
-      set_weight(record_.edge, weight.value_or(weights_[record_.edge]));
+      weights_[record_.edge] = weight.value_or(weights_[record_.edge]);
     } else if (section() == "nodes") {
       nodes_.list(record_.node);
       weighs_nodes_ = weighs_nodes_ || weight.value_or(1) != 1;
@@ -259,7 +263,7 @@ class HifReader final : public HypergraphReader {
         attributes_[at].node = record_.node;
       }
     } else {
-      memberships_.add(record_.edge, record_.node, weight.value_or(1));
+      memberships_.add(record_.edge, record_.node, weight.value_or(1), record_.role);
       weighs_members_ = weighs_members_ || weight.value_or(1) != 1;
       negative_line_ = negative_line_ == 0 && weight.value_or(1) < 0 ? line() : negative_line_;
     }
@@ -269,7 +273,6 @@ class HifReader final : public HypergraphReader {
   std::vector<Spellings> node_spellings_;
   std::vector<Spellings> edge_spellings_;
   std::string merged_;
-  bool directed_ = false;
   bool weighs_nodes_ = false;
   bool weighs_members_ = false;
   std::size_t negative_line_ = 0;
@@ -308,7 +311,7 @@ class XgiDataReader final : public HypergraphReader {
     } else if (section == "node-data") {
       take_attribute(token, 2, current_);
     } else if (is_known && path().size() == 3 && path()[2] == "weight" && token.is_number()) {
-      set_weight(current_, token.number);
+      weights_[current_] = token.number;
     }
   }
 
@@ -329,12 +332,12 @@ class XgiDataReader final : public HypergraphReader {
 }  // namespace
 
 NamedHypergraph parse_hif(std::string_view text, const std::string& source, const Context& context,
-                          bool has_member_weights) {
+                          bool has_member_weights, bool reads_signs) {
   const auto has = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
   if (!has("\"incidences\"") && (has("\"edge-dict\"") || has("\"node-data\""))) {
     return XgiDataReader(text, source).read();
   }
-  return HifReader(text, source).read(context, has_member_weights);
+  return HifReader(text, source).read(context, has_member_weights, reads_signs);
 }
 
 NamedHypergraph read_hif(const Path& file, const Context& context) {

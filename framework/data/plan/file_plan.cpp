@@ -158,6 +158,9 @@ EdgePlan FilePlanner::edges(const Value& entry, bool are_hyperedges) {
   if (const Value* weights = given_in(entry, "member_weights")) {
     plan.has_member_weights = weights->flag();
   }
+  if (const Value* directed = given_in(entry, "directed")) {
+    plan.directed = directed->flag();
+  }
   if (const Value* format = given_in(entry, "format")) {
     plan.format = format->text();
   }

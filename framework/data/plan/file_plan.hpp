@@ -47,6 +47,8 @@ struct EdgePlan {
   TablePart part;
   Nodes nodes = Nodes::unstated;
   bool has_member_weights = true;
+  /// Empty to go by the file.
+  std::optional<bool> directed = {};
   /// Empty to go by the file's name and content.
   std::string format = {};
 };

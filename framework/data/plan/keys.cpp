@@ -51,6 +51,8 @@ Keys edge_keys(std::vector<std::string> formats) {
              open_choice("format", std::move(formats), "The file's shape, if it does not show it."),
              open_choice("nodes", {"from_0", "from_1", "ids"}, "How the file names rows."),
              absent_key(),
+             Parameter::flag("directed", {},
+                             "Whether the edges have a direction, if the file does not say."),
              Parameter::texts("columns",
                               "The two columns of a pair, and perhaps that of its weight.")};
 }
@@ -117,7 +119,7 @@ std::vector<Parameter> dataset_parameters() {
                  "hyperedges",
                  edge_keys({"lines", "lists", "pairs", "matrix", "gmt", "hmetis", "hif"}) + members,
                  "Sets of hyperedges, by name."),
-             Parameter::section_map("graphs", edge_keys({"pairs", "lists", "matrix"}),
+             Parameter::section_map("graphs", edge_keys({"pairs", "lists", "matrix", "hif"}),
                                     "Graphs, by name."),
              open_choice("mismatch", {"stop", "allow"},
                          "Whether a model scores data unlike its own."),

@@ -11,8 +11,32 @@
 namespace hgl {
 namespace {
 
-EdgeFile edges_of_hif(NamedHypergraph hypergraph, const std::string& source) {
-  EdgeFile file{.source = source, .edges = std::move(hypergraph.hyperedges)};
+/// With each hyperedge of two as a simple edge.
+EdgeSet with_simple_pairs(const EdgeSet& hyperedges) {
+  EdgeSet edges;
+  for (std::size_t e = 0; e < hyperedges.hyperedge_count(); ++e) {
+    std::vector<EdgeSet::Member> ends = hyperedges.members_of(e);
+    if (ends.size() > 2) {
+      edges.add_members(std::move(ends), hyperedges.weight(e));
+    } else if (ends.size() == 2 && ends[0].role == ends[1].role) {
+      edges.add_edge(ends[0].node, ends[1].node, hyperedges.weight(e));
+    } else if (ends.size() == 2) {
+      const std::size_t tail = ends[0].role == Role::tail || ends[1].role == Role::head ? 0 : 1;
+      edges.add_arc(ends[tail].node, ends[1 - tail].node, hyperedges.weight(e));
+    }
+  }
+  return edges;
+}
+
+EdgeFile edges_of_hif(NamedHypergraph hypergraph, const EdgeReading& reading) {
+  EdgeFile file{.source = reading.source, .edges = std::move(hypergraph.hyperedges)};
+  // Only a simple edge can be negative.
+  if (!reading.are_hyperedges || !file.edges.has_sound_weights()) {
+    file.edges = with_simple_pairs(file.edges);
+  }
+  if (!reading.are_hyperedges && file.edges.hyperedge_count() > 0) {
+    throw InputError({reading.source}, "it holds hyperedges; name it under 'hyperedges'");
+  }
   for (Index node = 0; node < hypergraph.node_names.size(); ++node) {
     file.nodes.add(hypergraph.node_names[node], hypergraph.node_lines[node]);
   }
@@ -31,17 +55,19 @@ EdgeFile parse_edges(std::string text, const EdgeReading& reading, bool has_memb
   }
   if (format == "pairs" || format == "lists") {
     EdgeFile file =
-        format == "pairs" ? parse_pairs(text, reading) : parse_named_lists(text, reading);
-    if (!reading.are_hyperedges && (reading.is_converted || format == "lists")) {
-      file.edges = without_mirrored(file.edges.edges(), source, context);
+        format == "pairs" ? parse_pairs(text, reading, context) : parse_named_lists(text, reading);
+    if (!reading.are_hyperedges) {
+      file.edges = graph_of_entries(file.edges.edges(), reading.is_converted || format == "lists",
+                                    reading, context);
     }
     return file;
   }
+  if (format == "hif") {
+    return edges_of_hif(
+        parse_hif(text, source, context, has_member_weights, reading.directed == true), reading);
+  }
   if (!reading.are_hyperedges) {
     throw InputError({source}, "it holds hyperedges; name it under 'hyperedges'");
-  }
-  if (format == "hif") {
-    return edges_of_hif(parse_hif(text, source, context, has_member_weights), source);
   }
   if (format == "lines") {
     if (reading.csv.skip > 0U) {
@@ -61,6 +87,7 @@ EdgeFile read_edges(const EdgePlan& plan, bool are_hyperedges, const Dataset& da
   EdgeReading reading{name_of(part),     are_hyperedges,    ids,
                       dataset.id_column, dataset.rows(),    plan.format,
                       part.columns,      csv_options(part), part.transpose};
+  reading.directed = plan.directed;
   std::variant<Matrix, std::string> content = PartReader(context).matrix_or_text(part);
   const Matrix* matrix = std::get_if<Matrix>(&content);
   std::optional<std::string> text =
@@ -78,28 +105,26 @@ EdgeFile read_edges(const EdgePlan& plan, bool are_hyperedges, const Dataset& da
 
 /// Leaves out the nodes that have no row, and the hyperedges that had no others.
 template <class RowOf>
-EdgeSet renumbered(const EdgeSet& given, const RowOf& row_of, bool has_member_weights) {
+EdgeSet renumbered(const EdgeSet& given, const RowOf& row_of, const EdgePlan& plan) {
+  const bool keeps_direction = plan.directed.value_or(true);
   EdgeSet edges;
-  for (const Edge& edge : given.edges()) {
-    if (row_of(edge.a) != no_index && row_of(edge.b) != no_index) {
-      edges.add_edge(row_of(edge.a), row_of(edge.b), edge.weight);
+  for (std::size_t at = 0; at < given.edges().size(); ++at) {
+    const auto [a, b, weight] = given.edges()[at];
+    if (row_of(a) != no_index && row_of(b) != no_index) {
+      given.is_arc(at) && keeps_direction ? edges.add_arc(row_of(a), row_of(b), weight)
+                                          : edges.add_edge(row_of(a), row_of(b), weight);
     }
   }
-  std::vector<Index> members;
-  std::vector<double> weights;
   for (std::size_t hyperedge = 0; hyperedge < given.hyperedge_count(); ++hyperedge) {
-    members.clear();
-    weights.clear();
-    const std::span<const Index> nodes = given.members(hyperedge);
-    const std::span<const double> node_weights = given.member_weights(hyperedge);
-    for (std::size_t at = 0; at < nodes.size(); ++at) {
-      if (row_of(nodes[at]) != no_index) {
-        members.push_back(row_of(nodes[at]));
-        weights.push_back(node_weights.empty() || !has_member_weights ? 1 : node_weights[at]);
+    std::vector<EdgeSet::Member> members;
+    for (const auto& [node, weight, role] : given.members_of(hyperedge)) {
+      if (row_of(node) != no_index) {
+        members.push_back({row_of(node), plan.has_member_weights ? weight : 1,
+                           keeps_direction ? role : Role::both});
       }
     }
-    if (!members.empty() || nodes.empty()) {
-      edges.add_weighted_hyperedge(members, weights, given.weight(hyperedge));
+    if (!members.empty() || given.members(hyperedge).empty()) {
+      edges.add_members(std::move(members), given.weight(hyperedge));
     }
   }
   return edges;
@@ -131,12 +156,19 @@ EdgeSet edges_over_rows(const EdgeFile& file, const EdgePlan& plan, bool has_tab
   if (file.edges.edges().empty() && file.edges.hyperedge_count() == 0) {
     context.warn(file.source + " holds no edges");
   }
+  if (plan.directed == true && file.edges.hyperedge_count() > 0 && !file.edges.is_directed()) {
+    throw InputError(
+        plan.part.where,
+        file.source +
+            " does not tell tails from heads. Give the tails negative weights, or add a "
+            "column 'direction'; pairs of a source and a target go under 'graphs'");
+  }
   if (has_tables) {
     check_stated_nodes(file, plan, dataset.rows());
   }
   if (file.kind == EdgeFile::Nodes::places) {
     const auto row_of = [&](Index node) { return node < dataset.rows() ? node : no_index; };
-    return renumbered(file.edges, row_of, plan.has_member_weights);
+    return renumbered(file.edges, row_of, plan);
   }
   const std::vector<Index> rows = rows_of_nodes(file, plan, dataset, has_tables, context);
   for (Index node = 0; node < file.titles.size(); ++node) {
@@ -146,7 +178,7 @@ EdgeSet edges_over_rows(const EdgeFile& file, const EdgePlan& plan, bool has_tab
     }
   }
   return renumbered(
-      file.edges, [&](Index node) { return rows[node]; }, plan.has_member_weights);
+      file.edges, [&](Index node) { return rows[node]; }, plan);
 }
 
 struct GivenEdges {
@@ -173,6 +205,29 @@ void take_rows_from_nodes(const std::vector<GivenEdges>& sets, Dataset& dataset)
   dataset.task.labels.set_size(0, rows == 0 ? dataset.ids.size() : rows);
 }
 
+/// The simple edges of a file of hyperedges are a graph, which keeps the name if they are all.
+void move_simple_edges(Dataset& dataset) {
+  for (const auto& [name, given] : NamedEdgeSets(dataset.hyperedges)) {
+    if (given->edges().empty()) {
+      continue;
+    }
+    const auto graph = std::make_shared<EdgeSet>();
+    const auto rest = std::make_shared<EdgeSet>();
+    for (std::size_t at = 0; at < given->edges().size(); ++at) {
+      const auto [a, b, weight] = given->edges()[at];
+      given->is_arc(at) ? graph->add_arc(a, b, weight) : graph->add_edge(a, b, weight);
+    }
+    for (std::size_t e = 0; e < given->hyperedge_count(); ++e) {
+      rest->add_members(given->members_of(e), given->weight(e));
+    }
+    dataset.hyperedges.erase(name);
+    dataset.graphs[rest->hyperedge_count() == 0 ? name : "pairs of " + name] = graph;
+    if (rest->hyperedge_count() > 0) {
+      dataset.hyperedges[name] = rest;
+    }
+  }
+}
+
 }  // namespace
 
 void add_given_edges(const DataPlan& plan, bool has_tables, const Context& context,
@@ -193,6 +248,7 @@ void add_given_edges(const DataPlan& plan, bool has_tables, const Context& conte
     set.result = std::make_shared<const EdgeSet>(
         edges_over_rows(set.file, set.plan, has_tables, context, dataset));
   }
+  move_simple_edges(dataset);
 }
 
 }  // namespace hgl

@@ -112,10 +112,9 @@ class HypergraphBuilder {
     }
   }
 
-  void add(const std::string& name, std::span<const Index> members, double weight,
-           std::span<const double> member_weights = {}) {
+  void add(const std::string& name, std::vector<EdgeSet::Member> members, double weight) {
     graph_.edge_names.push_back(name);
-    graph_.hyperedges.add_weighted_hyperedge(members, member_weights, weight);
+    graph_.hyperedges.add_members(std::move(members), weight);
   }
 
   /// Names the edges "prefix/0", "prefix/1" and so on. A simple edge becomes a hyperedge of two.
@@ -123,12 +122,16 @@ class HypergraphBuilder {
     const std::string stem = unique_name(prefix, prefixes_) + "/";
     std::size_t number = 0;
     for (const WeightedEdges& part : parts) {
-      for (const Edge& edge : part.edges->edges()) {
-        add(stem + std::to_string(number++), std::array{edge.a, edge.b}, part.weight * edge.weight);
+      for (std::size_t at = 0; at < part.edges->edges().size(); ++at) {
+        const auto [a, b, weight] = part.edges->edges()[at];
+        const bool is_arc = part.edges->is_arc(at);
+        add(stem + std::to_string(number++),
+            {{a, 1, is_arc ? Role::tail : Role::both}, {b, 1, is_arc ? Role::head : Role::both}},
+            part.weight * weight);
       }
       for (std::size_t at = 0; at < part.edges->hyperedge_count(); ++at) {
-        add(stem + std::to_string(number++), part.edges->members(at),
-            part.weight * part.edges->weight(at), part.edges->member_weights(at));
+        add(stem + std::to_string(number++), part.edges->members_of(at),
+            part.weight * part.edges->weight(at));
       }
     }
   }
@@ -143,10 +146,10 @@ class HypergraphBuilder {
 void export_data_hypergraph(const Dataset& dataset, ExportFiles& files) {
   HypergraphBuilder builder(dataset);
   for (std::size_t label = 0; label < dataset.task.label_names.size(); ++label) {
-    std::vector<Index> members;
+    std::vector<EdgeSet::Member> members;
     for (Index row = 0; row < dataset.rows(); ++row) {
       if (dataset.task.labels(label, row) > 0) {
-        members.push_back(row);
+        members.push_back({row});
       }
     }
     builder.add("labels/" + dataset.task.label_names[label], members, 1);
