@@ -63,6 +63,22 @@ void match_hyperedges(const std::string& name, const EdgeSet& fitted, Task& fres
   fresh.attached[name] = std::make_shared<const EdgeSet>(std::move(unseen));
 }
 
+/// A signed matrix of new rows makes them heads, which means nothing in an undirected set.
+void drop_roles(const std::string& name, const State& edges, Task& fresh) {
+  const auto named = fresh.hyperedges.find(name);
+  const State& sets = edges.nested("hyperedges");
+  if (named == fresh.hyperedges.end() || !named->second || !named->second->is_directed() ||
+      !sets.has(name) ||
+      sets.edges(name, static_cast<std::size_t>(edges.number("rows"))).is_directed()) {
+    return;
+  }
+  const auto plain = std::make_shared<EdgeSet>();
+  for (std::size_t e = 0; e < named->second->hyperedge_count(); ++e) {
+    plain->add_weighted_hyperedge(named->second->members(e), named->second->member_weights(e));
+  }
+  named->second = plain;
+}
+
 }  // namespace
 
 State remember_edges(const Task& task, bool are_used) {
@@ -88,6 +104,7 @@ State remember_edges(const Task& task, bool are_used) {
 
 void match_edges(const State& edges, Task& fresh) {
   for (const std::string& name : edges.texts("names")) {
+    drop_roles(name, edges, fresh);
     const auto attached = fresh.attached.find(name);
     if (attached == fresh.attached.end()) {
       if (!fresh.hyperedges.contains(name)) {

@@ -13,7 +13,7 @@ Vector<Cell> part_of(nb::handle csr, const char* name) {
 
 void check_weight(double weight) {
   if (!std::isfinite(weight) || weight < 0) {
-    throw InputError("the weights of edges must be finite and not negative, but one is " +
+    throw InputError("the weights of hyperedges must be finite and not negative, but one is " +
                      Value(weight).text());
   }
 }
@@ -36,36 +36,65 @@ class Entries {
   std::vector<double> values_;
 };
 
-EdgeSet to_graph(nb::handle weights) {
+/// What two opposite arcs have in common is one edge, so that a symmetric Laplacian gives the pair
+/// the larger of their weights, as it does in an undirected graph.
+EdgeSet to_graph(nb::handle weights, bool is_directed) {
   const arma::sp_mat matrix = from_csr(weights);
+  if (!matrix.is_finite()) {
+    throw InputError("the weights of edges must be finite");
+  }
   EdgeSet graph;
   for (auto cell = matrix.begin(); cell != matrix.end(); ++cell) {
-    check_weight(*cell);
-    if (cell.col() < cell.row()) {
-      graph.add_edge(cell.col(), cell.row(), *cell);
+    const double back = is_directed ? matrix(cell.col(), cell.row()) : *cell;
+    const double common = std::clamp(back, std::min(*cell, 0.0), std::max(*cell, 0.0));
+    if (common != 0 && cell.col() < cell.row()) {
+      graph.add_edge(cell.col(), cell.row(), common);
+    }
+    // One arc, be it of weight 0, marks the graph as directed.
+    if (is_directed && (common != *cell || !graph.is_directed())) {
+      graph.add_arc(cell.col(), cell.row(), *cell - common);
     }
   }
   return graph;
 }
 
-EdgeSet to_hyperedges(nb::handle members, const Vector<double>& weights, Expansion expansion) {
-  const arma::sp_mat matrix = from_csr(members);
-  if (weights.size() != matrix.n_cols) {
-    throw InputError("there are " + std::to_string(matrix.n_cols) + " hyperedges, but " +
-                     std::to_string(weights.size()) + " weights");
+EdgeSet to_hyperedges(const nb::list& sides, const Vector<double>& weights, Expansion expansion) {
+  std::vector<arma::sp_mat> matrices;
+  for (const nb::handle side : sides) {
+    matrices.push_back(from_csr(side));
+    if (weights.size() != matrices.back().n_cols) {
+      throw InputError("there are " + std::to_string(matrices.back().n_cols) + " hyperedges, but " +
+                       std::to_string(weights.size()) + " weights");
+    }
   }
   EdgeSet set(expansion);
-  for (std::size_t edge = 0; edge < matrix.n_cols; ++edge) {
-    const std::size_t begin = matrix.col_ptrs[edge];
-    const std::size_t end = matrix.col_ptrs[edge + 1];
-    const std::vector<Index> nodes(matrix.row_indices + begin, matrix.row_indices + end);
-    const std::span shares(matrix.values + begin, matrix.values + end);
-    const double weight = weights.data()[edge];
-    check_weight(weight);
-    std::ranges::for_each(shares, check_weight);
-    set.add_weighted_hyperedge(nodes, shares, weight);
+  for (std::size_t edge = 0; edge < weights.size(); ++edge) {
+    std::vector<EdgeSet::Member> members;
+    for (std::size_t side = 0; side < matrices.size(); ++side) {
+      const arma::sp_mat& matrix = matrices[side];
+      const Role role =
+          matrices.size() == 1 ? Role::both : std::array{Role::tail, Role::head}.at(side);
+      for (std::size_t at = matrix.col_ptrs[edge]; at < matrix.col_ptrs[edge + 1]; ++at) {
+        check_weight(matrix.values[at]);
+        members.push_back({static_cast<Index>(matrix.row_indices[at]), matrix.values[at], role});
+      }
+    }
+    check_weight(weights.data()[edge]);
+    set.add_members(std::move(members), weights.data()[edge]);
   }
   return set;
+}
+
+nb::object graph_csr(const EdgeSet& graph, std::size_t nodes, bool keeps_direction) {
+  Entries entries;
+  for (std::size_t at = 0; at < graph.edges().size(); ++at) {
+    const auto [a, b, weight] = graph.edges()[at];
+    entries.add(a, b, weight);
+    if (!keeps_direction || !graph.is_arc(at)) {
+      entries.add(b, a, weight);
+    }
+  }
+  return entries.csr(nodes, nodes);
 }
 
 }  // namespace
@@ -167,33 +196,44 @@ nb::object from_features(const Features& features) {
                     features);
 }
 
-EdgeSet to_edges(nb::handle matrix, nb::handle weights, Expansion expansion) {
-  return weights.is_none() ? to_graph(matrix)
-                           : to_hyperedges(matrix, nb::cast<Vector<double>>(weights), expansion);
+EdgeSet to_edges(nb::handle edges, nb::handle detail, Expansion expansion) {
+  return nb::isinstance<nb::bool_>(detail)
+             ? to_graph(edges, nb::cast<bool>(detail))
+             : to_hyperedges(nb::cast<nb::list>(edges), nb::cast<Vector<double>>(detail),
+                             expansion);
 }
 
 nb::object from_graph(const EdgeSet& graph, std::size_t nodes) {
-  Entries entries;
-  for (const Edge& edge : graph.edges()) {
-    entries.add(edge.a, edge.b, edge.weight);
-    entries.add(edge.b, edge.a, edge.weight);
-  }
-  return entries.csr(nodes, nodes);
+  return graph_csr(graph, nodes, false);
+}
+
+nb::object from_arcs(const EdgeSet& graph, std::size_t nodes) {
+  return graph_csr(graph, nodes, true);
 }
 
 nb::object from_hyperedges(const EdgeSet& hyperedges, std::size_t nodes) {
-  Entries entries;
   arma::mat weights(1, hyperedges.hyperedge_count());
-  for (std::size_t edge = 0; edge < weights.n_elem; ++edge) {
-    const std::span members = hyperedges.members(edge);
-    const std::span shares = hyperedges.member_weights(edge);
-    for (std::size_t at = 0; at < members.size(); ++at) {
-      entries.add(edge, members[at], shares.empty() ? 1 : shares[at]);
+  const auto all_but = [&](std::optional<Role> left_out) {
+    Entries entries;
+    for (std::size_t edge = 0; edge < weights.n_elem; ++edge) {
+      for (const auto& [node, share, role] : hyperedges.members_of(edge)) {
+        if (role != left_out) {
+          entries.add(edge, node, share);
+        }
+      }
     }
+    return entries.csr(weights.n_elem, nodes);
+  };
+  nb::list matrices;
+  matrices.append(all_but({}));
+  if (hyperedges.is_directed()) {
+    matrices.append(all_but(Role::head));
+    matrices.append(all_but(Role::tail));
+  }
+  for (std::size_t edge = 0; edge < weights.n_elem; ++edge) {
     weights[edge] = hyperedges.weight(edge);
   }
-  nb::object members = entries.csr(weights.n_elem, nodes);
-  return nb::make_tuple(members, to_array(std::move(weights)).attr("ravel")());
+  return nb::make_tuple(matrices, to_array(std::move(weights)).attr("ravel")());
 }
 
 }  // namespace hgl::python

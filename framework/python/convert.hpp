@@ -58,10 +58,13 @@ arma::sp_mat from_csr(nb::handle csr);
 /// Dense features are lent read-only, and sparse ones are copied.
 nb::object from_features(const Features& features);
 
-/// From a CSR array with a row a hyperedge, and their weights; or from a symmetric one and None.
-EdgeSet to_edges(nb::handle matrix, nb::handle weights, Expansion expansion = Expansion::zhou);
+/// From a square CSR array, and whether it is directed or else symmetric. Or from a list of arrays
+/// with a row a hyperedge (of the members, or of the tails and the heads), and their weights.
+EdgeSet to_edges(nb::handle edges, nb::handle detail, Expansion expansion = Expansion::zhou);
+/// Symmetric; and with each arc only from its row to its column.
 nb::object from_graph(const EdgeSet& graph, std::size_t nodes);
-/// The pair of arguments of to_edges().
+nb::object from_arcs(const EdgeSet& graph, std::size_t nodes);
+/// A list of the members and, if directed, the tails and the heads; and the weights.
 nb::object from_hyperedges(const EdgeSet& hyperedges, std::size_t nodes);
 
 }  // namespace hgl::python

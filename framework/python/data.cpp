@@ -87,19 +87,18 @@ void bind_setters(nb::class_<Dataset>& type) {
   type.def("set_train_rows", [](Dataset& dataset, std::vector<std::vector<Index>> lists) {
     dataset.split = {SplitRule::Type::listed, std::move(lists)};
   });
-  type.def("set_hyperedges", [](Dataset& dataset, const std::string& name, nb::handle members,
-                                nb::handle weights) {
-    dataset.task.hyperedges[name] = std::make_shared<const EdgeSet>(to_edges(members, weights));
+  type.def("set_hyperedges",
+           [](Dataset& dataset, const std::string& name, nb::handle members, nb::handle weights) {
+             dataset.task.hyperedges[name] = std::make_shared<const EdgeSet>(to_edges(members, weights));
+           });
+  type.def("set_graph", [](Dataset& dataset, const std::string& name, nb::handle weights,
+                           nb::handle is_directed) {
+    dataset.task.graphs[name] = std::make_shared<const EdgeSet>(to_edges(weights, is_directed));
   });
-  type.def("set_graph", [](Dataset& dataset, const std::string& name, nb::handle weights) {
-    dataset.task.graphs[name] = std::make_shared<const EdgeSet>(to_edges(weights, nb::none()));
-  });
-  type.def(
-      "attach",
-      [](Dataset& dataset, const std::string& name, nb::handle matrix, nb::handle weights) {
-        dataset.task.attached[name] = std::make_shared<const EdgeSet>(to_edges(matrix, weights));
-      },
-      nb::arg(), nb::arg(), nb::arg().none());
+  type.def("attach",
+           [](Dataset& dataset, const std::string& name, nb::handle matrix, nb::handle weights) {
+             dataset.task.attached[name] = std::make_shared<const EdgeSet>(to_edges(matrix, weights));
+           });
 }
 
 void bind_getters(nb::class_<Dataset>& type) {
@@ -153,6 +152,7 @@ void bind_tasks(nb::module_& module) {
            })
       .def("hyperedges",
            [=](const Task& task) { return each_set(task.hyperedges, task, from_hyperedges); })
+      .def("arcs", [=](const Task& task) { return each_set(task.graphs, task, from_arcs); })
       .def("graphs", [=](const Task& task) { return each_set(task.graphs, task, from_graph); });
 }
 

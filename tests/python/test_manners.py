@@ -71,7 +71,7 @@ def damaged():
         ({}, {"hyperedges": [0, 1]}, "lists of rows"),
         ({}, {"hyperedges": np.eye(12, 3, dtype=int).tolist()}, "incidence"),
         ({}, {"hyperedges": hgl.Hyperedges([[0, 1]], [1, 2])}, "2 weights"),
-        ({}, {"graphs": -np.ones((12, 12))}, "negative"),
+        ({}, {"graphs": np.full((12, 12), np.nan)}, "NaN"),
     ],
 )
 def test_bad_input_is_a_value_error_that_names_the_cause(settings, data, cause):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ._classifier import Classifier, load
     from ._dataset import Dataset, load_dataset
-    from ._edge_sets import Hyperedges
+    from ._edge_sets import Directed, Hyperedges
     from ._explore import cluster, embed, laplacian, suggest
     from ._plugins import Task, edges
     from ._study import StudyResult, study
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Classifier",
     "Dataset",
+    "Directed",
     "HglWarning",
     "Hyperedges",
     "StudyResult",

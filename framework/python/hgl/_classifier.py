@@ -148,6 +148,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         hyperedges : lists of rows, a rows × hyperedges matrix, an XGI hypergraph,
             `Hyperedges`, the name of a column whose values make them, or a dict of such sets.
         graphs : a square matrix of weights, a list of pairs, a NetworkX graph, or a dict of them.
+            A DiGraph keeps its direction, and so does anything in `Directed`.
         """
         if y is None and not isinstance(X, Dataset):
             raise ValueError("Classifier requires y to be passed, but the target y is None")

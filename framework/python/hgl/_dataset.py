@@ -20,6 +20,7 @@ from ._edge_sets import (
     hyperedge_matrix,
     named_sets,
     nodes_in,
+    parts_of,
     read_hyperedges,
 )
 from ._labels import Labels, as_targets, encode
@@ -59,7 +60,7 @@ def describe(keys: Mapping[str, Any], source: str) -> _core.Value:
 def count_nodes(hyperedges: Any, graphs: Any) -> tuple[int, Any]:
     """For data with neither X nor y: the number of rows, and their names if they have any."""
     for given in [*named_sets(hyperedges, "").values(), *named_sets(graphs, "").values()]:
-        given = given.members if isinstance(given, Hyperedges) else given
+        given = parts_of(given)[0]
         if hasattr(given, "nodes") or isinstance(given, pd.DataFrame):
             names = nodes_in(given) or range(len(given))
             return len(names), pd.Index(names, tupleize_cols=False)
@@ -156,7 +157,7 @@ class InMemory:
             if not isinstance(given, str):
                 core.set_hyperedges(name, *hyperedge_matrix(given, rows("hyperedges")))
         for name, given in named_sets(self.graphs, "graph").items():
-            core.set_graph(name, graph_matrix(given, rows("graphs")))
+            core.set_graph(name, *graph_matrix(given, rows("graphs")))
 
     def _reading(self) -> dict[str, Any]:
         return mapping(self.reading, "reading", "{'group': 'none'}")
@@ -304,6 +305,11 @@ class Dataset:
     @property
     def graphs(self) -> dict[str, Any]:
         return self._task.graphs()
+
+    @property
+    def arcs(self) -> dict[str, Any]:
+        """The same graphs, with each directed edge only from its row to its column."""
+        return self._task.arcs()
 
     def split(self, repeat: int = 0, random_state: Any = 0) -> tuple[Any, Any]:
         """The numbers of the training rows and of the test rows."""

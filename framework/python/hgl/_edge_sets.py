@@ -17,21 +17,47 @@ HYPEREDGE_FORMS = "lists of rows, a rows × hyperedges incidence matrix or an XG
 
 @dataclass(frozen=True)
 class Hyperedges:
-    """Hyperedges with weights.
+    """Hyperedges with weights, or with a direction.
 
     Parameters
     ----------
-    members : lists of rows, or a rows × hyperedges matrix of the members' own weights.
+    members : lists of rows, or a rows × hyperedges matrix of the members' own weights. If some of
+        those are negative, as in a stoichiometry, they are the tails and the others the heads.
     weights : a number for each hyperedge; by default 1.
+    tails, heads : the two sides of directed hyperedges, each given as `members` would be. They
+        take its place.
     """
 
-    members: Any
+    members: Any = None
     weights: Any = None
+    tails: Any = None
+    heads: Any = None
+
+    def sides(self) -> list[Any]:
+        if (self.tails is None) != (self.heads is None):
+            raise ValueError("directed Hyperedges need both tails and heads")
+        return [self.members] if self.tails is None else [self.tails, self.heads]
+
+
+@dataclass(frozen=True)
+class Directed:
+    """A graph whose edges lead from the first of a pair to the second, or from row to column."""
+
+    graph: Any
+
+
+def parts_of(given: Any) -> list[Any]:
+    """What `Hyperedges` or `Directed` hold, and else the thing itself."""
+    if isinstance(given, Hyperedges):
+        return given.sides()
+    return [given.graph if isinstance(given, Directed) else given]
 
 
 def read_hyperedges(task: _core.Task) -> dict[str, Hyperedges]:
-    sets = task.hyperedges().items()
-    return {name: Hyperedges(members.T.tocsr(), weights) for name, (members, weights) in sets}
+    return {
+        name: Hyperedges(members.T.tocsr(), weights, *(side.T.tocsr() for side in sides))
+        for name, ((members, *sides), weights) in task.hyperedges().items()
+    }
 
 
 def named_sets(given: Any, default: str) -> dict[str, Any]:
@@ -155,15 +181,8 @@ def is_xgi(thing: Any) -> bool:
     return hasattr(getattr(thing, "edges", None), "members")
 
 
-def hyperedge_matrix(given: Any, rows: Rows) -> tuple[Any, Any]:
-    """A CSR array with a row a hyperedge, and their weights."""
-    weights, by_name = None, False
-    if isinstance(given, Hyperedges):
-        given, weights = given.members, given.weights
-    if is_xgi(given):
-        if weights is None:
-            weights = given.edges.attrs("weight", missing=1).aslist()
-        given, by_name = given.edges.members(), rows.holds(given.nodes)
+def member_matrix(given: Any, rows: Rows, by_name: bool) -> Any:
+    """A sparse rows × hyperedges matrix, which is boolean if the members came as lists."""
     given = as_array(given)
     if isinstance(given, pd.DataFrame):
         given = from_frame(given, rows, False)
@@ -173,10 +192,37 @@ def hyperedge_matrix(given: Any, rows: Rows) -> tuple[Any, Any]:
         given = from_lists(given, rows, by_name)
     if given.ndim != 2 or given.shape[0] != rows.count:
         raise ValueError(f"{rows.owner} needs {rows.count} rows, but its shape is {given.shape}")
-    members = canonical(canonical(given).T)
+    return given
+
+
+def by_sign(matrix: Any) -> list[Any]:
+    """The sizes of the negative entries, and the positive ones."""
+    return [canonical((-matrix).maximum(0)), canonical(matrix.maximum(0))]
+
+
+def hyperedge_matrix(given: Any, rows: Rows, is_signed: bool = False) -> tuple[list[Any], Any]:
+    """CSR arrays with a row a hyperedge, of the members or of the tails and the heads; and weights.
+
+    With `is_signed`, a matrix holds heads even if it has no tails.
+    """
+    weights = given.weights if isinstance(given, Hyperedges) else None
+    sides, by_name = parts_of(given), False
+    if is_xgi(whole := sides[0]):
+        if weights is None:
+            weights = whole.edges.attrs("weight", missing=1).aslist()
+        sides, by_name = [whole.edges.members()], rows.holds(whole.nodes)
+        if hasattr(whole.edges, "dimembers"):
+            sides = [[ends[side] for ends in whole.edges.dimembers()] for side in (0, 1)]
+    sides = [member_matrix(side, rows, by_name) for side in sides]
+    is_signed = is_signed and sides[0].dtype != bool
+    sides = [canonical(canonical(side).T) for side in sides]
+    if any(np.isnan(side.data).any() for side in sides):
+        raise ValueError(f"{rows.owner} has a weight that is NaN")
+    if len(sides) == 1 and (is_signed or (sides[0].data < 0).any()):
+        sides = by_sign(sides[0])
     if weights is None:
-        weights = np.ones(members.shape[0])
-    return members, np.ascontiguousarray(weights, float).ravel()
+        weights = np.ones(sides[0].shape[0])
+    return sides, np.ascontiguousarray(weights, float).ravel()
 
 
 def is_pairs(given: Any) -> bool:
@@ -189,13 +235,15 @@ def is_graph(made: Any, rows: int) -> bool:
     """For the result of an edge source, which may be a graph or hyperedges."""
     if isinstance(made, (np.ndarray, pd.DataFrame)) and made.shape == (rows, rows):
         return holds_weights(cells := np.asarray(made), rows) or np.array_equal(cells, cells.T)
-    return sparse.issparse(made) or hasattr(made, "adjacency")
+    return sparse.issparse(made) or hasattr(made, "adjacency") or isinstance(made, Directed)
 
 
-def graph_matrix(given: Any, rows: Rows) -> Any:
-    """A symmetric CSR array, in which an edge has the larger of its two weights."""
-    given, shape = as_array(given), (rows.count, rows.count)
+def graph_matrix(given: Any, rows: Rows) -> tuple[Any, bool]:
+    """A CSR array, and whether it is directed. If not, a pair has the larger of its two weights."""
+    is_directed = isinstance(given, Directed)
+    given, shape = as_array(parts_of(given)[0]), (rows.count, rows.count)
     if hasattr(given, "adjacency"):  # NetworkX
+        is_directed = given.is_directed()
         links = list(given.edges(data="weight", default=1))
         ends = rows.find([node for link in links for node in link[:2]], rows.holds(given.nodes))
         weights = np.array([link[2] for link in links], float)
@@ -214,14 +262,19 @@ def graph_matrix(given: Any, rows: Rows) -> Any:
             "pairs or a NetworkX graph; an incidence matrix goes in hgl.Hyperedges"
         )
     matrix = canonical(given)
-    if not (matrix.data >= 0).all():
-        raise ValueError(f"{rows.owner} has a weight that is negative or NaN")
-    return canonical(matrix.maximum(matrix.T))
+    if np.isnan(matrix.data).any():
+        raise ValueError(f"{rows.owner} has a weight that is NaN")
+    if is_directed:
+        return matrix, True
+    negative, positive = (part.maximum(part.T) for part in by_sign(matrix))
+    return canonical(positive - negative), False
 
 
 def nodes_in(given: Any) -> list[Any] | None:
     """The names that edges use for rows; None if they go by position."""
-    given = given.members if isinstance(given, Hyperedges) else given
+    given, *others = parts_of(given)
+    if others:
+        return [*(nodes_in(given) or ()), *(nodes_in(others[0]) or ())] or None
     if hasattr(given, "nodes"):
         return list(given.nodes)
     if isinstance(given, pd.DataFrame):

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from . import _core
 from ._edge_sets import (
+    Directed,
     Rows,
     as_array,
     as_names,
@@ -73,13 +74,19 @@ class NewEdges:
         names = as_names(nodes_in(given) or ()).unique()
         if self._new.empty or not (names.isin(self._fitted) & ~names.isin(self._new)).any():
             rows = Rows(self._core.rows, self._new, "hyperedges")
-            self._core.set_hyperedges(name, *hyperedge_matrix(given, rows))
+            self._core.set_hyperedges(name, *hyperedge_matrix(given, rows, is_signed=True))
             return
-        members, weights = hyperedge_matrix(given, Rows(len(names), names, "hyperedges"))
-        self._core.attach(name, canonical(members @ self._nodes(names)), weights)
+        sides, weights = hyperedge_matrix(given, Rows(len(names), names, "hyperedges"))
+        self._core.attach(name, [canonical(side @ self._nodes(names)) for side in sides], weights)
 
     def _add_graph(self, name: str, given: Any) -> None:
         new, fitted = self._core.rows, len(self._fitted)
+        whole = (new + fitted, new + fitted)
+        if isinstance(given, Directed) and getattr(given.graph, "shape", None) == whole:
+            # The fitted rows come first there, as in the matrix of a fit.
+            matrix, order = canonical(given.graph), np.roll(np.arange(new + fitted), new)
+            self._core.attach(name, canonical(matrix[order][:, order]), True)
+            return
         given = as_array(given)
         if isinstance(given, pd.DataFrame):
             given = self._fitted_columns(aligned(given, self._index, "graphs"))
@@ -87,20 +94,19 @@ class NewEdges:
             given = sparse.csr_array((new, fitted))
         if getattr(given, "shape", None) == (new, fitted):
             links = sparse.coo_array(canonical(given))
-            square = sparse.coo_array(
-                (links.data, (links.row, new + links.col)), [new + fitted] * 2
-            )
-            self._core.attach(name, graph_matrix(square, Rows(new + fitted, None, "graphs")), None)
+            square = sparse.coo_array((links.data, (links.row, new + links.col)), whole)
+            self._core.attach(name, *graph_matrix(square, Rows(new + fitted, None, "graphs")))
             return
         names = as_names(nodes_in(given) or ()).unique()
         if not names.isin(self._new).any() or not names.isin(self._fitted).any():
             raise ValueError(
                 f"for new rows, graphs must be a {new} × {fitted} matrix of their weights to the "
-                "fitted rows, or else a NetworkX graph or pairs that name both by their index"
+                "fitted rows, or else a NetworkX graph or pairs that name both by their index; in "
+                "Directed, a square matrix over the fitted rows and then the new ones"
             )
         nodes = self._nodes(names)
-        weights = graph_matrix(given, Rows(len(names), names, "graphs"))
-        self._core.attach(name, canonical(nodes.T @ weights @ nodes), None)
+        weights, is_directed = graph_matrix(given, Rows(len(names), names, "graphs"))
+        self._core.attach(name, canonical(nodes.T @ weights @ nodes), is_directed)
 
     def _fitted_columns(self, frame: Any) -> Any:
         if not is_named(frame.columns):

@@ -75,6 +75,11 @@ class Task:
         """The graphs that came with the data, as sparse arrays of weights."""
         return self._task.graphs()
 
+    @cached_property
+    def arcs(self) -> dict[str, Any]:
+        """The same graphs, with each directed edge only from its row to its column."""
+        return self._task.arcs()
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -160,7 +165,7 @@ class EdgeSource:
             nodes = len(task.label_names if self.axis == "labels" else task.views)
         rows = Rows(nodes, None, f"the result of the edge source '{self.name}'")
         if is_graph(made, nodes):
-            return graph_matrix(made, rows), None
+            return graph_matrix(made, rows)
         return hyperedge_matrix(made, rows)
 
 
