@@ -1,6 +1,7 @@
 #include "graph/target_rule.hpp"
 
 #include <hgl/toolkit/components.hpp>
+#include <hgl/toolkit/signs.hpp>
 
 namespace hgl {
 namespace {
@@ -99,6 +100,12 @@ FreeDirection::FreeDirection(const Assembly& assembly, std::size_t rows)
 
 Sources::Sources(const Assembly& assembly, Problem& problem)
     : free_(assembly, problem.targets.n_cols) {
+  for (const Laplacian& laplacian : problem.regularizer.instances) {
+    if (has_negative_edges(laplacian)) {
+      throw InputError(
+          "`targets: sources` cannot balance over negative edges; use the spec signed");
+    }
+  }
   const Components components = connected_components(problem.regularizer.instances);
   component_ = components.of_node;
   arma::mat sums(problem.targets.n_rows, components.count, arma::fill::zeros);

@@ -5,6 +5,7 @@
 //
 //     edges: [{type: fuse, of: {type: knn, k: 20}}]
 #include <hgl/plugin.hpp>
+#include <hgl/toolkit/signs.hpp>
 
 namespace hgl::edges {
 namespace {
@@ -60,6 +61,9 @@ class Fuse : public EdgeSource {
     std::vector<arma::mat> states;
     for (std::size_t view = 0; view < views; ++view) {
       const auto edges = std::make_shared<EdgeSet>(source_->build(task, view, context));
+      if (has_negative_edges(std::vector<WeightedEdges>{{edges}})) {
+        throw InputError(description().location(), "fuse cannot walk along negative edges");
+      }
       const arma::mat w = -Laplacian(rows, {{edges}}, Normalization::unnormalized).to_dense();
       walks.emplace_back(arma::sp_mat(off_diagonal_shares(w, 1)));
       states.push_back(lazy_symmetric(w));

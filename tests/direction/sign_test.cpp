@@ -135,6 +135,7 @@ TEST_CASE("What cannot take a negative edge says so") {
                                 task),
                     says("negative edges") && says("penalty"));
   CHECK_THROWS_WITH(scores_with("directed", task), says("negative edge") && says("signed"));
+  CHECK_THROWS_WITH(scores_with("poisson", task), says("negative edges"));
   const auto groups = std::make_shared<EdgeSet>();
   groups->add_hyperedge(std::vector<Index>{0, 1, 2}, -1);
   task.hyperedges["groups"] = groups;

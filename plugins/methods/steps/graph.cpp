@@ -1,6 +1,7 @@
 #include "graph.hpp"
 
 #include <hgl/toolkit/components.hpp>
+#include <hgl/toolkit/signs.hpp>
 
 namespace hgl::steps {
 
@@ -54,6 +55,9 @@ arma::mat Graph::edge_sum(const arma::mat& of_edges, const Context& context) con
 const Graph::Hyperedges& Graph::hyperedges() const {
   if (hyperedges_) {
     return *hyperedges_;
+  }
+  if (has_negative_edges(parts_)) {
+    throw InputError("a negative edge has no mean of its members; use the spec signed");
   }
   std::vector<arma::uword> places;
   std::vector<double> shares;
