@@ -85,7 +85,7 @@ TEST_CASE("HIF gives direction, and negative edges of two members") {
   const std::string head = R"(, "direction": "head")";
   CHECK(read_as("hyperedges", "h.json", hif(tail, head, "1")) == "{+0 -1}");
   CHECK(read_as("graphs", "h.json", hif(tail, head, "1")) == "1>0:1");
-  CHECK(read_as("hyperedges", "h.json", hif("", "", "-2")) == "0-1:-2");
+  CHECK(read_as("hyperedges", "h.json", hif("", "", "-2")) == "1-0:-2");
   const std::string signs = hif(R"(, "weight": -3)", "", "1");
   CHECK(read_as("hyperedges", "h.json", signs) == "{0 1}");
   CHECK(read_as("hyperedges", "h.json", signs, "directed: true") == "{+0 -1*3}");
@@ -99,7 +99,8 @@ TEST_CASE("inspect names each term's Laplacian, and exports it and the edges as 
       "d.yaml",
       "{hgl: 1, data: t.csv, id: id, class: y, graphs: {g: {file: g.csv, directed: true}}}");
   const Exit exit = shell(
-      "hgl inspect signed --data d.yaml --out out --set 'method.terms.graph.laplacian={type: "
+      "hgl inspect --spec signed --data d.yaml --out out --set "
+      "'method.terms.graph.laplacian={type: "
       "signless, normalized: false}'",
       folder.path());
   REQUIRE(exit.status == 0);
@@ -140,8 +141,9 @@ TEST_CASE("New rows must bring the direction that the model was fitted with") {
   REQUIRE(shell("hgl run blend --data old.yaml --save m.hgl", folder.path()).status == 0);
   REQUIRE(shell("hgl predict m.hgl --data new.yaml --out out", folder.path()).status == 0);
   for (Index row = 140; row < 150; ++row) {
+    const std::array marks{"1,0,0", "0,1,0", "0,0,1"};
     CHECK_THAT(folder.read("out/predictions.csv"),
-               says(fmt::format("n{},c{}", row, classes.of_row()[row])));
+               says(fmt::format("n{},{}", row, marks.at(classes.of_row()[row]))));
   }
   const Exit exit = shell("hgl predict m.hgl --data plain.yaml --out again", folder.path());
   CHECK(exit.status == 2);
