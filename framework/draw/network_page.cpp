@@ -96,6 +96,11 @@ std::pair<std::string, std::string> arrow_paths(const Network& network, const Li
     tips += "M" + coordinates(tip) + "L" + coordinates(base + across) + "L" +
             coordinates(base - across) + "Z";
   }
+  if (link.members.size() > 2) {
+    // A diamond tells the meeting point from a crossing.
+    tips += fmt::format("M{0}m0 -{1:.1f}l{1:.1f} {1:.1f} -{1:.1f} {1:.1f} -{1:.1f} -{1:.1f}Z",
+                        coordinates(hub), 0.4 * tip_size);
+  }
   return {lines, tips};
 }
 
@@ -329,7 +334,7 @@ std::string network_caption(const Network& network, const Dataset& dataset) {
     key += " Arrows lead from tails to heads, in the colour of the tails.";
   }
   if (any_link([](const Link& link) { return link.is_negative; })) {
-    key += " Negative edges are dashed and black.";
+    key += " Negative edges are dashed.";
   }
   return fmt::format(
       "Data: {}; {} and {}{}. A dot is a row, coloured by {}, and larger the more {}s it is in.{}",
