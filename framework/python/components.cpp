@@ -1,47 +1,9 @@
 // Components whose work is done by Python: edge sources, and scikit-learn's estimators as methods.
 // Their other halves are in hgl/_plugins.py and hgl/_estimators.py.
-#include <deque>
-#include <map>
-
 #include "python/call.hpp"
 
 namespace hgl::python {
 namespace {
-
-void copy_hyperedge(const EdgeSet& from, std::size_t edge, EdgeSet& to) {
-  to.add_weighted_hyperedge(from.members(edge), from.member_weights(edge), from.weight(edge));
-}
-
-/// Puts hyperedges in the order of `built`, where their learned weights are, knowing each by its
-/// stored members. Others follow.
-JoinedHyperedges in_built_order(const EdgeSet& built, const JoinedHyperedges& found) {
-  const auto members = [](const EdgeSet& set, std::size_t edge) {
-    return std::vector(set.members(edge).begin(), set.members(edge).end());
-  };
-  std::map<std::vector<Index>, std::deque<std::size_t>> unused;
-  for (std::size_t edge = 0; edge < found.stored.hyperedge_count(); ++edge) {
-    unused[members(found.stored, edge)].push_back(edge);
-  }
-  JoinedHyperedges joined{built, EdgeSet(built.expansion()), found.links};
-  for (std::size_t edge = 0; edge < built.hyperedge_count(); ++edge) {
-    std::deque<std::size_t>& same = unused[members(built, edge)];
-    if (same.empty()) {
-      joined.fresh.add_hyperedge({}, built.weight(edge));
-    } else {
-      copy_hyperedge(found.fresh, same.front(), joined.fresh);
-      same.pop_front();
-    }
-  }
-  for (const auto& [nodes, edges] : unused) {
-    for (const std::size_t edge : edges) {
-      if (!nodes.empty()) {
-        copy_hyperedge(found.stored, edge, joined.stored);
-        copy_hyperedge(found.fresh, edge, joined.fresh);
-      }
-    }
-  }
-  return joined;
-}
 
 struct EdgeTraits {
   Axis axis = Axis::instances;
@@ -60,40 +22,14 @@ class PythonEdges : public EdgeSource {
   bool uses_labels() const override { return traits_.uses_labels; }
 
   EdgeSet build(const Task& task, std::size_t view, const Context& context) const override {
-    return *edges_of(task, view, context);
-  }
-
-  State remember(const Task& task, std::size_t view, const Context& context) const override {
-    State state = EdgeSource::remember(task, view, context);
-    const auto edges = edges_of(task, view, context);
-    return edges->edges().empty() ? state.put("hyperedges", *edges) : state;
-  }
-
-  std::optional<JoinedHyperedges> join(const State& state, const Task& stored, const Task& fresh,
-                                       std::size_t view, const Context& context) const override {
-    // Models of format 2 keep none of the data's own edges.
-    const State given =
-        state.has("given graphs") ? state : EdgeSource::remember(stored, view, context);
-    return in_built_order(
-        state.has("hyperedges") ? state.edges("hyperedges", stored.instances()) : EdgeSet(),
-        *EdgeSource::join(given, stored, fresh, view, context));
-  }
-
- private:
-  /// Cached, so that remember() does not call the function again.
-  std::shared_ptr<const EdgeSet> edges_of(const Task& task, std::size_t view,
-                                          const Context& context) const {
-    Fingerprint key = task.fingerprint();
-    key.add("python").add(description().str()).add(view).add(context.seed());
-    return context.cached<EdgeSet>(key, [&](const Context& /*inner*/) {
-      return function_.with([&](const nb::callable& function) {
-        const auto [matrix, weights] = nb::cast<std::pair<nb::object, nb::object>>(
-            function(Task(task), view, context.seed(), from_value(description())));
-        return to_edges(matrix, weights, expansion_);
-      });
+    return function_.with([&](const nb::callable& function) {
+      const auto [edges, detail] = nb::cast<std::pair<nb::object, nb::object>>(
+          function(Task(task), view, context.seed(), from_value(description())));
+      return to_edges(edges, detail, expansion_);
     });
   }
 
+ private:
   Callback function_;
   EdgeTraits traits_;
   Expansion expansion_;

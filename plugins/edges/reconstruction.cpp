@@ -55,8 +55,10 @@ class Reconstruction : public EdgeSource {
     }
     std::vector<std::vector<Edge>> candidates(task.instances());
     for (const auto& [a, b, weight] : given.edges()) {
-      candidates.at(a).push_back({a, b, weight});
-      candidates.at(b).push_back({b, a, weight});
+      if (weight >= 0) {  // A negative edge names no neighbour.
+        candidates.at(a).push_back({a, b, weight});
+        candidates.at(b).push_back({b, a, weight});
+      }
     }
     std::vector<std::vector<EdgeSet::Member>> chosen(task.instances());
     context.parallel_for(chosen.size(), [&](std::size_t row) {

@@ -42,12 +42,18 @@ struct Network {
   Task fresh{{}, arma::zeros(2, new_rows)};
 };
 
-/// Passes the data's edges on, and says nothing of new rows.
+/// Passes the data's edges on, and says nothing of new rows. With them, it turns the order of
+/// the hyperedges round.
 class Relay : public EdgeSource {
  public:
   static Declaration declare() { return {"relay", "", {}, {.uses_edges = true}}; }
   EdgeSet build(const Task& task, std::size_t /*view*/, const Context& /*context*/) const override {
-    return *(task.graphs.empty() ? task.hyperedges : task.graphs).at("links");
+    const EdgeSet& given = *(task.graphs.empty() ? task.hyperedges : task.graphs).at("links");
+    EdgeSet turned(given.edges());
+    for (std::size_t left = given.hyperedge_count(); left > 0; --left) {
+      turned.add_members(given.members_of(left - 1));
+    }
+    return task.instances() > fitted_rows ? turned : given;
   }
 };
 
@@ -81,8 +87,9 @@ TEST_CASE("a source with no way to connect new rows is built again with them") {
   detail::offer<Relay>(offers);
   session.registry().add("test", offers);
   const auto scores = [&](const std::string& source) {
-    const Spec spec =
-        session.spec("{method: {type: composed, terms: {g: {edges: [" + source + "]}}}}");
+    const Spec spec = session.spec(std::string("{method: {type: composed, ") +
+                                   (as_graph ? "" : "learn_weights: hyperedges, ") +
+                                   "terms: {g: {edges: [" + source + "]}}}}");
     return session.predict(session.load(session.fit(spec, network.task).bytes()), network.fresh)
         .scores.values;
   };
