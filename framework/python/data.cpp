@@ -87,18 +87,18 @@ void bind_setters(nb::class_<Dataset>& type) {
   type.def("set_train_rows", [](Dataset& dataset, std::vector<std::vector<Index>> lists) {
     dataset.split = {SplitRule::Type::listed, std::move(lists)};
   });
-  type.def("set_hyperedges",
-           [](Dataset& dataset, const std::string& name, nb::handle members, nb::handle weights) {
-             dataset.task.hyperedges[name] = std::make_shared<const EdgeSet>(to_edges(members, weights));
-           });
+  type.def("set_hyperedges", [](Dataset& dataset, const std::string& name, nb::handle members,
+                                nb::handle weights) {
+    dataset.task.hyperedges[name] = std::make_shared<const EdgeSet>(to_edges(members, weights));
+  });
   type.def("set_graph", [](Dataset& dataset, const std::string& name, nb::handle weights,
                            nb::handle is_directed) {
     dataset.task.graphs[name] = std::make_shared<const EdgeSet>(to_edges(weights, is_directed));
   });
-  type.def("attach",
-           [](Dataset& dataset, const std::string& name, nb::handle matrix, nb::handle weights) {
-             dataset.task.attached[name] = std::make_shared<const EdgeSet>(to_edges(matrix, weights));
-           });
+  type.def("attach", [](Dataset& dataset, const std::string& name, nb::handle matrix,
+                        nb::handle weights) {
+    dataset.task.attached[name] = std::make_shared<const EdgeSet>(to_edges(matrix, weights));
+  });
 }
 
 void bind_getters(nb::class_<Dataset>& type) {

@@ -37,7 +37,7 @@ std::string read_as(const std::string& key, const std::string& name, const std::
       "{{data: t.csv, id: id, class: y, {}: {{e: {{file: {}, {}}}}}}}", key, name, more);
   const Dataset data = load_dataset(parse_yaml(keys, (folder / "d.yaml").string()), {}, Context());
   std::string text;
-  for (const NamedEdgeSets* sets : {&data.hyperedges, &data.graphs}) {
+  for (const NamedEdgeSets* sets : {&data.task.hyperedges, &data.task.graphs}) {
     for (const auto& [set, edges] : *sets) {
       text += (text.empty() ? "" : "; ") + spelt(*edges);
     }

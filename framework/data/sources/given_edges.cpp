@@ -207,7 +207,7 @@ void take_rows_from_nodes(const std::vector<GivenEdges>& sets, Dataset& dataset)
 
 /// The simple edges of a file of hyperedges are a graph, which keeps the name if they are all.
 void move_simple_edges(Dataset& dataset) {
-  for (const auto& [name, given] : NamedEdgeSets(dataset.hyperedges)) {
+  for (const auto& [name, given] : NamedEdgeSets(dataset.task.hyperedges)) {
     if (given->edges().empty()) {
       continue;
     }
@@ -220,10 +220,10 @@ void move_simple_edges(Dataset& dataset) {
     for (std::size_t e = 0; e < given->hyperedge_count(); ++e) {
       rest->add_members(given->members_of(e), given->weight(e));
     }
-    dataset.hyperedges.erase(name);
-    dataset.graphs[rest->hyperedge_count() == 0 ? name : "pairs of " + name] = graph;
+    dataset.task.hyperedges.erase(name);
+    dataset.task.graphs[rest->hyperedge_count() == 0 ? name : "pairs of " + name] = graph;
     if (rest->hyperedge_count() > 0) {
-      dataset.hyperedges[name] = rest;
+      dataset.task.hyperedges[name] = rest;
     }
   }
 }
