@@ -265,7 +265,7 @@ class GroupSearch {
 
 void try_columns(const Source& source, const Loader& loader, GroupSearch& search) {
   const Table& table = *source.table;
-  if (table.unnamed && !table.as_typed) {
+  if (table.is_matrix || (table.unnamed && !table.as_typed)) {
     return;
   }
   const TypeGuesser guesser(table);

@@ -1,6 +1,8 @@
 // Omics exports, spreadsheets and graph libraries' files, each beside what a clean file gives.
 #include <fmt/format.h>
 
+#include <random>
+
 #include "data/loading.hpp"
 
 namespace hgl::test {
@@ -68,6 +70,20 @@ TEST_CASE("words for a missing value are gaps among numbers, and missing adds ma
   CHECK(shown(files.table("t.csv", "x,y\n1,+\n2,-\n3,1\n", "labels: y").task.labels) == "1; -1; 1");
 }
 
+TEST_CASE("decimals of any length are read to the bit") {
+  std::mt19937_64 random(1);
+  std::string text = "x,y\n";
+  std::vector<double> wanted;
+  for (int row = 0; row < 500; ++row) {
+    const std::string cell =
+        fmt::format("{:.{}f}", std::uniform_real_distribution(-90.0, 90.0)(random), row % 19);
+    text += cell + (row % 2 == 0 ? ",a\n" : ",b\n");
+    wanted.push_back(std::stod(cell));
+  }
+  CHECK(shown(Files().table("t.csv", text, "class: y").task.views[0]) ==
+        shown(arma::rowvec(wanted) + 0.0));
+}
+
 TEST_CASE("NA in quotes is a name, unless every cell has them") {
   Files files;
   CHECK(shown(files.table("t.csv", "x,y\n1,\"NA\"\n2,\"EU\"\n3,NA\n", "class: y").task.labels) ==
@@ -116,6 +132,24 @@ TEST_CASE("ids that a spreadsheet or R has respelled still join, and strange one
   CHECK(
       shown(Joined({"1", "2", "3"}).with("X1,X2,X3\n.5,0,0\n.5,.5,0\n.5,.5,.5\n").task.views[0]) ==
       "0.5 0 0; 0.5 0.5 0; 0.5 0.5 0.5");
+}
+
+TEST_CASE("no gene of a matrix of counts is taken for an id or a date") {
+  std::string classes = "id,y\n";
+  std::string counts = "gene";
+  for (int sample = 0; sample < 30; ++sample) {
+    classes += fmt::format("S{},{}\n", sample, sample % 2);
+    counts += fmt::format(",S{}", sample);
+  }
+  for (int gene = 0; gene < 100; ++gene) {
+    counts += fmt::format("\nG{}", gene);
+    for (int sample = 0; sample < 30; ++sample) {
+      counts += fmt::format(",{}", 500 * gene + sample + 1);
+    }
+  }
+  Joined files;
+  files.write("main.csv", classes);
+  CHECK(files.with(counts).sources[0].feature_names.size() == 100);
 }
 
 TEST_CASE("a table that is turned keeps its words and its gaps, and finds its faults") {

@@ -125,10 +125,11 @@ GuessedType TypeGuesser::guess_numbers(Index column) const {
     std::ranges::for_each(numbers_in(table_, column), [&](double cell) { range.add(cell); });
   }
   // A bare matrix holds what a program has prepared.
-  const bool is_matrix = table_.unnamed && !table_.as_typed;
+  const bool is_matrix = table_.is_matrix || (table_.unnamed && !table_.as_typed);
   const NameHint hint = table_.unnamed ? NameHint::none : hint_in_name(about.name);
   const auto is_code = [&](double end) {
-    return is_usual_code(end) && (!table_.unnamed || std::abs(end) >= 999);
+    return is_usual_code(end) && (!table_.is_matrix || end <= -999) &&
+           (!table_.unnamed || std::abs(end) >= 999);
   };
   GuessedType guess;
   if (is_code(range.lowest) || is_code(range.highest)) {

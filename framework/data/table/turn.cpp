@@ -115,7 +115,8 @@ Table turned_table(const Table& table, const std::function<bool(const std::strin
   std::ranges::set_difference(visible_columns(table), describing, std::back_inserter(samples));
   const std::size_t first = table.unnamed ? 0 : 1;
   check_shape(samples.size(), first + table.rows(), {table.source});
-  require_memory(8.0 * samples.size() * (first + table.rows()), "transposing " + table.source);
+  require_memory((table.cells.is_sparse() ? 16.0 : 8.0) * samples.size() * (first + table.rows()),
+                 "transposing " + table.source);
   Table turned{
       .source = table.source, .unnamed = table.unnamed && describing.empty(), .mark = table.mark};
   arma::mat cells(first + table.rows(), samples.size(), arma::fill::none);
@@ -130,11 +131,13 @@ Table turned_table(const Table& table, const std::function<bool(const std::strin
   for (std::string& name : feature_names(table, describing)) {
     turned.columns.push_back({std::move(name)});
   }
-  // A few features at a time stay in the processor's cache.
-  context.parallel_blocks(table.rows(), 32, [&](std::size_t begin, std::size_t end) {
-    for (Index row = 0; row < samples.size(); ++row) {
-      for (std::size_t feature = begin; feature < end; ++feature) {
-        cells.at(first + feature, row) = table.cell(feature, samples[row]);
+  const Features given = table.cells.is_sparse() ? Features(table.cells.to_dense()) : table.cells;
+  const arma::mat& from = given.dense();
+  // A few samples at a time stay in the processor's cache.
+  context.parallel_blocks(samples.size(), 8, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t feature = 0; feature < from.n_cols; ++feature) {
+      for (std::size_t row = begin; row < end; ++row) {
+        cells.at(first + feature, row) = from.at(samples[row], feature);
       }
     }
   });

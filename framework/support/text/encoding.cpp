@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <cstring>
 #include <hgl/error.hpp>
 #include <memory>
 
@@ -21,11 +23,15 @@ namespace {
 constexpr std::size_t piece_bytes = std::size_t{1} << 28;
 
 bool is_ascii_text(std::string_view bytes) {
-  unsigned char all_bits = 0;
+  std::uint64_t all_bits = 0;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof(word); bytes.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, bytes.data(), sizeof(word));
+    all_bits |= word;
+  }
   for (const char byte : bytes) {
     all_bits |= static_cast<unsigned char>(byte);
   }
-  return all_bits < 0x80;
+  return (all_bits & 0x8080808080808080) == 0;
 }
 
 /// Names mean what they mean in Python. To ICU, cp949 and cp874 are IBM's code pages.
