@@ -135,6 +135,8 @@ void bind_tasks(nb::module_& module) {
   nb::class_<Task>(module, "Task")
       .def_prop_ro("rows", &Task::instances)
       .def_ro("label_names", &Task::label_names)
+      .def_ro("multiclass", &Task::multiclass)
+      .def_ro("continuous", &Task::continuous)
       .def("labels", [](const Task& task) { return to_array(task.labels); })
       .def("groups", [](const Task& task) { return to_array(task.groups); })
       .def("joined",

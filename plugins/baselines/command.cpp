@@ -6,12 +6,18 @@
 //     views.csv      how many columns each view has, on one line
 //     seed.txt       a seed for its random choices
 //
+// Two more list the edges that come with the data. Rows, hyperedges and sets count from 0:
+//
+//     edges.csv        row, other row, weight, 1 if it is directed or else 0, set
+//     hyperedges.csv   row, hyperedge, the member's weight, the hyperedge's weight, role, set
+//
 // It writes scores.csv there, shaped like labels.csv, with 0 as the boundary between no and yes.
 //
 //     method: {type: command, run: [python3, centroids.py], timeout: 600}
 #include <array>
 #include <charconv>
 #include <chrono>
+#include <cmath>
 #include <fstream>
 #include <hgl/exchange.hpp>
 #include <hgl/plugin.hpp>
@@ -65,6 +71,47 @@ void write_sparse_table(const Path& path, const Features& table) {
   });
 }
 
+std::string line_of(std::initializer_list<double> cells) {
+  std::string line;
+  for (const double cell : cells) {
+    // As a double, row 100000 would be written 1e+05.
+    if (cell == std::trunc(cell) && std::abs(cell) < 0x1p53) {
+      append(line, static_cast<std::int64_t>(cell), ',');
+    } else {
+      append(line, cell, ',');
+    }
+  }
+  line.back() = '\n';
+  return line;
+}
+
+void write_edges(const NamedEdgeSets& sets, std::ostream& file) {
+  double number = 0;
+  for (const auto& [name, set] : sets) {
+    for (std::size_t at = 0; at < set->edges().size(); ++at) {
+      const auto [a, b, weight] = set->edges()[at];
+      file << line_of({static_cast<double>(a), static_cast<double>(b), weight,
+                       set->is_arc(at) ? 1.0 : 0.0, number});
+    }
+    ++number;
+  }
+}
+
+void write_hyperedges(const NamedEdgeSets& sets, std::ostream& file) {
+  double number = 0;
+  double hyperedge = 0;
+  for (const auto& [name, set] : sets) {
+    for (std::size_t e = 0; e < set->hyperedge_count(); ++e, ++hyperedge) {
+      for (const auto& [node, weight, role] : set->members_of(e)) {
+        const double sign = role == Role::both ? 0 : role == Role::head ? 1 : -1;
+        file << line_of(
+            {static_cast<double>(node), hyperedge, weight, set->weight(e), sign, number});
+      }
+    }
+    ++number;
+  }
+}
+
 arma::mat read_scores(const Path& path, const Task& task, const Location& where) {
   if (!std::filesystem::exists(path)) {
     throw InputError(where,
@@ -112,7 +159,8 @@ class Command : public Method {
              Parameter::choice("format", {"csv", "mtx"},
                                "How to write the features; Matrix Market suits sparse ones."),
              Parameter::number("timeout", Value(), "Seconds after which the program is stopped.")
-                 .above(0)}};
+                 .above(0)},
+            {.uses_edges = true}};
   }
 
   explicit Command(const Settings& settings)
@@ -184,6 +232,9 @@ class Command : public Method {
              << (&view == &task.views.back() ? '\n' : ',');
       }
     });
+    write_text(folder / "edges.csv", [&](std::ostream& file) { write_edges(task.graphs, file); });
+    write_text(folder / "hyperedges.csv",
+               [&](std::ostream& file) { write_hyperedges(task.hyperedges, file); });
     // Most libraries take seeds of 31 bits at most.
     write_text(folder / "seed.txt", [&](std::ostream& file) {
       file << std::to_string(context.random("command")() >> 33) << '\n';

@@ -32,6 +32,23 @@ TEST_CASE("command exports the split without the hidden labels, and reads the sc
   CHECK(std::filesystem::is_empty(scratch / "tmp"));
 }
 
+TEST_CASE("command exports the edges that come with the data") {
+  const Scratch scratch;
+  scratch.write("t.csv", "x,y\n1,a\n2,b\n3,a\n4,\n");
+  scratch.write("pairs.txt", "0 3 0.5\n1 2 2\n");
+  scratch.write("first.txt", "0 2 3\n");
+  scratch.write("second.txt", "1 3\n");
+  scratch.write("data.yaml",
+                "hgl: 1\ndata: t.csv\nclass: y\ngraphs: {pairs: pairs.txt}\n"
+                "hyperedges: {first: first.txt, second: second.txt}\n");
+  scratch.write("script.sh", R"(cp "$1"/*edges.csv .; cp "$1/labels.csv" "$1/scores.csv")");
+  scratch.write("spec.yaml", "hgl: 1\nmethod: {type: command, run: [sh, script.sh]}\n");
+  REQUIRE(shell("hgl run spec.yaml --data data.yaml --allow-code", scratch.path()).status == 0);
+  CHECK(scratch.read("edges.csv") == "0,3,0.5,0,0\n1,2,2,0,0\n");
+  CHECK(scratch.read("hyperedges.csv") ==
+        "0,0,1,1,0,0\n2,0,1,1,0,0\n3,0,1,1,0,0\n1,1,1,1,0,1\n3,1,1,1,0,1\n");
+}
+
 TEST_CASE("command can export Matrix Market") {
   const Scratch scratch;
   REQUIRE(run_script(scratch, R"(cp "$1/features.mtx" .; cp "$1/labels.csv" "$1/scores.csv")",

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import hgl
-from hgl import _plugins
+from hgl import _registry
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGE = Path(hgl.__file__).parent
@@ -33,8 +33,8 @@ def read_output(file):
 def own_folder_and_sources(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     yield
-    _plugins.DEFINED.clear()
-    _plugins.RECEIVED.clear()
+    _registry.DEFINED.clear()
+    _registry.RECEIVED.clear()
 
 
 @pytest.fixture

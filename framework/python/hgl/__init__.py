@@ -8,8 +8,10 @@ if TYPE_CHECKING:
     from ._dataset import Dataset, load_dataset
     from ._edge_sets import Directed, Hyperedges
     from ._explore import cluster, embed, laplacian, suggest
-    from ._plugins import Task, edges
+    from ._plugins import edges, method, metric, stage
+    from ._signature import Terms
     from ._study import StudyResult, study
+    from ._task import Edges, Judged, Task
     from ._work import HglWarning
 
     __version__: str
@@ -18,22 +20,28 @@ __all__ = [
     "Classifier",
     "Dataset",
     "Directed",
+    "Edges",
     "HglWarning",
     "Hyperedges",
+    "Judged",
     "StudyResult",
     "Task",
+    "Terms",
     "cluster",
     "edges",
     "embed",
     "laplacian",
     "load",
     "load_dataset",
+    "method",
+    "metric",
+    "stage",
     "study",
     "suggest",
 ]
 
 # Imported on first use, so that the `hgl` command does not wait for scikit-learn.
-_MODULES = ("_work", "_edge_sets", "_plugins", "_dataset", "_explore", "_classifier", "_study")
+_MODULES = "_work _edge_sets _task _signature _plugins _dataset _explore _classifier _study".split()
 
 if not TYPE_CHECKING:
 

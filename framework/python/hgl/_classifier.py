@@ -16,8 +16,8 @@ from sklearn.utils.validation import check_is_fitted
 from . import _core
 from ._dataset import Dataset, InMemory, Loaded, loaded
 from ._labels import Labels, as_targets, known_cells
-from ._plugins import EdgeSource, known_sources, packed, unpacked
-from ._specs import SpecLike, SpecWork, plain, typed, types_in
+from ._registry import Plugins, known_plugins, needed, packed, unpacked
+from ._specs import SpecLike, SpecWork, plain, texts_in, typed
 from ._tables import Layout, is_named
 from ._work import Folder, Folders, Work, whole_number
 
@@ -29,8 +29,7 @@ class Model:
         self.core = core
         self.host = work.host
         self.options = options
-        used = types_in(core.spec().tree())
-        self.sources = {name: one for name, one in work.sources.items() if name in used}
+        self.plugins = needed(work.plugins, texts_in(core.spec().tree()))
 
     @classmethod
     def load(
@@ -39,13 +38,13 @@ class Model:
         source: str,
         options: tuple[Folders, bool],
         trusts_pickles: bool,
-        sources: Mapping[str, EdgeSource] | None = None,
+        plugins: Plugins | None = None,
     ) -> "Model":
-        work = SpecWork(None, *options, sources=sources, trusts_pickles=trusts_pickles)
+        work = SpecWork(None, *options, plugins=plugins, trusts_pickles=trusts_pickles)
         return cls(work.run(_core.load_model, work.call, content, source), work, options)
 
     def __reduce__(self) -> Any:
-        return unpickle_model, (self.core.bytes(), self.options, packed(self.sources))
+        return unpickle_model, (self.core.bytes(), self.options, packed(self.plugins))
 
 
 def unpickle_model(content: bytes, options: tuple[Folders, bool], packs: dict[str, bytes]) -> Model:
@@ -263,8 +262,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
-        # A search's workers know no edge source that the main program defined.
-        if not hasattr(self, "classes_") and (packs := packed(known_sources())):
+        # A search's workers know no plugin that the main program defined.
+        if not hasattr(self, "classes_") and (packs := packed(known_plugins())):
             state["_sources"] = packs
         return state
 
@@ -330,7 +329,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 def load(path: Folder, *, plugin_dirs: Folders = None, allow_code: bool = False) -> Classifier:
     """A fitted `Classifier`, from the file of `Classifier.save` or of `hgl run --save`.
 
-    The Python edge sources that it names must be defined first. A model that holds a scikit-learn
+    The Python plugins that it names must be defined first. A model that holds a scikit-learn
     estimator needs `allow_code`, as that part is a pickle.
     """
     options = (plugin_dirs, allow_code)

@@ -9,6 +9,8 @@ import pandas as pd
 from scipy import sparse
 from sklearn import config_context, get_config
 from sklearn.base import clone, is_regressor
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
+from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
 from . import _core
@@ -20,16 +22,36 @@ from ._work import Work
 Scored = tuple[Any, Any]
 
 NUDGE = 1e-9
+UNKNOWN = -1
 
 
 def is_estimator(thing: Any) -> bool:
     return hasattr(thing, "fit") and hasattr(thing, "get_params") and not isinstance(thing, type)
 
 
+def last_step(estimator: Any) -> Any:
+    """What a pipeline ends in, or a fitted search has chosen."""
+    if isinstance(estimator, Pipeline):
+        return last_step(estimator[-1])
+    chosen = getattr(estimator, "best_estimator_", None)
+    return estimator if chosen is None else last_step(chosen)
+
+
+def is_semi_supervised(estimator: Any) -> bool:
+    """Whether it reads the class −1 as unknown, for which scikit-learn has no tag."""
+    last = last_step(estimator)
+    if hasattr(last, "semi_supervised"):
+        return bool(last.semi_supervised)
+    if isinstance(last, (GridSearchCV, RandomizedSearchCV)):
+        return is_semi_supervised(last.estimator)
+    return any("semi_supervised" in base.__module__.split(".") for base in type(last).__mro__)
+
+
 class Scorer:
     """An estimator fitted to the known cells of `labels`, which are +1, −1, or 0 if unknown.
 
-    `classes` has the user's class for each label, or is None if a row may have several.
+    `classes` has the user's class for each label, or is None if a row may have several. A
+    semi-supervised estimator gets the other rows too, with the class −1.
     """
 
     #: scikit-learn's settings at the fit. A model of release 1.1 has none, and scores as it did.
@@ -41,7 +63,8 @@ class Scorer:
         self.takes_sparse = tags.input_tags.sparse
         self.multiclass = classes is not None
         self.regresses = is_regressor(estimator)
-        rows = np.flatnonzero(labels.any(axis=1))
+        takes_all = is_semi_supervised(estimator)
+        rows = np.flatnonzero(labels.any(axis=1) | takes_all)
         X, labels = self.features(X[rows]), labels[rows]
         # A label that is the same in every row needs no estimator, and many would refuse it.
         self.constants = np.where((labels > 0).any(axis=0), 1.0, -1.0)
@@ -52,14 +75,18 @@ class Scorer:
         #: Each fitted estimator, and the labels that it scores, in its own order.
         self.parts: list[tuple[Any, Any]] = []
         if self.multiclass and not self.regresses and len(varied) > 1:
-            fitted = clone(estimator).fit(X, classes[labels.argmax(axis=1)])
+            if takes_all and (classes.dtype.kind not in "iu" or (classes == UNKNOWN).any()):
+                classes = np.argsort(np.argsort(classes))
+            y = classes[labels.argmax(axis=1)]
+            y = np.where(labels.any(axis=1), y.astype(int), UNKNOWN) if takes_all else y
+            fitted = clone(estimator).fit(X, y)
             own = getattr(fitted, "classes_", np.sort(classes[varied]))
             self.parts.append((fitted, pd.Index(classes).get_indexer(own)))
         elif takes_many and len(varied) > 1 and labels[:, varied].all():
             self.parts.append((clone(estimator).fit(X, self.targets(labels[:, varied])), varied))
         else:
             for label in varied:
-                known = np.flatnonzero(labels[:, label])
+                known = np.flatnonzero((labels[:, label] != 0) | takes_all)
                 y = self.targets(labels[known, label])
                 y = y if tags.target_tags.single_output else y[:, None]
                 self.parts.append((clone(estimator).fit(X[known], y), [label]))
@@ -68,22 +95,39 @@ class Scorer:
         return X.toarray() if sparse.issparse(X) and not self.takes_sparse else X
 
     def targets(self, labels: Any) -> Any:
-        return labels if self.regresses else (labels > 0).astype(int)
+        return labels if self.regresses else np.where(labels == 0, UNKNOWN, labels > 0)
 
-    def score(self, X: Any) -> Scored:
+    def score(self, X: Any, are_fitted_rows: bool = False) -> Scored:
         X = self.features(X)
         scores = np.tile(self.constants, (X.shape[0], 1))
         chances = (scores + 1) / 2
+        is_unreached = np.full(len(scores), bool(self.parts))
         with config_context(**(self.config or {})):
             for fitted, labels in self.parts:
-                own = self.scores_of(fitted, X, len(labels))
+                spreads = hasattr(last_step(fitted), "label_distributions_")
+                if spreads:
+                    own = self.spread_scores(fitted, X, len(labels), are_fitted_rows)
+                else:
+                    own = self.scores_of(fitted, X, len(labels))
+                is_unreached &= spreads & np.isnan(own).all(axis=1)
+                own = np.nan_to_num(own) if spreads else own
                 chances[:, labels] = (own + 1) / 2
-                if self.config is not None and not self.regresses and hasattr(fitted, "predict"):
+                has_own_rule = hasattr(fitted, "predict") and not (self.regresses or spreads)
+                if self.config is not None and has_own_rule:
                     own = self.agreeing(own, self.chosen(fitted, X, len(labels)))
                 scores[:, labels] = own
+        scores[is_unreached] = np.nan
         if self.regresses or not all(hasattr(fitted, "predict_proba") for fitted, _ in self.parts):
             return scores, None
         return scores, chances
+
+    def spread_scores(self, fitted: Any, X: Any, width: int, are_fitted_rows: bool) -> Any:
+        """From label propagation, with NaN for a row that no label reaches."""
+        shares = last_step(fitted).label_distributions_
+        with np.errstate(invalid="ignore"):
+            if are_fitted_rows and len(shares) == X.shape[0]:
+                return 2 * (shares / shares.sum(axis=1, keepdims=True))[:, -width:] - 1
+            return self.scores_of(fitted, X, width)
 
     def scores_of(self, fitted: Any, X: Any, width: int) -> Any:
         if self.regresses:
@@ -156,9 +200,9 @@ class Estimators:
         return labels.classes[np.argsort(labels.places)]
 
     def _fit(
-        self, key: str, X: Any, labels: Any, names: list[str] | None, seed: int, keep: bool
+        self, given: Any, X: Any, labels: Any, names: list[str] | None, seed: int, keep: bool
     ) -> Any:
-        if key not in self._by_key:
+        if (key := given["key"]) not in self._by_key:
             raise ValueError("a spec's text cannot hold an estimator; put the object in its place")
         estimator = clone(self._by_key[key])
         for name, value in estimator.get_params().items():
@@ -166,4 +210,4 @@ class Estimators:
                 estimator.set_params(**{name: seed % 2**32})
         with config_context(**self._config):
             scorer = Scorer(estimator, X, labels, None if names is None else self._classes(names))
-        return *scorer.score(X), cloudpickle.dumps(scorer) if keep else b""
+        return *scorer.score(X, True), cloudpickle.dumps(scorer) if keep else b""

@@ -1,14 +1,16 @@
 """What a spec's graph says about the rows, with or without labels."""
 
+import inspect
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
-from scipy.sparse.linalg import aslinearoperator
 
 from . import _core
 from ._dataset import Loaded, loaded
+from ._plugins import Laplacian, defining
 from ._specs import SpecLike, SpecWork
+from ._task import laplacian_from
 from ._work import Folders, whole_number
 
 
@@ -79,9 +81,13 @@ def laplacian(
 
     It is a sparse array, in which a hyperedge of m rows takes m² entries. With `operator` it is a
     SciPy LinearOperator, in which it takes m. See `cluster` for the rest.
+
+    As `@hgl.laplacian("name")` it makes a function a Laplacian, which a term can name. That takes
+    `Edges` and parameters as for `edges`. It returns a symmetric positive semi-definite matrix, or
+    a pair of such a LinearOperator and its diagonal.
     """
+    if isinstance(X, str) or inspect.isfunction(X):
+        return defining(Laplacian, cast(str, X))
     work, checked, data = prepare(X, y, spec, **more)
     pairs, factor = work.run(_core.laplacian, work.call, checked, data.core)
-    if operator:
-        return aslinearoperator(pairs) - aslinearoperator(factor.T) @ aslinearoperator(factor)
-    return (pairs - factor.T @ factor).tocsr()
+    return laplacian_from(pairs, factor, operator)

@@ -17,6 +17,13 @@ def fingerprint(thing: Any) -> str:
     return hashlib.sha256(repr(outline(thing, {})).encode()).hexdigest()[:16]
 
 
+def names_among(thing: Any, named: list[tuple[str, Any]]) -> set[str]:
+    """The names that the code spells, or whose objects it uses."""
+    seen: dict[int, tuple[int, Any]] = {}
+    text = repr(outline(thing, seen))
+    return {name for name, one in named if repr(name) in text or id(one) in seen}
+
+
 def release_of(module: Any) -> str | None:
     """The version of the package that has this module; None for the user's own code."""
     package = str(module).partition(".")[0]

@@ -1,79 +1,28 @@
-"""Edge sources written in Python."""
+"""Edge sources, methods, stages, Laplacians and metrics written in Python."""
 
 import inspect
-import pickle
-import types
-import typing
-from collections.abc import Callable, Sequence
+import math
+import numbers
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from typing import Any, Literal, TypeVar
 
-import cloudpickle
 import numpy as np
 
-from . import _core
-from ._edge_sets import Hyperedges, Rows, graph_matrix, hyperedge_matrix, is_graph, read_hyperedges
-from ._tables import with_missing_rows
-from ._work import Work
+from . import _core, _results
+from ._edge_sets import Hyperedges, Rows, graph_matrix, hyperedge_matrix, is_graph
+from ._registry import DEFINED, Plugin
+from ._signature import call, declaration, parameters_of
+from ._task import Edges, Judged, Task, targets
+from ._work import Host, Work
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Settings = dict[str, Any]
 
 AXES = ("instances", "labels", "views")
-TYPE_NAMES = {int: "integer", float: "number", bool: "flag", str: "text"}
-READERS: dict[str, Callable[[Any], Any]] = {
-    "integer": int,
-    "number": float,
-    "flag": lambda text: text == "true",
-}
-
-
-class Task:
-    """What an edge source sees. Features have passed the spec's transforms, and are read-only.
-
-    Attributes
-    ----------
-    rows : the number of rows.
-    label_names : the names of the columns of `y`.
-    view : for a source with `per_view`, the name of the view whose edges are wanted.
-    random : a NumPy generator that follows the run's seed.
-    """
-
-    def __init__(self, task: _core.Task, view: int | None, seed: int, sees_labels: bool) -> None:
-        self._task = task
-        self._sees_labels = sees_labels
-        self.rows: int = task.rows
-        self.label_names: list[str] = task.label_names
-        self.view: str | None = None if view is None else list(self.views)[view]
-        self.random: Any = np.random.default_rng(seed)
-
-    @cached_property
-    def views(self) -> dict[str, Any]:
-        """Each view as an array or a sparse array, with NaN in the rows that lack it."""
-        return {name: with_missing_rows(X, missing) for name, X, missing in self._task.views()}
-
-    @cached_property
-    def X(self) -> Any:
-        """The views side by side, with means where one is missing. With `per_view`, that view."""
-        return self._task.joined() if self.view is None else self.views[self.view]
-
-    @cached_property
-    def y(self) -> Any:
-        """rows × labels: 1, 0, or NaN where the label is unknown or held out."""
-        if not self._sees_labels:
-            raise ValueError("an edge source with uses_labels=False cannot read task.y")
-        labels = self._task.labels()
-        return np.where(labels == 0, np.nan, labels > 0)
-
-    @cached_property
-    def hyperedges(self) -> dict[str, Hyperedges]:
-        """The hyperedges that came with the data, by the name of their set."""
-        return read_hyperedges(self._task)
-
-    @cached_property
-    def graphs(self) -> dict[str, Any]:
-        """The graphs that came with the data, as sparse arrays of weights."""
-        return self._task.graphs()
+#: The columns of a study's results that are no metrics.
+RESULT_COLUMNS = ("dataset", "method", "repeat", "fold", "scores", "seconds")
 
     @cached_property
     def arcs(self) -> dict[str, Any]:
@@ -82,117 +31,143 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Parameter:
-    name: str
-    kind: str
-    default: Any
-    choices: tuple[Any, ...]
-
-    @classmethod
-    def of(cls, given: inspect.Parameter, hint: Any) -> "Parameter":
-        if typing.get_origin(hint) in (typing.Union, types.UnionType):
-            options = set(typing.get_args(hint)) - {type(None)}
-            hint = options.pop() if len(options) == 1 else hint
-        kind = TYPE_NAMES.get(hint)
-        choices: tuple[Any, ...] = ()
-        if typing.get_origin(hint) is Literal:
-            kind, choices = "choice", typing.get_args(hint)
-        elif typing.get_origin(hint) in (list, Sequence) and typing.get_args(hint) == (str,):
-            kind = "texts"
-        if kind is None or given.kind not in (given.POSITIONAL_OR_KEYWORD, given.KEYWORD_ONLY):
-            raise ValueError(
-                f"the parameter '{given}' must be an int, float, bool, str, Literal or list[str]"
-            )
-        return cls(given.name, kind, given.default, choices)
-
-    def declared(self) -> tuple[str, str, _core.Value, bool, list[str]]:
-        required = self.default is inspect.Parameter.empty
-        fallback: Any = None
-        if not required and self.default is not None:
-            fallback = list(self.default) if self.kind == "texts" else spelled(self.default)
-        choices = [spelled(choice) for choice in self.choices]
-        return self.name, self.kind, _core.Value(fallback, ""), required, choices
-
-    def read(self, text: Any) -> Any:
-        if self.kind == "choice":
-            return next(choice for choice in self.choices if spelled(choice) == text)
-        return READERS.get(self.kind, lambda same: same)(text)
-
-
-def spelled(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-@dataclass(frozen=True)
-class EdgeSource:
-    name: str
-    function: Callable[..., Any]
+class EdgeSource(Plugin):
+    kind = "edge source"
     axis: str
     per_view: bool
     uses_labels: bool
 
-    def parameters(self) -> list[Parameter]:
-        given = list(inspect.signature(self.function).parameters.values())
-        if not given:
-            raise ValueError(f"the edge source '{self.name}' must take the task first")
-        hints = inspect.get_annotations(self.function)
-        namespace = getattr(inspect.unwrap(self.function), "__globals__", {})
-        # Those of the task and the result are not evaluated: they may name what is not imported.
-        wanted = {one.name: hints.get(one.name, type(one.default)) for one in given[1:]}
-        hints = typing.get_type_hints(types.SimpleNamespace(__annotations__=wanted), namespace)
-        return [Parameter.of(one, hints[one.name]) for one in given[1:]]
-
     def offer(self, work: Work) -> None:
-        _core.add_edge_source(
-            work.call,
-            self.name,
-            (inspect.getdoc(self.function) or "").partition("\n")[0],
-            [parameter.declared() for parameter in self.parameters()],
-            AXES.index(self.axis),
-            self.per_view,
-            self.uses_labels,
-            work.host.watched(self.build),
-        )
+        options = (AXES.index(self.axis), self.per_view, self.uses_labels)
+        _core.add_edge_source(work.call, declaration(self), work.host.watched(self.build), *options)
 
-    def build(self, core: _core.Task, view: int, seed: int, settings: dict[str, Any]) -> Any:
-        task = Task(core, view if self.per_view else None, seed, self.uses_labels)
-        values = {p.name: p.read(settings[p.name]) for p in self.parameters() if p.name in settings}
-        made = self.function(task, **values)
+    def build(self, settings: Settings, core: _core.Task, view: int, seed: int) -> Any:
+        task = Task(core, seed, sees_labels=self.uses_labels, view=view if self.per_view else None)
+        made = call(self, task, settings)
         if inspect.isgenerator(made):
             made = list(made)
         nodes = task.rows
         if self.axis != "instances":
             nodes = len(task.label_names if self.axis == "labels" else task.views)
-        rows = Rows(nodes, None, f"the result of the edge source '{self.name}'")
+        rows = Rows(nodes, None, f"the result of {self}")
         if is_graph(made, nodes):
             return graph_matrix(made, rows)
         return hyperedge_matrix(made, rows)
 
 
-#: Those that this process defined, and those that came to it in a pickled Classifier.
-DEFINED: dict[str, EdgeSource] = {}
-RECEIVED: dict[str, EdgeSource] = {}
+@dataclass(frozen=True)
+class Method(Plugin):
+    kind = "method"
+    probabilities: bool | None
+    uses_edges: bool
+    takes_values: bool
+
+    def offer(self, work: Work) -> None:
+        traits = {"uses_edges": self.uses_edges, "takes_values": self.takes_values}
+        declared = declaration(self, gives_probabilities=bool(self.probabilities), **traits)
+        _core.add_method(work.call, declared, work.host.watched(self.fit))
+
+    def fit(self, settings: Settings, core: _core.Task, seed: int, laplacian: Any, _: None) -> Any:
+        made = call(self, Task(core, seed, laplacian=laplacian), settings)
+        labels = core.labels()
+        scores = _results.read_scores(made, labels.shape, self)
+        if self.probabilities:
+            chances = _results.read_probabilities(scores, core.multiclass, self)
+            return 2 * chances - 1, chances
+        if self.probabilities is None and not (core.multiclass or core.continuous):
+            if labels.sum() < 0 and (scores > 0).any() and not (scores < 0).any():
+                raise ValueError(
+                    f"no score of {self} is below 0, which parts no from yes; define it with "
+                    "probabilities=True if they are probabilities, or with probabilities=False "
+                    "to keep them as they are"
+                )
+        return scores, None
 
 
-def known_sources() -> dict[str, EdgeSource]:
-    return {**RECEIVED, **DEFINED}
+@dataclass(frozen=True)
+class Stage(Plugin):
+    kind = "stage"
+    uses_labels: bool
+    uses_edges: bool
+
+    def offer(self, work: Work) -> None:
+        declared = declaration(self, uses_edges=self.uses_edges)
+        _core.add_stage(work.call, declared, work.host.watched(self.apply), self.uses_labels)
+
+    def apply(
+        self, settings: Settings, core: _core.Task, seed: int, laplacian: Any, before: Settings
+    ) -> Any:
+        """`before` has the views that it made in the fit, if new rows have joined the task."""
+        fitted = next((X.shape[0] for X in before.values()), core.rows)
+        task = Task(core, seed, sees_labels=self.uses_labels, fitted=fitted, laplacian=laplacian)
+        views = _results.read_views(call(self, task, settings), task.rows, self)
+        if before:
+            _results.check_same_columns(before, {name: X for name, X, _ in views}, self)
+        return views
 
 
-def packed(sources: dict[str, EdgeSource]) -> dict[str, bytes]:
-    """For another process. One that cannot be pickled is left out, as the spec may not use it."""
-    packs = {}
-    for name, source in sources.items():
-        try:
-            packs[name] = cloudpickle.dumps(source)
-        except (pickle.PicklingError, TypeError):
-            continue
-    return packs
+@dataclass(frozen=True)
+class Laplacian(Plugin):
+    kind = "Laplacian"
+
+    def offer(self, work: Work) -> None:
+        build = work.host.watched(partial(self.build, work.host))
+        _core.add_laplacian(work.call, declaration(self), build)
+
+    def build(
+        self, host: Host, settings: Settings, graph: Any, hyper: Any, factor: Any, degrees: Any
+    ) -> Any:
+        members, weights = hyper
+        edges = Edges(graph, Hyperedges(members.T.tocsr(), weights), factor.T, degrees.ravel())
+        made, diagonal = _results.read_laplacian(call(self, edges, settings), len(degrees), self)
+        if diagonal is None:
+            return made, None
+        return host.watched(lambda x: np.ascontiguousarray(made @ x, float)), diagonal
 
 
-def unpacked(packs: dict[str, bytes]) -> dict[str, EdgeSource]:
-    sources = {name: pickle.loads(pack) for name, pack in packs.items()}
-    RECEIVED.update(sources)
-    return sources
+@dataclass(frozen=True)
+class Metric(Plugin):
+    kind = "metric"
+    higher_is_better: bool
+    needs_probabilities: bool
+    takes_values: bool
+
+    def offer(self, work: Work) -> None:
+        if self.name in RESULT_COLUMNS or not self.name.isidentifier():
+            raise ValueError(
+                f"{self} names a column of a study's results, so it needs one word that is none "
+                f"of {', '.join(RESULT_COLUMNS)}"
+            )
+        for parameter in parameters_of(self):
+            if parameter.default is inspect.Parameter.empty:
+                raise ValueError(f"no spec sets '{parameter.name}' of {self}, so give it a default")
+        declared = declaration(self, takes_values=self.takes_values)
+        options = (self.higher_is_better, self.needs_probabilities)
+        _core.add_metric(work.call, declared, work.host.watched(self.measure), *options)
+
+    def measure(
+        self, settings: Settings, y: Any, scores: Any, chosen: Any, chances: Any, multiclass: bool
+    ) -> float:
+        chosen = None if chosen is None else chosen > 0
+        judged = Judged(targets(y, self.takes_values), scores, chosen, chances, multiclass)
+        figure = call(self, judged, settings)
+        if figure is not None and not isinstance(figure, numbers.Real):
+            raise ValueError(f"{self} must return a number or None, not a {type(figure).__name__}")
+        return math.nan if figure is None else float(figure)
+
+
+def defining(kind: type[Plugin], name: str, *options: Any) -> Callable[[Function], Function]:
+    if not isinstance(name, str) or not name:
+        raise ValueError(f'the {kind.kind} needs a name: end the decorator with ("its_name")')
+
+    def define(function: Function) -> Function:
+        plugin = kind(name, function, *options)
+        plugin.offer(Work())  # Refuses a name or a parameter that is taken.
+        DEFINED[str(plugin)] = plugin
+        setattr(function, "hgl_source", name)
+        return function
+
+    return define
 
 
 def edges(
@@ -215,16 +190,60 @@ def edges(
     per_view : whether it is called once for each view.
     uses_labels : whether it reads `task.y`. If not, the folds of a tuning share its result.
     """
-    if not isinstance(name, str) or not name:
-        raise ValueError('an edge source needs a name, as in @hgl.edges("same_decade")')
     if axis not in AXES:
         raise ValueError(f"axis must be one of {', '.join(AXES)}, not {axis!r}")
+    return defining(EdgeSource, name, axis, bool(per_view), bool(uses_labels))
 
-    def register(function: Function) -> Function:
-        source = EdgeSource(name, function, axis, bool(per_view), bool(uses_labels))
-        source.offer(Work())  # Refuses a name or a parameter that is taken.
-        DEFINED[name] = source
-        setattr(function, "hgl_source", name)
-        return function
 
-    return register
+def method(
+    name: str,
+    *,
+    probabilities: bool | None = None,
+    uses_edges: bool = True,
+    takes_values: bool = False,
+) -> Callable[[Function], Function]:
+    """Makes a function a method, which any spec can name. Parameters are as for `edges`.
+
+    The function takes a `Task` and returns scores, rows × labels, with 0 between no and yes. A row
+    of NaN is unreached. To score new rows, it is called with the fitted rows followed by the new.
+
+    Parameters
+    ----------
+    probabilities : whether it returns those instead. If this is left out, scores of several labels
+        a row are refused when none is negative.
+    uses_edges : whether it reads the data's edges. If not, it gets none, and new rows need none.
+    takes_values : whether `task.y` may hold real numbers.
+    """
+    return defining(Method, name, probabilities, bool(uses_edges), bool(takes_values))
+
+
+def stage(
+    name: str, *, uses_labels: bool = True, uses_edges: bool = True
+) -> Callable[[Function], Function]:
+    """Makes a function a stage, for a method's `stages`. See `edges` and `method` for the rest.
+
+    The function takes a `Task` and returns the views that replace its own: a matrix with a line for
+    each row, or a dict of them. A row of NaN lacks the view. To score new rows, it is called with
+    the `task.fitted` rows followed by the new, and its columns must keep their meaning.
+    """
+    return defining(Stage, name, bool(uses_labels), bool(uses_edges))
+
+
+def metric(
+    name: str,
+    *,
+    higher_is_better: bool = True,
+    needs_probabilities: bool = False,
+    takes_values: bool = False,
+) -> Callable[[Function], Function]:
+    """Makes a function a metric, which reports and studies list, and `tune.metric` can name.
+
+    The function takes a `Judged`, and returns a number, or None where it is undefined.
+
+    Parameters
+    ----------
+    needs_probabilities : whether it is left out for a spec that gives none.
+    takes_values : whether it judges real numbers, and not labels and classes.
+    """
+    options = (higher_is_better, needs_probabilities, takes_values)
+    return defining(Metric, name, *map(bool, options))

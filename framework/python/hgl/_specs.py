@@ -10,7 +10,7 @@ import numpy as np
 
 from . import _core
 from ._estimators import Estimators, is_estimator
-from ._plugins import EdgeSource, known_sources
+from ._registry import Plugins, known_plugins
 from ._work import Work, seed_of
 
 #: The name of a shipped spec, a file, YAML text, a dict, or a scikit-learn estimator.
@@ -53,27 +53,26 @@ def typed(tree: Any) -> Any:
     return value if isinstance(value, (int, float)) else tree
 
 
-def types_in(tree: Any) -> set[str]:
-    """The components that a resolved spec names."""
-    if isinstance(tree, dict):
-        own = {tree["type"]} if isinstance(tree.get("type"), str) else set()
-        return own | types_in(list(tree.values()))
-    return set().union(*map(types_in, tree)) if isinstance(tree, list) else set()
+def texts_in(tree: Any) -> set[str]:
+    """The values of a resolved spec, among which are the components that it names."""
+    if isinstance(tree, (dict, list)):
+        return set().union(*map(texts_in, tree.values() if isinstance(tree, dict) else tree))
+    return {tree}
 
 
 class SpecWork(Work):
-    """Work in which specs can name Python's edge sources, and hold estimators."""
+    """Work in which specs can name Python's plugins, and hold estimators."""
 
     def __init__(
         self,
         *options: Any,
-        sources: Mapping[str, EdgeSource] | None = None,
+        plugins: Plugins | None = None,
         trusts_pickles: bool = True,
     ) -> None:
         super().__init__(*options)
-        self.sources = {**known_sources(), **(sources or {})}
-        for source in self.sources.values():
-            source.offer(self)
+        self.plugins = {**known_plugins(), **(plugins or {})}
+        for plugin in self.plugins.values():
+            plugin.offer(self)
         self.estimators = Estimators()
         self.estimators.offer(self, trusts_pickles)
 

@@ -14,7 +14,7 @@ from . import _core
 from ._classifier import Classifier
 from ._dataset import Dataset
 from ._estimators import is_estimator
-from ._fingerprint import fingerprint
+from ._registry import fingerprints
 from ._specs import SpecWork, plain
 from ._work import Folder, Folders, data_folder, seed_of, warn
 
@@ -162,10 +162,7 @@ def study(
         raise ValueError(f"a study is a name, a path or a dict, not {study!r}")
     sets = {name: dataset._loaded.core for name, dataset in in_memory.items()}
     work.estimators.labels += filter(None, (one._loaded.labels for one in in_memory.values()))
-    code = {
-        name: fingerprint([one.function, one.axis, one.per_view])
-        for name, one in work.sources.items()
-    }
+    code = fingerprints(work.plugins)
     with tempfile.TemporaryDirectory(prefix="hgl-") as scratch:
         folder = Path(scratch if out is None else out)
         settings = (str(folder), data_folder(data_dir), sets, code, seed_of(random_state))
