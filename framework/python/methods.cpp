@@ -1,4 +1,6 @@
 // Methods and stages written in Python, and scikit-learn's estimators (see hgl/_estimators.py).
+#include <algorithm>
+#include <cmath>
 #include <hgl/sampling.hpp>
 #include <hgl/toolkit/laplacian_matrices.hpp>
 #include <hgl/toolkit/row_graph.hpp>
@@ -16,7 +18,8 @@ Scores read_scores(const nb::object& made, bool multiclass) {
     scores.probabilities = to_matrix(nb::cast<Matrix>(made[1]));
   }
   for (Index row = 0; row < scores.values.n_cols; ++row) {
-    if (arma::find_nan(scores.values.col(row)).eval().n_elem == scores.values.n_rows) {
+    if (std::all_of(scores.values.begin_col(row), scores.values.end_col(row),
+                    [](double score) { return std::isnan(score); })) {
       scores.unreached.push_back(row);
       scores.values.col(row).zeros();
       if (!scores.probabilities.empty()) {

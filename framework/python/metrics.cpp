@@ -1,4 +1,5 @@
 // Metrics written in Python, each of one figure.
+#include <cmath>
 #include <hgl/metrics.hpp>
 
 #include "python/components.hpp"

@@ -66,7 +66,14 @@ Fingerprint ContentKeys::of(const Spec& spec) const {
       content.set("typed", spec.tree());
     }
   }
-  return Fingerprint("spec").add(content.str()).add(outside(content));
+  // A run records every metric, whether the spec names it or not.
+  std::vector<Value> used{content};
+  for (const Registry::Entry* entry : registry.entries()) {
+    if (entry->offer.kind == Kind::metric) {
+      used.push_back(Value::map({{"type", entry->offer.declaration.name}}));
+    }
+  }
+  return Fingerprint("spec").add(content.str()).add(outside(Value::list(std::move(used))));
 }
 
 Fingerprint ContentKeys::of(const Dataset& dataset) const {

@@ -148,7 +148,7 @@ class Metric(Plugin):
     def measure(
         self, settings: Settings, y: Any, scores: Any, chosen: Any, chances: Any, multiclass: bool
     ) -> float:
-        chosen = None if chosen is None else chosen > 0
+        chosen = None if self.takes_values or chosen is None else chosen > 0
         judged = Judged(targets(y, self.takes_values), scores, chosen, chances, multiclass)
         figure = call(self, judged, settings)
         if figure is not None and not isinstance(figure, numbers.Real):
