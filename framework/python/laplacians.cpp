@@ -45,8 +45,9 @@ class PythonLaplacian : public InPython<LaplacianForm> {
     arma::mat degree = degrees(nodes, parts).t();
     return with_function([&](const auto& function) {
       // A matrix and None, or a product and the diagonal.
-      const nb::object made = function(from_graph(all, nodes), from_hyperedges(all, nodes),
-                                       to_csr(factor), to_array(std::move(degree)));
+      const nb::object made =
+          function(from_graph(all, nodes), from_arcs(all, nodes), from_hyperedges(all, nodes),
+                   to_csr(factor), to_array(std::move(degree)));
       const nb::object first = made[0];
       if (made[1].is_none()) {
         return Laplacian(arma::sp_mat(weight * from_csr(first)));

@@ -33,8 +33,9 @@ Scores read_scores(const nb::object& made, bool multiclass) {
 /// The weighted sum of the terms' Laplacians, averaged over the views.
 LaplacianMatrices laplacian_of_terms(const Value& terms, const Task& task, const Registry& registry,
                                      const Context& context) {
-  const Value resolved = resolve_parameters({RowGraph::terms_parameter()},
-                                            Value::map({{"terms", terms}}), "the task", &registry);
+  Value resolved = resolve_parameters({RowGraph::terms_parameter()}, Value::map({{"terms", terms}}),
+                                      "the task", &registry);
+  resolved.set("type", "task.laplacian()");
   std::vector<BoundTerm> bound = RowGraph::bind(Settings(resolved, registry), "terms");
   for (BoundTerm& term : bound) {
     term.weight /= static_cast<double>(task.views.size());

@@ -32,7 +32,7 @@ def test_a_stage_gives_what_its_features_do_as_data(blobs, form):
     def powers(task, power: int = 2):
         return {"same": task.X, "raised": form((task.X - task.X[: task.fitted].mean(0)) ** power)}
 
-    model = hgl.Classifier(ridge_after({"type": powers, "power": 3})).fit(X[:60], y[:60])
+    model = hgl.Classifier(ridge_after({"type": "powers", "power": 3})).fit(X[:60], y[:60])
     made = np.hstack([X, (X - X[:60].mean(0)) ** 3])
     plain = hgl.Classifier(ridge_after()).fit(made[:60], y[:60])
     for same in (model, pickle.loads(pickle.dumps(model))):
@@ -95,6 +95,18 @@ def test_a_model_with_its_own_laplacian_predicts(blobs):
     pickled = pickle.dumps(hgl.Classifier(spec).fit(X[:60], y[:60]))
     hgl._registry.DEFINED.clear()
     assert pickle.loads(pickled).score(X[60:], y[60:]) > 0.9
+
+
+def test_a_laplacian_sees_direction_and_sign(blobs):
+    seen = []
+    hgl.laplacian("probe")(lambda edges: seen.append(edges) or sparse.eye_array(90))
+    arcs = sparse.coo_array(([2, -3], ([0, 2], [1, 1])), (90, 90))
+    spec = composed(terms={"main": {"edges": ["given"], "laplacian": "probe"}})
+    sides = hgl.Hyperedges(tails=[[4]], heads=[[5, 6]])
+    hgl.Classifier(spec).fit(*blobs, graphs=hgl.Directed(arcs), hyperedges=sides)
+    edges = seen[0]
+    assert (edges.arcs != arcs).nnz == 0 and (edges.graph != arcs + arcs.T).nnz == 0
+    assert list(edges.hyperedges.heads.nonzero()[0]) == [5, 6] and edges.degrees[1] == 5
 
 
 def walk(edges):

@@ -53,11 +53,14 @@ def parts_of(given: Any) -> list[Any]:
     return [given.graph if isinstance(given, Directed) else given]
 
 
+def hyperedges_from(matrices: list[Any], weights: Any) -> Hyperedges:
+    """From the library's members, and any tails and heads, each with a row a hyperedge."""
+    members, *sides = (matrix.T.tocsr() for matrix in matrices)
+    return Hyperedges(members, weights, *sides)
+
+
 def read_hyperedges(task: _core.Task) -> dict[str, Hyperedges]:
-    return {
-        name: Hyperedges(members.T.tocsr(), weights, *(side.T.tocsr() for side in sides))
-        for name, ((members, *sides), weights) in task.hyperedges().items()
-    }
+    return {name: hyperedges_from(*parts) for name, parts in task.hyperedges().items()}
 
 
 def named_sets(given: Any, default: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from . import _core, _results
-from ._edge_sets import Hyperedges, Rows, graph_matrix, hyperedge_matrix, is_graph
+from ._edge_sets import Rows, graph_matrix, hyperedge_matrix, hyperedges_from, is_graph
 from ._registry import DEFINED, Plugin
 from ._signature import call, declaration, parameters_of
 from ._task import Edges, Judged, Task, targets
@@ -114,11 +114,9 @@ class Laplacian(Plugin):
         build = work.host.watched(partial(self.build, work.host))
         _core.add_laplacian(work.call, declaration(self), build)
 
-    def build(
-        self, host: Host, settings: Settings, graph: Any, hyper: Any, factor: Any, degrees: Any
-    ) -> Any:
-        members, weights = hyper
-        edges = Edges(graph, Hyperedges(members.T.tocsr(), weights), factor.T, degrees.ravel())
+    def build(self, host: Host, settings: Settings, *parts: Any) -> Any:
+        graph, arcs, hyperedges, factor, degrees = parts
+        edges = Edges(graph, arcs, hyperedges_from(*hyperedges), factor.T, degrees.ravel())
         made, diagonal = _results.read_laplacian(call(self, edges, settings), len(degrees), self)
         if diagonal is None:
             return made, None

@@ -87,6 +87,11 @@ class Task:
         """The graphs that came with the data, as sparse arrays of weights."""
         return self._task.graphs()
 
+    @cached_property
+    def arcs(self) -> dict[str, Any]:
+        """The same graphs, with each directed edge only from its row to its column."""
+        return self._task.arcs()
+
     def laplacian(self, terms: Mapping[str, Any] | None = None, operator: bool = False) -> Any:
         """The weighted sum of the terms' Laplacians, averaged over views, as `hgl.laplacian`.
 
@@ -106,12 +111,14 @@ class Edges:
     Attributes
     ----------
     graph : the simple edges, as a square sparse array of weights.
-    hyperedges : the hyperedges, with a nodes × hyperedges sparse array as `members`.
+    arcs : the same, with each directed edge only from its row to its column.
+    hyperedges : with nodes × hyperedges sparse arrays as `members`, and any `tails` and `heads`.
     factor : B, nodes × hyperedges, such that the affinities are W = graph + B Bᵀ.
-    degrees : the diagonal of D.
+    degrees : the diagonal of D, which sums the sizes of the affinities.
     """
 
     graph: Any
+    arcs: Any
     hyperedges: Hyperedges
     factor: Any
     degrees: Any
