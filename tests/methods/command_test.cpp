@@ -37,7 +37,7 @@ TEST_CASE("command exports the edges that come with the data") {
   scratch.write("t.csv", "x,y\n1,a\n2,b\n3,a\n4,\n");
   scratch.write("pairs.txt", "0 3 0.5\n1 2 2\n");
   scratch.write("first.txt", "0 2 3\n");
-  scratch.write("second.txt", "1 3\n");
+  scratch.write("second.txt", "0 1\n");
   scratch.write("data.yaml",
                 "hgl: 1\ndata: t.csv\nclass: y\ngraphs: {pairs: pairs.txt}\n"
                 "hyperedges: {first: first.txt, second: second.txt}\n");
@@ -46,7 +46,7 @@ TEST_CASE("command exports the edges that come with the data") {
   REQUIRE(shell("hgl run spec.yaml --data data.yaml --allow-code", scratch.path()).status == 0);
   CHECK(scratch.read("edges.csv") == "0,3,0.5,0,0\n1,2,2,0,0\n");
   CHECK(scratch.read("hyperedges.csv") ==
-        "0,0,1,1,0,0\n2,0,1,1,0,0\n3,0,1,1,0,0\n1,1,1,1,0,1\n3,1,1,1,0,1\n");
+        "0,0,1,1,0,0\n2,0,1,1,0,0\n3,0,1,1,0,0\n0,1,1,1,0,1\n1,1,1,1,0,1\n");
 }
 
 TEST_CASE("command can export Matrix Market") {

@@ -24,11 +24,6 @@ AXES = ("instances", "labels", "views")
 #: The columns of a study's results that are no metrics.
 RESULT_COLUMNS = ("dataset", "method", "repeat", "fold", "scores", "seconds")
 
-    @cached_property
-    def arcs(self) -> dict[str, Any]:
-        """The same graphs, with each directed edge only from its row to its column."""
-        return self._task.arcs()
-
 
 @dataclass(frozen=True)
 class EdgeSource(Plugin):
