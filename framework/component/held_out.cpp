@@ -1,3 +1,4 @@
+#include <array>
 #include <hgl/held_out.hpp>
 #include <hgl/sampling.hpp>
 #include <hgl/toolkit/training.hpp>
@@ -90,15 +91,19 @@ std::vector<Folds::FoldScores> Folds::score(const std::vector<const Method*>& me
 
 Scores Folds::pool(const FoldScores& scores) const {
   Scores pooled{arma::mat(arma::size(labels_), arma::fill::none)};
-  if (std::ranges::none_of(scores, [](const auto& fold) { return fold->probabilities.empty(); })) {
-    pooled.probabilities.set_size(arma::size(labels_));
+  constexpr std::array parts{&Scores::values, &Scores::probabilities, &Scores::spreads};
+  for (const auto part : parts) {
+    if (std::ranges::none_of(scores, [&](const auto& fold) { return (*fold.*part).empty(); })) {
+      (pooled.*part).set_size(arma::size(labels_));
+    }
   }
   for (std::size_t fold = 0; fold < size(); ++fold) {
     const Scores& own = *scores[fold];
     for (const Index place : places_[fold]) {
-      pooled.values.col(place) = own.values.col(place);
-      if (!pooled.probabilities.empty()) {
-        pooled.probabilities.col(place) = own.probabilities.col(place);
+      for (const auto part : parts) {
+        if (!(pooled.*part).empty()) {
+          (pooled.*part).col(place) = (own.*part).col(place);
+        }
       }
       if (std::ranges::binary_search(own.unreached, place)) {
         pooled.unreached.push_back(place);
@@ -131,6 +136,9 @@ Scores scores_of(const Scores& scores, std::span<const Index> rows) {
   Scores chosen{columns_of(scores.values, rows)};
   if (!scores.probabilities.empty()) {
     chosen.probabilities = columns_of(scores.probabilities, rows);
+  }
+  if (!scores.spreads.empty()) {
+    chosen.spreads = columns_of(scores.spreads, rows);
   }
   for (Index i = 0; i < rows.size(); ++i) {
     if (std::ranges::binary_search(scores.unreached, rows[i])) {

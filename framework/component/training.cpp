@@ -3,9 +3,21 @@
 #include <hgl/toolkit/training.hpp>
 
 namespace hgl {
+namespace {
+
+/// 1 for each known cell. The others become 0, in `labels` too.
+arma::mat take_known(arma::mat& labels, TargetKind kind) {
+  arma::mat known = arma::conv_to<arma::mat>::from(Targets(labels, kind).mask());
+  labels.replace(arma::datum::nan, 0);
+  return known;
+}
+
+}  // namespace
 
 Training::Training(const Features& all, const Task& task)
-    : rows(task.labelled()), features(all.select(rows)), labels(columns_of(task.labels, rows)) {}
+    : rows(task.labelled()), features(all.select(rows)), labels(columns_of(task.labels, rows)) {
+  known = take_known(labels, task.kind());
+}
 
 arma::mat Training::signs() const {
   arma::mat result = labels;
@@ -24,13 +36,11 @@ CentredLabels::CentredLabels(const Task& task, std::vector<Index> labelled)
   }
   starts.push_back(rows.size());
 
-  const arma::mat labels = columns_of(task.labels, rows);
-  arma::vec counts(labels.n_rows, arma::fill::zeros);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    counts += arma::abs(labels.col(i));
-  }
+  arma::mat labels = columns_of(task.labels, rows);
+  const arma::mat known = take_known(labels, task.kind());
+  const arma::vec counts = arma::sum(known, 1);
   means = arma::sum(labels, 1) / arma::clamp(counts, 1, arma::datum::inf);
-  means(arma::find(counts == 0)).fill(-1);
+  means(arma::find(counts == 0)).fill(task.continuous ? 0 : -1);
   // A label that is seldom known is scaled up no more than the average one, as it is noisy.
   const double usual = counts.empty() ? 1 : std::max(arma::mean(counts), 1.0);
   const arma::vec scale =
@@ -39,7 +49,7 @@ CentredLabels::CentredLabels(const Task& task, std::vector<Index> labelled)
     for (std::size_t label = 0; label < labels.n_rows; ++label) {
       const double value = labels.at(label, i);
       targets.at(label, i) =
-          static_cast<float>(std::abs(value) * (value - means[label]) * scale[label]);
+          static_cast<float>(known.at(label, i) * (value - means[label]) * scale[label]);
     }
   }
 }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <hgl/held_out.hpp>
+#include <hgl/intervals.hpp>
 #include <hgl/sampling.hpp>
 
 #include "component/guard.hpp"
@@ -8,6 +9,7 @@
 #include "spec/params.hpp"
 #include "support/system/timing.hpp"
 #include "support/text/overrides.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -58,6 +60,12 @@ void require_data(const Task& task, const Method& method) {
   }
   if (task.labelled().empty()) {
     throw InputError("no row is labelled, so there is nothing to learn from");
+  }
+  for (std::size_t target = 0; task.continuous && target < task.labels.n_rows; ++target) {
+    if (arma::find_finite(task.labels.row(target)).eval().empty()) {
+      throw InputError(fmt::format("no training row has a value of {}, so it cannot be learned",
+                                   in_quotes(task.label_names[target])));
+    }
   }
   if (!task.continuous && task.labels.min() > 0) {
     throw InputError(
@@ -147,6 +155,7 @@ class Estimator {
         .put_indices("fitted labels", labels_to_fit(task_, *method))
         .put("multiclass", task_.multiclass ? 1.0 : 0.0);
     if (task_.continuous) {
+      given_values_ = task_.labels;
       state_.put("scale", scale_of(task_.labels));
     }
     task_ = with_fitted_labels(state_, std::move(task_));
@@ -171,14 +180,38 @@ class Estimator {
     if (plan.decision) {
       fit_calibration_and_decision(plan, fit);
     }
-    Prediction fitted = conclude(plan, state_, std::move(fit.scores), task_, context_);
+    Prediction fitted = task_.continuous
+                            ? with_intervals(std::move(fit), keeps)
+                            : conclude(plan, state_, std::move(fit.scores), task_, context_);
     report_.warnings = context_.warnings();
     return {std::make_shared<Model::Data>(Model::Data{Spec(report_.spec, spec_.registry()), report_,
                                                       std::move(fitted), std::move(state_)}),
             State()};
   }
 
+  static Model with_spec(const Model& model, Spec spec) {
+    auto data = std::make_shared<Model::Data>(*model.data_);
+    data->report.spec = spec.tree();
+    data->spec = std::move(spec);
+    return {std::move(data), model.attachment_};
+  }
+
  private:
+  Prediction with_intervals(Fit fit, bool keeps) {
+    const StageTimer timer(context_, "tune");
+    write_down_folds();
+    arma::mat sizes;
+    state_.put("intervals", fit_intervals(spec_, fit, task_, tuning_.folds, keeps, sizes, context_));
+    return conclude_values(spec_, state_, std::move(fit.scores), std::move(sizes), given_values_, context_);
+  }
+
+  /// Running the written spec must hold out the same folds.
+  void write_down_folds() {
+    if (tuning_.folds != Tuning().folds) {
+      report_.spec.set("tune", Value::map({{"folds", tuning_.folds}}));
+    }
+  }
+
   void transform_views() {
     const std::vector<View> raw = task_.views;
     Staged staged =
@@ -222,10 +255,7 @@ class Estimator {
     HeldOut held;
     if (plan.calibration || decision.traits().uses_held_out) {
       held = held_out_of(*plan.method, fit, task_, tuning_.folds, context_);
-      if (tuning_.folds != Tuning().folds) {
-        // Running the written spec must hold out the same folds.
-        report_.spec.set("tune", Value::map({{"folds", tuning_.folds}}));
-      }
+      write_down_folds();
     }
     if (const auto& calibration = plan.calibration) {
       state_.put("calibration", guarded(calibration->type(), [&] {
@@ -255,11 +285,18 @@ class Estimator {
   const Context& context_;
   FitReport report_;
   State state_;
+  arma::mat given_values_;
 };
 
 Model fit(const Spec& spec, Task task, const FitOptions& options, const Context& context) {
   const SerialBlas serial;
   return Estimator(spec, std::move(task), options, context).fit();
+}
+
+Model with_coverage(const Model& model, const Value& coverage) {
+  Spec spec = model.spec().with("coverage", coverage);
+  spec.check();
+  return Estimator::with_spec(model, std::move(spec));
 }
 
 Validation cross_validate(const Spec& spec, Task task, std::size_t folds, const FitOptions& options,
@@ -274,6 +311,9 @@ Validation cross_validate(const Spec& spec, Task task, std::size_t folds, const 
   Validation validation{rows, std::vector<Index>(rows.size())};
   arma::uchar_mat& predictions = validation.held_out.predictions;
   predictions.set_size(arma::size(division.labels()));
+  if (task.continuous) {
+    validation.held_out.low = validation.held_out.high = division.labels();
+  }
   Folds::FoldScores scores;
   for (Index fold = 0; fold < division.size(); ++fold) {
     context.progress("validating", fold, division.size());
@@ -287,6 +327,10 @@ Validation cross_validate(const Spec& spec, Task task, std::size_t folds, const 
     for (const Index place : division.hidden(fold)) {
       validation.folds[place] = fold;
       predictions.col(place) = model.fitted().predictions.col(rows[place]);
+      if (task.continuous) {
+        validation.held_out.low.col(place) = model.fitted().low.col(rows[place]);
+        validation.held_out.high.col(place) = model.fitted().high.col(rows[place]);
+      }
     }
   }
   validation.held_out.scores = division.pool(scores);

@@ -140,11 +140,6 @@ std::shared_ptr<const Stage> own_transforms(const std::vector<std::vector<Value>
 
 Prediction conclude(const Plan& plan, const State& state, Scores scores, const Task& task,
                     const Context& context) {
-  if (task.continuous) {
-    scores.values.each_col() %= state.matrix("scale").col(1);
-    scores.values.each_col() += state.matrix("scale").col(0);
-    return {std::move(scores), arma::uchar_mat(arma::size(task.labels), arma::fill::zeros)};
-  }
   if (const auto& calibration = plan.calibration) {
     scores.probabilities = guarded(calibration->type(), [&] {
       return calibration->apply(state.nested("calibration"), scores.values, task.multiclass);
@@ -237,6 +232,7 @@ Prediction Model::predict(Task fresh, const Context& context) const {
   const SerialBlas serial;
   const State& views = data_->state.nested("views");
   fresh = like_fitted(std::move(fresh), *this, views);
+  const arma::mat values = fresh.continuous ? fresh.labels : arma::mat();
   const arma::uvec given = fresh.continuous ? arma::uvec() : arma::find(fresh.labels > 0).eval();
   fresh = with_fitted_labels(data_->state, std::move(fresh));
   match_edges(data_->state.nested("edges"), fresh);
@@ -251,9 +247,12 @@ Prediction Model::predict(Task fresh, const Context& context) const {
   const auto stage = own_transforms(transforms, fresh.views.size(), spec().registry());
   fresh = stage->apply(states, std::move(fresh), context);
   const Plan plan = with_decision(spec(), fresh).plan();
-  Prediction prediction =
-      conclude(plan, data_->state,
-               plan.method->predict(data_->state.nested("method"), fresh, context), fresh, context);
+  Scores scores = plan.method->predict(data_->state.nested("method"), fresh, context);
+  if (fresh.continuous) {
+    arma::mat sizes = error_sizes(spec(), data_->state.nested("intervals"), scores, fresh, context);
+    return conclude_values(spec(), data_->state, std::move(scores), std::move(sizes), values, context);
+  }
+  Prediction prediction = conclude(plan, data_->state, std::move(scores), fresh, context);
   prediction.predictions(given).ones();
   return prediction;
 }

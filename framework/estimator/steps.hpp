@@ -12,7 +12,7 @@ struct Model::Data {
   FitReport report;
   Prediction fitted;
   /// Laid out as in the file: "labels", "fitted labels", "multiclass", "views", "decision",
-  /// "scale" for values,
+  /// "scale" and "intervals" for values,
   /// "calibration" if the spec has one, and "method" and "edges" if its state was kept.
   State state;
 };
@@ -71,5 +71,16 @@ Task with_fitted_labels(const State& state, Task task);
 /// fitted labels, and the result has all.
 Prediction conclude(const Plan& plan, const State& state, Scores scores, const Task& task,
                     const Context& context);
+
+/// For values: ranks the held-out errors, and sets how large each cell's is expected to be.
+/// error_sizes() does the latter for new rows.
+State fit_intervals(const Spec& spec, const Fit& fit, const Task& task, std::size_t folds,
+                    bool keep_state, arma::mat& sizes, const Context& context);
+arma::mat error_sizes(const Spec& spec, const State& intervals, const Scores& scores,
+                      const Task& fresh, const Context& context);
+
+/// The values and their intervals, in the units of `given`. A known cell's interval is its value.
+Prediction conclude_values(const Spec& spec, const State& state, Scores scores, arma::mat sizes,
+                           const arma::mat& given, const Context& context);
 
 }  // namespace hgl

@@ -187,6 +187,11 @@ class Tuner {
     metric_ = *std::ranges::find(
         infos, tuning_.metric == Tuning().metric ? task.targets().default_metric() : tuning_.metric,
         &MetricInfo::name);
+    if (metric_.of_values != task.continuous || metric_.name == "interval_coverage") {
+      throw InputError(spec.tree().at("tune").location(),
+                       "the metric " + metric_.name + " cannot tune these targets; choose another, such as " +
+                           task.targets().default_metric());
+    }
     direction_ = metric_.higher_is_better ? 1 : -1;
   }
 

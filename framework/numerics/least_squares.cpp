@@ -76,24 +76,24 @@ arma::mat solve_rows(const RowOperator& apply, arma::mat rhs, const Context& con
   return x;
 }
 
-arma::vec known_means(const arma::mat& values, const arma::mat& labels) {
-  const arma::vec counts = arma::sum(arma::abs(labels), 1);
-  arma::vec means = arma::sum(values % arma::abs(labels), 1);
+arma::vec known_means(const arma::mat& values, const arma::mat& known) {
+  const arma::vec counts = arma::sum(arma::abs(known), 1);
+  arma::vec means = arma::sum(values % arma::abs(known), 1);
   for (arma::uword label = 0; label < means.n_elem; ++label) {
     means[label] = counts[label] > 0 ? means[label] / counts[label] : -1;
   }
   return means;
 }
 
-arma::mat centre_known(arma::mat values, const arma::mat& labels) {
-  values.each_col() -= known_means(values, labels);
-  return values % arma::abs(labels);
+arma::mat centre_known(arma::mat values, const arma::mat& known) {
+  values.each_col() -= known_means(values, known);
+  return values % arma::abs(known);
 }
 
-arma::mat complete_targets(const arma::mat& labels, const RowOperator& residuals,
+arma::mat complete_targets(const arma::mat& labels, const arma::mat& known, const RowOperator& residuals,
                            const Context& context) {
-  arma::mat targets = centre_known(labels, labels);
-  const arma::mat unknown = 1 - arma::abs(labels);
+  arma::mat targets = centre_known(labels, known);
+  const arma::mat unknown = 1 - arma::abs(known);
   const arma::uvec partial = arma::find(arma::sum(unknown, 1));
   if (!partial.is_empty()) {
     const arma::mat open = unknown.rows(partial);

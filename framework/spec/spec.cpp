@@ -41,7 +41,7 @@ Value read_spec(const std::string& name, const Location& named_at) {
 void check_spec_keys(const Value& tree) {
   check_keys(
       tree,
-      {"hgl", "extends", "plugins", "params", "method", "calibration", "decision", "tune", "seed"},
+      {"hgl", "extends", "plugins", "params", "method", "calibration", "decision", "coverage", "tune", "seed"},
       "a spec");
 }
 
@@ -226,7 +226,7 @@ Spec Spec::with(const std::string& key, const Value& change) const {
 
 bool Spec::has(const std::string& key) const {
   const Value filled = resolved();
-  if (key == "decision" || key == "calibration" || find_at(tree_, key) != nullptr ||
+  if (key == "decision" || key == "calibration" || key == "coverage" || find_at(tree_, key) != nullptr ||
       find_at(filled, key) != nullptr) {
     return true;
   }
@@ -261,6 +261,13 @@ Value Spec::resolved() const {
       filled.set(key, registry_->resolve(
                           kind, params == nullptr ? *typed : substitute_params(*typed, *params)));
     }
+  }
+  if (const Value* coverage = section(tree_, "coverage")) {
+    if (!(coverage->number() > 0 && coverage->number() < 1)) {
+      throw InputError(coverage->location(),
+                       "the coverage is a share between 0 and 1, such as 0.9, not " + coverage->text());
+    }
+    filled.set("coverage", *coverage);
   }
   if (const Value* tune = section(tree_, "tune")) {
     filled.set("tune", *tune);

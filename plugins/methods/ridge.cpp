@@ -17,7 +17,7 @@ class Ridge : public Classifier {
     return {"ridge",
             "Linear least squares on each label's known cells.",
             {Parameter::number("ridge", 1, "The penalty on the squared weights.").above(0)},
-            {.separates_labels = true}};
+            {.takes_values = true, .separates_labels = true}};
   }
 
   explicit Ridge(const Settings& settings) : ridge_(settings.number("ridge")) {}
@@ -27,7 +27,7 @@ class Ridge : public Classifier {
     const bool is_small = std::min(features.dimensions(), training.rows.size()) <= largest_gram;
     arma::mat weights = is_small ? factorise(training, context) : iterate(training, context);
     const arma::mat fitted = training.features.project(weights, context);
-    return linear_model(std::move(weights), known_means(training.labels - fitted, training.labels));
+    return linear_model(std::move(weights), known_means(training.labels - fitted, training.known));
   }
 
   arma::mat score(const State& state, const Features& features,
@@ -55,14 +55,14 @@ class Ridge : public Classifier {
       rest.each_col() -= arma::vec(arma::mean(rest, 1));
       return rest;
     };
-    return weights_for(complete_targets(training.labels, residuals, context));
+    return weights_for(complete_targets(training.labels, training.known, residuals, context));
   }
 
   arma::mat iterate(const Training& training, const Context& context) const {
     const Features& rows = training.features;
     const arma::vec mean = rows.mean();
     const auto pull = [&](const arma::mat& values) {
-      return combine_instances(centre_known(values, training.labels), rows, mean);
+      return combine_instances(centre_known(values, training.known), rows, mean);
     };
     const auto normal_equations = [&](const arma::mat& weights) -> arma::mat {
       return pull(rows.project(weights, context)) + ridge_ * weights;

@@ -184,7 +184,8 @@ class Spread : public Method {
                                "The lower, the further labels spread; auto is half the labelled "
                                "share of the rows, and at least 0.02.")
                  .above(0)
-                 .or_auto()}};
+                 .or_auto()},
+            {.takes_values = true}};
   }
 
   explicit Spread(const Settings& settings)

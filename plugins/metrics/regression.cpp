@@ -6,11 +6,11 @@ namespace {
 class Regression : public hgl::Metric {
  public:
   static hgl::Declaration declare() {
-    return {"regression", "R², RMSE and MAE of real values.", {}, {.takes_values = true}};
+    return {"regression", "R², RMSE and MAE of real values, and how many their intervals hold.", {}, {.takes_values = true}};
   }
 
   std::vector<hgl::MetricInfo> figures() const override {
-    return {{"r2", "R²"}, {"rmse", "RMSE", false}, {"mae", "MAE", false}};
+    return {{"r2", "R²"}, {"rmse", "RMSE", false}, {"mae", "MAE", false}, {"interval_coverage", "interval coverage"}};
   }
 
   void measure(const hgl::Judged& judged, std::span<const hgl::Index> rows,
@@ -29,6 +29,13 @@ class Regression : public hgl::Metric {
       const double squares = arma::mean(arma::square(errors));
       of_targets["rmse"].push_back(std::sqrt(squares));
       of_targets["mae"].push_back(arma::mean(arma::abs(errors)));
+      if (judged.low != nullptr && !judged.low->empty()) {
+        const arma::vec low = hgl::columns_of(judged.low->row(target), rows).elem(known);
+        const arma::vec high = hgl::columns_of(judged.high->row(target), rows).elem(known);
+        of_targets["interval_coverage"].push_back(
+            static_cast<double>(arma::accu(low <= truth && truth <= high)) /
+            static_cast<double>(known.n_elem));
+      }
       if (const double variance = arma::var(truth, 1); variance > 0) {
         of_targets["r2"].push_back(1 - squares / variance);
       }

@@ -8,6 +8,7 @@
 //     stages: [{type: relevant, most: 200}]
 #include <hgl/plugin.hpp>
 #include <hgl/sampling.hpp>
+#include <hgl/toolkit/training.hpp>
 
 namespace hgl::stages {
 namespace {
@@ -47,6 +48,31 @@ arma::vec excess_correlations(const View& view, const arma::mat& labels, std::ve
         excess[j] +=
             frequency * std::max(covariance * covariance / spread - chance_level / count, 0.0);
       }
+    }
+  }
+  return excess;
+}
+
+/// The same for values, each of which counts alike.
+arma::vec excess_with_values(const View& view, const arma::mat& values,
+                             std::vector<Index> labelled) {
+  std::erase_if(labelled, [&](Index row) { return !view.has(row); });
+  arma::vec excess(view.features.dimensions(), arma::fill::zeros);
+  for (std::size_t target = 0; target < values.n_rows; ++target) {
+    std::vector<Index> rows = labelled;
+    std::erase_if(rows,
+                  [&](Index row) { return std::isnan(values.at(target, row)); });
+    if (rows.size() < 2) {
+      continue;
+    }
+    const Features features = view.features.select(rows);
+    const auto count = static_cast<double>(rows.size());
+    arma::rowvec own = columns_of(values.row(target), rows);
+    own = arma::normalise(own - arma::mean(own));
+    const arma::vec products = combine_instances(own, features, features.mean()).t();
+    const arma::vec variance = features.variance();
+    for (const arma::uword j : arma::uvec(arma::find(variance > 0))) {
+      excess[j] += std::max(products[j] * products[j] / variance[j] - chance_level, 0.0) / count;
     }
   }
   return excess;
@@ -146,7 +172,8 @@ class Relevant : public Stage {
     return {"relevant",
             "Joins the features that go with the labels beyond chance into one view, weighted by "
             "how much.",
-            {Parameter::integer("most", 1000, "The most features to keep.").at_least(1)}};
+            {Parameter::integer("most", 1000, "The most features to keep.").at_least(1)},
+            {.takes_values = true}};
   }
 
   explicit Relevant(const Settings& settings) : most_(settings.integer("most")) {}
@@ -156,12 +183,13 @@ class Relevant : public Stage {
     std::vector<Index> rows = shuffled(task.labelled(), random);
     rows.resize(std::min(rows.size(), most_rows_for_correlations));
     std::ranges::sort(rows);
+    const auto excess = task.continuous ? excess_with_values : excess_correlations;
     arma::vec factors;
     for (const View& view : task.views) {
       context.check_cancelled();
       factors = arma::join_cols(
           factors,
-          arma::vec(arma::sqrt(view.weight * excess_correlations(view, task.labels, rows))));
+          arma::vec(arma::sqrt(view.weight * excess(view, task.labels, rows))));
     }
     if (factors.n_elem > most_) {
       const arma::uvec order = arma::stable_sort_index(factors, "descend");

@@ -21,9 +21,8 @@ std::vector<Index> candidates_of(const Task& task, const SuggestOptions& options
     throw InputError("row " + std::to_string(rows.back()) + " cannot be picked, as there are " +
                      counted(task.instances(), "row"));
   }
-  std::erase_if(rows, [&](Index row) {
-    return task.labels.n_rows > 0 && arma::all(task.labels.col(row) != 0);
-  });
+  const arma::uchar_mat known = task.targets().mask();
+  std::erase_if(rows, [&](Index row) { return known.n_rows > 0 && arma::all(known.col(row)); });
   return rows;
 }
 
@@ -56,7 +55,9 @@ std::vector<Pick> suggest_rows(const Spec& spec, Task task, std::size_t count,
   arma::mat scores;
   if (picker->traits().uses_scores && !task.labelled().empty()) {
     const Model model = fit(spec, task, {.keep_state = false}, context);
-    scores = model.fitted().scores.values;
+    // Values have no boundary to be near, so a picker gets the widths of their intervals.
+    const Prediction& fitted = model.fitted();
+    scores = task.continuous ? arma::mat(fitted.high - fitted.low) : fitted.scores.values;
     chosen = model.spec();
   }
   Laplacian laplacian(task.instances());

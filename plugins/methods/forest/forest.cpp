@@ -93,7 +93,7 @@ class Forest : public Method {
          Parameter::integer("leaf", 2, "A node with no more rows than this is not cut.")
              .at_least(1),
          Parameter::integer("rows", 2000, "The most rows that one tree learns from.").at_least(1)},
-        {.needs_features = true}};
+        {.takes_values = true, .needs_features = true}};
   }
 
   explicit Forest(const Settings& settings)

@@ -101,7 +101,7 @@ class FixedKernelRidge : public Classifier {
     return State()
         .put("centres", kernel.centres)
         .put("denominator", kernel.denominator)
-        .put("means", known_means(training.labels, training.labels))
+        .put("means", known_means(training.labels, training.known))
         .put("coefficients", is_exact ? fit_exactly(kernel, training, context)
                                       : fit_low_rank(kernel, training, context));
   }
@@ -133,7 +133,7 @@ class FixedKernelRidge : public Classifier {
     const auto residuals = [&](const arma::mat& targets) -> arma::mat {
       return ridge_ * solve_factored(factor, targets, context);
     };
-    return solve_factored(factor, complete_targets(training.labels, residuals, context), context);
+    return solve_factored(factor, complete_targets(training.labels, training.known, residuals, context), context);
   }
 
   // With C = K(rows, centres), solves a (CᵀC + ridge K(centres, centres)) = targets C.
@@ -164,7 +164,7 @@ class FixedKernelRidge : public Classifier {
     const auto residuals = [&](const arma::mat& targets) -> arma::mat {
       return targets - kernel.expand(coefficients_for(targets), rows, context);
     };
-    return coefficients_for(complete_targets(training.labels, residuals, context));
+    return coefficients_for(complete_targets(training.labels, training.known, residuals, context));
   }
 
   double width_;
@@ -191,7 +191,7 @@ class KernelRidge : public Method {
          Parameter::flag(
              "abstain", {},
              "Say nothing of a row that lacks a view, or shares no feature with a labelled row.")},
-        {.needs_features = true}};
+        {.takes_values = true, .needs_features = true}};
   }
 
   explicit KernelRidge(const Settings& settings)
@@ -209,7 +209,7 @@ class KernelRidge : public Method {
   std::optional<std::string> cannot_predict() const override { return std::nullopt; }
 
   Fit fit(const Task& task, bool keep_state, const Context& context) const override {
-    if (task.labels.is_zero()) {
+    if (task.labelled().empty()) {
       throw InputError("the method 'kernel_ridge' needs at least one labelled row");
     }
     return inner_->fit(task, keep_state, context);

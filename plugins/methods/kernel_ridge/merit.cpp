@@ -39,7 +39,8 @@ Features spread_out(const Features& present, double scale, const View& view) {
 Declaration Merit::declare() {
   return {"merit",
           "Scales each view, and weights it by how well it predicts held-out labels.",
-          {scalings_parameter()}};
+          {scalings_parameter()},
+          {.takes_values = true}};
 }
 
 Staged Merit::fit(Task task, bool /*keep_state*/, const Context& context) const {

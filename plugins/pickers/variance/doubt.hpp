@@ -19,8 +19,14 @@ inline double margin_of(const PickData& data, Index instance) {
 }
 
 /// For each candidate, exp(−margin / the mean margin), which no scale of the scores changes. It is
-/// 1 for all if there are no scores.
+/// 1 for all if there are no scores. For values, it is the widest interval, each as a share of its
+/// target's widest.
 inline arma::vec doubts(const PickData& data) {
+  if (data.task.continuous && !data.scores.is_empty()) {
+    arma::mat widths = columns_of(data.scores, data.candidates);
+    widths.each_col() /= arma::max(widths, 1);
+    return arma::max(widths.replace(arma::datum::nan, 1), 0).t();
+  }
   arma::vec margins(data.candidates.size(), arma::fill::zeros);
   for (std::size_t at = 0; at < margins.n_elem && !data.scores.is_empty(); ++at) {
     margins[at] = margin_of(data, data.candidates[at]);

@@ -32,11 +32,11 @@ class Field {
         context_(context) {
     variances_ = estimate_variances();
     shares_ = 1 / clamped(variances_);
-    const arma::mat& labels = data.task.labels;
+    const arma::mat known = arma::conv_to<arma::mat>::from(data.task.targets().mask());
     const std::vector<Index> labelled = data.task.labelled();
     for (const Index row : labelled) {
       // A row with some of its labels is observed in part.
-      extra_[row] += arma::mean(arma::abs(labels.col(row))) / label_noise;
+      extra_[row] += arma::mean(known.col(row)) / label_noise;
     }
     if (!labelled.empty()) {
       variances_ = estimate_variances();

@@ -16,14 +16,14 @@ HGL_API arma::mat solve_factored(const arma::mat& factor, arma::mat b, const Con
 /// Solves apply(x) = rhs by conjugate gradients, and warns if they stop short.
 HGL_API arma::mat solve_rows(const RowOperator& apply, arma::mat rhs, const Context& context);
 
-/// Each row's mean over the cells where `labels` is known; −1 if there are none.
-HGL_API arma::vec known_means(const arma::mat& values, const arma::mat& labels);
-/// The values less those means where `labels` is known, and 0 elsewhere.
-HGL_API arma::mat centre_known(arma::mat values, const arma::mat& labels);
+/// Each row's mean over the cells where `known` is not 0; −1 if there are none.
+HGL_API arma::vec known_means(const arma::mat& values, const arma::mat& known);
+/// The values less those means where `known` is not 0, and 0 elsewhere.
+HGL_API arma::mat centre_known(arma::mat values, const arma::mat& known);
 /// The centred labels, with each unknown cell set to the value at which its residual is 0. Such a
 /// cell has no pull on the fit, so fitting all cells then equals fitting the known ones alone.
 /// `residuals` maps targets to what the regression leaves of them.
-HGL_API arma::mat complete_targets(const arma::mat& labels, const RowOperator& residuals,
+HGL_API arma::mat complete_targets(const arma::mat& labels, const arma::mat& known, const RowOperator& residuals,
                                    const Context& context);
 
 }  // namespace hgl

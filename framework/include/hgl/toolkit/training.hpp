@@ -15,7 +15,9 @@ struct HGL_API Training {
 
   std::vector<Index> rows;
   Features features;
+  /// 0 where unknown, for values too, and 1 for each cell that is known.
   arma::mat labels;
+  arma::mat known;
 };
 
 /// Labels as the targets of a regression that holds its own instances out. Each is less its mean.

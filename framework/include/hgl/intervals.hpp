@@ -1,0 +1,15 @@
+// The intervals around predicted values. A spec's `coverage`, 0.9 if left out, is the share of
+// truths that they hold.
+#pragma once
+
+#include <hgl/model.hpp>
+
+namespace hgl {
+
+/// The model, giving new rows intervals of another coverage. Nothing is fitted again.
+HGL_API Model with_coverage(const Model& model, const Value& coverage);
+
+/// The predicted values, with the known ones as they were given.
+HGL_API arma::mat completed_values(const Prediction& prediction);
+
+}  // namespace hgl
