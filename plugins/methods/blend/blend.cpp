@@ -12,62 +12,15 @@
 #include "importance.hpp"
 #include "labels_round.hpp"
 #include "neighbours_round.hpp"
+#include "values.hpp"
 
 namespace hgl::blending {
 namespace {
 
 constexpr std::size_t most_weight_cells = 300'000;
 constexpr std::size_t most_importance_cells = 50'000;
-// Past this many cells, a member keeps the threads busy by itself and needs the memory.
-constexpr std::size_t large_task = 300'000;
 // The neighbours round does not fit a member again for less than this share of the top weight.
 constexpr double least_refitted_share = 0.1;
-
-/// The members that have something to say.
-struct Ensemble {
-  std::vector<Member> members;
-  std::vector<MemberScores> outputs;
-  std::vector<State> states;
-};
-
-/// Calls body(i) for each member, at once if the task is small.
-void for_members(std::size_t count, const Task& task, const Context& context,
-                 const std::function<void(std::size_t)>& body) {
-  const bool is_large = task.labels.n_elem > large_task || task.instances() > large_task / 20;
-  context.parallel_blocks(count, is_large ? count : 1, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      context.check_cancelled();
-      body(i);
-    }
-  });
-}
-
-Ensemble fit_members(const std::vector<Member>& members, const Task& task, bool keep_state,
-                     const Context& context) {
-  std::vector<FittedMember> answers(members.size());
-  // Contexts of their own keep the members' messages in one order.
-  std::vector<Context> contexts;
-  std::generate_n(std::back_inserter(contexts), members.size(),
-                  [&] { return context.fork(context.seed()); });
-  for_members(members.size(), task, context, [&](std::size_t i) {
-    context.progress("members", i, members.size());
-    answers[i] = fit_member(members[i], task, keep_state, contexts[i]);
-  });
-  Ensemble ensemble;
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    std::ranges::for_each(contexts[i].warnings(), [&](const auto& text) { context.warn(text); });
-    std::ranges::for_each(contexts[i].notes(), [&](const auto& text) { context.note(text); });
-    for (const char* phase : {"transform", "prior", "graph", "solve"}) {
-      context.add_seconds(phase, contexts[i].seconds(phase));
-    }
-    if (answers[i].output.deviation > 0) {
-      ensemble.members.push_back(members[i]);
-      ensemble.outputs.push_back(std::move(answers[i].output));
-      ensemble.states.push_back(std::move(answers[i].state));
-    }
-  }
-  return ensemble;
-}
 
 /// The first round's margins, with the weights as they are, once more labels are hidden.
 arma::mat refitted_margins(const Ensemble& ensemble, const Stack& stack, const Task& task,
@@ -189,7 +142,7 @@ class Blend : public Method {
                               "Stages that run once, on all labels, before the members. "
                               "They should choose little, as they are not held out."));
     parameters.push_back(Parameter::term_map("neighbours",
-                                             "For one class a row: graphs in which the neighbours' "
+                                             "For classes and values: graphs in which the neighbours' "
                                              "beliefs get a say, in a second round."));
     parameters.push_back(Parameter::flag("known_labels", true,
                                          "For several labels a row: a row's known labels get a say "
@@ -208,7 +161,20 @@ class Blend : public Method {
 
   bool holds_out() const override { return true; }
 
+  Traits traits() const override {
+    Traits own = Method::traits();
+    const auto takes_values = [](const auto& part) { return part->traits().takes_values; };
+    own.takes_values = std::ranges::all_of(stages_, takes_values) && specs_.any_takes_values();
+    return own;
+  }
+
   Fit fit(const Task& given, bool keep_state, const Context& context) const override {
+    if (given.continuous) {
+      return fit_each_value(given, [&](const Task& one, State& state) {
+        return fit_value(specs_, neighbours_.terms(), prepared(one, keep_state, state, context),
+                         keep_state, context);
+      });
+    }
     Fit fit;
     const Task task = prepared(given, keep_state, fit.state, context);
     Ensemble ensemble = fit_members(specs_.members_for(task), task, keep_state, context);
@@ -258,12 +224,13 @@ class Blend : public Method {
   }
 
   Scores predict(const State& state, const Task& fresh, const Context& context) const override {
-    Task task = fresh;
-    task.labels.zeros();  // the weights are those of members that saw none of a row's labels
-    for (std::size_t i = 0; i < stages_.size(); ++i) {
-      task =
-          stages_[i]->apply(state.nested("stage " + std::to_string(i)), std::move(task), context);
+    if (fresh.continuous) {
+      return predict_each_value(state, fresh, [&](const State& own, const Task& one) {
+        return predict_value(specs_, neighbours_.terms(), own.nested("value"),
+                             prepared_alike(own, one, context), context);
+      });
     }
+    const Task task = prepared_alike(state, fresh, context);
     const Stack stack(state.nested("stack"), task.multiclass);
     arma::mat margins = stack.blank_margins(task.instances());
     Abstentions abstentions(task.instances());
@@ -309,6 +276,16 @@ class Blend : public Method {
       Staged staged = stages_[i]->fit(std::move(task), keep_state, context);
       task = std::move(staged.task);
       state.put("stage " + std::to_string(i), keep_state ? std::move(staged.state) : State());
+    }
+    return task;
+  }
+
+  /// The weights are those of members that saw none of a row's labels, so neither do they here.
+  Task prepared_alike(const State& state, const Task& fresh, const Context& context) const {
+    Task task = fresh.without_labels();
+    for (std::size_t i = 0; i < stages_.size(); ++i) {
+      task =
+          stages_[i]->apply(state.nested("stage " + std::to_string(i)), std::move(task), context);
     }
     return task;
   }

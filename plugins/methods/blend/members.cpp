@@ -1,5 +1,6 @@
 #include "members.hpp"
 
+#include <array>
 #include <hgl/held_out.hpp>
 #include <hgl/sampling.hpp>
 
@@ -10,6 +11,8 @@ namespace {
 constexpr std::size_t many_cells = 500'000;
 // Scores that shrink below this share when labels are held out are what rounding left of them.
 constexpr double rounding_share = 1e-5;
+// Past this many cells, a member keeps the threads busy by itself and needs the memory.
+constexpr std::size_t large_task = 300'000;
 
 std::vector<Index> rows_lacking_any(const std::vector<View>& views) {
   std::vector<Index> rows;
@@ -86,6 +89,7 @@ Task Member::part_of(const Task& task) const {
             task.label_names,
             task.multiclass};
   part.groups = task.groups;
+  part.continuous = task.continuous;
   const auto keep = [&](const NamedEdgeSets& sets, Scope kind) {
     NamedEdgeSets kept = sets;
     std::erase_if(kept, [&](const auto& set) {
@@ -187,6 +191,12 @@ std::vector<Member> MemberSpecs::members_for(const Task& task) const {
   return members;
 }
 
+bool MemberSpecs::any_takes_values() const {
+  return std::ranges::any_of(std::array{&each_view_, &each_edge_set_, &others_}, [](const Named* all) {
+    return std::ranges::any_of(*all, [](const auto& one) { return one.second->traits().takes_values; });
+  });
+}
+
 State MemberSpecs::remember(const Member& member) {
   return State()
       .put("names", std::vector{member.key, member.source})
@@ -248,6 +258,44 @@ FittedMember fit_member(const Member& member, const Task& task, bool keep_state,
     }
     return {std::move(output), std::move(fit.state)};
   });
+}
+
+void for_members(std::size_t count, const Task& task, const Context& context,
+                 const std::function<void(std::size_t)>& body) {
+  const bool is_large = task.labels.n_elem > large_task || task.instances() > large_task / 20;
+  context.parallel_blocks(count, is_large ? count : 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      context.check_cancelled();
+      body(i);
+    }
+  });
+}
+
+Ensemble fit_members(const std::vector<Member>& members, const Task& task, bool keep_state,
+                     const Context& context) {
+  std::vector<FittedMember> answers(members.size());
+  // Contexts of their own keep the members' messages in one order.
+  std::vector<Context> contexts;
+  std::generate_n(std::back_inserter(contexts), members.size(),
+                  [&] { return context.fork(context.seed()); });
+  for_members(members.size(), task, context, [&](std::size_t i) {
+    context.progress("members", i, members.size());
+    answers[i] = fit_member(members[i], task, keep_state, contexts[i]);
+  });
+  Ensemble ensemble;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    std::ranges::for_each(contexts[i].warnings(), [&](const auto& text) { context.warn(text); });
+    std::ranges::for_each(contexts[i].notes(), [&](const auto& text) { context.note(text); });
+    for (const char* phase : {"transform", "prior", "graph", "solve"}) {
+      context.add_seconds(phase, contexts[i].seconds(phase));
+    }
+    if (answers[i].output.deviation > 0) {
+      ensemble.members.push_back(members[i]);
+      ensemble.outputs.push_back(std::move(answers[i].output));
+      ensemble.states.push_back(std::move(answers[i].state));
+    }
+  }
+  return ensemble;
 }
 
 }  // namespace hgl::blending

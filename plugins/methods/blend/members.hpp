@@ -25,7 +25,6 @@ struct Member {
     return scope == Scope::everything ? work(task) : work(part_of(task));
   }
 
- private:
   Task part_of(const Task& task) const;
 };
 
@@ -36,6 +35,8 @@ class MemberSpecs {
   explicit MemberSpecs(const Settings& settings);
 
   std::vector<Member> members_for(const Task& task) const;
+
+  bool any_takes_values() const;
 
   static State remember(const Member& member);
   Member recall(const State& state) const;
@@ -74,5 +75,18 @@ struct FittedMember {
 /// Empty if the member knows nothing of any row.
 FittedMember fit_member(const Member& member, const Task& task, bool keep_state,
                         const Context& context);
+
+/// The members that have something to say.
+struct Ensemble {
+  std::vector<Member> members;
+  std::vector<MemberScores> outputs;
+  std::vector<State> states;
+};
+
+/// Calls body(i) for each member, at once if the task is small.
+void for_members(std::size_t count, const Task& task, const Context& context,
+                 const std::function<void(std::size_t)>& body);
+Ensemble fit_members(const std::vector<Member>& members, const Task& task, bool keep_state,
+                     const Context& context);
 
 }  // namespace hgl::blending

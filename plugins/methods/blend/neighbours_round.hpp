@@ -26,6 +26,7 @@ class NeighboursRound {
 
   /// Each term is one graph.
   explicit NeighboursRound(std::vector<BoundTerm> terms) : terms_(std::move(terms)) {}
+  const std::vector<BoundTerm>& terms() const { return terms_; }
 
   /// Changes the first round's margins, in which labelled rows are held out and stay so.
   Result fit(const Task& task, const Refit& refit, bool keep_state, arma::mat& margins,
