@@ -30,7 +30,7 @@ int bound_command(Options& options) {
   settings.max_exact_size = exact_up_to.value_or(settings.max_exact_size);
   settings.check();
   const Spec spec = invocation.load_spec(spec_name, changes);
-  const Dataset dataset = invocation.load_data(data);
+  const Dataset dataset = invocation.load_labelled(data);
   Outputs outputs = invocation.outputs(spec.tree(), data);
   if (!out.empty()) {
     outputs.claim(out, "bound", {"bound.json"});

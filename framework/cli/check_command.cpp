@@ -35,7 +35,7 @@ std::string check_file(const std::string& name, const Invocation& invocation) {
     return "study";
   }
   if (has_any(file,
-              {"data", "train", "test", "labels", "class", "views", "hyperedges", "graphs"})) {
+              {"data", "train", "test", "labels", "class", "values", "views", "hyperedges", "graphs"})) {
     check_dataset(file, invocation.load_options());
     check_view_transforms(file, invocation.registry());
     return "data set file";

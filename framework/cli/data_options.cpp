@@ -80,6 +80,7 @@ void DataOptions::declare(Options& options) {
   options.add("--labels", "XML|PATTERNS", labels,
               "The label columns: a Mulan XML file, or names and patterns with commas");
   options.add("--class", "COLUMN", class_column, "The class column of multi-class data");
+  options.add("--values", "PATTERNS", values, "The columns of numbers to predict, with commas");
   options.add("--id", "COLUMN", id, "The column that names the rows, or none");
   options.add("--blank", "unknown|negative", blank, "What an empty label cell means");
   options.add("--view", "NAME=PATTERNS|FILE", views,
@@ -121,11 +122,11 @@ Value DataOptions::table(const std::string& file) const {
 Value DataOptions::description(const Path& data_dir) const {
   Value description = Value::map({{"hgl", format_version}});
   if (has_extension(data, ".yaml") || has_extension(data, ".yml")) {
-    if (!(test + labels + class_column + id + blank + unknown + sheet + skip).empty() ||
+    if (!(test + labels + class_column + values + id + blank + unknown + sheet + skip).empty() ||
         transpose || (!group.empty() && group != "none") || !views.empty() || !types.empty() ||
         !hyperedges.empty()) {
       throw InputError(
-          "--test, --labels, --class, --id, --blank, --view, --type, --unknown, --group, "
+          "--test, --labels, --class, --values, --id, --blank, --view, --type, --unknown, --group, "
           "--hyperedges, --sheet, --skip and --transpose describe a table; with a data set file, "
           "put them in that file");
     }
@@ -149,6 +150,9 @@ Value DataOptions::description(const Path& data_dir) const {
   }
   if (!labels.empty()) {
     description.set("labels", has_extension(labels, ".xml") ? Value(labels) : pattern_list(labels));
+  }
+  if (!values.empty()) {
+    description.set("values", pattern_list(values));
   }
   if (!views.empty()) {
     description.set("views", views_of(views, data_dir));

@@ -14,6 +14,7 @@ struct DataOptions {
   std::string test;
   std::string labels;
   std::string class_column;
+  std::string values;
   std::string id;
   std::string blank;
   std::string train_rows;

@@ -95,7 +95,7 @@ int draw_command(Options& options) {
   of_edges.set = edges.value_or("");
   of_edges.rows = rows.value_or(of_edges.rows);
   of_labels.rows = rows.value_or(of_labels.rows);
-  const Dataset dataset = invocation.load_data(data, true);
+  const Dataset dataset = invocation.load_labelled(data, true);
   Outputs outputs = invocation.outputs({}, data);
   OutputFile& target = outputs.add_single(file);
   const auto [svg, content] = edges ? picture_of_edges(dataset, of_edges, invocation)

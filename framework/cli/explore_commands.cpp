@@ -44,7 +44,7 @@ struct Exploration {
 
   /// With the labels that a run would see, if there are any.
   Task training_task(const Context& context) const {
-    const bool has_labels = !dataset.task.labels.is_empty() && !dataset.task.labels.is_zero();
+    const bool has_labels = !dataset.task.labelled().empty();
     return prepare_task(dataset, has_labels ? choose_split(dataset, 0, context.seed()) : Split(),
                         spec.registry(), context);
   }

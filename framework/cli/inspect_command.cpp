@@ -40,7 +40,7 @@ int inspect_command(Options& options) {
   if (!spec_name.empty()) {
     spec = invocation.load_spec(spec_name, changes);
   }
-  const Dataset dataset = invocation.load_data(data);
+  const Dataset dataset = invocation.load_labelled(data);
   Outputs outputs = invocation.outputs(spec ? spec->tree() : Value(), data);
   if (!out.empty()) {
     outputs.claim(out, "inspect", {"inspect.json", "data.hif.json"});

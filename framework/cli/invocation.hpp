@@ -57,6 +57,8 @@ class Invocation {
   Spec load_spec(const std::string& name, const std::vector<std::string>& changes);
   void adopt_seed(const Spec& spec);
   Dataset load_data(const DataOptions& data, bool labels_optional = false);
+  /// The same for a command that describes labels: each value becomes one, true above its median.
+  Dataset load_labelled(const DataOptions& data, bool labels_optional = false);
   /// Outputs that will not replace the data's files, nor those of a spec or a model.
   Outputs outputs(const Value& spec, const DataOptions& data) const;
 

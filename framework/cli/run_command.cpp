@@ -1,6 +1,7 @@
 // `hgl run` and `hgl predict`, whose results take each other's place.
 #include <fmt/format.h>
 
+#include <hgl/intervals.hpp>
 #include <hgl/toolkit/label_blocks.hpp>
 
 #include "cli/invocation.hpp"
@@ -16,6 +17,8 @@ struct ResultOptions {
     data.declare(options);
     options.add("--out", "DIR", out, "Where to write the scores, predictions, report and spec");
     options.add("--top", "K", top, "Write only each row's K best labels, to top.csv");
+    options.add("--coverage", "SHARE", coverage,
+                "For values: the share of truths that the intervals hold (default 0.9)");
   }
 
   void check() const {
@@ -24,9 +27,17 @@ struct ResultOptions {
     }
   }
 
+  void check_against(const Task& task) const {
+    if (task.continuous ? top.has_value() : !coverage.empty()) {
+      throw InputError(task.continuous ? "--top ranks labels, and this data has values"
+                                       : "--coverage is for values, and this data has labels");
+    }
+  }
+
   DataOptions data;
   std::string out;
   std::optional<std::size_t> top;
+  std::string coverage;
 };
 
 /// Leaves many labels in `listed`, if the data's own transforms let them be fitted apart.
@@ -68,9 +79,12 @@ int run_command(Options& options) {
   Invocation invocation(options);
 
   const Stopwatch watch;
+  if (!results.coverage.empty()) {
+    changes.push_back("coverage=" + results.coverage);
+  }
   const Spec spec = invocation.load_spec(spec_name, changes);
   const Context& context = invocation.context();
-  const auto& [data, out, top] = results;
+  const auto& [data, out, top, coverage] = results;
   const bool saves = !model_file.empty();
   if (folds && *folds < 2) {
     throw InputError("--validate needs at least 2 folds");
@@ -83,6 +97,7 @@ int run_command(Options& options) {
   const Dataset dataset = top && !folds && !saves && separates_labels(spec, {})
                               ? load_listing_labels(invocation, data, spec, listed)
                               : invocation.load_data(data);
+  results.check_against(dataset.task);
   const Split split = listed ? choose_split(dataset, *listed, context.seed())
                              : choose_split(dataset, 0, context.seed());
   Outputs outputs = invocation.outputs(spec.tree(), data);
@@ -127,18 +142,22 @@ int predict_command(Options& options) {
   Invocation invocation(options);
 
   const Stopwatch watch;
-  const auto& [data, out, top] = results;
+  const auto& [data, out, top, coverage] = results;
   if (explains && out.empty()) {
     throw InputError("--explain writes a file, so it needs --out");
   }
   results.check();
   const Path file = find_file(model_file, {});
-  const Model model = Model::load(read_file(file, SIZE_MAX), invocation.registry(), file.string());
+  Model model = Model::load(read_file(file, SIZE_MAX), invocation.registry(), file.string());
+  if (!coverage.empty()) {
+    model = with_coverage(model, Value(coverage).locate({"--coverage"}));
+  }
   invocation.adopt_seed(model.spec());
   const Context& context = invocation.context();
   const LoadOptions loading = invocation.load_options();
   const Dataset dataset =
       load_for_model(model, data.description(loading.data_dir), loading, context);
+  results.check_against(dataset.task);
   Outputs outputs = invocation.outputs(model_file, data);
   if (out.empty()) {
     context.note("the predictions are not kept; --out DIR writes them");

@@ -26,11 +26,6 @@ TypedColumn ViewSource::column_at(std::size_t first) const {
              : TypedColumn{feature_names[first], {}, {}, first};
 }
 
-bool Dataset::is_labelled(Index row) const {
-  const double* cells = column_start(task.labels, row);
-  return std::any_of(cells, cells + task.labels.n_rows, [](double cell) { return cell != 0; });
-}
-
 std::uint64_t Dataset::features_key(Index row) const {
   std::vector<std::pair<std::uint32_t, float>> cells;
   for (const View& view : task.views) {
@@ -65,6 +60,16 @@ Task visible_task(const Dataset& dataset, const Split& split) {
                 column_start(task.labels, row));
   }
   return task;
+}
+
+arma::mat as_labels(const Task& task) {
+  arma::mat labels = task.labels;
+  for (std::size_t target = 0; task.continuous && target < labels.n_rows; ++target) {
+    const arma::vec known = labels.row(target).eval().elem(arma::find_finite(labels.row(target)));
+    const double median = known.empty() ? 0 : arma::median(known);
+    labels.row(target).transform([&](double value) { return (value > median ? 1 : 0) - (value <= median ? 1 : 0); });
+  }
+  return labels;
 }
 
 Dataset select_rows(const Dataset& dataset, std::span<const Index> rows) {

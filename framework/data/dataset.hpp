@@ -85,7 +85,7 @@ struct Dataset {
 
   std::size_t rows() const { return task.instances(); }
   std::string id(std::size_t row) const { return ids.empty() ? std::to_string(row) : ids[row]; }
-  bool is_labelled(Index row) const;
+  bool is_labelled(Index row) const { return task.targets().is_labelled(row); }
   /// Equal for rows with equal features, though a filled gap differs in its last digits.
   std::uint64_t features_key(Index row) const;
   /// Covers all that can change a result.
@@ -100,6 +100,9 @@ struct Split {
 
 /// The raw views with the labels of the training rows alone.
 Task visible_task(const Dataset& dataset, const Split& split);
+
+/// The labels or, for values, whether each lies above its median.
+arma::mat as_labels(const Task& task);
 
 /// The given rows (in rising order), with edges renumbered and no split rule.
 Dataset select_rows(const Dataset& dataset, std::span<const Index> rows);

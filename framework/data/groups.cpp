@@ -88,8 +88,9 @@ bool labels_differ(const std::vector<Index>& firsts, std::span<const Index> trai
     if (first != row && std::ranges::binary_search(train, first) && dataset.is_labelled(row) &&
         dataset.is_labelled(first)) {
       ++pairs;
-      differing +=
-          arma::any(dataset.task.labels.col(row) % dataset.task.labels.col(first) < 0) ? 1 : 0;
+      const arma::mat& truth = dataset.task.labels;
+      differing += (dataset.task.continuous ? arma::any(arma::abs(truth.col(row) - truth.col(first)) > 0)
+                                            : arma::any(truth.col(row) % truth.col(first) < 0)) ? 1 : 0;
     }
   }
   return 5 * differing > pairs;

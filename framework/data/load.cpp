@@ -53,11 +53,11 @@ void require_targets(const Loader& loader) {
   if (loader.target_columns.empty()) {
     throw InputError(
         loader.plan.where,
-        fmt::format("nothing says where the labels are; name them with 'labels' or "
-                    "'class' (--labels or --class). The columns of {} are {}",
+        fmt::format("nothing says where the labels are; name them with 'labels', "
+                    "'class' or 'values' (--labels, --class or --values). The columns of {} are {}",
                     table.source, list_names(column_names(table, visible_columns(table)))));
   }
-  if (loader.dataset.task.labels.is_zero()) {
+  if (loader.dataset.task.labelled().empty()) {
     throw InputError({loader.sources.labels->table->source},
                      "no row has a known label, so there is nothing to learn from");
   }

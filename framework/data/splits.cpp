@@ -233,6 +233,9 @@ void keep_groups_whole(Loader& loader) {
 }
 
 Split choose_split(const Dataset& dataset, std::size_t repeat, std::uint64_t seed) {
+  if (dataset.task.continuous) {
+    return split_by_labels(dataset, dataset.task.targets().strata(), repeat, seed);
+  }
   return split_by_labels(dataset, dataset.task.labels, repeat, seed);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <hgl/intervals.hpp>
 #include <hgl/sampling.hpp>
 
 #include "support/text/text.hpp"
@@ -61,6 +62,20 @@ void write_table(const Dataset& dataset, const arma::Mat<Cell>& cells, OutputFil
   write_items(cells.n_cols, cells.n_rows, file, context, [&](std::size_t row, std::string& text) {
     text += csv_cell(dataset.id(row));
     append_cells(std::span(cells.colptr(row), cells.n_rows), text);
+  });
+}
+
+void write_intervals(const Dataset& dataset, const Prediction& prediction, OutputFile& file,
+                     const Context& context) {
+  std::string header = "id";
+  for (const std::string& name : dataset.task.label_names) {
+    header += fmt::format(",{},{}", csv_cell(name + "_low"), csv_cell(name + "_high"));
+  }
+  file.write(header + "\n");
+  write_items(dataset.rows(), 2 * prediction.low.n_rows, file, context, [&](std::size_t row, std::string& text) {
+    const arma::mat ends = arma::join_rows(prediction.low.col(row), prediction.high.col(row)).t();
+    text += csv_cell(dataset.id(row));
+    append_cells(std::span(ends.memptr(), ends.n_elem), text);
   });
 }
 
@@ -127,6 +142,10 @@ void write_results(const Report& report, const Stopwatch& watch, Outputs& output
     if (top) {
       write_top(dataset, ranked != nullptr ? *ranked : top_labels(scores.values, *top, context),
                 outputs.add("top.csv"), context);
+    } else if (dataset.task.continuous) {
+      write_table(dataset, scores.values, outputs.add("scores.csv"), context);
+      write_table(dataset, completed_values(outcome), outputs.add("predictions.csv"), context);
+      write_intervals(dataset, outcome, outputs.add("intervals.csv"), context);
     } else {
       write_table(dataset, scores.values, outputs.add("scores.csv"), context);
       write_table(dataset, outcome.predictions, outputs.add("predictions.csv"), context);

@@ -110,7 +110,20 @@ ReportJson counts_json(const LabelMetrics& label) {
           {"true_negatives", true_negatives(label)}};
 }
 
-/// Sets `metrics` and `by_label`.
+/// For each of several values, its name and its own figures.
+ReportJson by_value(const Metrics& metrics, const std::vector<std::string>& names) {
+  ReportJson all;
+  for (std::size_t target = 0; target < names.size(); ++target) {
+    all.push_back({{"value", names[target]}});
+    for (const MetricInfo& info : metrics.infos) {
+      const auto found = metrics.values.find(fmt::format("{} {}", info.name, target));
+      all.back()[info.name] = found == metrics.values.end() ? arma::datum::nan : found->second;
+    }
+  }
+  return all;
+}
+
+/// Sets `metrics`, and `by_label` or `by_value`.
 void add_metrics(const Metrics& metrics, const Dataset& dataset, ReportJson& json) {
   const std::optional<std::size_t> positive = positive_label(metrics, dataset);
   ReportJson whole = ReportJson::object();
@@ -121,10 +134,15 @@ void add_metrics(const Metrics& metrics, const Dataset& dataset, ReportJson& jso
     whole["positive"] = dataset.task.label_names[*positive];
     whole.update(counts_json(metrics.by_label[*positive]));
   }
-  whole["macro_auc_labels"] = metrics.auc_labels;
+  if (!dataset.task.continuous) {
+    whole["macro_auc_labels"] = metrics.auc_labels;
+  }
   whole["rows"] = metrics.rows;
   json["metrics"] = whole;
-  for (std::size_t label = 0; label < dataset.task.label_names.size(); ++label) {
+  if (dataset.task.continuous && dataset.task.label_names.size() > 1) {
+    json["by_value"] = by_value(metrics, dataset.task.label_names);
+  }
+  for (std::size_t label = 0; label < metrics.by_label.size(); ++label) {
     const LabelMetrics& one = metrics.by_label[label];
     json["by_label"].push_back({{"label", dataset.task.label_names[label]},
                                 {"known", one.known},
@@ -168,7 +186,23 @@ std::string label_table(const Metrics& metrics, const std::vector<std::string>& 
   return align_columns(cells);
 }
 
+std::string value_table(const Metrics& metrics, const std::vector<std::string>& names) {
+  std::vector<std::vector<std::string>> cells{{"  value"}};
+  std::ranges::transform(metrics.infos, std::back_inserter(cells[0]), &MetricInfo::title);
+  for (const ReportJson& own : by_value(metrics, names)) {
+    cells.push_back({"  " + printable(own["value"].get<std::string>())});
+    for (const MetricInfo& info : metrics.infos) {
+      cells.back().push_back(figure_text(own[info.name]));
+    }
+  }
+  return align_columns(cells);
+}
+
 std::string metrics_text(const Metrics& metrics, const Dataset& dataset, bool lists_labels) {
+  if (dataset.task.continuous) {
+    return dataset.task.label_names.size() > 1 ? value_table(metrics, dataset.task.label_names)
+                                               : metrics_table(shown_metrics(metrics, {}));
+  }
   const std::optional<std::size_t> positive = positive_label(metrics, dataset);
   const std::string table = metrics_table(shown_metrics(metrics, positive));
   if (!positive) {
@@ -193,7 +227,7 @@ std::string describe_data(const Report& report) {
   return fmt::format(
       "Data    {}: {} ({} labelled), {}\nViews   {}\n", printable(dataset.name),
       counted(dataset.rows(), "row"), report.labelled,
-      dataset.task.multiclass ? counted(labels, "class", "classes") : counted(labels, "label"),
+      dataset.task.multiclass ? counted(labels, "class", "classes") : counted(labels, dataset.task.continuous ? "value" : "label"),
       list_names(views, 6));
 }
 
@@ -246,8 +280,9 @@ std::string report_json(const Report& report, double total_seconds) {
 std::string report_summary(const Report& report, double total_seconds) {
   const Outcome& outcome = report.outcome;
   std::string text = describe_data(report);
-  text += fmt::format("Method  {}, deciding by {}\n", outcome.spec.at("method").at("type").text(),
-                      outcome.spec.at("decision").at("type").text());
+  const Value* decision = outcome.spec.find("decision");
+  text += fmt::format("Method  {}{}\n", outcome.spec.at("method").at("type").text(),
+                      decision != nullptr ? ", deciding by " + decision->at("type").text() : "");
   if (outcome.tuned_score) {
     const char* title = "Tuned ";
     for (const auto& [key, value] : outcome.tuned.entries()) {

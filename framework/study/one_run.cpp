@@ -74,6 +74,9 @@ bool insists_on(const Value& description, const std::string& type) {
 /// What the spec needs and the data set lacks, or the empty text.
 std::string lacking_data(const Spec& spec, const Dataset& dataset) {
   const Value method = spec.resolved().at("method");
+  if (dataset.task.continuous && !spec.plan().method->traits().takes_values) {
+    return "the data set has values, and the method takes none";
+  }
   if (dataset.task.hyperedges.empty() && insists_on(method, "hyperedges")) {
     return "the method needs hyperedges, and the data set has none";
   }
@@ -104,14 +107,17 @@ std::string cells_csv(const Dataset& dataset, const arma::mat& cells,
   return csv + "\n";
 }
 
-std::size_t known_cells(const arma::mat& truth, const std::vector<Index>& rows) {
+std::size_t known_cells(const arma::mat& truth, TargetKind kind, const std::vector<Index>& rows) {
+  const arma::uchar_mat known = Targets(truth, kind).mask();
   std::size_t count = 0;
   for (const Index row : rows) {
-    count += static_cast<std::size_t>(
-        std::count_if(truth.begin_col(row), truth.end_col(row), [](double v) { return v != 0; }));
+    count += std::count(known.begin_col(row), known.end_col(row), 1);
   }
   return count;
 }
+
+std::string label_text(double cell) { return cell > 0 ? "1" : cell < 0 ? "0" : ""; }
+std::string value_text(double cell) { return std::isnan(cell) ? "" : format_number(cell); }
 
 void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunResult& result,
                    const Context& context) {
@@ -119,13 +125,14 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   const bool masked = !trial.hidden.empty();
   const arma::mat& truth = masked ? trial.hidden : trial.dataset.task.labels;
   std::vector<Index> rows = masked ? trial.split.train : trial.split.test;
-  std::erase_if(rows, [&](Index row) { return truth.col(row).is_zero(); });
+  const TargetKind kind = trial.dataset.task.kind();
+  std::erase_if(rows, [&](Index row) { return !Targets(truth, kind).is_labelled(row); });
   if (rows.empty()) {
     throw InputError("no test row has a known label");
   }
   record.train_rows =
-      masked ? known_cells(trial.dataset.task.labels, trial.split.train) : trial.split.train.size();
-  record.test_rows = masked ? known_cells(truth, rows) : trial.split.test.size();
+      masked ? known_cells(trial.dataset.task.labels, kind, trial.split.train) : trial.split.train.size();
+  record.test_rows = masked ? known_cells(truth, kind, rows) : trial.split.test.size();
   record.train_key = trial.train_key.hex();
   record.test_key = trial.test_key.hex();
   record.sampled = trial.sampled;
@@ -134,7 +141,7 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   const Outcome outcome = run_spec(spec, trial.dataset, {trial.split.train, {}}, {}, context);
   record.seconds = watch.seconds() + context.reused_seconds();
   record.metrics =
-      evaluate(outcome.against(truth, TargetKind::labels), rows, spec.registry(), context).values;
+      evaluate(outcome.against(truth, kind == TargetKind::values ? kind : TargetKind::labels), rows, spec.registry(), context).values;
   std::erase_if(record.metrics, [](const auto& metric) { return !std::isfinite(metric.second); });
   record.warnings = context.warnings();
   if (outcome.tuned.is_map()) {
@@ -145,9 +152,7 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   if (keeps_scores) {
     result.scores = cells_csv(trial.dataset, outcome.scores.values,
                               first_numbers(trial.dataset.rows()), format_number);
-    result.truth = cells_csv(trial.dataset, truth, rows, [](double cell) -> std::string {
-      return cell > 0 ? "1" : cell < 0 ? "0" : "";
-    });
+    result.truth = cells_csv(trial.dataset, truth, rows, kind == TargetKind::values ? value_text : label_text);
   }
 }
 

@@ -87,10 +87,11 @@ std::vector<std::pair<Index, Index>> pick_cells(
 void mask_labels(Trial& trial, double share, const RowDraw& random) {
   arma::mat& truth = trial.dataset.task.labels;
   const bool multiclass = trial.dataset.task.multiclass;
+  const Targets targets = trial.dataset.task.targets();
   const auto positives = [&](Index row) {
     std::vector<Index> labels;
     for (Index label = 0; label < truth.n_rows; ++label) {
-      if (truth(label, row) > 0) {
+      if (trial.dataset.task.continuous ? std::isfinite(truth(label, row)) : truth(label, row) > 0) {
         // A class is one option, whichever it is.
         labels.push_back(multiclass ? 0 : label);
       }
@@ -102,7 +103,7 @@ void mask_labels(Trial& trial, double share, const RowDraw& random) {
       // The negatives would give the class away.
       truth.col(row).zeros();
     } else {
-      truth(label, row) = 0;
+      truth(label, row) = targets.unknown();
     }
   }
 }
@@ -113,12 +114,13 @@ void mask_cells(Trial& trial, double share, const RowDraw& random) {
     mask_labels(trial, share, random);
     return;
   }
+  const Targets targets = trial.dataset.task.targets();
   const auto each_known_cell = [&](const auto& visit) {
     for (Index label = 0; label < trial.dataset.task.labels.n_rows; ++label) {
       const RowDraw of_label = random.about(label);
       for (const Index row : trial.split.train) {
-        if (double& cell = trial.dataset.task.labels(label, row); cell != 0) {
-          visit(cell, of_label.hash(row));
+        if (targets.is_known(row * targets.cells().n_rows + label)) {
+          visit(trial.dataset.task.labels(label, row), of_label.hash(row));
         }
       }
     }
@@ -127,7 +129,7 @@ void mask_cells(Trial& trial, double share, const RowDraw& random) {
   each_known_cell([&](double /*cell*/, std::uint64_t hash) { hashes.push_back(hash); });
   if (const std::size_t count = share_of(share, hashes.size()); count > 0) {
     const std::uint64_t last = kth_smallest(std::move(hashes), count);
-    each_known_cell([&](double& cell, std::uint64_t hash) { cell = hash <= last ? 0 : cell; });
+    each_known_cell([&](double& cell, std::uint64_t hash) { cell = hash <= last ? targets.unknown() : cell; });
   }
 }
 
@@ -276,9 +278,10 @@ Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t d
     mask_cells(trial, protocol.mask_cells, random("mask cells"));
   }
   if (protocol.scores_masked) {
-    trial.hidden = dataset.task.labels - trial.dataset.task.labels;
+    trial.hidden = dataset.task.labels;
+    trial.hidden(arma::find(trial.dataset.task.targets().mask())).fill(dataset.task.targets().unknown());
     trial.test_key.add_bytes(trial.hidden.memptr(), trial.hidden.n_elem * sizeof(double));
-    trial.inapplicable = trial.hidden.is_zero() ? "no label cell is masked, so none is judged" : "";
+    trial.inapplicable = Targets(trial.hidden, dataset.task.kind()).labelled().empty() ? "no label cell is masked, so none is judged" : "";
   }
   if (protocol.mask_views > 0) {
     std::vector<std::vector<Index>> parts = {trial.split.train};

@@ -33,7 +33,14 @@ StudyLayout::Data describe_data(const StudyDataset& source, const Dataset& datas
   return data;
 }
 
+std::size_t datasets_with_values(const Schedule& schedule) {
+  return std::ranges::count_if(schedule.datasets, [](const Dataset& one) { return one.task.continuous; });
+}
+
 std::vector<std::string> default_metrics(const Schedule& schedule) {
+  if (const std::size_t count = datasets_with_values(schedule); count > 0) {
+    return {"r2", count == schedule.datasets.size() ? "interval_coverage" : "f1"};
+  }
   if (std::ranges::all_of(schedule.datasets,
                           [](const Dataset& one) { return one.task.label_names.size() == 1; })) {
     return {"macro_auc", "average_precision"};
@@ -215,7 +222,6 @@ Schedule schedule_study(const Value& file, const Registry& registry, const Study
     schedule.descriptions.push_back(source.description);
     layout.datasets.push_back(describe_data(source, schedule.datasets.back(), study));
   }
-  layout.measured = study_metrics(registry);
   for (const StudyMethod& method : study.methods) {
     const bool has_params = method.spec.tree().find("params") != nullptr;
     layout.methods.push_back(
@@ -226,6 +232,13 @@ Schedule schedule_study(const Value& file, const Registry& registry, const Study
     scheduler.add_block(block);
   }
   scheduler.finish();
+  const std::size_t with_values = datasets_with_values(schedule);
+  layout.measured = study_metrics(registry, with_values < schedule.datasets.size(), with_values > 0);
+  for (const std::string& name : study.metrics) {
+    if (std::ranges::count(layout.measured, name, &MetricInfo::name) == 0) {
+      throw InputError({layout.file}, "the metric " + name + " judges none of the study's data sets, which have " + (with_values > 0 ? "values" : "no values"));
+    }
+  }
   layout.metrics = study.metrics.empty() ? default_metrics(schedule) : study.metrics;
   return schedule;
 }

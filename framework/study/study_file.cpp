@@ -205,7 +205,7 @@ Study read_study(const Value& file, const Registry& registry, const LoadOptions&
     }
   }
   if (given.has("metrics")) {
-    const std::vector<std::string> known = names_of(study_metrics(registry));
+    const std::vector<std::string> known = names_of(study_metrics(registry, true, true));
     for (const std::size_t at : chosen_among(file.find("metrics"), known, "metric")) {
       study.metrics.push_back(known[at]);
     }

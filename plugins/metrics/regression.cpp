@@ -1,4 +1,5 @@
-// The errors of predicted values. With several targets, each figure is the mean over them.
+// The errors of predicted values. With several targets, each figure is the mean over them, and
+// those of target t are also given as "r2 t" and so on.
 #include <hgl/plugin.hpp>
 
 namespace {
@@ -24,20 +25,26 @@ class Regression : public hgl::Metric {
       if (known.empty()) {
         continue;
       }
+      const auto add = [&](const std::string& name, double figure) {
+        of_targets[name].push_back(figure);
+        if (truths.n_cols > 1) {
+          metrics.values[name + " " + std::to_string(target)] = figure;
+        }
+      };
       const arma::vec truth = truths.unsafe_col(target)(known);
       const arma::vec errors = scores.unsafe_col(target)(known) - truth;
       const double squares = arma::mean(arma::square(errors));
-      of_targets["rmse"].push_back(std::sqrt(squares));
-      of_targets["mae"].push_back(arma::mean(arma::abs(errors)));
+      add("rmse", std::sqrt(squares));
+      add("mae", arma::mean(arma::abs(errors)));
       if (judged.low != nullptr && !judged.low->empty()) {
         const arma::vec low = hgl::columns_of(judged.low->row(target), rows).elem(known);
         const arma::vec high = hgl::columns_of(judged.high->row(target), rows).elem(known);
-        of_targets["interval_coverage"].push_back(
+        add("interval_coverage", 
             static_cast<double>(arma::accu(low <= truth && truth <= high)) /
             static_cast<double>(known.n_elem));
       }
       if (const double variance = arma::var(truth, 1); variance > 0) {
-        of_targets["r2"].push_back(1 - squares / variance);
+        add("r2", 1 - squares / variance);
       }
     }
     for (const auto& [name, figures] : of_targets) {

@@ -244,7 +244,9 @@ State fit_encoder(const Dataset& dataset, const Split& split) {
     }
   }
   arma::mat positives = visible_task(dataset, split).labels;
-  positives.replace(-1, 0);
+  if (!dataset.task.continuous) {
+    positives.replace(-1, 0);
+  }
   State state;
   state.put("format", table_format)
       .put("latest year", 0.0)

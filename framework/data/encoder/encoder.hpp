@@ -42,7 +42,7 @@ struct Encoder {
   Value reading;
   /// The model itself holds these three.
   std::vector<std::string> label_names = {};
-  bool multiclass = false;
+  TargetKind kind = TargetKind::labels;
   std::vector<std::string> edge_sets = {};
 };
 

@@ -319,7 +319,8 @@ Dataset load_new_rows(const Encoder& model, const Value& description, LoadOption
     dataset.task.graphs.clear();
   }
   dataset.reading = model.reading;
-  dataset.task.multiclass = model.multiclass;
+  dataset.task.multiclass = model.kind == TargetKind::classes;
+  dataset.task.continuous = model.kind == TargetKind::values;
   read_targets(loader, model.label_names);
   read_split(loader);
   NewRowLoader rows(model, loader);

@@ -105,6 +105,7 @@ std::vector<Parameter> dataset_parameters() {
              Parameter::any("id", "The column that names the rows, or none."),
              entry_of("labels", label_keys(false), "The columns or the file of the labels."),
              entry_of("class", label_keys(true), "The column or the file of the class."),
+             entry_of("values", label_keys(false), "The columns or the file of numbers to predict."),
              open_choice("task", {"multilabel", "multiclass"},
                          "Whether a row may have several labels."),
              open_choice("blank", {"unknown", "negative"}, "What an empty label cell means."),

@@ -128,11 +128,23 @@ class Planner {
       labels = classes;
       plan_.has_class = true;
     }
+    if (const Value* values = given("values")) {
+      for (const char* key : {"labels", "class", "task"}) {
+        if (given(key) != nullptr) {
+          throw InputError(values->location(), fmt::format("give 'values' or '{}', not both", key));
+        }
+      }
+      labels = values;
+      plan_.has_values = true;
+    }
     if (const Value* task = given("task")) {
       plan_.multiclass = task->text() == "multiclass";
     }
     if (const Value* blank = given("blank")) {
       plan_.blank_is_negative = blank->text() == "negative";
+      if (plan_.has_values && *plan_.blank_is_negative) {
+        throw InputError(blank->location(), "an empty value is unknown, and cannot be negative");
+      }
     }
     if (labels == nullptr) {
       return;
@@ -140,7 +152,7 @@ class Planner {
     plan_.labels = TablePart{.where = labels->location()};
     if (labels->is_map() && labels->find("first") == nullptr && labels->find("last") == nullptr) {
       const Value entry = resolve_parameters(label_keys(plan_.has_class), *labels,
-                                             plan_.has_class ? "'class'" : "'labels'");
+                                             plan_.has_class ? "'class'" : plan_.has_values ? "'values'" : "'labels'");
       plan_.labels = files_.part(entry, plan_.has_class ? "column" : "columns");
     } else if (!plan_.has_class && labels->is_scalar() &&
                format_extension(labels->text()) == ".xml") {
@@ -192,6 +204,9 @@ class Planner {
         throw InputError(value.location(), "'test_fraction' must be below 1");
       }
     } else {
+      if (key == "per_class" && plan_.has_values) {
+        throw InputError(value.location(), "values have no classes; split by 'test_fraction' or 'folds'");
+      }
       plan_.split.type = key == "folds" ? Type::folds : Type::per_class;
       plan_.split.amount = value.number();
     }
@@ -221,7 +236,7 @@ std::function<bool(const std::string&)> text_columns(const DataPlan& plan, const
   for (const auto& set : plan.keys.hyperedges) {
     choices.push_back(set.second);
   }
-  if (plan.labels && !plan.has_class) {
+  if (plan.labels && !plan.has_class && !plan.has_values) {
     choices.push_back(plan.labels->columns);
   }
   for (const Value& choice : choices) {

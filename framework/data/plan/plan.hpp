@@ -24,10 +24,11 @@ struct DataPlan {
   Value id;
   /// More marks for a gap: a list, or one for each pattern of columns.
   Value missing;
-  /// From `labels` or `class`.
+  /// From `labels`, `class` or `values`.
   std::optional<TablePart> labels;
   Path mulan_file;
   bool has_class = false;
+  bool has_values = false;
   std::optional<bool> multiclass;
   std::optional<bool> blank_is_negative;
   std::vector<ViewPlan> views;

@@ -25,13 +25,13 @@ void check_something_to_learn_from(const Dataset& dataset) {
     return;
   }
   for (Index row = 0; row < dataset.rows() && !dataset.task.labels.is_empty(); ++row) {
-    if (arma::any(dataset.task.labels.col(row)) && !arma::all(dataset.task.labels.col(row))) {
+    if (!dataset.task.continuous && arma::any(dataset.task.labels.col(row)) && !arma::all(dataset.task.labels.col(row))) {
       return;
     }
   }
   std::vector<std::string> unused;
   for (const ColumnRun& run : dataset.columns) {
-    if (run.role != "label" && run.role != "class") {
+    if (run.role != "label" && run.role != "class" && run.role != "value") {
       unused.insert(unused.end(), run.names.begin(), run.names.end());
     }
   }
@@ -95,13 +95,14 @@ struct SampledTarget {
 
 std::vector<SampledTarget> targets_of(const Dataset& dataset, const std::vector<Index>& rows) {
   std::vector<SampledTarget> targets;
+  const arma::mat halves = dataset.task.continuous ? as_labels(dataset.task) : arma::mat();
+  const arma::mat& truth = dataset.task.continuous ? halves : dataset.task.labels;
   const std::size_t labels = std::min<std::size_t>(dataset.task.labels.n_rows, most_labels_tried);
   for (Index label = 0; label < (dataset.task.multiclass ? 1 : labels); ++label) {
     SampledTarget target{dataset.task.multiclass ? "the class"
                                                  : in_quotes(dataset.task.label_names.at(label))};
     for (const Index row : rows) {
-      const double cell = dataset.task.multiclass ? 1.0 + dataset.task.labels.col(row).index_max()
-                                                  : dataset.task.labels(label, row);
+      const double cell = dataset.task.multiclass ? 1.0 + truth.col(row).index_max() : truth(label, row);
       target.values.push_back(cell == 0 ? unknown_cell : cell);
     }
     target.chance = target.disagreements(first_numbers(rows.size()), rows.size());

@@ -11,8 +11,7 @@ namespace hgl {
 
 void Outcome::judge(const Dataset& dataset, std::span<const Index> rows, const Registry& registry,
                     const Context& context) {
-  const Judged judged = against(dataset.task.labels,
-                                dataset.task.multiclass ? TargetKind::classes : TargetKind::labels);
+  const Judged judged = against(dataset.task.labels, dataset.task.kind());
   if (Metrics found = evaluate(judged, rows, registry, context); found.rows > 0) {
     metrics = std::move(found);
   }
@@ -69,7 +68,7 @@ Dataset load_for_model(const Model& model, const Value& description, const LoadO
   const StageTimer timer(context, "read");
   Encoder stored(model.attachment());
   stored.label_names = model.label_names();
-  stored.multiclass = model.multiclass();
+  stored.kind = model.kind();
   stored.edge_sets = model.edge_sets();
   return load_new_rows(stored, description, options, context);
 }
@@ -105,11 +104,16 @@ std::string stored_id(const Model& model, std::size_t row) {
 
 std::vector<std::string> stored_labels(const Model& model, std::size_t row) {
   std::vector<std::string> names;
-  model.attachment()
-      .features("positives")
-      .select(std::vector{static_cast<Index>(row)})
-      .for_each(0,
-                [&](std::size_t label, double) { names.push_back(model.label_names().at(label)); });
+  const arma::mat cells =
+      model.attachment().features("positives").select(std::vector{static_cast<Index>(row)}).to_dense();
+  for (std::size_t label = 0; label < cells.n_elem; ++label) {
+    const std::string& name = model.label_names().at(label);
+    if (model.kind() == TargetKind::values && !std::isnan(cells[label])) {
+      names.push_back(fmt::format("{}={}", name, cells[label]));
+    } else if (cells[label] > 0) {
+      names.push_back(name);
+    }
+  }
   return names;
 }
 

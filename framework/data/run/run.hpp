@@ -67,7 +67,7 @@ Dataset load_for_model(const Model& model, const Value& description, const LoadO
 Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context,
                       bool shows_labels = false);
 
-/// The id and the positive labels of a stored row.
+/// The id and the positive labels, or the values, of a stored row.
 std::string stored_id(const Model& model, std::size_t row);
 std::vector<std::string> stored_labels(const Model& model, std::size_t row);
 

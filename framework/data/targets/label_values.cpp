@@ -225,8 +225,8 @@ void check_are_classes(Index column, const LabelCells& cells, const LabelReading
     throw InputError(
         {table.source},
         fmt::format("column {} holds {} different values from {} to {}, which look like "
-                    "measurements and not classes. To predict ranges of them, put each row's range "
-                    "in a column of its own; {}",
+                    "measurements and not classes. To predict them, name the column under "
+                    "'values' (--values); {}",
                     in_quotes(about.name), rows_of_value.size(), rows_of_value.begin()->first,
                     rows_of_value.rbegin()->first, otherwise));
   }

@@ -46,6 +46,10 @@ void truth_from_marks(const std::vector<Mark>& marks, const std::vector<Index>& 
 void read_label_columns(const std::vector<Index>& columns, const LabelReading& reading,
                         Dataset& dataset);
 
+/// A real value a column, and NaN where it is unknown.
+void read_value_columns(const std::vector<Index>& columns, const LabelReading& reading,
+                        Dataset& dataset);
+
 /// A number beside two classes or more that looks like a code for none: scikit-learn's -1,
 /// SVMlight's 0 between -1 and 1, or a survey's 99 or -999. Empty if there is none.
 std::string unknown_code(const std::vector<std::string>& classes, bool is_libsvm = false);

@@ -175,6 +175,10 @@ ColumnType read_truth(const std::vector<Index>& columns, const LabelReading& rea
                       Dataset& dataset) {
   const DataPlan& plan = reading.plan;
   const Table& table = *reading.source.table;
+  if (dataset.task.continuous) {
+    read_value_columns(columns, reading, dataset);
+    return {ColumnType::Kind::number};
+  }
   ColumnType type{ColumnType::Kind::flag};
   dataset.task.multiclass = plan.multiclass.value_or(plan.has_class);
   if (columns.size() == 1 &&
@@ -203,6 +207,7 @@ void align_labels(const std::vector<std::string>& fitted, bool deny_others, Data
   const arma::mat given = std::move(dataset.task.labels);
   dataset.task.label_names = fitted;
   allocate_truth(dataset, given.n_cols);
+  dataset.task.labels.fill(dataset.task.targets().unknown());
   for (std::size_t row = 0; row < given.n_cols; ++row) {
     const std::span cells(column_start(given, row), given.n_rows);
     if (deny_others && std::ranges::any_of(cells, [](double cell) { return cell != 0; })) {
@@ -265,6 +270,13 @@ void read_targets(Loader& loader, const std::vector<std::string>& fitted_labels)
   const Sources& sources = loader.sources;
   Dataset& dataset = loader.dataset;
   const bool fitted_classes = dataset.task.multiclass;
+  if (fitted_labels.empty()) {
+    dataset.task.continuous = loader.plan.has_values;
+  } else if (loader.plan.has_values && !dataset.task.continuous) {
+    throw InputError(loader.plan.labels->where,
+                     "the model predicts labels or classes, so the new data can have no 'values'");
+  }
+  const char* role = dataset.task.continuous ? "value" : "label";
   ColumnType type;
   if (!columns.empty()) {
     const Source& source = *sources.labels;
@@ -279,7 +291,7 @@ void read_targets(Loader& loader, const std::vector<std::string>& fitted_labels)
     dataset.task.labels.set_size(0, sources.all.front().rows.size());
   }
   for (const Index column : columns) {
-    loader.use({sources.labels, column}, type.name(), dataset.task.multiclass ? "class" : "label");
+    loader.use({sources.labels, column}, type.name(), dataset.task.multiclass ? "class" : role);
   }
   if (!fitted_labels.empty()) {
     dataset.task.multiclass = fitted_classes;
