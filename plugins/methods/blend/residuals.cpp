@@ -26,7 +26,7 @@ std::vector<BoundTerm> terms_of_edges(std::vector<BoundTerm> terms) {
 template <class Graph, class Pass>
 arma::mat delivered(const Graph& graph, const Pass& pass) {
   arma::mat cargo = pass(graph);
-  if constexpr (requires { graph.has_negative_edges(); }) if (graph.has_negative_edges()) {  // TEMP
+  if (graph.has_negative_edges()) {
     cargo.rows(unrest_row, mass_row) = pass(graph.without_signs()).rows(unrest_row, mass_row);
   }
   return cargo;
