@@ -1,10 +1,16 @@
 # For any data, with nothing to tune. Each view and edge set makes its own prediction, and held-out
 # labels decide how far to trust each. To add a member: --set method.members.mine=l2f
 hgl: 1
-params:   # three graphs
+params:   # the graphs
   joined: {edges: [{type: joined_views, edges: {type: knn, sigma_scale: 0.5}, quiet: true}]}
   pooled: {edges: [{type: pooled_views, edges: {type: knn, sigma_scale: 0.5}, quiet: true}]}
   given: {edges: [{type: hyperedges, optional: true}, {type: graph, optional: true}]}
+  # For cells: the neighbours of a row and of a label, by what describes them and by their positives.
+  rows: [{type: knn, k: 15, sigma_scale: 0.5}, {type: hyperedges, optional: true}, {type: graph, optional: true}]
+  labels: [{type: on_labels, optional: true, edges: {type: knn, k: 15, sigma_scale: 0.5}},
+           {type: on_labels, optional: true, edges: {type: hyperedges, optional: true}},
+           {type: on_labels, optional: true, edges: {type: graph, optional: true}}]
+  alike: {type: on_profiles, edges: {type: knn, distance: cosine, sigma: 0.5}}
 method:
   type: blend
   prepare:
@@ -34,4 +40,15 @@ method:
     pooled: {type: spread, terms: {pooled: $pooled}}
   start: {kernel: 1.5, far: 2, joined: 2, pooled: 2, relevant: 0.5, forest: 0.5}
   neighbours: {joined: $joined, pooled: $pooled, given: $given}
+  cell_members:
+    rows: {type: weighted_profile, rows: $rows}
+    labels: {type: weighted_profile, labels: $labels}
+    both: {type: weighted_profile, rows: $rows, labels: $labels}
+    agreeing_rows: {type: weighted_profile, rows: $rows, agreement: true}
+    agreeing_labels: {type: weighted_profile, labels: $labels, agreement: true}
+    alike_rows: {type: weighted_profile, rows: [$alike]}
+    alike_labels: {type: weighted_profile, labels: [{type: on_labels, edges: $alike}]}
+    alike_rows_by_labels: {type: weighted_profile, rows: [$alike], labels: $labels}
+    rows_by_alike_labels: {type: weighted_profile, rows: $rows, labels: [{type: on_labels, edges: $alike}]}
+  cell_trees: {type: forest, leaf: 5, rows: 20000}
 decision: tuned

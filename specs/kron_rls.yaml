@@ -5,9 +5,8 @@ params: {sigma: 1}
 method:
   type: kernel_norm
   transform: [autoscale]
-  join: true
   rows: [{on: features, weight: 0.5}, {on: profiles, weight: 0.5}]
-  labels: {on: profiles}
+  labels: [{on: features, weight: 0.5}, {on: profiles, weight: 0.5}]
   targets: indicators
   ridge: $sigma
 decision: {type: either, classes: top, labels: tuned}

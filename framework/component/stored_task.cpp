@@ -60,6 +60,9 @@ State remember_rows(const Task& task) {
 Task recall_rows(const State& rows, const Task& fresh) {
   Task task{fresh.views, rows.matrix("labels"), fresh.label_names, fresh.multiclass};
   task.continuous = fresh.continuous;
+  task.label_views = fresh.label_views;
+  task.label_hyperedges = fresh.label_hyperedges;
+  task.label_graphs = fresh.label_graphs;
   for (std::size_t v = 0; v < task.views.size(); ++v) {
     View& view = task.views[v];
     view.features = rows.features(fmt::format("features {}", v));
@@ -94,6 +97,40 @@ Task with_new_rows(Task stored, const State& given_edges, const Task& fresh) {
   stored.hyperedges = extended_sets(given_edges.nested("given hyperedges"), count, fresh);
   stored.graphs = extended_sets(given_edges.nested("given graphs"), count, fresh);
   return stored;
+}
+
+State remember_label_descriptions(const Task& task) {
+  State views;
+  for (const View& view : task.label_views) {
+    views.put(std::to_string(views.items().size()),
+              State()
+                  .put("name", std::vector{view.name})
+                  .put("features", view.features)
+                  .put_indices("missing", view.missing)
+                  .put("weight", view.weight)
+                  .put("similarity", view.is_similarity ? 1.0 : 0.0));
+  }
+  return State()
+      .put("views", std::move(views))
+      .put("hyperedges", state_of_sets(task.label_hyperedges))
+      .put("graphs", state_of_sets(task.label_graphs));
+}
+
+void recall_label_descriptions(const State& state, Task& task) {
+  const std::size_t count = task.labels.n_rows;
+  for (std::size_t at = 0; at < state.nested("views").items().size(); ++at) {
+    const State& view = state.nested("views").nested(std::to_string(at));
+    task.label_views.push_back({view.texts("name").at(0), view.features("features"),
+                                view.indices("missing", count), view.number("weight"),
+                                view.number("similarity") != 0});
+  }
+  for (const auto& [key, sets] :
+       {std::pair("hyperedges", &task.label_hyperedges), {"graphs", &task.label_graphs}}) {
+    for (const auto& item : state.nested(key).items()) {
+      (*sets)[item.first] =
+          std::make_shared<const EdgeSet>(state.nested(key).edges(item.first, count));
+    }
+  }
 }
 
 State remember_task(const Task& task) {

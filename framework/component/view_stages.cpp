@@ -30,7 +30,7 @@ Features apply_checked(const Transform& transform, const State& state, const Fea
 State fit_transforms(const Transforms& transforms, View& view, const arma::mat& labels,
                      const Context& context) {
   State states;
-  if (transforms.empty() || view.features.dimensions() == 0) {
+  if (transforms.empty() || view.features.dimensions() == 0 || view.is_similarity) {
     return states;
   }
   const StageTimer timer(context, "transform");
@@ -58,7 +58,7 @@ State fit_transforms(const Transforms& transforms, View& view, const arma::mat& 
 
 void apply_transforms(const Transforms& transforms, const State& state, View& view,
                       const Context& context) {
-  if (transforms.empty() || view.features.dimensions() == 0) {
+  if (transforms.empty() || view.features.dimensions() == 0 || view.is_similarity) {
     return;
   }
   // A view that every row lacks still needs its new width, which its zero columns will give.

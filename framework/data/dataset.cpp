@@ -1,6 +1,7 @@
 #include "data/dataset.hpp"
 
 #include <algorithm>
+#include <hgl/toolkit/pairs.hpp>
 #include <span>
 
 #include "data/table/table.hpp"
@@ -73,13 +74,17 @@ arma::mat as_labels(const Task& task) {
 }
 
 Dataset select_rows(const Dataset& dataset, std::span<const Index> rows) {
-  Dataset result{dataset.name, dataset.task.select(rows), dataset.sources};
+  Dataset result{dataset.name, select_to_fit(dataset.task, rows), dataset.sources};
   std::vector<Index> new_number(dataset.rows(), no_index);
   for (const Index row : rows) {
     new_number[row] = result.ids.size();
     result.ids.push_back(dataset.id(row));
   }
-  for (ViewSource& source : result.sources) {
+  for (std::size_t view = 0; view < result.sources.size(); ++view) {
+    ViewSource& source = result.sources[view];
+    if (result.task.views[view].is_similarity) {
+      source.feature_names = result.ids;
+    }
     for (auto& cell : source.imputed) {
       cell.second = new_number[cell.second];
     }

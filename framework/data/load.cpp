@@ -175,6 +175,7 @@ Dataset load_dataset(const Value& description, const LoadOptions& options, const
     loader.use(*loader.row_columns.group, "category", "group");
   }
   add_views(loader);
+  describe_labels(loader);
   // Nodes with equal features still differ in their edges.
   if (guesses_groups && !has_edges(dataset)) {
     group_copies(train, loader);

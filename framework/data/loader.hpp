@@ -69,6 +69,11 @@ void group_copies(std::span<const Index> train, Loader& loader);
 /// Adds the plan's views, each column read as its declared or guessed type. A column that has a use
 /// already, such as the group, is a feature only where a view names it.
 void add_views(Loader& loader);
+/// The same for `kind: similarity`. The columns are matched with the rows, and put in their order.
+void add_similarity_view(const Source& source, const std::vector<Index>& columns,
+                         const ViewPlan& plan, Loader& loader);
+/// Reads `label_views`, `label_hyperedges` and `label_graphs`, once the labels have their names.
+void describe_labels(Loader& loader);
 /// Sets the view's features and missing rows, and lists in `about` the cells that were filled in.
 /// The means and the storage are those of `fitted` or, without it, what suits these rows.
 void build_view(const Source& source, const std::vector<Encoding>& encodings,

@@ -3,6 +3,8 @@
 #include <hgl/held_out.hpp>
 #include <hgl/intervals.hpp>
 #include <hgl/sampling.hpp>
+#include <hgl/toolkit/pairs.hpp>
+#include <hgl/toolkit/stored_task.hpp>
 
 #include "component/guard.hpp"
 #include "estimator/steps.hpp"
@@ -151,12 +153,16 @@ class Estimator {
   Model fit() && {
     const auto method = spec_.plan().method;
     require_data(task_, *method);
+    require_square_similarities(task_.views);
     state_.put("labels", task_.label_names)
         .put_indices("fitted labels", labels_to_fit(task_, *method))
         .put("multiclass", task_.multiclass ? 1.0 : 0.0);
     if (task_.continuous) {
       given_values_ = task_.labels;
       state_.put("scale", scale_of(task_.labels));
+    }
+    if (options_.keep_state && describes_labels(task_)) {
+      state_.put("label descriptions", remember_label_descriptions(task_));
     }
     task_ = with_fitted_labels(state_, std::move(task_));
     if (task_.targets().has_only_positives()) {
@@ -234,6 +240,9 @@ class Estimator {
                             .put("dimensions", static_cast<double>(raw[view].features.dimensions()))
                             .put("transforms", std::vector{Value::list(transforms).str()})
                             .put("fitted", staged.state.nested(number)));
+      if (raw[view].is_similarity) {
+        views.put(number, State(views.nested(number)).put("similarity", 1.0));
+      }
       report_.view_dimensions.push_back(task_.views[view].features.dimensions());
     }
     state_.put("views", std::move(views));

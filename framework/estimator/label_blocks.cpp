@@ -1,4 +1,5 @@
 #include <hgl/toolkit/label_blocks.hpp>
+#include <hgl/toolkit/pairs.hpp>
 
 #include "support/cache.hpp"
 
@@ -42,6 +43,7 @@ void fit_label_blocks(const Spec& spec, Task task, const SparseLabels& labels,
   const std::size_t block = 16 * (1 + (1U << 18) / (1 + labels.positives.n_cols));
   const std::size_t count = labels.positives.n_rows;
   task.label_names.clear();
+  drop_label_descriptions(task);  // A method that separates labels reads none.
   task.multiclass = false;
   std::optional<PassingResults> passing;
   for (std::size_t first = 0; first < count; first += block) {

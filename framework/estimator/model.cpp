@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <hgl/toolkit/pairs.hpp>
+#include <hgl/toolkit/stored_task.hpp>
+
 #include "component/guard.hpp"
 #include "estimator/model_file.hpp"
 #include "estimator/steps.hpp"
@@ -51,7 +54,8 @@ Value value_of(const State& state) {
 }
 
 /// Gives new instances the names and weights of the fitted task, and checks their sizes.
-Task like_fitted(Task fresh, const Model& model, const State& views) {
+Task like_fitted(Task fresh, const Model& model, const State& state) {
+  const State& views = state.nested("views");
   const std::size_t labels = model.label_names().size();
   fresh.multiclass = model.kind() == TargetKind::classes;
   fresh.continuous = model.kind() == TargetKind::values;
@@ -61,6 +65,10 @@ Task like_fitted(Task fresh, const Model& model, const State& views) {
     fresh.labels.fill(fresh.targets().unknown());
   }
   fresh.label_names = model.label_names();
+  drop_label_descriptions(fresh);
+  if (state.has("label descriptions")) {
+    recall_label_descriptions(state.nested("label descriptions"), fresh);
+  }
   fresh = checked_task(std::move(fresh));
   if (fresh.views.size() != views.items().size()) {
     throw InputError(fmt::format("the model has {}, and the new rows have {}",
@@ -71,6 +79,7 @@ Task like_fitted(Task fresh, const Model& model, const State& views) {
     View& view = fresh.views[number];
     view.name = stored.texts("name").at(0);
     view.weight = stored.number("weight");
+    view.is_similarity = stored.has("similarity");
     const double dimensions = stored.number("dimensions");
     if (static_cast<double>(view.features.dimensions()) != dimensions) {
       throw InputError(fmt::format("the model's view {} has {} features, and the new rows have {}",
@@ -110,11 +119,7 @@ void restore_labels(const State& state, Prediction& prediction) {
 
 Task with_fitted_labels(const State& state, Task task) {
   if (const arma::uvec fitted = fitted_labels(state); fitted.n_elem < task.labels.n_rows) {
-    task.labels = task.labels.rows(fitted).eval();
-    task.label_names.clear();
-    for (const arma::uword label : fitted) {
-      task.label_names.push_back(state.texts("labels")[label]);
-    }
+    task = select_labels(std::move(task), std::vector<Index>(fitted.begin(), fitted.end()));
   }
   if (task.continuous) {
     task.labels.each_col() -= state.matrix("scale").col(0);
@@ -231,7 +236,7 @@ Prediction Model::predict(Task fresh, const Context& context) const {
   }
   const SerialBlas serial;
   const State& views = data_->state.nested("views");
-  fresh = like_fitted(std::move(fresh), *this, views);
+  fresh = like_fitted(std::move(fresh), *this, data_->state);
   const arma::mat values = fresh.continuous ? fresh.labels : arma::mat();
   const arma::uvec given = fresh.continuous ? arma::uvec() : arma::find(fresh.labels > 0).eval();
   fresh = with_fitted_labels(data_->state, std::move(fresh));

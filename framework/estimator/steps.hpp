@@ -19,6 +19,8 @@ struct Model::Data {
 
 /// The task with its defaults filled in, and zeros where a view is missing. Throws InputError.
 Task checked_task(Task task);
+/// For what is fitted. New rows have a similarity to each fitted row instead.
+void require_square_similarities(const std::vector<View>& views);
 
 struct Tuned {
   /// With the chosen values, and no `tune`.

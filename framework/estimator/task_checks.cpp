@@ -33,7 +33,30 @@ void mend_view(View& view, std::size_t instances) {
   }
 }
 
+void check_edge_sets(const NamedEdgeSets& hyperedges, const NamedEdgeSets& graphs,
+                     std::size_t nodes) {
+  for (const NamedEdgeSets* sets : {&hyperedges, &graphs}) {
+    for (const auto& [name, edges] : *sets) {
+      if (!edges || edges->least_nodes() > nodes || !edges->has_sound_weights()) {
+        throw InputError(
+            fmt::format("the edges {} need nodes below {} and finite weights, of 0 or more in hyperedges",
+                        in_quotes(name), nodes));
+      }
+    }
+  }
+}
+
 }  // namespace
+
+void require_square_similarities(const std::vector<View>& views) {
+  for (const View& view : views) {
+    if (view.is_similarity && view.features.dimensions() != view.features.instances()) {
+      throw InputError(fmt::format("the view {} holds similarities, but is {} × {} and not square",
+                                   in_quotes(view.name), view.features.instances(),
+                                   view.features.dimensions()));
+    }
+  }
+}
 
 Task checked_task(Task task) {
   if (task.continuous && (task.multiclass || task.labels.has_inf())) {
@@ -57,15 +80,12 @@ Task checked_task(Task task) {
   if (std::ranges::all_of(task.views, [](const View& view) { return view.weight == 0; })) {
     throw InputError("at least one view needs a weight above 0");
   }
-  for (const NamedEdgeSets* sets : {&task.hyperedges, &task.graphs}) {
-    for (const auto& [name, edges] : *sets) {
-      if (!edges || edges->least_nodes() > task.instances() || !edges->has_sound_weights()) {
-        throw InputError(fmt::format(
-            "the edges {} need nodes below {} and finite weights, of 0 or more in hyperedges",
-            in_quotes(name), task.instances()));
-      }
-    }
+  check_edge_sets(task.hyperedges, task.graphs, task.instances());
+  for (View& view : task.label_views) {
+    mend_view(view, task.labels.n_rows);
   }
+  require_square_similarities(task.label_views);
+  check_edge_sets(task.label_hyperedges, task.label_graphs, task.labels.n_rows);
   if (!task.groups.empty() && task.groups.size() != task.instances()) {
     throw InputError(fmt::format("{} groups for {} instances; give each instance its group",
                                  task.groups.size(), task.instances()));

@@ -1,6 +1,7 @@
 #include <hgl/held_out.hpp>
 #include <hgl/metrics.hpp>
 #include <hgl/sampling.hpp>
+#include <hgl/toolkit/pairs.hpp>
 #include <set>
 
 #include "estimator/steps.hpp"
@@ -82,7 +83,7 @@ std::optional<Task> sampled_task(const Task& task, const Tuning& tuning, const C
   if (rows.size() == task.instances()) {
     return std::nullopt;
   }
-  Task sample = task.select(rows);
+  Task sample = select_to_fit(task, rows);
   const auto is_lost = [&](const View& view) { return view.missing.size() == rows.size(); };
   if (std::ranges::any_of(sample.views, is_lost)) {
     return std::nullopt;  // A view is too rare to be sampled.

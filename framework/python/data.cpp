@@ -99,6 +99,15 @@ void bind_setters(nb::class_<Dataset>& type) {
                         nb::handle weights) {
     dataset.task.attached[name] = std::make_shared<const EdgeSet>(to_edges(matrix, weights));
   });
+  type.def("set_label_hyperedges",
+           [](Dataset& dataset, const std::string& name, nb::handle members, nb::handle weights) {
+             dataset.task.label_hyperedges[name] =
+                 std::make_shared<const EdgeSet>(to_edges(members, weights));
+           });
+  type.def("set_label_graph", [](Dataset& dataset, const std::string& name, nb::handle weights,
+                                 nb::handle is_directed) {
+    dataset.task.label_graphs[name] = std::make_shared<const EdgeSet>(to_edges(weights, is_directed));
+  });
 }
 
 void bind_getters(nb::class_<Dataset>& type) {

@@ -122,11 +122,10 @@ std::vector<std::size_t> varying_keys(const StudyLayout::Block& block) {
 }
 
 std::string key_title(const std::string& key) {
-  static const std::map<std::string, std::string> titles = {{"train_ratio", "training ratio"},
-                                                            {"train_count", "labelled rows"},
-                                                            {"mask_labels", "masked labels"},
-                                                            {"mask_cells", "masked cells"},
-                                                            {"mask_views", "masked views"}};
+  static const std::map<std::string, std::string> titles = {
+      {"train_ratio", "training ratio"},        {"train_count", "labelled rows"},
+      {"mask_labels", "masked labels"},         {"mask_cells", "masked cells"},
+      {"mask_whole_labels", "labels held out"}, {"mask_views", "masked views"}};
   const auto title = titles.find(key);
   return title == titles.end() ? key : title->second;
 }

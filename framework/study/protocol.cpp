@@ -133,6 +133,21 @@ void mask_cells(Trial& trial, double share, const RowDraw& random) {
   }
 }
 
+void mask_whole_labels(Trial& trial, double share, const RowDraw& random) {
+  arma::mat& truth = trial.dataset.task.labels;
+  if (trial.dataset.task.kind() != TargetKind::labels || truth.n_rows < 2) {
+    trial.inapplicable = "mask_whole_labels needs several labels a row";
+    return;
+  }
+  const std::size_t count =
+      std::clamp<std::size_t>(share_of(share, truth.n_rows), 1, truth.n_rows - 1);
+  for (const Index label : sample_rows(first_numbers(truth.n_rows), count, {random.key, {}})) {
+    for (const Index row : trial.split.train) {
+      truth(label, row) = 0;
+    }
+  }
+}
+
 Features without_instances(const Features& features, const std::vector<Index>& instances) {
   if (!features.is_sparse()) {
     arma::mat values = features.dense();
@@ -216,6 +231,7 @@ const std::vector<Parameter>& Protocol::parameters() {
       Parameter::integer("train_count", {}, "The number of training rows to sample.").at_least(1),
       share("mask_labels", "The share of the sampled rows that lose one positive label."),
       share("mask_cells", "The share of the sampled rows' known label cells that is hidden."),
+      share("mask_whole_labels", "The share of the labels that lose all their cells."),
       share("mask_views", "The share of the sampled rows that lose one view."),
       Parameter::choice("mask_rows", {"train", "all"}, "The rows that may lose a view."),
       Parameter::choice("score", {"test", "masked"}, "Judge the test rows, or the hidden cells."),
@@ -231,6 +247,7 @@ Protocol Protocol::read(const Value& settings, const Registry& registry) {
           .train_count = given.has("train_count") ? given.integer("train_count") : 0,
           .mask_labels = given.number("mask_labels"),
           .mask_cells = given.number("mask_cells"),
+          .mask_whole_labels = given.number("mask_whole_labels"),
           .mask_views = given.number("mask_views"),
           .masks_all_rows = given.text("mask_rows") == "all",
           .scores_masked = given.text("score") == "masked",
@@ -240,10 +257,14 @@ Protocol Protocol::read(const Value& settings, const Registry& registry) {
 
 Fingerprint Protocol::fingerprint() const {
   // This names every member, so a new one does not compile until it has its place in the key.
-  const auto& [ratio, count, labels, cells, views, all_rows, masked, keeps, picks, earlier] = *this;
+  const auto& [ratio, count, labels, cells, whole, views, all_rows, masked, keeps, picks, earlier] =
+      *this;
   Fingerprint key("protocol");
   key.add(ratio).add(count).add(labels).add(cells).add(views).add(all_rows && views > 0);
   key.add(masked).add(keeps && (ratio < 1 || count > 0)).add(picks.str());
+  if (whole > 0) {  // Stored studies keep their keys.
+    key.add("whole labels").add(whole);
+  }
   for (const double amount : earlier) {
     key.add(amount);
   }
@@ -277,7 +298,10 @@ Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t d
   if (protocol.mask_cells > 0) {
     mask_cells(trial, protocol.mask_cells, random("mask cells"));
   }
-  if (protocol.scores_masked) {
+  if (protocol.mask_whole_labels > 0) {
+    mask_whole_labels(trial, protocol.mask_whole_labels, random("mask whole labels"));
+  }
+  if (protocol.scores_masked && trial.inapplicable.empty()) {
     trial.hidden = dataset.task.labels;
     trial.hidden(arma::find(trial.dataset.task.targets().mask())).fill(dataset.task.targets().unknown());
     trial.test_key.add_bytes(trial.hidden.memptr(), trial.hidden.n_elem * sizeof(double));

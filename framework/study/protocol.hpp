@@ -18,6 +18,7 @@ struct Protocol {
   std::size_t train_count = 0;
   double mask_labels = 0;
   double mask_cells = 0;
+  double mask_whole_labels = 0;
   double mask_views = 0;
   bool masks_all_rows = false;
   bool scores_masked = false;

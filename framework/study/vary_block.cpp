@@ -88,7 +88,7 @@ void check_block(const VaryBlock& block, const Value& typed, const Study& study)
       }
       const Protocol& protocol = variant.protocol;
       judges_any = judges_any || !protocol.scores_masked || protocol.mask_cells > 0 ||
-                   protocol.mask_labels > 0;
+                   protocol.mask_labels > 0 || protocol.mask_whole_labels > 0;
       for (std::size_t key = 0; key < used.size(); ++key) {
         used[key] = used[key] || variant.applies[key];
       }

@@ -8,6 +8,7 @@
 //     edges: [{type: pooled_views, edges: {type: knn, k: 15}}]
 #include <hgl/plugin.hpp>
 #include <hgl/sampling.hpp>
+#include <hgl/toolkit/pairs.hpp>
 
 namespace hgl::edges {
 namespace {
@@ -61,7 +62,7 @@ class AcrossViews : public EdgeSource {
   EdgeSet build(const Task& task, std::size_t /*view*/, const Context& context) const override {
     std::optional<EdgeSet> all;
     for (const Share& share : shares(task)) {
-      const Excerpt part = excerpt(task, share.views);
+      const Excerpt part = excerpt(task, task, share.views);
       const EdgeSet edges = source_->build(part.task, 0, lent(context));
       if (!all) {
         all.emplace(edges.expansion());
@@ -80,7 +81,7 @@ class AcrossViews : public EdgeSource {
   State remember(const Task& task, std::size_t /*view*/, const Context& context) const override {
     State state;
     for (const Share& share : shares(task)) {
-      const Task part = excerpt(task, share.views).task;
+      const Task part = excerpt(task, task, share.views).task;
       const std::string name = std::to_string(share.views.front());
       const std::size_t built = source_->build(part, 0, lent(context)).hyperedge_count();
       state.put(name, source_->remember(part, 0, lent(context)))
@@ -148,8 +149,8 @@ class AcrossViews : public EdgeSource {
     JoinedShare part{rows_having(fresh, share.views), rows_having(stored, share.views)};
     if (!part.from.empty()) {
       part.joined = source_
-                        ->join(state, excerpt(stored, share.views).task,
-                               excerpt(fresh, share.views).task, 0, lent(context))
+                        ->join(state, excerpt(stored, stored, share.views).task,
+                               excerpt(fresh, stored, share.views).task, 0, lent(context))
                         .value_or(part.joined);
     }
     return part;
@@ -159,7 +160,7 @@ class AcrossViews : public EdgeSource {
     return is_quiet_ ? context.fork(context.seed()) : context;
   }
 
-  Excerpt excerpt(const Task& task, const std::vector<Index>& chosen) const {
+  Excerpt excerpt(const Task& task, const Task& fitted, const std::vector<Index>& chosen) const {
     const std::vector<Index> rows = rows_having(task, chosen);
     std::vector<View> views;
     for (const Index number : chosen) {
@@ -167,8 +168,13 @@ class AcrossViews : public EdgeSource {
       views.push_back(
           {view.name, view.features.select(rows), {}, chosen.size() > 1 ? view.weight : 1});
     }
+    View joined{chosen.size() > 1 ? "joined" : views[0].name, join_views(views, {})};
+    if (chosen.size() == 1 && task.views[chosen[0]].is_similarity) {
+      joined.features = similarities_to(joined.features, rows_having(fitted, chosen));
+      joined.is_similarity = true;
+    }
     return {rows,
-            {{{chosen.size() > 1 ? "joined" : views[0].name, join_views(views, {})}},
+            {{std::move(joined)},
              uses_labels() ? columns_of(task.labels, rows) : arma::mat(0, rows.size())}};
   }
 

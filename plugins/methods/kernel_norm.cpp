@@ -3,9 +3,11 @@
 //     minimise  Σ_known (F − Y)² + ⟨F, Q F⟩ + ridge ‖F‖²_K,   K = K_rows ⊗ K_labels
 //
 // K is never inverted. It preconditions conjugate gradients, which then need only products with it.
+// A view of similarities is a kernel already; those views and the others joined count alike.
 //
 //     method: {type: kernel_norm, rows: {on: features}, terms: {near: {edges: [knn]}}}
 #include <hgl/plugin.hpp>
+#include <hgl/toolkit/pairs.hpp>
 
 namespace hgl::methods {
 namespace {
@@ -39,6 +41,51 @@ struct KernelPart {
   }
 };
 
+/// What the nodes of one axis are compared by.
+struct Descriptions {
+  /// The views of features, joined. It may have no dimensions.
+  Features features;
+  std::vector<Features> similarities = {};
+
+  static std::vector<View> feature_views(std::vector<View> views) {
+    std::erase_if(views, [](const View& view) { return view.is_similarity; });
+    return views;
+  }
+
+  Descriptions(const Task& task, const arma::vec& fill) {
+    const std::vector<View> plain = feature_views(task.views);
+    features = plain.empty() ? Features(arma::mat(0, task.instances())) : join_views(plain, fill);
+    for (const View& view : task.views) {
+      if (view.is_similarity) {
+        similarities.push_back(view.features);
+      }
+    }
+  }
+
+  std::size_t count() const { return similarities.size() + (features.dimensions() > 0 ? 1 : 0); }
+
+  /// The stored nodes × some of these.
+  arma::mat kernel(const KernelPart& part, const Features& stored, std::span<const Index> nodes,
+                   const Context& context) const {
+    arma::mat sum = stored.dimensions() > 0
+                        ? part.between(stored, features.select(nodes), part.unit(stored), context)
+                        : arma::zeros(stored.instances(), nodes.size()).eval();
+    for (const Features& given : similarities) {
+      sum.head_rows(given.dimensions()) += part.weight * given.select(nodes).to_dense();
+    }
+    return sum / static_cast<double>(std::max<std::size_t>(count(), 1));
+  }
+
+  arma::mat kernel(const KernelPart& part, const Context& context) const {
+    arma::mat own = kernel(part, features, first_numbers(features.instances()), context);
+    if (!similarities.empty()) {
+      own = (own + own.t()) / 2;
+      own.diag() += definite_shift(own);
+    }
+    return own;
+  }
+};
+
 std::vector<Parameter> kernel_parameters(std::vector<std::string> sources) {
   return {
       Parameter::choice("on", std::move(sources),
@@ -69,8 +116,10 @@ class KernelNorm : public Method {
             "Least squares with terms, and the norm of a kernel on rows × labels. It is dense, and "
             "takes up to 12,000 of each.",
             {rows,
-             Parameter::sections("labels", kernel_parameters({"profiles"}),
-                                 "The same on the labels; if left out, each label is on its own."),
+             Parameter::sections("labels", kernel_parameters({"profiles", "features"}),
+                                 "The same on the labels, whose features are the label views, "
+                                 "autoscaled; without those, the other kernels take up their "
+                                 "weight. If left out, each label is on its own."),
              Parameter::number("ridge", 1, "The weight of the norm.").above(0),
              Parameter::choice("targets", {"signs", "indicators"}, "`indicators` are 1 and 0."),
              Parameter::term_map("terms", "Quadratic terms, on rows or labels.")},
@@ -81,6 +130,7 @@ class KernelNorm : public Method {
       : rows_(kernel_parts(settings, "rows")),
         labels_(kernel_parts(settings, "labels")),
         terms_(bind_terms(settings, "terms")),
+        label_scaling_(settings.registry()->create<Transform>("autoscale")),
         ridge_(settings.number("ridge")),
         indicators_(settings.text("targets") == "indicators") {
     if (std::ranges::any_of(terms_,
@@ -103,17 +153,12 @@ class KernelNorm : public Method {
                        "kernel_ridge takes any number");
     }
     const arma::mat known = arma::conv_to<arma::mat>::from(task.targets().mask());
-    arma::mat profiles = task.labels;
-    profiles.replace(task.continuous ? arma::datum::nan : -1, 0);
-    const arma::vec fill = view_means(task.views);
-    const Features features = join_views(task.views, fill);
-    const arma::mat of_rows = row_kernel(features, profiles, known, context);
-    arma::mat of_labels(labels_.empty() ? 0 : known.n_rows, labels_.empty() ? 0 : known.n_rows,
-                        arma::fill::zeros);
-    for (const KernelPart& part : labels_) {
-      const Features points(profiles.t().eval());
-      of_labels += part.between(points, points, part.unit(points), context);
-    }
+    const arma::mat profiles = profiles_of(task);
+    const arma::vec fill = view_means(Descriptions::feature_views(task.views));
+    const Descriptions rows(task, fill);
+    const arma::mat of_rows = row_kernel(rows, profiles, known, context);
+    const arma::mat of_labels =
+        labels_.empty() ? arma::mat() : label_kernel(task, profiles, known, context);
     const auto by_labels = [&](const arma::mat& x) {
       return labels_.empty() ? x : multiply(of_labels, x, context);
     };
@@ -153,7 +198,7 @@ class KernelNorm : public Method {
     }
     fit.scores = with_unreached(std::move(fit.scores.values));
     if (keep_state) {
-      fit.state.put("features", features)
+      fit.state.put("features", rows.features)
           .put("fill", arma::mat(fill))
           .put("coefficients", by_labels(coefficients));
     }
@@ -165,15 +210,15 @@ class KernelNorm : public Method {
   /// A new row has no profile.
   Scores predict(const State& state, const Task& fresh, const Context& context) const override {
     const Features& stored = state.features("features");
-    const Features rows = join_views(fresh.views, state.matrix("fill"));
+    const Descriptions rows(fresh, state.matrix("fill"));
     arma::mat scores(arma::size(fresh.labels), arma::fill::zeros);
-    const std::vector<Index> all = first_numbers(rows.instances());
+    const std::vector<Index> all = first_numbers(fresh.instances());
     context.parallel_blocks(all.size(), 512, [&](std::size_t begin, std::size_t end) {
-      const Features block = rows.select(std::span(all).subspan(begin, end - begin));
       for (const KernelPart& part : rows_) {
-        if (!part.of_profiles && stored.dimensions() > 0) {
-          scores.cols(begin, end - 1) += state.matrix("coefficients") *
-                                         part.between(stored, block, part.unit(stored), context);
+        if (!part.of_profiles) {
+          scores.cols(begin, end - 1) +=
+              state.matrix("coefficients") *
+              rows.kernel(part, stored, std::span(all).subspan(begin, end - begin), context);
         }
       }
     });
@@ -189,15 +234,15 @@ class KernelNorm : public Method {
 
   /// Profiles compare only labelled rows. Unless some have cells left to predict, they would only
   /// take the fit away from the features, and are left out.
-  arma::mat row_kernel(const Features& features, const arma::mat& profiles, const arma::mat& known,
+  arma::mat row_kernel(const Descriptions& rows, const arma::mat& profiles, const arma::mat& known,
                        const Context& context) const {
     const arma::rowvec shares = arma::mean(known, 0);
     const arma::uvec labelled = arma::find(shares > 0);
     arma::mat kernel(known.n_cols, known.n_cols, arma::fill::zeros);
     for (const KernelPart& part : rows_) {
-      if (!part.of_profiles && features.dimensions() > 0) {
-        kernel += part.between(features, features, part.unit(features), context);
-      } else if (part.of_profiles && arma::any(shares(labelled) < 1)) {
+      if (!part.of_profiles) {
+        kernel += rows.kernel(part, context);
+      } else if (arma::any(shares(labelled) < 1)) {
         const Features points(profiles.cols(labelled).eval());
         kernel(labelled, labelled) += part.between(points, points, part.unit(points), context);
       }
@@ -209,9 +254,37 @@ class KernelNorm : public Method {
     return kernel;
   }
 
+  /// A label with no known cell has no profile.
+  arma::mat label_kernel(const Task& task, const arma::mat& profiles, const arma::mat& known,
+                         const Context& context) const {
+    const Task turned = label_task(task, {label_scaling_}, context);
+    const Descriptions labels(turned, view_means(Descriptions::feature_views(turned.views)));
+    const arma::uvec seen = arma::find(arma::max(known, 1));
+    arma::mat kernel(known.n_rows, known.n_rows, arma::fill::zeros);
+    double all = 0;
+    double used = 0;
+    for (const KernelPart& part : labels_) {
+      all += part.weight;
+      used += part.of_profiles || labels.count() > 0 ? part.weight : 0;
+      if (part.of_profiles) {
+        const Features points(profiles.rows(seen).t().eval());
+        kernel(seen, seen) += part.between(points, points, part.unit(points), context);
+      } else {
+        kernel += labels.kernel(part, context);
+      }
+    }
+    if (used == 0) {
+      throw InputError(
+          description().location(),
+          "the kernel on labels needs `label_views` in the data set file, or profiles");
+    }
+    return all / used * kernel;
+  }
+
   std::vector<KernelPart> rows_;
   std::vector<KernelPart> labels_;
   std::vector<BoundTerm> terms_;
+  std::shared_ptr<const Transform> label_scaling_;
   double ridge_;
   bool indicators_;
 };

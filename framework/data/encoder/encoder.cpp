@@ -73,6 +73,9 @@ arma::mat keys_of_labelled_rows(const Dataset& dataset, const Split& split) {
 
 /// A column for each dimension that is graded and mostly not 0: its number, least and greatest.
 arma::mat ranges_of_measurements(const View& view, const ViewSource& source) {
+  if (view.is_similarity) {
+    return arma::zeros(3, 0);
+  }
   std::vector<CellRange> ranges(view.features.dimensions());
   const std::vector<Index> rows = view.present();
   for (const Index row : rows) {

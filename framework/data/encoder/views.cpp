@@ -143,7 +143,8 @@ void add_views(Loader& loader) {
   }
   for (std::size_t at = 0; at < plans.size(); ++at) {
     loader.context.check_cancelled();
-    add_view(*sources.views[at], columns[at], plans[at], loader);
+    (plans[at].is_similarity ? add_similarity_view : add_view)(*sources.views[at], columns[at],
+                                                               plans[at], loader);
     if (dataset.task.views.back().features.dimensions() == 0) {
       throw InputError(plans[at].part.where,
                        fmt::format("view {} has no features: labels do not count, and ids "

@@ -91,11 +91,14 @@ std::vector<Parameter> label_keys(bool is_class) {
 }
 
 std::vector<Parameter> dataset_parameters() {
-  const Keys view{Parameter::any("columns", "By name, pattern or place."),
-                  Parameter::any("transform", "A transform, or a list of them.")};
-  const Keys members{
-      Parameter::flag("member_weights", {}, "Whether members keep their own weights."),
-      Parameter::any("column", "In place of a file: a hyperedge for each of its values.")};
+  const Keys view =
+      joined_keys() + Keys{Parameter::any("columns", "By name, pattern or place."),
+                           open_choice("kind", {"features", "similarity"},
+                                       "A similarity is a square matrix, which is used as it is.")};
+  const Keys hyperedges =
+      edge_keys({"lines", "lists", "pairs", "matrix", "gmt", "hmetis", "hif"}) +
+      Keys{Parameter::flag("member_weights", {}, "Whether members keep their own weights.")};
+  const Keys graph = edge_keys({"pairs", "lists", "matrix", "hif"});
   return Keys{
              Parameter::any("hgl", "The format version."),
              Parameter::text("name", {}, "The name in reports."),
@@ -114,14 +117,22 @@ std::vector<Parameter> dataset_parameters() {
                             "More marks for a gap: a list, or one for each pattern of columns."),
              Parameter::any("types", "The type of each column or pattern."),
              Parameter::any("group", "The column whose rows stay together, or none."),
-             Parameter::section_map("views", joined_keys() + view, "The views, by name."),
+             Parameter::section_map(
+                 "views",
+                 view + Keys{Parameter::any("transform", "A transform, or a list of them.")},
+                 "The views, by name."),
              Parameter::section("split", split_keys(), "Which rows train."),
              Parameter::section_map(
                  "hyperedges",
-                 edge_keys({"lines", "lists", "pairs", "matrix", "gmt", "hmetis", "hif"}) + members,
+                 hyperedges +
+                     Keys{Parameter::any(
+                         "column", "In place of a file: a hyperedge for each of its values.")},
                  "Sets of hyperedges, by name."),
-             Parameter::section_map("graphs", edge_keys({"pairs", "lists", "matrix", "hif"}),
-                                    "Graphs, by name."),
+             Parameter::section_map("graphs", graph, "Graphs, by name."),
+             Parameter::section_map("label_views", view, "Views of the labels, by name."),
+             Parameter::section_map("label_hyperedges", hyperedges,
+                                    "Sets of hyperedges of labels, by name."),
+             Parameter::section_map("label_graphs", graph, "Graphs of labels, by name."),
              open_choice("mismatch", {"stop", "allow"},
                          "Whether a model scores data unlike its own."),
          } +

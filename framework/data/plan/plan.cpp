@@ -19,7 +19,8 @@ Value with_checked_keys(Value description) {
   if (description.is_map() && given_in(description, "hgl") != nullptr) {
     check_format_version(description);
   }
-  for (const std::string key : {"views", "hyperedges", "graphs"}) {
+  for (const std::string key :
+       {"views", "hyperedges", "graphs", "label_views", "label_hyperedges", "label_graphs"}) {
     const Value* given = given_in(description, key);
     if (given == nullptr) {
       continue;
@@ -68,6 +69,7 @@ class Planner {
     read_labels();
     read_views();
     read_split();
+    read_label_axis();
     plan_.files = files_.files();
     if (plan_.files.size() == plan_.train_row_files.size()) {
       throw InputError(plan_.where,
@@ -174,7 +176,35 @@ class Planner {
       plan_.views.push_back(
           {name, files_.part(view, "columns"),
            transforms != nullptr ? one_or_many(*transforms) : std::vector<Value>()});
+      const Value* kind = given_in(view, "kind");
+      plan_.views.back().is_similarity = kind != nullptr && kind->text() == "similarity";
+      if (plan_.views.back().is_similarity && transforms != nullptr) {
+        throw InputError(transforms->location(),
+                         "similarities are used as they are, with no 'transform'");
+      }
       need_table(plan_.views.back().part, view);
+    }
+  }
+
+  void read_label_axis() {
+    for (const std::string key : {"views", "hyperedges", "graphs"}) {
+      const Value* entries = given("label_" + key);
+      if (entries == nullptr || entries->entries().empty()) {
+        continue;
+      }
+      for (const auto& [name, entry] : entries->entries()) {
+        if (const TablePart part = files_.part(entry, "columns");
+            part.file.empty() || !part.test_file.empty()) {
+          throw InputError(entry.location(),
+                           fmt::format("each entry of 'label_{}' needs one 'file'", key));
+        }
+      }
+      plan_.label_axis.set(key, *entries);
+    }
+    for (const char* key : {"encoding", "decimal"}) {
+      if (given(key) != nullptr && !plan_.label_axis.is_null()) {
+        plan_.label_axis.set(key, *given(key));
+      }
     }
   }
 

@@ -13,6 +13,7 @@ struct ViewPlan {
   std::string name;
   TablePart part;
   std::vector<Value> transforms;
+  bool is_similarity = false;
 };
 
 struct DataPlan {
@@ -37,6 +38,8 @@ struct DataPlan {
   std::vector<Path> train_row_files;
   std::map<std::string, EdgePlan> hyperedges;
   std::map<std::string, EdgePlan> graphs;
+  /// What is known of the labels, under the keys that rows have for it; null if nothing is.
+  Value label_axis;
   TableKeys keys;
   /// Whether a column of this name is read as text, whatever its cells look like.
   std::function<bool(const std::string&)> keeps_text;

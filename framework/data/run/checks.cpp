@@ -46,6 +46,9 @@ void warn_of_outliers(const Dataset& dataset, const Context& context) {
   std::optional<std::string> first;
   std::set<Index> rows;
   for (std::size_t view = 0; view < dataset.task.views.size(); ++view) {
+    if (dataset.task.views[view].is_similarity) {
+      continue;
+    }
     const std::vector<std::string>& names = dataset.sources[view].feature_names;
     for (const Outlier& outlier : find_outliers(dataset.task.views[view].features)) {
       rows.insert(outlier.instance);
@@ -161,7 +164,8 @@ void warn_of_giveaways(const Dataset& dataset, std::vector<Index> rows, const Co
   for (std::size_t view = 0; view < dataset.task.views.size() && !targets.empty(); ++view) {
     const ViewSource& source = dataset.sources[view];
     for (const auto& [dimension, cells] : sampled_columns(dataset.task.views[view], source, rows)) {
-      if (cells.size() < 7 || dimension >= source.feature_names.size()) {
+      if (cells.size() < 7 || dataset.task.views[view].is_similarity ||
+          dimension >= source.feature_names.size()) {
         continue;
       }
       const std::vector<Index> order = order_along(cells, rows.size());

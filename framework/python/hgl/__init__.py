@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ._plugins import edges, method, metric, stage
     from ._signature import Terms
     from ._study import StudyResult, study
+    from ._tables import Similarity
     from ._task import Edges, Judged, Task
     from ._work import HglWarning
 
@@ -24,6 +25,7 @@ __all__ = [
     "HglWarning",
     "Hyperedges",
     "Judged",
+    "Similarity",
     "StudyResult",
     "Task",
     "Terms",
@@ -41,7 +43,9 @@ __all__ = [
 ]
 
 # Imported on first use, so that the `hgl` command does not wait for scikit-learn.
-_MODULES = "_work _edge_sets _task _signature _plugins _dataset _explore _classifier _study".split()
+_MODULES = (
+    "_work _tables _edge_sets _task _signature _plugins _dataset _explore _classifier _study"
+).split()
 
 if not TYPE_CHECKING:
 

@@ -135,6 +135,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         groups: Any = None,
         hyperedges: Any = None,
         graphs: Any = None,
+        label_views: Any = None,
+        label_hyperedges: Any = None,
+        label_graphs: Any = None,
     ) -> "Classifier":
         """Fits the spec. Rows with unknown labels take part, and get theirs in `transduction_`.
 
@@ -148,6 +151,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             `Hyperedges`, the name of a column whose values make them, or a dict of such sets.
         graphs : a square matrix of weights, a list of pairs, a NetworkX graph, or a dict of them.
             A DiGraph keeps its direction, and so does anything in `Directed`.
+        label_views, label_hyperedges, label_graphs : the same for the labels, which go by their
+            names. A view of rows or labels may be a `Similarity`.
         """
         if y is None and not isinstance(X, Dataset):
             raise ValueError("Classifier requires y to be passed, but the target y is None")
@@ -155,6 +160,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         work, spec = self._open()
         work.start(spec, self.random_state)
         given = {key: getattr(self, key) for key in ("views", "types", "reading", "unlabelled")}
+        given.update(
+            label_views=label_views, label_hyperedges=label_hyperedges, label_graphs=label_graphs
+        )
         data = loaded(work, X, y, groups=groups, hyperedges=hyperedges, graphs=graphs, **given)
         if data.labels is None:
             raise ValueError("the data set has no labels, so there is nothing to learn from")

@@ -23,6 +23,7 @@ from ._edge_sets import (
     parts_of,
     read_hyperedges,
 )
+from ._label_axis import LabelAxis
 from ._labels import Labels, as_targets, encode
 from ._new_edges import NewEdges
 from ._specs import plain
@@ -100,6 +101,13 @@ class InMemory:
     unlabelled: Any = None
     split: Any = None
     reading: Any = None
+    label_views: Any = None
+    label_hyperedges: Any = None
+    label_graphs: Any = None
+
+    @property
+    def _label_axis(self) -> LabelAxis:
+        return LabelAxis(self.label_views, self.label_hyperedges, self.label_graphs)
 
     def load(self, work: Work) -> Loaded:
         features = Features(self.X)
@@ -121,8 +129,10 @@ class InMemory:
             if is_named(index):
                 core.set_ids(list(as_names(index)))
             self._add_structure(core, index)
+            self._label_axis.add_edges(core)
 
-        options = _core.LoadOptions(features.tables(rows), "", work.host.watched(fill_in))
+        tables = {**features.tables(rows), **self._label_axis.tables(names)}
+        options = _core.LoadOptions(tables, "", work.host.watched(fill_in))
         core = work.run(_core.load_dataset, work.call, self._description(features), options)
         return Loaded(core, labels, index, features.layout())
 
@@ -169,6 +179,7 @@ class InMemory:
             "group": self.groups if isinstance(self.groups, str) else None,
             "hyperedges": {name: {"column": one} for name, one in sets if isinstance(one, str)},
             "split": self.split if isinstance(self.split, Mapping) else None,
+            "label_views": self._label_axis.description(),
             **features.description(mapping(self.views, "views", "{'labs': 'lab_*'}")),
         }
         return describe({**self._reading(), **{k: v for k, v in keys.items() if v}}, "data")
@@ -236,13 +247,16 @@ class Dataset:
         groups: Any = None,
         hyperedges: Any = None,
         graphs: Any = None,
+        label_views: Any = None,
+        label_hyperedges: Any = None,
+        label_graphs: Any = None,
         unlabelled: Any = None,
         split: Any = None,
         reading: Mapping[str, Any] | None = None,
         name: str = "data",
     ) -> None:
         given = (X, y, views, types, groups, hyperedges, graphs, unlabelled, split, reading)
-        self.__setstate__((InMemory(*given), name))
+        self.__setstate__((InMemory(*given, label_views, label_hyperedges, label_graphs), name))
 
     def __getstate__(self) -> tuple[InMemory | OnDisk, str | None]:
         return self._origin, self.name

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,20 @@ Layout = dict[str, list[str] | int]
 
 #: Up to here, a 64-bit float holds every whole number.
 EXACT = 2**53
+
+
+@dataclass(frozen=True)
+class Similarity:
+    """A square matrix of similarities as a view of rows or labels, which is used as it is.
+
+    New rows bring a column for each fitted row.
+    """
+
+    matrix: Any
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(np.shape(self.matrix))
 
 
 def canonical(matrix: Any) -> Any:
@@ -80,7 +95,7 @@ def as_matrix(X: Any, source: str) -> Any:
     """A DataFrame, a sparse matrix or an array of numbers, with rows and columns."""
     if isinstance(X, (str, os.PathLike)):
         raise ValueError(f"{source} is a file's name; read the file with hgl.load_dataset() first")
-    X = in_pandas(X)
+    X = in_pandas(X.matrix if isinstance(X, Similarity) else X)
     if isinstance(X, pd.Series) or (isinstance(X, np.ndarray) and X.dtype.names):
         X = pd.DataFrame(X)
     if np.ma.isMaskedArray(X) and X.dtype.kind in "biuf":
@@ -216,6 +231,8 @@ class Features:
         if (views := views_in(X)) is not None:
             self.views = {str(name): f"X[{str(name)!r}]" for name in views}
             given = dict(zip(self.views.values(), views.values()))
+        self.similar = {source for source, one in given.items() if isinstance(one, Similarity)}
+        given = {key: one.matrix if key in self.similar else one for key, one in given.items()}
         self.matrices = {source: as_matrix(one, source) for source, one in given.items()}
         sizes = {source: one.shape[0] for source, one in self.matrices.items()}
         if len(set(sizes.values())) > 1:
@@ -254,6 +271,9 @@ class Features:
             str(name): dict(view) if isinstance(view, Mapping) else {"columns": view}
             for name, view in (views or {}).items()
         }
+        for name, source in (self.views or {"all": "X"}).items():
+            if source in self.similar:
+                chosen[name] = {**chosen.get(name, {}), "kind": "similarity"}
         if not self.views:
             return {"data": "X", "views": chosen} if chosen else {"data": "X"}
         if strangers := chosen.keys() - self.views.keys():

@@ -112,8 +112,10 @@ class Borrower {
           continue;
         }
         for (const Index other : lender.to.rows) {
-          sums.at(other, i) += gaussian(squared.at(other, i) - lender.slack,
-                                        lender.from.width(rows[i]), lender.to.width(other));
+          const double least = lender.to.view.is_similarity
+                                   ? lender.from.squared_to(rows[i], lender.to, other)
+                                   : squared.at(other, i) - lender.slack;
+          sums.at(other, i) += gaussian(least, lender.from.width(rows[i]), lender.to.width(other));
           counts.at(other, i) += 1;
         }
       }
@@ -156,9 +158,8 @@ class Borrower {
     double count = 0;
     for (const Lender& lender : lenders_) {
       if (lender.from.view.has(row) && lender.to.view.has(other)) {
-        sum += gaussian(
-            squared_distance(lender.from.view.features, row, lender.to.view.features, other),
-            lender.from.width(row), lender.to.width(other));
+        sum += gaussian(lender.from.squared_to(row, lender.to, other), lender.from.width(row),
+                        lender.to.width(other));
         count += 1;
       }
     }

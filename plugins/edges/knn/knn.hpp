@@ -4,7 +4,8 @@
 //
 // Under local scaling σ² is σ_a σ_b, where σ_a is the mean distance from a to its own picks. A row
 // that lacks the view picks by the similarity that it borrows from its other views; nobody can pick
-// it back, so `mutual` leaves those edges alone.
+// it back, so `mutual` leaves those edges alone. In a view of similarities s, a row picks the most
+// similar, and W = s^(1/σ²) with σ = 1 unless it is set or scaled.
 //
 //     edges: [{type: knn, k: 15, distance: cosine, mutual: true}]
 #pragma once
@@ -52,7 +53,7 @@ class Knn : public EdgeSource {
     };
     std::vector<Edge> edges =
         join_picks(*space.picks, mutual_, borrowed.size(), make_edge, context);
-    drop_underflowed(edges, "knn on view '" + space.view.name + "'", space.sigma, context);
+    drop_weightless(edges, space, context);
     edges.insert(edges.end(), borrowed.begin(), borrowed.end());
     return EdgeSet(std::move(edges));
   }
@@ -83,7 +84,7 @@ class Knn : public EdgeSource {
         edges.push_back({a, b, gaussian(squared, from.width(a), to.width(b))});
       }
     }
-    drop_underflowed(edges, "knn on view '" + to.view.name + "'", to.sigma, context);
+    drop_weightless(edges, to, context);
     for (const auto& borrowed : Borrower::against(rule_, state, stored, fresh, view, context)) {
       edges.insert(edges.end(), borrowed.begin(), borrowed.end());
     }

@@ -1,7 +1,7 @@
 // A view as the neighbour-based edge sources see it: its points, their picks and kernel widths.
 #pragma once
 
-#include "kernel.hpp"
+#include "similar.hpp"
 
 namespace hgl::edges {
 
@@ -40,7 +40,11 @@ inline Features on_unit_sphere(const Features& features) {
 
 struct Space {
   Space(View from, bool cosine) : view(std::move(from)), rows(view.present()) {
-    if (cosine) {
+    if (view.is_similarity) {
+      top = view.features.dimensions() * view.features.instances() > 0
+                ? top_similarity(view.features)
+                : 1;
+    } else if (cosine) {
       view.features = on_unit_sphere(view.features);
     }
   }
@@ -54,6 +58,18 @@ struct Space {
     return std::lower_bound(rows.begin(), rows.end(), row) - rows.begin();
   }
   double width(Index row) const { return local_widths.empty() ? sigma : local_widths[row]; }
+  /// From one of its rows to one of `to`.
+  double squared_to(Index row, const Space& to, Index other) const {
+    const Features& x = view.features;
+    if (!view.is_similarity) {
+      return squared_distance(x, row, to.view.features, other);
+    }
+    if (other >= x.dimensions()) {
+      return squared_from_similarity(0, to.top);
+    }
+    return squared_from_similarity(x.is_sparse() ? x.sparse()(other, row) : x.dense()(other, row),
+                                   to.top);
+  }
 
   View view;
   /// The instances that have the view. Picks are numbered by their place in this list.
@@ -62,9 +78,19 @@ struct Space {
   /// Among its rows, when they are picked.
   Ties ties = Ties::shuffled;
   double sigma = 1;
+  /// For similarities: what they are divided by.
+  double top = 1;
   /// One an instance under local scaling; else empty.
   arma::vec local_widths;
 };
+
+/// Removes the edges of weight 0. Among similarities those are meant, and else they get a warning.
+inline void drop_weightless(std::vector<Edge>& edges, const Space& space, const Context& context) {
+  if (space.view.is_similarity) {
+    std::erase_if(edges, [](const Edge& edge) { return edge.weight == 0; });
+  }
+  drop_underflowed(edges, "knn on view '" + space.view.name + "'", space.sigma, context);
+}
 
 /// How rows pick their neighbours and measure their similarity.
 struct PickRule {
@@ -89,9 +115,19 @@ struct PickRule {
   /// A view whose rows pick among themselves.
   Space within(const View& view, const Context& context) const {
     Space space(view, cosine);
-    space.picks = space.rows.size() > 1 ? nearest_neighbours(space.points(), k, search, context)
-                                        : std::make_shared<const Neighbours>();
-    space.sigma = width.sigma(*space.picks);
+    if (view.is_similarity) {
+      Fingerprint key("most similar");
+      key.add(view.features.fingerprint()).add(k);
+      key.add_bytes(view.missing.data(), view.missing.size() * sizeof(Index));
+      space.picks = context.cached<Neighbours>(key, [&](const Context& inner) {
+        return most_similar(view.features, space.rows, space.rows, true, k, space.top, inner);
+      });
+      space.sigma = width.scale * width.fixed.value_or(1);
+    } else {
+      space.picks = space.rows.size() > 1 ? nearest_neighbours(space.points(), k, search, context)
+                                          : std::make_shared<const Neighbours>();
+      space.sigma = width.sigma(*space.picks);
+    }
     set_local_widths(space);
     return space;
   }
@@ -99,10 +135,14 @@ struct PickRule {
   /// A view of new rows, which pick among stored ones.
   Space against(const View& view, const Space& stored, const Context& context) const {
     Space space(view, cosine);
-    space.picks = std::make_shared<const Neighbours>(
-        space.rows.empty() || stored.rows.empty()
-            ? Neighbours()
-            : nearest_neighbours(stored.points(), space.points(), k, context, stored.ties));
+    Neighbours picks;
+    if (!space.rows.empty() && !stored.rows.empty()) {
+      picks =
+          view.is_similarity
+              ? most_similar(view.features, space.rows, stored.rows, false, k, stored.top, context)
+              : nearest_neighbours(stored.points(), space.points(), k, context, stored.ties);
+    }
+    space.picks = std::make_shared<const Neighbours>(std::move(picks));
     space.sigma = stored.sigma;
     set_local_widths(space);
     return space;
@@ -152,7 +192,7 @@ struct PickRule {
     const arma::mat& squared = space.picks->squared_distance;
     space.local_widths.set_size(space.view.features.instances());
     space.local_widths.fill(space.sigma);
-    for (std::size_t i = 0; i < squared.n_cols; ++i) {
+    for (std::size_t i = 0; i < squared.n_cols && !space.view.is_similarity; ++i) {
       space.local_widths[space.rows[i]] =
           width.scale * mean_distance(squared.colptr(i), squared.n_rows, space.sigma / width.scale);
     }

@@ -9,8 +9,8 @@
 #include <hgl/held_out.hpp>
 #include <hgl/sampling.hpp>
 
+#include "cells_round.hpp"
 #include "importance.hpp"
-#include "labels_round.hpp"
 #include "neighbours_round.hpp"
 #include "values.hpp"
 
@@ -144,9 +144,7 @@ class Blend : public Method {
     parameters.push_back(Parameter::term_map("neighbours",
                                              "For classes and values: graphs in which the neighbours' "
                                              "beliefs get a say, in a second round."));
-    parameters.push_back(Parameter::flag("known_labels", true,
-                                         "For several labels a row: a row's known labels get a say "
-                                         "in its others, in a second round."));
+    std::ranges::copy(CellsRound::parameters(), std::back_inserter(parameters));
     return {"blend",
             "Weights other methods by their held-out scores, and gives probabilities.",
             parameters,
@@ -157,7 +155,7 @@ class Blend : public Method {
       : stages_(settings.components<Stage>("prepare")),
         specs_(settings),
         neighbours_(RowGraph::bind(settings, "neighbours")),
-        uses_known_labels_(settings.flag("known_labels")) {}
+        cells_(settings) {}
 
   bool holds_out() const override { return true; }
 
@@ -189,9 +187,10 @@ class Blend : public Method {
       ensemble.outputs[i].scores.reset();
     }
     stack.cross_fit(margins);
-    const State constants = State()
-                                .put("signs", constant_signs(task.labels))
-                                .put("usual", arma::mat(margins_of(rates, false)));
+    arma::mat signs = constant_signs(task.labels);
+    signs.replace(-1, cells_.has_members_for(task) ? 0 : -1);
+    const State constants =
+        State().put("signs", std::move(signs)).put("usual", arma::mat(margins_of(rates, false)));
     NeighboursRound::Result round;
     if (task.multiclass && !ensemble.members.empty()) {
       const auto refit = [&](const Task& fold) {
@@ -200,12 +199,7 @@ class Blend : public Method {
       round = neighbours_.fit(task, refit, keep_state, margins, context);
     }
     fit.held_out = scores_from(columns_of(margins, task.labelled()), constants, task.multiclass);
-    State labels_round;
-    if (!task.multiclass && uses_known_labels_ &&
-        (keep_state || has_partly_labelled_rows(task.labels))) {
-      labels_round = fit_labels_round(task, margins, context);
-      apply_labels_round(labels_round, task.labels, margins, context);
-    }
+    State cells_round = cells_.fit(task, keep_state, margins, context);
     fit.scores = scores_from(std::move(margins), constants, task.multiclass);
     fit.scores.unreached = abstentions.unreached(task.labels);
     fit.results.set("weights", weights_table(ensemble, stack, round));
@@ -214,7 +208,7 @@ class Blend : public Method {
           .put("stack", stack.to_state())
           .put("constants", constants)
           .put("neighbours", std::move(round.state))
-          .put("labels", std::move(labels_round));
+          .put("labels", std::move(cells_round));
     }
     return fit;
   }
@@ -253,7 +247,8 @@ class Blend : public Method {
       }
     }
     neighbours_.apply(state.nested("neighbours"), task, margins, context);
-    apply_labels_round(state.nested("labels"), fresh.labels, margins, context);
+    task.labels = fresh.labels;
+    cells_.apply(state.nested("labels"), task, margins, context);
     Scores scores = scores_from(std::move(margins), state.nested("constants"), task.multiclass);
     scores.unreached = abstentions.unreached(fresh.labels);
     scores.evidence = std::move(evidence);
@@ -324,7 +319,7 @@ class Blend : public Method {
   std::vector<std::shared_ptr<const Stage>> stages_;
   MemberSpecs specs_;
   NeighboursRound neighbours_;
-  bool uses_known_labels_;
+  CellsRound cells_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 //
 // With more labelled rows than `rank`, the function is built on that many of them, drawn at random,
 // and still fitted to all (Nyström's method). Memory then follows rank², whatever the rows.
+// Where all views hold similarities, their mean is the kernel, for up to 6,000 labelled rows.
 //
 //     method: {type: kernel_ridge, width: 1, ridge: 0.3}
 //
@@ -16,6 +17,7 @@
 #include <hgl/toolkit/least_squares.hpp>
 #include <hgl/toolkit/training.hpp>
 
+#include "given_kernel.hpp"
 #include "self_tuned.hpp"
 
 namespace hgl::kernels {
@@ -195,7 +197,8 @@ class KernelRidge : public Method {
   }
 
   explicit KernelRidge(const Settings& settings)
-      : leaves_one_out_(!settings.number_or_auto("width") || !settings.number_or_auto("ridge") ||
+      : ridge_(settings.number_or_auto("ridge")),
+        leaves_one_out_(!settings.number_or_auto("width") || !settings.number_or_auto("ridge") ||
                         settings.has("scalings") ||
                         (settings.has("abstain") && settings.flag("abstain"))) {
     if (leaves_one_out_) {
@@ -212,14 +215,17 @@ class KernelRidge : public Method {
     if (task.labelled().empty()) {
       throw InputError("the method 'kernel_ridge' needs at least one labelled row");
     }
-    return inner_->fit(task, keep_state, context);
+    return has_given_kernel(task) ? fit_given_kernel(task, ridge_, context)
+                                  : inner_->fit(task, keep_state, context);
   }
 
   Scores predict(const State& state, const Task& fresh, const Context& context) const override {
-    return inner_->predict(state, fresh, context);
+    return state.has("similar to") ? given_kernel_scores(state, fresh)
+                                   : inner_->predict(state, fresh, context);
   }
 
  private:
+  std::optional<double> ridge_;
   bool leaves_one_out_;
   std::unique_ptr<const Method> inner_;
 };

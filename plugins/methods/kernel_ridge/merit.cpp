@@ -53,12 +53,14 @@ Staged Merit::fit(Task task, bool /*keep_state*/, const Context& context) const 
     if (view.features.dimensions() == 0 || present.empty()) {
       continue;
     }
-    const Scaled scaled =
-        choose_scaling(scalings_, view.features.select(present), present, task, context);
-    const double unit = typical_squared_distance(scaled.features, context);
-    const double scale = unit > 0 ? std::sqrt(2 / unit) : 1;
-    view.features = spread_out(scaled.features, scale, view);
-    states[v].put("scaling", scaled.state).put("scale", scale);
+    const Scaled scaled = choose_scaling(view.is_similarity ? Scalings() : scalings_,
+                                         view.features.select(present), present, task, context);
+    if (!view.is_similarity) {
+      const double unit = typical_squared_distance(scaled.features, context);
+      const double scale = unit > 0 ? std::sqrt(2 / unit) : 1;
+      view.features = spread_out(scaled.features, scale, view);
+      states[v].put("scaling", scaled.state).put("scale", scale);
+    }
     merits[v] = std::max(scaled.merit, 0.0);
     rows[v] = static_cast<double>(labelled_among(present, task).size());
   }

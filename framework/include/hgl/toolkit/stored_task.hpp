@@ -15,6 +15,10 @@ HGL_API State remember_given_edges(const Task& task);
 /// The stored rows, then the new ones, with the edges of both.
 HGL_API Task with_new_rows(Task stored, const State& given_edges, const Task& fresh);
 
+/// The labels' views and edges. A model keeps them once, and gives them to its new rows.
+HGL_API State remember_label_descriptions(const Task& task);
+HGL_API void recall_label_descriptions(const State& state, Task& task);
+
 /// What scores_by_refitting() needs.
 HGL_API State remember_task(const Task& task);
 /// It costs a whole fit, and the new rows can change each other's scores.

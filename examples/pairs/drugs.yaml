@@ -1,0 +1,11 @@
+# Synthetic drugs and diseases; generate.py writes the tables.
+hgl: 1
+data: treats.csv
+id: drug
+labels: disease*
+views:
+  structure: {file: structure.csv, kind: similarity}
+label_views:
+  symptoms: symptoms.csv
+label_graphs:
+  comorbid: comorbid.csv
