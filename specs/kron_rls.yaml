@@ -5,6 +5,7 @@ params: {sigma: 1}
 method:
   type: kernel_norm
   transform: [autoscale]
+  stages: [{type: memberships, fallback: true}]
   rows: [{on: features, weight: 0.5}, {on: profiles, weight: 0.5}]
   labels: [{on: features, weight: 0.5}, {on: profiles, weight: 0.5}]
   targets: indicators

@@ -5,6 +5,7 @@ params: {ambient: 0.01, intrinsic: 0.1}
 method:
   type: kernel_norm
   transform: [autoscale]
+  stages: [{type: memberships, fallback: true}]
   join: true
   rows: {on: features, kernel: gaussian}
   ridge: $ambient

@@ -70,15 +70,21 @@ class Memberships : public Stage {
   static Declaration declare() {
     return {"memberships",
             "Makes a view of each row's hyperedges and links.",
-            {Parameter::flag("keep", false, "Keep the other views beside it.")},
+            {Parameter::flag("keep", false, "Keep the other views beside it."),
+             Parameter::flag("fallback", {}, "Leave data that has features as it is.")},
             {.uses_edges = true}};
   }
 
-  explicit Memberships(const Settings& settings) : keeps_(settings.flag("keep")) {}
+  explicit Memberships(const Settings& settings)
+      : keeps_(settings.flag("keep")),
+        is_fallback_(settings.has("fallback") && settings.flag("fallback")) {}
 
   bool uses_labels() const override { return false; }
 
   Staged fit(Task task, bool /*keep_state*/, const Context& /*context*/) const override {
+    if (is_needless_for(task)) {
+      return {std::move(task)};
+    }
     State weights;
     Entries entries;
     std::size_t dimensions = 0;
@@ -104,6 +110,9 @@ class Memberships : public Stage {
   }
 
   Task apply(const State& state, Task fresh, const Context& /*context*/) const override {
+    if (is_needless_for(fresh)) {
+      return fresh;
+    }
     Entries entries;
     std::size_t offset = 0;
     const State& weights = state.nested("weights");
@@ -134,6 +143,12 @@ class Memberships : public Stage {
   }
 
  private:
+  bool is_needless_for(const Task& task) const {
+    return is_fallback_ && std::ranges::any_of(task.views, [](const View& view) {
+             return view.features.dimensions() > 0;
+           });
+  }
+
   Task with_view(Task task, const Entries& entries, std::size_t dimensions) const {
     std::erase_if(task.views,
                   [&](const View& view) { return !keeps_ || view.features.dimensions() == 0; });
@@ -142,6 +157,7 @@ class Memberships : public Stage {
   }
 
   bool keeps_;
+  bool is_fallback_;
 };
 
 }  // namespace

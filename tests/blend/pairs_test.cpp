@@ -137,6 +137,17 @@ TEST_CASE("Label views reach kron_rls, terms and weighted_profile, and outlast d
                     says("label_views"));
 }
 
+TEST_CASE("Kernel norms fall back on the edges of data with no features") {
+  Task task = task_of(arma::mat(0, 60), cycling_classes(3, 60));
+  task.labels.tail_cols(20).zeros();
+  task.multiclass = true;
+  task.hyperedges["same"] = triples(60, 3);
+  for (const std::string name : {"laprls", "kron_rls"}) {
+    CHECK(cycling_accuracy(pairs_fit("{extends: " + name + "}", task).fitted().scores.values, 40) >
+          0.85);
+  }
+}
+
 TEST_CASE("Files about labels are joined by name, and similarities by the ids in their header") {
   const Scratch files;
   files.write("t.csv", "id,flu,gout,acne\nann,1,0,?\nbob,0,1,?\ncat,1,1,?\n");
