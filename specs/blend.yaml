@@ -36,9 +36,17 @@ method:
     relevant: {type: kernel_ridge, width: auto, ridge: auto, abstain: true, rank: 1000,
                stages: [relevant]}
     forest: forest
+    boosted: boosted
+    context_forest: {type: forest, stages: [context]}
+    context_boosted: {type: boosted, folds: 1, stages: [{type: context, labels: true}]}
     joined: {type: spread, terms: {joined: $joined}}
     pooled: {type: spread, terms: {pooled: $pooled}}
   start: {kernel: 1.5, far: 2, joined: 2, pooled: 2, relevant: 0.5, forest: 0.5}
+  when:   # elsewhere these cost time and add nothing
+    boosted: {edges: false, least_rows: 1000, most_labels: 10, most_features: 200}
+    context_forest: {edges: true, least_rows: 100, most_labels: 50}
+    context_boosted: {edges: true, least_rows: 1000, most_labels: 10, most_features: 500}
+  settle: 5
   neighbours: {joined: $joined, pooled: $pooled, given: $given}
   cell_members:
     rows: {type: weighted_profile, rows: $rows}

@@ -114,20 +114,24 @@ arma::mat RowGraph::apply(const arma::mat& x, const Context& context) const {
   return sum;
 }
 
-arma::mat RowGraph::neighbour_means(const arma::mat& x, const Context& context) const {
+arma::mat RowGraph::neighbour_sums(const arma::mat& x, const Context& context) const {
   arma::vec diagonal(x.n_cols, arma::fill::zeros);
   for (const Laplacian& laplacian : laplacians_) {
     diagonal += laplacian.diagonal() / static_cast<double>(laplacians_.size());
   }
-  const auto sums_of = [&](const RowGraph& graph, const arma::mat& values) {
-    arma::mat sums = graph.apply(values, context);
-    for (std::size_t row = 0; row < sums.n_cols; ++row) {
-      sums.col(row) = diagonal[row] * values.col(row) - sums.col(row);
-    }
-    return sums;
-  };
-  return divided_by_strength(sums_of(*this, x),
-                             sums_of(without_signs(), arma::mat(1, x.n_cols, arma::fill::ones)));
+  arma::mat sums = apply(x, context);
+  for (std::size_t row = 0; row < sums.n_cols; ++row) {
+    sums.col(row) = diagonal[row] * x.col(row) - sums.col(row);
+  }
+  return sums;
+}
+
+arma::rowvec RowGraph::degrees(const Context& context) const {
+  return without_signs().neighbour_sums(arma::mat(1, task_.instances(), arma::fill::ones), context);
+}
+
+arma::mat RowGraph::neighbour_means(const arma::mat& x, const Context& context) const {
+  return divided_by_strength(neighbour_sums(x, context), degrees(context));
 }
 
 arma::mat RowGraph::smooth(arma::mat x, double pull, const Context& context) const {
@@ -181,6 +185,13 @@ NewRowGraph NewRowGraph::without_signs() const {
   graph.rows_ = rows_.without_signs();
   std::ranges::transform(whole_, graph.whole_.begin(), hgl::without_signs);
   return graph;
+}
+
+arma::rowvec NewRowGraph::degrees(const Context& context) const {
+  // Against a pull this strong, a row moves by its edges' weight over the pull.
+  constexpr double pull = 1e15;
+  return pull * without_signs().smooth(arma::mat(1, stored_count_, arma::fill::ones),
+                       arma::mat(1, fresh_count_, arma::fill::zeros), pull, context);
 }
 
 arma::mat NewRowGraph::neighbour_means(const arma::mat& stored, const Context& context) const {

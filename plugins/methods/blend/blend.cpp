@@ -144,6 +144,9 @@ class Blend : public Method {
     parameters.push_back(Parameter::term_map("neighbours",
                                              "For classes and values: graphs in which the neighbours' "
                                              "beliefs get a say, in a second round."));
+    parameters.push_back(Parameter::integer("settle", {},
+                                            "With at most this many labelled rows a class, those "
+                                            "beliefs are first sharpened and spread in turn."));
     std::ranges::copy(CellsRound::parameters(), std::back_inserter(parameters));
     return {"blend",
             "Weights other methods by their held-out scores, and gives probabilities.",
@@ -154,7 +157,8 @@ class Blend : public Method {
   explicit Blend(const Settings& settings)
       : stages_(settings.components<Stage>("prepare")),
         specs_(settings),
-        neighbours_(RowGraph::bind(settings, "neighbours")),
+        neighbours_(RowGraph::bind(settings, "neighbours"),
+                    settings.has("settle") ? settings.number("settle") : 0),
         cells_(settings) {}
 
   bool holds_out() const override { return true; }

@@ -4,6 +4,8 @@
 #include <hgl/held_out.hpp>
 #include <hgl/sampling.hpp>
 
+#include "conditions.hpp"
+
 namespace hgl::blending {
 namespace {
 
@@ -119,11 +121,13 @@ std::vector<Parameter> MemberSpecs::parameters() {
           Parameter::component_map("members", Kind::method, "Members that see everything."),
           Parameter::weights("start",
                              "By member, 1 if left out: the proportions that the weights shrink "
-                             "to, and keep if few rows are labelled.")};
+                             "to, and keep if few rows are labelled."),
+          conditions_parameter()};
 }
 
 MemberSpecs::MemberSpecs(const Settings& settings)
-    : starts_(settings.has("start") ? settings["start"] : Value::map()) {
+    : starts_(settings.has("start") ? settings["start"] : Value::map()),
+      conditions_(settings.has("when") ? settings["when"] : Value::map()) {
   std::vector<std::string> keys;
   for (const auto& [parameter, named] : {std::pair("each_view", &each_view_),
                                          {"each_edge_set", &each_edge_set_},
@@ -188,6 +192,10 @@ std::vector<Member> MemberSpecs::members_for(const Task& task) const {
     add(Scope::all_edges, "", 1, members);
   }
   add(Scope::everything, "", 1, members);
+  std::erase_if(members, [&](const Member& member) {
+    const Value* conditions = conditions_.find(member.key);
+    return conditions != nullptr && !suits(*conditions, task);
+  });
   return members;
 }
 

@@ -51,6 +51,7 @@ class MemberSpecs {
   Named each_edge_set_;
   Named others_;
   Value starts_;
+  Value conditions_;
 };
 
 /// A member's scores on the scale of probabilities, less their means, and 0 where it abstains.

@@ -3,6 +3,8 @@
 #include <hgl/held_out.hpp>
 #include <hgl/sampling.hpp>
 
+#include "settling.hpp"
+
 namespace hgl::blending {
 namespace {
 
@@ -149,13 +151,20 @@ NeighboursRound::Result NeighboursRound::fit(const Task& task, const Refit& refi
   if (graphs.empty()) {
     return {};
   }
-  const HiddenEvidence hidden = gather_hidden(task, graphs, margins, refit, context);
+  const bool settles = static_cast<double>(task.labelled().size()) <=
+                       settle_ * static_cast<double>(task.labels.n_rows);
+  const auto believed = [&](const arma::mat& first, const Task& seen) {
+    return settles ? settled(first, seen.labels, graphs, context) : first;
+  };
+  const HiddenEvidence hidden = gather_hidden(
+      task, graphs, margins, [&](const Task& fold) { return believed(refit(fold), fold); },
+      context);
   arma::mat in_folds;
   const LogitFit fitted = weigh_hidden(hidden, task, in_folds, context);
   const arma::vec influences = arma::abs(fitted.weights) % arma::stddev(hidden.values, 1, 1);
 
   Result result{{}, fitted.weights[0]};
-  arma::mat beliefs = beliefs_from(margins, task.labels);
+  arma::mat beliefs = beliefs_from(believed(margins, task), task.labels);
   const arma::vec centre = arma::mean(beliefs, 1);
   beliefs = above_ones(std::move(beliefs), centre);
   arma::mat second = fitted.weights[0] * margins;

@@ -24,8 +24,9 @@ class NeighboursRound {
     std::vector<std::pair<std::string, double>> influences;
   };
 
-  /// Each term is one graph.
-  explicit NeighboursRound(std::vector<BoundTerm> terms) : terms_(std::move(terms)) {}
+  /// Each term is one graph. With at most `settle` labelled rows a class, beliefs are settled().
+  NeighboursRound(std::vector<BoundTerm> terms, double settle)
+      : terms_(std::move(terms)), settle_(settle) {}
   const std::vector<BoundTerm>& terms() const { return terms_; }
 
   /// Changes the first round's margins, in which labelled rows are held out and stay so.
@@ -36,6 +37,7 @@ class NeighboursRound {
 
  private:
   std::vector<BoundTerm> terms_;
+  double settle_;
 };
 
 }  // namespace hgl::blending

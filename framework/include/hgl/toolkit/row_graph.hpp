@@ -24,6 +24,8 @@ class HGL_API RowGraph {
   RowGraph without_signs() const;
   /// x L.
   arma::mat apply(const arma::mat& x, const Context& context) const;
+  /// The weight of each instance's edges to others, as the Laplacian scales them.
+  arma::rowvec degrees(const Context& context) const;
   /// The weighted mean of each instance's neighbours, itself left out; 0 if it has none. Over a
   /// negative edge, a value arrives with its sign turned.
   arma::mat neighbour_means(const arma::mat& x, const Context& context) const;
@@ -34,6 +36,8 @@ class HGL_API RowGraph {
   State remember(const Context& context) const;
 
  private:
+  arma::mat neighbour_sums(const arma::mat& x, const Context& context) const;
+
   const Task& task_;
   Assembly assembly_;
   std::vector<Laplacian> laplacians_;
@@ -48,6 +52,8 @@ class HGL_API NewRowGraph {
 
   bool has_negative_edges() const;
   NewRowGraph without_signs() const;
+  /// The weight of each new instance's edges to stored ones.
+  arma::rowvec degrees(const Context& context) const;
   /// The weighted mean of each new instance's stored neighbours; 0 if it has none.
   arma::mat neighbour_means(const arma::mat& stored, const Context& context) const;
   /// What smooth() would give the new instances for their values x, with its result held fixed.

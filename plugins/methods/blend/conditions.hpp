@@ -1,0 +1,39 @@
+// The tasks on which a member is worth its time. That is decided once, so that no fold differs.
+#pragma once
+
+#include <hgl/plugin.hpp>
+
+namespace hgl::blending {
+
+inline Parameter conditions_parameter() {
+  return Parameter::section_map(
+      "when",
+      {Parameter::integer("least_rows", {}, "The fewest labelled rows."),
+       Parameter::number("most_rows_a_class", {},
+                         "The most labelled rows for each class. It rules out labels and values.")
+           .at_least(0),
+       Parameter::integer("most_labels", {}, "The most labels, classes or values."),
+       Parameter::integer("most_features", {}, "The most features in all views."),
+       Parameter::flag("edges", {}, "Whether the data must come with edges, or without.")},
+      "By member: what a task must be like for it to be fitted.");
+}
+
+inline bool suits(const Value& conditions, const Task& task) {
+  const auto rows = static_cast<double>(task.labelled().size());
+  const auto labels = static_cast<double>(task.labels.n_rows);
+  double features = 0;
+  for (const View& view : task.views) {
+    features += static_cast<double>(view.features.dimensions());
+  }
+  const auto at_most = [&](const char* key, double figure) {
+    return conditions.find(key) == nullptr || figure <= conditions.at(key).number();
+  };
+  const Value* least_rows = conditions.find("least_rows");
+  const Value* edges = conditions.find("edges");
+  return (least_rows == nullptr || rows >= least_rows->number()) &&
+         at_most("most_rows_a_class", task.multiclass ? rows / labels : arma::datum::inf) &&
+         at_most("most_labels", labels) && at_most("most_features", features) &&
+         (edges == nullptr || edges->flag() == (task.hyperedges.size() + task.graphs.size() > 0));
+}
+
+}  // namespace hgl::blending
