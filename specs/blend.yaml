@@ -43,9 +43,9 @@ method:
     pooled: {type: spread, terms: {pooled: $pooled}}
   start: {kernel: 1.5, far: 2, joined: 2, pooled: 2, relevant: 0.5, forest: 0.5}
   when:   # elsewhere these cost time and add nothing
-    boosted: {edges: false, least_rows: 1000, most_labels: 10, most_features: 200}
-    context_forest: {edges: true, least_rows: 100, most_labels: 50}
-    context_boosted: {edges: true, least_rows: 1000, most_labels: 10, most_features: 500}
+    boosted: {edges: false, min_rows: 1000, max_labels: 10, max_features: 200}
+    context_forest: {edges: true, min_rows: 100, max_labels: 50}
+    context_boosted: {edges: true, min_rows: 1000, max_labels: 10, max_features: 500}
   settle: 5
   neighbours: {joined: $joined, pooled: $pooled, given: $given}
   cell_members:

@@ -66,7 +66,7 @@ void add_candidates(const Dataset& dataset, std::size_t view, const std::vector<
 }
 
 /// The labels take turns to pick the feature that sets them apart most.
-std::vector<std::size_t> most_telling(const std::vector<Candidate>& candidates,
+std::vector<std::size_t> max_telling(const std::vector<Candidate>& candidates,
                                       const std::vector<std::string>& names, std::size_t labels) {
   std::vector<std::size_t> chosen;
   std::set<std::string> taken;
@@ -116,7 +116,7 @@ std::vector<FeatureMeans> feature_table(const Dataset& dataset, const std::vecto
     table.push_back(candidates.at(found - known.begin()).means);
   }
   if (names.empty()) {
-    for (const std::size_t at : most_telling(candidates, known, labels.size())) {
+    for (const std::size_t at : max_telling(candidates, known, labels.size())) {
       table.push_back(candidates[at].means);
     }
   }

@@ -19,7 +19,7 @@ constexpr double usual_coverage = 0.9;
 // Fewer errors than this show no pattern in their sizes.
 constexpr std::size_t fewest_for_sizes = 40;
 // As a share of the mean error. A row that looks easy by luck must not get a needle.
-constexpr double least_size = 0.15;
+constexpr double min_size = 0.15;
 
 /// A task with no known value, whose views are the task's and what the method says of one target.
 Task clues_to_errors(const Task& task, const Scores& scores, std::size_t target) {
@@ -41,7 +41,7 @@ Task clues_to_errors(const Task& task, const Scores& scores, std::size_t target)
 
 /// In mean errors, from the forest's guesses, of which only a `trusted` share is believed.
 arma::rowvec sizes_from(const arma::mat& guesses, double trusted) {
-  return arma::clamp(1 + trusted * (guesses - 1), least_size, arma::datum::inf);
+  return arma::clamp(1 + trusted * (guesses - 1), min_size, arma::datum::inf);
 }
 
 /// Sets the labelled rows' sizes to held-out ones, and returns what gives those of new rows.

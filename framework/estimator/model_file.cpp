@@ -14,7 +14,7 @@ static_assert(std::endian::native == std::endian::little && sizeof(arma::uword) 
 
 constexpr std::string_view model_magic = "HGLMODEL";
 constexpr std::uint64_t model_version = 3;
-constexpr std::size_t most_model_depth = 64;
+constexpr std::size_t max_model_depth = 64;
 
 enum class Tag : std::uint64_t { number, dense, sparse, texts, nested };
 
@@ -90,7 +90,7 @@ class ModelReader {
   }
 
   State state(std::size_t depth) {
-    require(depth < most_model_depth);
+    require(depth < max_model_depth);
     State read;
     for (std::size_t items = count(); items > 0; --items) {
       const std::string name = text();
@@ -127,9 +127,9 @@ class ModelReader {
     left_.remove_prefix(size * sizeof(Type));
   }
 
-  std::size_t count(std::size_t least_bytes_each = 8) {
+  std::size_t count(std::size_t min_bytes_each = 8) {
     const auto size = one<std::uint64_t>();
-    require(size <= left_.size() / least_bytes_each);
+    require(size <= left_.size() / min_bytes_each);
     return size;
   }
 

@@ -87,7 +87,7 @@ Copies count_copies(const RowGroups& groups) {
   Copies copies;
   for (const std::vector<Index>& group : groups) {
     copies.repeated_rows += group.size() - 1;
-    copies.most_copies = std::max(copies.most_copies, group.size());
+    copies.max_copies = std::max(copies.max_copies, group.size());
   }
   return copies;
 }

@@ -17,7 +17,7 @@ struct Copies {
   /// The rows that repeat an earlier one.
   std::size_t repeated_rows = 0;
   /// The size of the largest group of equal rows.
-  std::size_t most_copies = 0;
+  std::size_t max_copies = 0;
 };
 
 struct ViewSummary {

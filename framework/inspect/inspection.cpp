@@ -45,13 +45,13 @@ std::string form_name(const BoundTerm& term) {
 /// or not. Nothing if there are too many to look past.
 std::optional<double> gap_by_search(const TermGraph& graph, const Components& components,
                                     const Context& context) {
-  constexpr std::size_t most_zeros = 50;
+  constexpr std::size_t max_zeros = 50;
   const BuiltTerm& built = *graph.built;
   const auto matrix = std::make_shared<ViewOperator>(
       laplacian_of(built.term, built.nodes, *graph.parts, 1, context));
   const Eigenproblem op{matrix, matrix->ceiling(), matrix->null_space({}, context)};
   const std::size_t zeros = components.count - op.null.dimension;
-  if (zeros <= most_zeros) {
+  if (zeros <= max_zeros) {
     for (const double value : smallest_eigenpairs(op, zeros + 1, {}, context).values) {
       if (value > 1e-12 * op.ceiling) {
         return value;

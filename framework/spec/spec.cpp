@@ -126,16 +126,16 @@ std::optional<Value> change_seen_from(const std::string& tuned, const std::strin
 }
 
 Value follow_extends(Value tree, std::size_t depth) {
-  constexpr std::size_t most_ancestors = 32;
+  constexpr std::size_t max_ancestors = 32;
   check_spec_keys(tree);
   const Value* name = tree.find("extends");
   if (name == nullptr) {
     return tree;
   }
-  if (depth == most_ancestors) {
+  if (depth == max_ancestors) {
     throw InputError(
         name->location(),
-        fmt::format("`extends` goes round in a circle, or past {} specs", most_ancestors));
+        fmt::format("`extends` goes round in a circle, or past {} specs", max_ancestors));
   }
   const Value parent = follow_extends(read_spec(name->text(), name->location()), depth + 1);
   tree.erase("extends");

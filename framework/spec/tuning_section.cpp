@@ -10,7 +10,7 @@
 namespace hgl {
 namespace {
 
-constexpr double most_candidates = 100'000;
+constexpr double max_candidates = 100'000;
 
 void check_grid_size(const Tuning& tuning, const Location& where) {
   double methods = 1;
@@ -25,11 +25,11 @@ void check_grid_size(const Tuning& tuning, const Location& where) {
       methods += size;
     }
   }
-  if (std::max(methods, decisions) > most_candidates) {
+  if (std::max(methods, decisions) > max_candidates) {
     throw InputError(where,
                      fmt::format("the grid has {:.0f} combinations, past the limit of {:.0f}; "
                                  "use fewer values, or `search: random` or `search: one_at_a_time`",
-                                 std::max(methods, decisions), most_candidates));
+                                 std::max(methods, decisions), max_candidates));
   }
 }
 
@@ -52,7 +52,7 @@ std::vector<Parameter> tuning_parameters(const Registry& registry) {
           "Every combination, some at random, or one key at a time in the grid's order."),
       Parameter::integer("trials", defaults.trials, "Combinations that `random` tries.")
           .at_least(1)
-          .at_most(most_candidates),
+          .at_most(max_candidates),
       Parameter::integer("passes", defaults.passes,
                          "The most passes of `one_at_a_time` over the keys.")
           .at_least(1),

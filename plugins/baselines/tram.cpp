@@ -14,11 +14,11 @@ namespace hgl::baselines {
 namespace {
 
 // Up to here a factorisation beats conjugate gradients.
-constexpr std::size_t most_dense_rows = 1200;
+constexpr std::size_t max_dense_rows = 1200;
 // A faint leak from every row keeps the system definite where no label reaches. Dividing by what
 // is left of a value of 1 undoes it elsewhere.
 constexpr double leak = 1e-10;
-constexpr double least_leak = 1e-290;
+constexpr double min_leak = 1e-290;
 
 // One column a labelled row: its composition, then its count.
 arma::mat compositions(const arma::mat& labels) {
@@ -41,7 +41,7 @@ arma::mat solve_anchored(std::vector<Edge> edges, const arma::vec& anchors, cons
   }
   const Laplacian laplacian(anchors.n_elem, {{std::make_shared<EdgeSet>(std::move(edges)), 1}},
                             Normalization::unnormalized);
-  if (anchors.n_elem <= most_dense_rows) {
+  if (anchors.n_elem <= max_dense_rows) {
     arma::mat factor = laplacian.to_dense();
     factor.diag() += anchors;
     return solve_factored(cholesky(std::move(factor), context), rhs, context);
@@ -72,7 +72,7 @@ void extend_harmonically(arma::mat& values, const std::vector<Index>& labelled,
   }
 
   std::vector<Edge> edges;
-  arma::vec anchors(unlabelled, arma::fill::value(least_leak));
+  arma::vec anchors(unlabelled, arma::fill::value(min_leak));
   const arma::uword last = values.n_rows;
   arma::mat rhs(last + 1, unlabelled, arma::fill::zeros);
   const auto attach = [&](Index row, Index other, double weight) {
@@ -100,9 +100,9 @@ void extend_harmonically(arma::mat& values, const std::vector<Index>& labelled,
   }
   const arma::mat solution = solve_anchored(std::move(edges), anchors, rhs, context);
   // An iteration is exact only to its tolerance.
-  const double least_left = unlabelled <= most_dense_rows ? 1e-280 : 1e-3;
+  const double min_left = unlabelled <= max_dense_rows ? 1e-280 : 1e-3;
   for (Index row = 0; row < values.n_cols; ++row) {
-    if (place[row] != fixed && solution.at(last, place[row]) > least_left) {
+    if (place[row] != fixed && solution.at(last, place[row]) > min_left) {
       values.col(row) = solution.col(place[row]).head(last) / solution.at(last, place[row]);
     }
   }

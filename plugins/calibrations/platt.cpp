@@ -10,7 +10,7 @@
 namespace hgl::calibrations {
 namespace {
 
-constexpr std::size_t most_platt_cells = 500'000;
+constexpr std::size_t max_platt_cells = 500'000;
 constexpr std::size_t kinds_of_evidence = 4;
 
 class PlattEvidence {
@@ -55,7 +55,7 @@ class Platt : public Calibration {
     state.put("base", arma::mat(margins_of(label_rates(labels, multiclass), multiclass)))
         .put("centre", arma::mean(arma::vectorise(scores)))
         .put("unit", deviation > 0 ? deviation : 1);
-    const LogitCells cells(labels, multiclass, {}, most_platt_cells, context);
+    const LogitCells cells(labels, multiclass, {}, max_platt_cells, context);
     const PlattEvidence source(scores, state);
     arma::mat evidence(kinds_of_evidence, cells.places.size());
     for (std::size_t cell = 0; cell < evidence.n_cols; ++cell) {

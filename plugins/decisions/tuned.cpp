@@ -18,7 +18,7 @@ namespace {
 constexpr double below_all = std::numeric_limits<double>::lowest();
 constexpr double above_all = std::numeric_limits<double>::max();
 // With fewer positives, a label's own threshold is mostly noise.
-constexpr double least_positives_for_own_threshold = 5;
+constexpr double min_positives_for_own_threshold = 5;
 
 enum class Goal { f1, accuracy, micro_f1, macro_f1 };
 
@@ -242,7 +242,7 @@ class RuleSearch {
     }
     for (Index label = 0; label < truth_.n_rows; ++label) {
       const double positives = count_positives(by_label[label]);
-      if (positives >= least_positives_for_own_threshold) {
+      if (positives >= min_positives_for_own_threshold) {
         change_label(label, -1);
         rule.thresholds[label] = best_cut(likeliest(by_label[label], positives), tally).threshold;
         change_label(label, 1);

@@ -9,7 +9,7 @@
 namespace hgl::laplacians {
 namespace {
 
-constexpr std::size_t most_nodes_probed_singly = 256;
+constexpr std::size_t max_nodes_probed_singly = 256;
 constexpr std::size_t random_probes = 16;
 
 class RepeatedProduct : public Operator {
@@ -17,7 +17,7 @@ class RepeatedProduct : public Operator {
   RepeatedProduct(Laplacian base, double shift, std::size_t exponent, const Context& context)
       : base_(std::move(base)), shift_(shift), exponent_(exponent) {
     arma::mat probes;
-    if (base_.nodes() <= most_nodes_probed_singly) {
+    if (base_.nodes() <= max_nodes_probed_singly) {
       probes.eye(base_.nodes(), base_.nodes());
     } else {
       std::mt19937_64 random = context.random("diagonal of a power");

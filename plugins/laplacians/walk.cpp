@@ -162,10 +162,10 @@ bool always_returns(const Steps& steps, std::size_t nodes) {
 
 /// Walks on from `visits`, resting now and then so that a cycle cannot keep it swinging.
 arma::vec stationary(const Steps& walk, arma::mat visits, const Context& context) {
-  const std::size_t most_steps =
+  const std::size_t max_steps =
       std::clamp<std::size_t>(1'000'000'000 / (walk.memberships() + 1), 500, 100'000);
   double imbalance = 1;
-  for (std::size_t step = 0; step < most_steps && imbalance > 1e-11; ++step) {
+  for (std::size_t step = 0; step < max_steps && imbalance > 1e-11; ++step) {
     context.check_cancelled();
     const arma::mat change = walk.carry(visits) - visits;
     imbalance = arma::abs(change / (visits + 1e-300)).max();

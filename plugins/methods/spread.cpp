@@ -20,10 +20,10 @@ namespace {
 constexpr double mass_floor = 0.1;
 // A held-out mass under this share of the whole is what rounding left of the row's own fold.
 constexpr double rounding_share = 1e-9;
-constexpr double least_pull = 0.02;
-constexpr double most_pull = 0.5;
+constexpr double min_pull = 0.02;
+constexpr double max_pull = 0.5;
 constexpr double pull_a_labelled_share = 0.5;
-constexpr std::size_t most_cells_a_solve = 4'000'000;
+constexpr std::size_t max_cells_a_solve = 4'000'000;
 
 std::size_t spreading_folds(const CentredLabels& labels, std::size_t instances) {
   const std::size_t cells = (labels.means.n_elem + 1) * instances;
@@ -69,7 +69,7 @@ class Spreading {
       do {
         height += height_of(folds_[end++]);
       } while (end < folds_.size() &&
-               (height + height_of(folds_[end])) * arrivals_.all.n_cols <= most_cells_a_solve);
+               (height + height_of(folds_[end])) * arrivals_.all.n_cols <= max_cells_a_solve);
       solve_together(std::span(folds_).subspan(first, end - first), height);
     }
     for (const std::vector<Index>& fold : folds_) {
@@ -207,7 +207,7 @@ class Spread : public Method {
     const double share =
         static_cast<double>(labelled.size()) / static_cast<double>(task.instances());
     const double pull =
-        pull_.value_or(std::clamp(pull_a_labelled_share * share, least_pull, most_pull));
+        pull_.value_or(std::clamp(pull_a_labelled_share * share, min_pull, max_pull));
     Arrivals arrivals = arrivals_of(graph, task, labels, pull, context);
     const double floor = mass_floor * arma::mean(arma::abs(arrivals.held_out.row(label_count)));
 

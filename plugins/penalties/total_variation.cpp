@@ -72,7 +72,7 @@ class TotalVariation : public hgl::Penalty {
     double high = low;
     double moved = 0;
     std::pair<double, double> counts;
-    for (int pass = 0; pass < most_passes; ++pass) {
+    for (int pass = 0; pass < max_passes; ++pass) {
       const auto [bottom, top] = tails_beyond(scores, low, high);
       if (pass == 0 && !squared_ && top.sum - top.count * mean <= step) {
         break;
@@ -104,7 +104,7 @@ class TotalVariation : public hgl::Penalty {
  private:
   static constexpr int bold_passes = 8;
   /// Rounding can keep a score that lies on a level going in and out of its tail.
-  static constexpr int most_passes = 100;
+  static constexpr int max_passes = 100;
 
   /// The penalty's slope times the step, if these tails are the ones that are clipped.
   double amount_to_move(const Tail& bottom, const Tail& top, double step) const {

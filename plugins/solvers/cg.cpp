@@ -18,8 +18,8 @@ constexpr std::size_t instances_a_block = 512;
 
 /// Whether the eigenvectors are small beside the scores, and quicker to apply than the label terms.
 bool is_worth_rotating(const arma::cube& rhs) {
-  constexpr std::size_t most_labels = 1500;
-  return rhs.n_rows <= most_labels && 4 * rhs.n_rows <= rhs.n_cols;
+  constexpr std::size_t max_labels = 1500;
+  return rhs.n_rows <= max_labels && 4 * rhs.n_rows <= rhs.n_cols;
 }
 
 /// In place, block by block, as the scores may be the largest thing in memory.

@@ -80,9 +80,9 @@ class Direct : public hgl::LinearSolver {
     arma::vec flat(x.memptr(), x.n_elem, false, true);
     arma::vec left = rhs;
     hgl::Convergence convergence;
-    constexpr std::size_t most_refinements = 10;
+    constexpr std::size_t max_refinements = 10;
     while (!convergence.converged &&
-           convergence.iterations < std::min(most_refinements, stop.max_iterations)) {
+           convergence.iterations < std::min(max_refinements, stop.max_iterations)) {
       const arma::vec half = arma::solve(arma::trimatl(lower), left, arma::solve_opts::fast);
       flat += arma::solve(arma::trimatu(factor), half, arma::solve_opts::fast);
       left = rhs - arma::vectorise(system.apply(x, context));

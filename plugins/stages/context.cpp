@@ -16,7 +16,7 @@ namespace hgl::stages {
 namespace {
 
 constexpr std::size_t label_folds = 10;
-constexpr std::size_t most_products = 16;
+constexpr std::size_t max_products = 16;
 // Where a smaller share of the neighbours is labelled, their mean fades to that of all rows.
 constexpr double labelled_floor = 0.1;
 
@@ -67,7 +67,7 @@ arma::mat centred_targets(const Targets& targets) {
 arma::mat relayed(const arma::mat& near, const arma::mat& own) {
   const std::size_t targets = near.n_rows - 1;
   arma::mat columns = near;
-  for (std::size_t i = 0; i < targets && targets * own.n_rows <= most_products; ++i) {
+  for (std::size_t i = 0; i < targets && targets * own.n_rows <= max_products; ++i) {
     columns = arma::join_cols(columns, own.each_row() % near.row(i));
   }
   return columns;

@@ -14,7 +14,7 @@
 namespace hgl::stages {
 namespace {
 
-constexpr std::size_t most_on_smaller_side = 4;
+constexpr std::size_t max_on_smaller_side = 4;
 
 using Members = std::vector<EdgeSet::Member>;
 
@@ -40,7 +40,7 @@ class Side {
   void add(const Members& rows, const EdgeSet& edges, std::size_t hyperedge) {
     const Members all = edges.members_of(hyperedge);
     const std::size_t others = own(all, false).size();
-    if (others > 0 && std::min(others, own(all).size()) <= most_on_smaller_side) {
+    if (others > 0 && std::min(others, own(all).size()) <= max_on_smaller_side) {
       add(rows, all, edges.weight(hyperedge));
       return;
     }

@@ -14,9 +14,9 @@
 namespace hgl::stages {
 namespace {
 
-constexpr std::size_t most_dense_cells = 30'000'000;
-constexpr std::size_t least_buckets = 64;
-constexpr std::size_t most_buckets = 2048;
+constexpr std::size_t max_dense_cells = 30'000'000;
+constexpr std::size_t min_buckets = 64;
+constexpr std::size_t max_buckets = 2048;
 
 std::size_t dimensions_of(const Task& task) {
   std::size_t count = 0;
@@ -85,7 +85,7 @@ class Propagate : public Stage {
     arma::mat z(0, task.instances());
     if (const RowGraph graph(terms_, task, context); graph.has_edges() && dimensions_of(task) > 0) {
       const std::size_t buckets =
-          std::clamp(most_dense_cells / task.instances(), least_buckets, most_buckets);
+          std::clamp(max_dense_cells / task.instances(), min_buckets, max_buckets);
       const arma::mat x = in_buckets(task, std::min(buckets, dimensions_of(task)), context);
       z = x;
       for (std::size_t step = 0; step < steps_; ++step) {

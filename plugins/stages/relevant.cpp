@@ -14,7 +14,7 @@ namespace hgl::stages {
 namespace {
 
 constexpr double chance_level = 4;
-constexpr std::size_t most_rows_for_correlations = 20'000;
+constexpr std::size_t max_rows_for_correlations = 20'000;
 
 /// The squares of the factors above.
 arma::vec excess_correlations(const View& view, const arma::mat& labels, std::vector<Index> rows) {
@@ -181,7 +181,7 @@ class Relevant : public Stage {
   Staged fit(Task task, bool /*keep_state*/, const Context& context) const override {
     std::mt19937_64 random = context.random("relevant");
     std::vector<Index> rows = shuffled(task.labelled(), random);
-    rows.resize(std::min(rows.size(), most_rows_for_correlations));
+    rows.resize(std::min(rows.size(), max_rows_for_correlations));
     std::ranges::sort(rows);
     const auto excess = task.continuous ? excess_with_values : excess_correlations;
     arma::vec factors;

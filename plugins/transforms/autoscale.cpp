@@ -17,8 +17,8 @@
 namespace hgl::transforms {
 namespace {
 
-constexpr double most_share_nonzero = 0.25;
-constexpr double most_share_of_one_column = 0.2;
+constexpr double max_share_nonzero = 0.25;
+constexpr double max_share_of_one_column = 0.2;
 constexpr arma::uword quantile_count = 129;
 
 arma::vec sums_of_squares(const Features& features) {
@@ -31,21 +31,21 @@ arma::vec sums_of_squares(const Features& features) {
 
 bool looks_like_counts(const Features& features, const Extent& extent) {
   const auto instances = static_cast<double>(features.instances());
-  if (extent.lowest.min() < 0 || arma::mean(extent.nonzeros) > most_share_nonzero * instances) {
+  if (extent.lowest.min() < 0 || arma::mean(extent.nonzeros) > max_share_nonzero * instances) {
     return false;
   }
   const arma::vec weights = inverse_document_frequencies(extent, features.instances());
   const arma::vec sums = sums_of_squares(features) % arma::square(weights);
-  return sums.max() <= most_share_of_one_column * arma::accu(sums);
+  return sums.max() <= max_share_of_one_column * arma::accu(sums);
 }
 
 // Whether each column is a graded measurement: neither a 0/1 flag nor mostly zeros.
 std::vector<bool> graded_columns(const Features& features, const Extent& extent) {
-  const double most_nonzeros = most_share_nonzero * static_cast<double>(features.instances());
+  const double max_nonzeros = max_share_nonzero * static_cast<double>(features.instances());
   std::vector<bool> graded(features.dimensions());
   for (std::size_t i = 0; i < features.instances(); ++i) {
     features.for_each(i, [&](arma::uword j, double value) {
-      if (value != 1 && extent.nonzeros[j] > most_nonzeros) {
+      if (value != 1 && extent.nonzeros[j] > max_nonzeros) {
         graded[j] = true;
       }
     });

@@ -50,7 +50,7 @@ TEST_CASE("inspect counts what is missing, repeated, constant or never positive"
   CHECK(data.partly_labelled_rows == 1);
   CHECK(data.all_negative_rows == 1);
   CHECK(data.copies.repeated_rows == 2);
-  CHECK(data.copies.most_copies == 3);
+  CHECK(data.copies.max_copies == 3);
   CHECK(data.conflicting_groups == 1);
   CHECK(data.test_rows_seen_in_training == 1);
   CHECK(data.views[0].missing_rows == 1);

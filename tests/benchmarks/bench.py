@@ -28,10 +28,10 @@ def race(bench: Bench, search: str, data: Path, peers: list[str], factor: float)
         theirs = bench.peer(name, data)
         show(PEER_TITLES[name], theirs, f"recall {bench.recall(data):.3f}", ours)
         times.append(theirs.seconds)
-    least_recall = 1 if search == "exact" else 0.95
+    min_recall = 1 if search == "exact" else 0.95
     judge(
-        f"{factor}x the fastest peer, at recall {least_recall}",
-        min(times) >= factor * ours.seconds and our_recall >= least_recall,
+        f"{factor}x the fastest peer, at recall {min_recall}",
+        min(times) >= factor * ours.seconds and our_recall >= min_recall,
     )
 
 

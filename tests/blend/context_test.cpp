@@ -132,7 +132,7 @@ TEST_CASE("blend learns a class that shows only in the neighbours' features") {
                           arma::abs(rule) - 1, 350);
   };
   CHECK(right("") > 0.9);
-  CHECK(right("context_forest: {least_rows: 351}") < 0.85);
+  CHECK(right("context_forest: {min_rows: 351}") < 0.85);
 }
 
 TEST_CASE("With one label a class, blend's beliefs settle on the clusters") {

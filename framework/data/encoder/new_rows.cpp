@@ -12,10 +12,10 @@
 namespace hgl {
 namespace {
 
-constexpr std::size_t most_odd_cells_a_row = 5;
+constexpr std::size_t max_odd_cells_a_row = 5;
 constexpr std::size_t fewest_rows_for_a_column = 5;
 /// A column with no more values than this is taken to have shown them all.
-constexpr std::size_t most_closed_values = 20;
+constexpr std::size_t max_closed_values = 20;
 
 /// The description, with the model's keys where it gives none of its own.
 Value with_stored_keys(Value description, const Encoder& model) {
@@ -217,7 +217,7 @@ class NewRowLoader {
   }
 
   void mark(OddCell cell) {
-    if (std::vector<OddCell>& cells = odd_cells_[cell.row]; cells.size() < most_odd_cells_a_row) {
+    if (std::vector<OddCell>& cells = odd_cells_[cell.row]; cells.size() < max_odd_cells_a_row) {
       cells.push_back(std::move(cell));
     }
   }
@@ -238,7 +238,7 @@ class NewRowLoader {
       }
     }
     if (known >= fewest_rows_for_a_column && edges.least_nodes() == 0 &&
-        edges.hyperedge_count() <= most_closed_values) {
+        edges.hyperedge_count() <= max_closed_values) {
       report_mismatch(loader_,
                       "no cell of column " + in_quotes(found.name()) + " names a fitted hyperedge",
                       "Spell them as in the fitted data");
@@ -252,7 +252,7 @@ class NewRowLoader {
     const bool has_values = column.type.has_values();
     // Where the fitted rows kept bringing new values, so will these.
     const bool is_open = column.type.kind == ColumnType::Kind::category &&
-                         column.values.size() > std::max(most_closed_values, model_.rows / 5);
+                         column.values.size() > std::max(max_closed_values, model_.rows / 5);
     if (has_values ? is_open : range == view.ranges.end()) {
       return;
     }

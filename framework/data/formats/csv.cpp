@@ -153,7 +153,7 @@ bool read_plain_line(std::string_view text, char delimiter, const WordColumns& h
 arma::mat read_csv_numbers(const CsvRecords& text, const RowPlaces& rows, Table& table,
                            const Context& context) {
   const std::size_t width = table.columns.size();
-  const std::size_t least_width = named_width(table);
+  const std::size_t min_width = named_width(table);
   const DecimalMark mark = table.mark;
   require_memory(8.0 * rows.size() * width, "reading " + table.source);
   arma::mat cells(width, rows.size(), arma::fill::none);
@@ -173,7 +173,7 @@ arma::mat read_csv_numbers(const CsvRecords& text, const RowPlaces& rows, Table&
             continue;
           }
           records.next();
-          check_row_width(records, table, least_width);
+          check_row_width(records, table, min_width);
           const std::vector<std::string_view>& fields = records.fields();
           for (std::size_t column = 0; column < width; ++column) {
             if (column >= fields.size() || fields[column].empty()) {

@@ -143,8 +143,8 @@ bool is_header(CsvRecords records, const std::string& source) {
 /// Passes over lines of units, types or descriptions. A line that names the columns under a
 /// heading for several of them gives them its names.
 void pass_further_headers(CsvRecords& records, Table& table, const Context& context) {
-  constexpr int most_lines = 3;
-  for (int passed = 0; passed < most_lines; ++passed) {
+  constexpr int max_lines = 3;
+  for (int passed = 0; passed < max_lines; ++passed) {
     const Likeness likeness = likeness_of_next(records);
     CsvRecords next = records;
     if (!next.next_filled() || likeness.numbers + likeness.for_row > 0) {

@@ -183,9 +183,9 @@ std::string pairs_of_two_rows(std::string_view text) {
 }
 
 /// Whether its first two columns, or rows, hold the numbers of nodes: whole, and mostly not 0.
-bool holds_indices(const arma::mat& lists, double least_top) {
+bool holds_indices(const arma::mat& lists, double min_top) {
   const arma::mat nodes = lists.head_rows(std::min<std::size_t>(2, lists.n_rows));
-  return nodes.is_finite() && nodes.min() >= 0 && nodes.max() > least_top &&
+  return nodes.is_finite() && nodes.min() >= 0 && nodes.max() > min_top &&
          arma::all(arma::vectorise(nodes == arma::floor(nodes))) &&
          3 * arma::accu(nodes == 0) <= nodes.n_elem;
 }

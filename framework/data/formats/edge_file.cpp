@@ -11,10 +11,10 @@
 namespace hgl {
 
 Index& NodeNames::place_of(std::string_view name) {
-  constexpr std::size_t most_digits = 7;
+  constexpr std::size_t max_digits = 7;
   std::size_t number = 0;
   const char* end = name.data() + name.size();
-  if (!name.empty() && name.size() <= most_digits && name.front() != '0' &&
+  if (!name.empty() && name.size() <= max_digits && name.front() != '0' &&
       std::from_chars(name.data(), end, number).ptr == end) {
     if (number >= by_number_.size()) {
       by_number_.resize(number + 1, no_index);

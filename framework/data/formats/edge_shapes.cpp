@@ -223,12 +223,12 @@ bool settle_pairs(CsvRecords records, const FirstLines& lines, EdgeReading& read
 
 /// Titles and a header: the first few lines, if they hold mostly words that are no node.
 std::size_t lines_above_nodes(std::string_view text, const EdgeReading& reading) {
-  constexpr int most_titles = 5;
+  constexpr int max_titles = 5;
   Lines lines(text, {});
   std::size_t above = 0;
   bool starts_with_numbers = false;
   std::string_view line;
-  for (int title = 0; title <= most_titles && lines.next_content(line, '#'); ++title) {
+  for (int title = 0; title <= max_titles && lines.next_content(line, '#'); ++title) {
     std::size_t words = 0;
     std::size_t numbers = 0;
     std::string_view rest = line;

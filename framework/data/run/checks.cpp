@@ -13,9 +13,9 @@ namespace hgl {
 namespace {
 
 /// The search for columns that give a label away keeps to a sample of this size.
-constexpr std::size_t most_rows_tried = 1000;
-constexpr std::size_t most_cells_tried = 500'000;
-constexpr std::size_t most_labels_tried = 30;
+constexpr std::size_t max_rows_tried = 1000;
+constexpr std::size_t max_cells_tried = 500'000;
+constexpr std::size_t max_labels_tried = 30;
 
 /// With neither features nor edges, only a row's known labels can tell of its others.
 void check_something_to_learn_from(const Dataset& dataset) {
@@ -100,7 +100,7 @@ std::vector<SampledTarget> targets_of(const Dataset& dataset, const std::vector<
   std::vector<SampledTarget> targets;
   const arma::mat halves = dataset.task.continuous ? as_labels(dataset.task) : arma::mat();
   const arma::mat& truth = dataset.task.continuous ? halves : dataset.task.labels;
-  const std::size_t labels = std::min<std::size_t>(dataset.task.labels.n_rows, most_labels_tried);
+  const std::size_t labels = std::min<std::size_t>(dataset.task.labels.n_rows, max_labels_tried);
   for (Index label = 0; label < (dataset.task.multiclass ? 1 : labels); ++label) {
     SampledTarget target{dataset.task.multiclass ? "the class"
                                                  : in_quotes(dataset.task.label_names.at(label))};
@@ -127,7 +127,7 @@ std::map<Index, std::vector<std::pair<double, Index>>> sampled_columns(
     }
   }
   const std::size_t dimensions =
-      view.features.is_sparse() ? firsts.size() : most_cells_tried / rows.size();
+      view.features.is_sparse() ? firsts.size() : max_cells_tried / rows.size();
   std::map<Index, std::vector<std::pair<double, Index>>> columns;
   for (Index at = 0; at < rows.size(); ++at) {
     view.features.for_each(rows[at], [&](Index dimension, double value) {
@@ -157,7 +157,7 @@ void warn_of_giveaways(const Dataset& dataset, std::vector<Index> rows, const Co
   std::erase_if(rows, [&](Index row) { return !dataset.is_labelled(row); });
   std::mt19937_64 random = Context(0, 1).random("giveaways");
   rows = shuffled(rows, random);
-  rows.resize(std::min(rows.size(), most_rows_tried));
+  rows.resize(std::min(rows.size(), max_rows_tried));
   const std::vector<SampledTarget> targets = targets_of(dataset, rows);
   std::vector<std::string> found;
   std::string first;

@@ -81,8 +81,8 @@ std::string unknown_code(const std::vector<std::string>& classes, bool is_libsvm
 
 // Classes are numbered from 0 or 1, or by codes that lie far apart and each serve several rows.
 bool are_measurements(const std::map<double, double>& rows_of_value) {
-  constexpr std::size_t most_plain_classes = 12;
-  if (rows_of_value.size() <= most_plain_classes) {
+  constexpr std::size_t max_plain_classes = 12;
+  if (rows_of_value.size() <= max_plain_classes) {
     return false;
   }
   std::vector<double> counts;

@@ -11,7 +11,7 @@ namespace {
 
 using RowLists = std::vector<std::vector<Index>>;
 
-constexpr std::size_t most_proposed = 20;
+constexpr std::size_t max_proposed = 20;
 /// What a component's size is judged by while the count is open.
 constexpr std::size_t usual_count = 10;
 /// What a graph for each view must gain in separation(), as the joined views are mostly better.
@@ -146,7 +146,7 @@ RowLists divide(const explore::InstanceGraph& whole, const RowLists& components,
       laplacian_eigenproblem(graph.nodes, graph.parts, Normalization::normalized);
   const std::size_t zeros = laplacian.null.groups;
   // A cluster of one row is no finding.
-  const std::size_t most = std::max(zeros, std::min(most_proposed, graph.nodes / 2));
+  const std::size_t most = std::max(zeros, std::min(max_proposed, graph.nodes / 2));
 
   context.progress("eigenvectors", 0, 0);
   const Eigenpairs pairs =
@@ -199,7 +199,7 @@ Clustering cluster_graph(const Spec& spec, Task task, std::optional<std::size_t>
   const std::size_t others = clusters.size() - kept;
   const std::size_t other_rows = rows_beyond(kept);
   clusters.resize(kept);
-  if (kept < (count ? own : most_proposed)) {
+  if (kept < (count ? own : max_proposed)) {
     clusters = divide(graph, clusters, count ? std::optional(own) : std::nullopt,
                       result.eigenvalues, context);
   }

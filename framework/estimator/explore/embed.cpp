@@ -8,7 +8,7 @@
 namespace hgl {
 namespace {
 
-constexpr std::size_t most_dimensions = 256;
+constexpr std::size_t max_dimensions = 256;
 
 /// dimensions × nodes, for a connected graph. Each coordinate is D^-½ u for an eigenvector u,
 /// scaled to a mean square of 1 when nodes count by their degree.
@@ -61,8 +61,8 @@ void set_side_by_side(std::vector<arma::mat>& maps, double gap) {
 }  // namespace
 
 Embedding embed(const Spec& spec, Task task, std::size_t dimensions, const Context& context) {
-  if (dimensions == 0 || dimensions > most_dimensions) {
-    throw InputError("an embedding has from 1 to " + counted(most_dimensions, "dimension") +
+  if (dimensions == 0 || dimensions > max_dimensions) {
+    throw InputError("an embedding has from 1 to " + counted(max_dimensions, "dimension") +
                      ", not " + std::to_string(dimensions));
   }
   if (task.instances() == 0) {

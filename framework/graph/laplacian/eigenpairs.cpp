@@ -11,7 +11,7 @@
 namespace hgl {
 namespace {
 
-constexpr std::size_t most_dense_size = 400;
+constexpr std::size_t max_dense_size = 400;
 
 /// The Chebyshev polynomial T_degree((centre − M) / radius), whose largest eigenvalues belong to
 /// the smallest of M. Asked for those of M itself, Spectra can miss some near 0 and still report
@@ -242,7 +242,7 @@ Eigenpairs smallest_eigenpairs(const Eigenproblem& op, std::size_t count, const 
   if (count == 0) {
     return {{}, arma::mat(size, 0)};
   }
-  if (size <= std::max(most_dense_size, 4 * count)) {
+  if (size <= std::max(max_dense_size, 4 * count)) {
     return dense_eigenpairs(op, count);
   }
   LanczosSearch search(op, effort, context);

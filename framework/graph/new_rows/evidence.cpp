@@ -5,8 +5,8 @@ namespace hgl {
 namespace {
 
 /// Naming every member of large hyperedges would cost as much as forming their pairs.
-constexpr std::size_t most_counted_in_hub = 64;
-constexpr std::size_t most_named_by_large_hubs = 10;
+constexpr std::size_t max_counted_in_hub = 64;
+constexpr std::size_t max_named_by_large_hubs = 10;
 
 /// A hub's links from a new member whose factor is 1.
 struct HubLinks {
@@ -26,7 +26,7 @@ HubLinks links_of(const Hub& hub, const std::vector<Index>& labelled) {
     }
   }
   std::ranges::stable_sort(links.labelled, std::greater(), &Hub::Member::factor);
-  links.labelled.resize(std::min(links.labelled.size(), most_counted_in_hub));
+  links.labelled.resize(std::min(links.labelled.size(), max_counted_in_hub));
   return links;
 }
 
@@ -51,7 +51,7 @@ std::vector<Edge> labelled_links(const NewRows::Joins& joins, const Task& stored
     std::vector<Edge> met;
     bool in_large_hub = false;
     for (const auto& [hub, factor] : memberships[row]) {
-      in_large_hub = in_large_hub || joins.hubs[hub].stored.size() > most_counted_in_hub;
+      in_large_hub = in_large_hub || joins.hubs[hub].stored.size() > max_counted_in_hub;
       totals[row] += factor * hubs[hub].total;
       for (const Hub::Member& member : hubs[hub].labelled) {
         if (sums[member.row] == 0) {
@@ -63,10 +63,10 @@ std::vector<Edge> labelled_links(const NewRows::Joins& joins, const Task& stored
     for (Edge& link : met) {
       link.weight = std::exchange(sums[link.b], 0);
     }
-    if (in_large_hub && met.size() > most_named_by_large_hubs) {
-      std::ranges::partial_sort(met, met.begin() + most_named_by_large_hubs, std::greater(),
+    if (in_large_hub && met.size() > max_named_by_large_hubs) {
+      std::ranges::partial_sort(met, met.begin() + max_named_by_large_hubs, std::greater(),
                                 [](const Edge& link) { return std::pair(link.weight, link.b); });
-      met.resize(most_named_by_large_hubs);
+      met.resize(max_named_by_large_hubs);
     }
     found.insert(found.end(), met.begin(), met.end());
   }

@@ -81,11 +81,11 @@ void solve_with_penalties(const std::vector<NewRows::Joins>& joins, const State&
   const arma::mat labels = solution.features("labels").to_dense();
   const arma::mat& views = solution.matrix("views");
   const double shift = weight + solution.number("ridge");
-  const int most_sweeps = labels.is_diagmat() && views.is_diagmat() ? 1 : 1000;
+  const int max_sweeps = labels.is_diagmat() && views.is_diagmat() ? 1 : 1000;
   context.parallel_for(pull.n_cols, [&](std::size_t row) {
     context.check_cancelled();
     arma::mat scores(pull.n_rows, pull.n_slices, arma::fill::zeros);
-    for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+    for (int sweep = 0; sweep < max_sweeps; ++sweep) {
       const arma::mat before = scores;
       for (std::size_t view = 0; view < scores.n_cols; ++view) {
         for (std::size_t label = 0; label < scores.n_rows; ++label) {

@@ -33,8 +33,8 @@ class Newton {
 
   /// Steps until the relative gradient is within `tolerance`. False if it stops short.
   bool descend(const CellCost& cost, double tolerance) {
-    constexpr std::size_t most_steps = 500;
-    for (; steps_ < std::min(most_steps, stop_.max_iterations); ++steps_) {
+    constexpr std::size_t max_steps = 500;
+    for (; steps_ < std::min(max_steps, stop_.max_iterations); ++steps_) {
       const arma::cube pulled = problem_.regularizer.apply(scores_, context_);
       const LinearSystem system = linearise(cost, pulled);
       const double residual = 2 * length(system.rhs) / scale_;
@@ -149,8 +149,8 @@ void minimise_kinked(Newton& newton, const Problem& problem, const Stop& stop,
     const double damping = problem.gamma * std::clamp(gap, 1e-5, 1e-2);
     return Slope{penalty * (v - nearest), std::max(penalty * (1 - follows), damping)};
   };
-  constexpr int most_rounds = 200;
-  for (int round = 0; round < most_rounds && gap > stop.tolerance; ++round) {
+  constexpr int max_rounds = 200;
+  for (int round = 0; round < max_rounds && gap > stop.tolerance; ++round) {
     if (!newton.descend(envelope, std::max(gap / 100, stop.tolerance / 10))) {
       return;
     }

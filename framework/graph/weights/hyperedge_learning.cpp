@@ -10,7 +10,7 @@ namespace hgl {
 namespace {
 
 /// Above 0, so that no row is cut off from the labels.
-constexpr double least_factor = 0.01;
+constexpr double min_factor = 0.01;
 
 /// Σ r(v) ‖g(v) − mean‖² over the members, for g = scale × scores.
 double scatter_of(const EdgeSet& edges, std::size_t hyperedge, const arma::vec& scale,
@@ -82,14 +82,14 @@ class TermFactors {
     const arma::vec wanted = -costs(free) / masses / (2 * stiffness_);
     // The mass must stay the same. Each pass finds more factors that have to rest on the floor.
     arma::vec next(free.n_elem, arma::fill::ones);
-    for (std::size_t above = 0; above != arma::accu(next > least_factor);) {
-      const arma::uvec moving = arma::find(next > least_factor);
+    for (std::size_t above = 0; above != arma::accu(next > min_factor);) {
+      const arma::uvec moving = arma::find(next > min_factor);
       above = moving.n_elem;
       const double moving_mass = arma::accu(masses(moving));
-      const double level = (mass - least_factor * (mass - moving_mass) -
+      const double level = (mass - min_factor * (mass - moving_mass) -
                             arma::accu(masses(moving) % wanted(moving))) /
                            moving_mass;
-      next(moving) = arma::clamp(wanted(moving) + level, least_factor, arma::datum::inf);
+      next(moving) = arma::clamp(wanted(moving) + level, min_factor, arma::datum::inf);
     }
     const double change = arma::abs(next - factors_(free)).max();
     factors_(free) = next;

@@ -67,7 +67,7 @@ arma::vec search_factors(const WeightSearch& search, const Task& task, const Con
     return row_errors(held_out_with(search, factors, folds, context), folds.labels(),
                       search.keeps_zero);
   };
-  arma::vec least_errors = errors_at(best);
+  arma::vec min_errors = errors_at(best);
   std::set<std::vector<double>> tried{{best.begin(), best.end()}};
   const auto improves = [&](std::size_t weight, double step) {
     constexpr double widest = 256;
@@ -78,18 +78,18 @@ arma::vec search_factors(const WeightSearch& search, const Task& task, const Con
       return false;
     }
     const arma::vec errors = errors_at(factors);
-    if (!clearly_lower(errors, least_errors)) {
+    if (!clearly_lower(errors, min_errors)) {
       return false;
     }
     best = factors;
-    least_errors = errors;
+    min_errors = errors;
     return true;
   };
   // One step at a time for each weight in turn, so that none makes up for another that is far off.
-  constexpr int most_passes = 6;
+  constexpr int max_passes = 6;
   for (const double step : {4.0, 2.0}) {
     bool moved = true;
-    for (int pass = 0; moved && pass < (step > 2 ? most_passes : 1); ++pass) {
+    for (int pass = 0; moved && pass < (step > 2 ? max_passes : 1); ++pass) {
       moved = false;
       for (std::size_t weight = 0; weight < search.count; ++weight) {
         context.progress("learning weights", tried.size(), 0);

@@ -12,8 +12,8 @@ namespace {
 /// An attempt stops at the first recall, and its result is good enough at the second.
 constexpr double ample_recall = 0.97;
 constexpr double fair_recall = 0.96;
-constexpr std::size_t most_attempts = 3;
-constexpr std::size_t most_rounds = 20;
+constexpr std::size_t max_attempts = 3;
+constexpr std::size_t max_rounds = 20;
 
 /// How hard one attempt tries.
 struct Attempt {
@@ -58,7 +58,7 @@ class ApproximateSearch {
       recall = sampled_recall();
     }
     Descent descent(points_, acquaintance, *lists_);
-    for (std::size_t round = 0; round < most_rounds && recall < ample_recall; ++round) {
+    for (std::size_t round = 0; round < max_rounds && recall < ample_recall; ++round) {
       context_.progress("neighbours", round + 2, round + 4);
       const std::size_t improved = descent.round(context_);
       recall = sampled_recall();
@@ -162,14 +162,14 @@ std::optional<Neighbours> approximate_dense(const Request& request, const Contex
   }
   ApproximateSearch search(request, context);
   double recall = search.run(attempt);
-  for (std::size_t made = 1; recall < fair_recall && made < most_attempts; ++made) {
+  for (std::size_t made = 1; recall < fair_recall && made < max_attempts; ++made) {
     attempt = attempt.harder();
     if (!beats_exact(attempt)) {
       return std::nullopt;
     }
     recall = search.run(attempt);
   }
-  if (recall < least_recall) {
+  if (recall < min_recall) {
     return std::nullopt;
   }
   note_recall(recall, context);

@@ -18,7 +18,7 @@ std::optional<Neighbours> approximate_sparse(const Request& request, const Conte
 
 inline constexpr std::size_t sample_size = 256;
 /// Below this, a search gives up.
-inline constexpr double least_recall = 0.9;
+inline constexpr double min_recall = 0.9;
 
 /// One instance from each of sample_size equal stretches. There must be at least that many.
 std::vector<Index> recall_sample(std::size_t instances, const Context& context);

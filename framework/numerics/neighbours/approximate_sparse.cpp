@@ -12,11 +12,11 @@
 namespace hgl::search {
 namespace {
 
-constexpr std::size_t least_instances = 4096;
+constexpr std::size_t min_instances = 4096;
 /// The recall that the share is set for.
 constexpr double aimed_recall = 0.93;
 /// A pair costs more here than in the exact search, which is quicker past this part of them.
-constexpr double most_share_of_pairs = 0.3;
+constexpr double max_share_of_pairs = 0.3;
 
 /// How like a cluster is, as a share of the best. All count in full if none is alike at all.
 double likeness(double cosine, double best) { return best > 0 ? cosine / best : 1; }
@@ -63,7 +63,7 @@ class ClusterSearch {
     std::ranges::replace_if(
         reach, [&](std::size_t size) { return size <= request_.k; }, count_);
     if (std::accumulate(reach.begin(), reach.end(), 0.0) >
-        most_share_of_pairs * static_cast<double>(count_) * static_cast<double>(count_)) {
+        max_share_of_pairs * static_cast<double>(count_) * static_cast<double>(count_)) {
       return false;
     }
     probers_.resize(directions_.count() + 1);
@@ -150,7 +150,7 @@ class ClusterSearch {
     const double share =
         needed[static_cast<std::size_t>(aimed_recall * static_cast<double>(needed.size()))];
     if (static_cast<double>(arma::accu(all >= share)) >
-        most_share_of_pairs * static_cast<double>(all.n_elem)) {
+        max_share_of_pairs * static_cast<double>(all.n_elem)) {
       return std::nullopt;
     }
     return share;
@@ -241,7 +241,7 @@ class ClusterSearch {
 }  // namespace
 
 std::optional<Neighbours> approximate_sparse(const Request& request, const Context& context) {
-  if (request.stored.instances() < std::max(least_instances, 64 * request.k)) {
+  if (request.stored.instances() < std::max(min_instances, 64 * request.k)) {
     return std::nullopt;
   }
   ClusterSearch search(request, context);
@@ -250,7 +250,7 @@ std::optional<Neighbours> approximate_sparse(const Request& request, const Conte
   }
   Neighbours found = search.search();
   const double recall = search.sampled_recall(found);
-  if (recall < least_recall) {
+  if (recall < min_recall) {
     return std::nullopt;
   }
   note_recall(recall, context);

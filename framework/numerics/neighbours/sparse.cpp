@@ -12,7 +12,7 @@ namespace {
 /// What the rounding error of a distance depends on.
 struct ValueRange {
   double largest = 0;
-  std::size_t most_values = 0;
+  std::size_t max_values = 0;
   bool whole_numbers = true;
 
   void include(const Features& features) {
@@ -23,13 +23,13 @@ struct ValueRange {
         whole_numbers = whole_numbers && value == std::trunc(value);
         ++count;
       });
-      most_values = std::max(most_values, count);
+      max_values = std::max(max_values, count);
     }
   }
 
   /// As with counts and indicators. Their many ties then need no measuring.
   bool sums_are_exact() const {
-    return whole_numbers && largest * largest * static_cast<double>(most_values) < 0x1p48;
+    return whole_numbers && largest * largest * static_cast<double>(max_values) < 0x1p48;
   }
 };
 
@@ -40,9 +40,9 @@ class SparseSearch {
       : request_(request),
         exact_(range.sums_are_exact()),
         scale_(exact_ ? 1 : scale_towards(range.largest, 0)),
-        margin_(exact_ ? 0 : static_cast<double>(range.most_values + 4) * 0x1p-49),
+        margin_(exact_ ? 0 : static_cast<double>(range.max_values + 4) * 0x1p-49),
         underflow_(exact_ ? 0
-                          : static_cast<double>(range.most_values + 1) * 0x1p-1020 *
+                          : static_cast<double>(range.max_values + 1) * 0x1p-1020 *
                                 (1 + scale_ * scale_)),
         index_(request.stored, scale_),
         query_halves_(half_squared_norms(request.queries, scale_)),

@@ -7,7 +7,7 @@ namespace hgl {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EdgeCounts, edges, hyperedges, memberships, largest_hyperedge)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LabelSummary, name, positives, training_positives, unknown)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GivenSetSummary, name, isolated_rows)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Copies, repeated_rows, most_copies)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Copies, repeated_rows, max_copies)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ViewSummary, name, features, non_zero, missing_rows,
                                    imputed_cells, constant_features)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataSummary, name, rows, features, cardinality, density,

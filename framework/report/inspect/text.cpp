@@ -134,7 +134,7 @@ std::string findings(const DataSummary& data) {
   }
   if (data.copies.repeated_rows > 0) {
     text += fmt::format("- rows that repeat the features of an earlier one: {} (up to {} alike)\n",
-                        data.copies.repeated_rows, data.copies.most_copies);
+                        data.copies.repeated_rows, data.copies.max_copies);
   }
   count(data.conflicting_groups, "groups of equal rows that disagree on a label");
   count(data.test_rows_seen_in_training, "test rows equal to a training row");

@@ -19,8 +19,8 @@ namespace {
 /// Collects what a packed file holds, up to a limit.
 class Unpacker {
  public:
-  Unpacker(std::string source, std::string_view kind, std::size_t most_bytes)
-      : source_(std::move(source)), kind_(kind), most_bytes_(most_bytes) {}
+  Unpacker(std::string source, std::string_view kind, std::size_t max_bytes)
+      : source_(std::move(source)), kind_(kind), max_bytes_(max_bytes) {}
 
   /// Calls read(block, size) for the number of bytes that it put there, until that is 0.
   template <class Read>
@@ -30,9 +30,9 @@ class Unpacker {
     while (const std::ptrdiff_t count = read(block.data(), block.size())) {
       check(count > 0);
       unpacked_ += count;
-      if (unpacked_ > most_bytes_) {
+      if (unpacked_ > max_bytes_) {
         throw InputError({source_},
-                         "it unpacks to more than the limit of " + format_bytes(most_bytes_));
+                         "it unpacks to more than the limit of " + format_bytes(max_bytes_));
       }
       if (bytes.size() + count > bytes.capacity()) {
         require_memory(2.0 * (bytes.size() + count), "unpacking " + source_);
@@ -52,15 +52,15 @@ class Unpacker {
  private:
   std::string source_;
   std::string_view kind_;
-  std::size_t most_bytes_;
+  std::size_t max_bytes_;
   std::size_t unpacked_ = 0;
 };
 
 class ArchiveReader : public Unpacker {
  public:
   ArchiveReader(std::string_view bytes, std::string source, std::string_view kind,
-                std::size_t most_bytes)
-      : Unpacker(std::move(source), kind, most_bytes) {
+                std::size_t max_bytes)
+      : Unpacker(std::move(source), kind, max_bytes) {
     if (kind == "zip") {
       archive_read_support_format_zip_seekable(handle_.get());
     } else {
@@ -139,20 +139,20 @@ std::string_view compression_of(std::string_view bytes) {
 
 }  // namespace
 
-std::string unpack(std::string bytes, const std::string& source, std::size_t most_bytes) {
+std::string unpack(std::string bytes, const std::string& source, std::size_t max_bytes) {
   const std::string_view kind = compression_of(bytes);
   if (kind.empty()) {
     return bytes;
   }
   if (kind == "gzip") {
     // A browser may pack a packed download again.
-    std::string plain = gunzip(bytes, {source, kind, most_bytes});
+    std::string plain = gunzip(bytes, {source, kind, max_bytes});
     if (compression_of(plain) == kind) {
-      plain = gunzip(plain, {source, kind, most_bytes});
+      plain = gunzip(plain, {source, kind, max_bytes});
     }
     return plain;
   }
-  ArchiveReader reader(bytes, source, kind, most_bytes);
+  ArchiveReader reader(bytes, source, kind, max_bytes);
   std::string name;
   std::string plain = reader.next(name) ? reader.content() : "";
   // libarchive ends quietly at a damaged header of a later member.
@@ -162,8 +162,8 @@ std::string unpack(std::string bytes, const std::string& source, std::size_t mos
 
 std::map<std::string, std::string> unzip(std::string_view bytes, const std::string& source,
                                          const std::function<bool(const std::string&)>& wanted,
-                                         std::size_t most_bytes) {
-  ArchiveReader reader(bytes, source, "zip", most_bytes);
+                                         std::size_t max_bytes) {
+  ArchiveReader reader(bytes, source, "zip", max_bytes);
   std::map<std::string, std::string> files;
   std::size_t count = 0;
   for (std::string name; reader.next(name);) {

@@ -10,13 +10,13 @@
 
 namespace hgl {
 
-/// What gzip, bzip2 or xz data holds, refused past `most_bytes`. Other bytes come back as they are.
+/// What gzip, bzip2 or xz data holds, refused past `max_bytes`. Other bytes come back as they are.
 std::string unpack(std::string bytes, const std::string& source,
-                   std::size_t most_bytes = limits::decompressed_bytes);
+                   std::size_t max_bytes = limits::decompressed_bytes);
 
 /// The files of a zip archive by name. Those that are not `wanted` are left empty.
 std::map<std::string, std::string> unzip(std::string_view bytes, const std::string& source,
                                          const std::function<bool(const std::string&)>& wanted,
-                                         std::size_t most_bytes = limits::decompressed_bytes);
+                                         std::size_t max_bytes = limits::decompressed_bytes);
 
 }  // namespace hgl

@@ -92,16 +92,16 @@ Path find_file(const std::string& name, const Location& named_at, const Path& da
   throw InputError(named_at, fmt::format("there is no file {}{}", in_quotes(name), places));
 }
 
-std::string read_file(const Path& path, std::size_t most_bytes) {
+std::string read_file(const Path& path, std::size_t max_bytes) {
   const Location where{path.string()};
   std::ifstream stream(path, std::ios::binary);
   if (!stream) {
     throw InputError(where, fmt::format("cannot read it: {}", std::strerror(errno)));
   }
   const auto check_size = [&](std::uintmax_t size) {
-    if (size > most_bytes) {
+    if (size > max_bytes) {
       throw InputError(where, "the file is larger than the limit of " +
-                                  format_bytes(static_cast<double>(most_bytes)));
+                                  format_bytes(static_cast<double>(max_bytes)));
     }
   };
   std::string bytes;

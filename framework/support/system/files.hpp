@@ -15,8 +15,8 @@ using Path = std::filesystem::path;
 Path find_file(const std::string& name, const Location& named_at, const Path& data_dir = {},
                const std::string& subfolder = {});
 
-/// All the bytes of a file. Throws InputError, also past `most_bytes`.
-std::string read_file(const Path& path, std::size_t most_bytes);
+/// All the bytes of a file. Throws InputError, also past `max_bytes`.
+std::string read_file(const Path& path, std::size_t max_bytes);
 
 /// Creates a folder and proves that it can be written, so that long work is not lost at its end.
 void prepare_folder(const Path& folder);

@@ -71,8 +71,8 @@ Value merge(const Value& base, const Value& change) {
 }
 
 Value merge_at(const Value& base, const std::string& key, const Value& change) {
-  constexpr std::size_t most_steps = 64;
-  if (key.empty() || key.ends_with('.') || split_text(key, '.').size() > most_steps) {
+  constexpr std::size_t max_steps = 64;
+  if (key.empty() || key.ends_with('.') || split_text(key, '.').size() > max_steps) {
     throw InputError(change.location(), in_quotes(key) + " is no key; one looks like method.alpha");
   }
   const auto [step, rest] = first_step(base, key);

@@ -19,10 +19,10 @@
 namespace hgl {
 namespace {
 
-constexpr std::size_t most_yaml_bytes = 4'000'000;
-constexpr std::size_t most_yaml_depth = 64;
+constexpr std::size_t max_yaml_bytes = 4'000'000;
+constexpr std::size_t max_yaml_depth = 64;
 /// Of the tree with its aliases written out; a value counts as its text and 32 bytes more.
-constexpr std::size_t most_expanded_bytes = 16'000'000;
+constexpr std::size_t max_expanded_bytes = 16'000'000;
 constexpr std::size_t bytes_a_value = 32;
 
 class TreeBuilder : public YAML::EventHandler {
@@ -123,17 +123,17 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void check_depth(std::size_t more, const YAML::Mark& mark) const {
-    if (open_.size() + more > most_yaml_depth) {
+    if (open_.size() + more > max_yaml_depth) {
       throw InputError(at(mark), fmt::format("the nesting is deeper than the limit of {} levels",
-                                             most_yaml_depth));
+                                             max_yaml_depth));
     }
   }
 
   void spend(std::size_t bytes, const Location& where) {
     spent_ += bytes;
-    if (spent_ > most_expanded_bytes) {
+    if (spent_ > max_expanded_bytes) {
       throw InputError(where, "with its aliases written out, the file passes the limit of " +
-                                  format_bytes(most_expanded_bytes));
+                                  format_bytes(max_expanded_bytes));
     }
   }
 
@@ -256,7 +256,7 @@ Value parse_yaml(const std::string& text, const std::string& source) {
 }
 
 Value read_yaml(const Path& file) {
-  return parse_yaml(to_utf8(read_file(file, most_yaml_bytes), file.string()), file.string());
+  return parse_yaml(to_utf8(read_file(file, max_yaml_bytes), file.string()), file.string());
 }
 
 std::string to_yaml(const Value& value) {

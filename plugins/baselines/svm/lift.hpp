@@ -13,7 +13,7 @@
 
 namespace hgl::baselines {
 
-inline constexpr std::size_t most_kmeans_steps = 30;
+inline constexpr std::size_t max_kmeans_steps = 30;
 
 // centres × instances.
 inline arma::mat distances_to(const arma::mat& centres, const Features& rows,
@@ -39,7 +39,7 @@ inline arma::mat distances_to(const arma::mat& centres, const Features& rows,
 inline arma::mat cluster_centres(const Features& rows, std::size_t count,
                                  const std::mt19937_64& random, const Context& context) {
   const Features starts = rows.select(shuffled_start(rows.instances(), count, random));
-  return kmeans_from(rows, starts.to_dense(), most_kmeans_steps, context).centres;
+  return kmeans_from(rows, starts.to_dense(), max_kmeans_steps, context).centres;
 }
 
 struct Sigmoid {

@@ -20,7 +20,7 @@ class Borrower {
       borrower.add(space, space);
     }
     const bool exact = rule.search == Search::exact ||
-                       (rule.search == Search::automatic && task.instances() <= most_exact_rows);
+                       (rule.search == Search::automatic && task.instances() <= max_exact_rows);
     return borrower.pick(task.views[view].missing, exact, context);
   }
 
@@ -32,12 +32,12 @@ class Borrower {
       const Space to = rule.recall(state, stored, other);
       borrower.add(rule.against(fresh.views[other], to, context), to);
     }
-    const bool exact = rule.search == Search::exact || stored.instances() <= most_exact_rows;
+    const bool exact = rule.search == Search::exact || stored.instances() <= max_exact_rows;
     return borrower.pick(fresh.views[view].missing, exact, context);
   }
 
  private:
-  static constexpr std::size_t most_exact_rows = 20000;
+  static constexpr std::size_t max_exact_rows = 20000;
 
   struct Lender {
     Space from;

@@ -120,7 +120,7 @@ struct PickRule {
       key.add(view.features.fingerprint()).add(k);
       key.add_bytes(view.missing.data(), view.missing.size() * sizeof(Index));
       space.picks = context.cached<Neighbours>(key, [&](const Context& inner) {
-        return most_similar(view.features, space.rows, space.rows, true, k, space.top, inner);
+        return max_similar(view.features, space.rows, space.rows, true, k, space.top, inner);
       });
       space.sigma = width.scale * width.fixed.value_or(1);
     } else {
@@ -139,7 +139,7 @@ struct PickRule {
     if (!space.rows.empty() && !stored.rows.empty()) {
       picks =
           view.is_similarity
-              ? most_similar(view.features, space.rows, stored.rows, false, k, stored.top, context)
+              ? max_similar(view.features, space.rows, stored.rows, false, k, stored.top, context)
               : nearest_neighbours(stored.points(), space.points(), k, context, stored.ties);
     }
     space.picks = std::make_shared<const Neighbours>(std::move(picks));

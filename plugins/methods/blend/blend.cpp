@@ -17,10 +17,10 @@
 namespace hgl::blending {
 namespace {
 
-constexpr std::size_t most_weight_cells = 300'000;
-constexpr std::size_t most_importance_cells = 50'000;
+constexpr std::size_t max_weight_cells = 300'000;
+constexpr std::size_t max_importance_cells = 50'000;
 // The neighbours round does not fit a member again for less than this share of the top weight.
-constexpr double least_refitted_share = 0.1;
+constexpr double min_refitted_share = 0.1;
 
 /// The first round's margins, with the weights as they are, once more labels are hidden.
 arma::mat refitted_margins(const Ensemble& ensemble, const Stack& stack, const Task& task,
@@ -28,7 +28,7 @@ arma::mat refitted_margins(const Ensemble& ensemble, const Stack& stack, const T
   const arma::vec shares = arma::normalise(stack.influences(), 1);
   std::vector<arma::fmat> outputs(ensemble.members.size());
   for_members(outputs.size(), task, context, [&](std::size_t i) {
-    if (shares[i] >= least_refitted_share * shares.max()) {
+    if (shares[i] >= min_refitted_share * shares.max()) {
       const Member& member = ensemble.members[i];
       const Fit fit = member.on(task, [&](const Task& seen) {
         return member.method->fit(seen, false, context.fork(context.seed()));
@@ -296,14 +296,14 @@ class Blend : public Method {
       return cells_for_weights(labels, task.multiclass, ensemble.outputs, rates, most, context);
     };
     if (const Value table = importance_table(ensemble.members, ensemble.outputs,
-                                             cells(most_importance_cells), rates, context);
+                                             cells(max_importance_cells), rates, context);
         !table.is_null()) {
       results.set("importance", table);
     }
     return {ensemble.members,
             ensemble.outputs,
             first_numbers(ensemble.members.size()),
-            cells(most_weight_cells),
+            cells(max_weight_cells),
             rates,
             context,
             weight_folds(task, context)};

@@ -246,7 +246,7 @@ State CellsRound::fit(const Task& task, bool keep_state, arma::mat& margins,
       !(has_members || keep_state || has_partly_labelled_rows(task.labels))) {
     return {};
   }
-  if (!has_members && task.labels.n_rows > ErrorModel::most_labels) {
+  if (!has_members && task.labels.n_rows > ErrorModel::max_labels) {
     context.note(
         "with more than 4,000 labels, blend does not use a row's known labels for its others");
     return {};

@@ -8,12 +8,12 @@ namespace hgl::blending {
 inline Parameter conditions_parameter() {
   return Parameter::section_map(
       "when",
-      {Parameter::integer("least_rows", {}, "The fewest labelled rows."),
-       Parameter::number("most_rows_a_class", {},
+      {Parameter::integer("min_rows", {}, "The fewest labelled rows."),
+       Parameter::number("max_rows_a_class", {},
                          "The most labelled rows for each class. It rules out labels and values.")
            .at_least(0),
-       Parameter::integer("most_labels", {}, "The most labels, classes or values."),
-       Parameter::integer("most_features", {}, "The most features in all views."),
+       Parameter::integer("max_labels", {}, "The most labels, classes or values."),
+       Parameter::integer("max_features", {}, "The most features in all views."),
        Parameter::flag("edges", {}, "Whether the data must come with edges, or without.")},
       "By member: what a task must be like for it to be fitted.");
 }
@@ -28,11 +28,11 @@ inline bool suits(const Value& conditions, const Task& task) {
   const auto at_most = [&](const char* key, double figure) {
     return conditions.find(key) == nullptr || figure <= conditions.at(key).number();
   };
-  const Value* least_rows = conditions.find("least_rows");
+  const Value* min_rows = conditions.find("min_rows");
   const Value* edges = conditions.find("edges");
-  return (least_rows == nullptr || rows >= least_rows->number()) &&
-         at_most("most_rows_a_class", task.multiclass ? rows / labels : arma::datum::inf) &&
-         at_most("most_labels", labels) && at_most("most_features", features) &&
+  return (min_rows == nullptr || rows >= min_rows->number()) &&
+         at_most("max_rows_a_class", task.multiclass ? rows / labels : arma::datum::inf) &&
+         at_most("max_labels", labels) && at_most("max_features", features) &&
          (edges == nullptr || edges->flag() == (task.hyperedges.size() + task.graphs.size() > 0));
 }
 

@@ -6,10 +6,10 @@
 namespace hgl::blending {
 namespace {
 
-constexpr std::size_t most_round_rows = 6000;
+constexpr std::size_t max_round_rows = 6000;
 constexpr std::size_t rows_for_ridge = 500;
 // A row's known cells with the largest errors; the rest say little, and cost the cube.
-constexpr std::size_t most_informers = 32;
+constexpr std::size_t max_informers = 32;
 
 }  // namespace
 
@@ -18,9 +18,9 @@ Hints::Hints(const arma::vec& labels, const arma::vec& margins, const arma::vec&
   errors_ = (arma::clamp(labels, 0, 1) - p_) % arma::abs(labels) / spreads;
   total_ = arma::accu(errors_);
   informers_ = arma::find(labels);
-  if (informers_.n_elem > most_informers) {
+  if (informers_.n_elem > max_informers) {
     const arma::uvec order = arma::stable_sort_index(arma::abs(errors_(informers_)), "descend");
-    informers_ = arma::uvec(informers_(order.head(most_informers)));
+    informers_ = arma::uvec(informers_(order.head(max_informers)));
   }
 }
 
@@ -52,7 +52,7 @@ arma::vec::fixed<Hints::kinds> Hints::evidence(std::size_t label) const {
 ErrorModel::ErrorModel(const Task& task, const arma::mat& margins, const Context& context) {
   std::mt19937_64 random = context.random("labels round");
   rows_ = shuffled(task.labelled(), random);
-  rows_.resize(std::min(rows_.size(), most_round_rows));
+  rows_.resize(std::min(rows_.size(), max_round_rows));
   labels_ = columns_of(task.labels, rows_);
   const arma::mat own = columns_of(margins, rows_);
   const arma::vec known = arma::sum(arma::abs(labels_), 1);
@@ -70,7 +70,7 @@ ErrorModel::ErrorModel(const Task& task, const arma::mat& margins, const Context
       groups.push_back(task.groups[rows_[i]]);
     }
   }
-  if (labels_.n_rows <= most_labels) {
+  if (labels_.n_rows <= max_labels) {
     products_ = errors_ * errors_.t();
   }
 

@@ -34,14 +34,14 @@ class Hints {
 /// Learned on a sample of the labelled rows, from margins in which they are held out.
 class ErrorModel {
  public:
-  static constexpr std::size_t most_labels = 4000;
+  static constexpr std::size_t max_labels = 4000;
 
   ErrorModel(const Task& task, const arma::mat& margins, const Context& context);
 
   const std::vector<Index>& rows() const { return rows_; }
   /// Of rows()[place], from correlations that did not see it.
   const Hints& hints(std::size_t place) const { return hints_[place]; }
-  /// `spreads`, `ridge`, and `correlations`, which are empty past most_labels.
+  /// `spreads`, `ridge`, and `correlations`, which are empty past max_labels.
   State to_state() const;
 
  private:

@@ -16,12 +16,12 @@ constexpr double bias_firmness = 10;
 // Brings an output of deviation 1 to about the size of its log-odds.
 constexpr double beside_odds = 0.3;
 // No one member may call a label more than this much rarer than it is on average.
-constexpr float least_ratio = 0.15F;
+constexpr float min_ratio = 0.15F;
 constexpr std::size_t max_cross_fitted_cells = 50'000;
 
 /// How far an output moves the log-odds of a label with this rate.
 float odds_of(float output, float rate) {
-  const float p = std::clamp(rate + output, least_ratio * rate, 1 - least_ratio * (1 - rate));
+  const float p = std::clamp(rate + output, min_ratio * rate, 1 - min_ratio * (1 - rate));
   return std::log(p * (1 - rate) / ((1 - p) * rate));
 }
 

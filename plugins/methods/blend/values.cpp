@@ -13,7 +13,7 @@ constexpr std::size_t value_folds = 5;
 // The members are fitted again with a fold hidden, until this many rows have been.
 constexpr std::size_t enough_hidden_values = 700;
 // A member with less of the weight than this is not worth fitting again.
-constexpr double least_kept_weight = 0.02;
+constexpr double min_kept_weight = 0.02;
 // How firmly the weights keep to where they start, in rows' worth of errors.
 constexpr double member_firmness = 10;
 constexpr double total_firmness = 3;
@@ -176,7 +176,7 @@ class ValueBlend {
   /// The members' guesses once a fold is hidden as well. Those that count for little keep theirs.
   arma::mat guesses_without(std::size_t fold) const {
     const Task without = folds_.task_without(fold);
-    const arma::uvec refitted = arma::find(weights_ > least_kept_weight);
+    const arma::uvec refitted = arma::find(weights_ > min_kept_weight);
     std::vector<MemberScores> outputs(refitted.n_elem);
     for_members(outputs.size(), task_, context_, [&](std::size_t i) {
       outputs[i] = fit_member(ensemble_.members[refitted[i]], without, false, context_.fork(context_.seed())).output;

@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t rounds_a_check = 5;
 constexpr std::size_t patience = 20;
 // A smaller share of the loss is not worth more trees.
-constexpr double least_gain = 5e-4;
+constexpr double min_gain = 5e-4;
 constexpr std::size_t many_rows = 20'000;
 // A lone model stops on one of this many parts.
 constexpr std::size_t lone_parts = 8;
@@ -210,7 +210,7 @@ class Boosted : public Method {
         }
       });
       round += more;
-      if (const double loss = hidden_loss(); loss < (1 - least_gain) * lowest) {
+      if (const double loss = hidden_loss(); loss < (1 - min_gain) * lowest) {
         lowest = loss;
         best = round;
         std::ranges::for_each(models, [&](const auto& model) { model->put_hidden(hidden); });

@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::size_t rows_a_block = 256;
 // A leaf of many rows speaks through this many; they differ from tree to tree.
-constexpr Index most_voters = 32;
+constexpr Index max_voters = 32;
 
 void add_leaf(const Tree& tree, const Node& leaf, const arma::fmat& targets, float* sums) {
-  const Index end = std::min(leaf.end, leaf.first + most_voters);
+  const Index end = std::min(leaf.end, leaf.first + max_voters);
   const float share = 1 / static_cast<float>(end - leaf.first);
   for (Index at = leaf.first; at < end; ++at) {
     const float* values = targets.colptr(tree.members[at]);
@@ -99,7 +99,7 @@ class Forest : public Method {
   explicit Forest(const Settings& settings)
       : tree_count_(settings.number_or_auto("trees")),
         leaf_size_(settings.integer("leaf")),
-        most_rows_(settings.integer("rows")) {}
+        max_rows_(settings.integer("rows")) {}
 
   bool holds_out() const override { return true; }
 
@@ -175,7 +175,7 @@ class Forest : public Method {
           view.features.is_sparse() ? static_cast<double>(view.features.sparse().n_nonzero) : 0;
     }
     stored *=
-        static_cast<double>(std::min(labelled, most_rows_)) / static_cast<double>(task.instances());
+        static_cast<double>(std::min(labelled, max_rows_)) / static_cast<double>(task.instances());
     return static_cast<std::size_t>(
         tree_count_.value_or(std::clamp(values_for_all_trees / (stored + 1), 20.0, 100.0)));
   }
@@ -184,7 +184,7 @@ class Forest : public Method {
   std::vector<Index> draw_bag(const CentredLabels& labels, std::vector<bool>& is_unseen,
                               std::mt19937_64& random) const {
     is_unseen.assign(labels.rows.size(), true);
-    const std::size_t groups = std::clamp<std::size_t>(2 * labels.groups() / 3, 1, most_rows_);
+    const std::size_t groups = std::clamp<std::size_t>(2 * labels.groups() / 3, 1, max_rows_);
     std::vector<Index> bag;
     for (const Index group : shuffled_start(labels.groups(), groups, std::mt19937_64(random()))) {
       for (auto place = static_cast<Index>(labels.starts[group]); place < labels.starts[group + 1];
@@ -194,13 +194,13 @@ class Forest : public Method {
       }
     }
     bag = shuffled(std::move(bag), random);
-    bag.resize(std::min(bag.size(), most_rows_));
+    bag.resize(std::min(bag.size(), max_rows_));
     return bag;
   }
 
   std::optional<double> tree_count_;
   std::size_t leaf_size_;
-  std::size_t most_rows_;
+  std::size_t max_rows_;
 };
 
 }  // namespace

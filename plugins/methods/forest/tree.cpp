@@ -7,11 +7,11 @@
 namespace hgl::trees {
 namespace {
 
-constexpr std::size_t most_cuts = 48;
+constexpr std::size_t max_cuts = 48;
 // A larger node judges its cuts on this many of its rows.
-constexpr std::size_t most_judges = 128;
+constexpr std::size_t max_judges = 128;
 // Deeper levels of a tree on sparse features only peel off a row or two each.
-constexpr std::size_t most_levels = 64;
+constexpr std::size_t max_levels = 64;
 // More labels than this are judged by random sums of them (Joly, Geurts and Wehenkel 2014).
 constexpr std::size_t lanes = 16;
 using Sums = std::array<float, lanes>;
@@ -59,13 +59,13 @@ class Grower {
       chances_.push_back((chances_.empty() ? 0 : chances_.back()) + std::sqrt(own * view.weight));
       slots_.emplace_back(view.features.dimensions(), 0);
     }
-    cut_count_ = std::min(most_cuts, static_cast<std::size_t>(std::ceil(std::sqrt(dimensions))));
+    cut_count_ = std::min(max_cuts, static_cast<std::size_t>(std::ceil(std::sqrt(dimensions))));
   }
 
   Tree grow(std::size_t leaf_size) {
     Tree tree{{Node{.end = static_cast<Index>(samples_.size())}}};
     std::vector<std::size_t> levels{0};
-    for (std::size_t at = 0; at < tree.nodes.size() && levels[at] < most_levels; ++at) {
+    for (std::size_t at = 0; at < tree.nodes.size() && levels[at] < max_levels; ++at) {
       const Node node = tree.nodes[at];
       const std::span<Sample> part = std::span(samples_).subspan(node.first, node.end - node.first);
       const Cut* cut = part.size() > leaf_size ? best_cut(part) : nullptr;
@@ -158,11 +158,11 @@ class Grower {
     if (std::ranges::all_of(part, [&](const Sample& s) { return s.targets == part[0].targets; })) {
       return nullptr;
     }
-    if (part.size() > most_judges) {
-      for (std::size_t i = 0; i < most_judges; ++i) {
+    if (part.size() > max_judges) {
+      for (std::size_t i = 0; i < max_judges; ++i) {
         std::swap(part[i], part[i + below(part.size() - i)]);
       }
-      part = part.first(most_judges);
+      part = part.first(max_judges);
     }
     cuts_.clear();
     const std::size_t wanted = std::min(cut_count_, 2 + part.size());

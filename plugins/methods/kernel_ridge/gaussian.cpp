@@ -25,7 +25,7 @@ arma::fmat rounded_distances(const Features& centres, const Features& rows, doub
 
 double typical_squared_distance(const Features& features, const Context& context) {
   constexpr std::size_t pairs = 1500;
-  constexpr double most_medians = 30;
+  constexpr double max_medians = 30;
   const std::size_t count = features.instances();
   std::mt19937_64 random = context.random("typical distance");
   std::vector<double> apart;
@@ -40,7 +40,7 @@ double typical_squared_distance(const Features& features, const Context& context
     return 2 * arma::accu(features.variance());
   }
   const arma::vec all(apart);
-  return arma::accu(arma::clamp(all, 0, most_medians * arma::median(all))) / pairs;
+  return arma::accu(arma::clamp(all, 0, max_medians * arma::median(all))) / pairs;
 }
 
 void to_kernel(arma::fmat& distances, double width) {

@@ -7,7 +7,7 @@
 namespace hgl::kernels {
 namespace {
 
-constexpr std::size_t most_given_rows = 6000;
+constexpr std::size_t max_given_rows = 6000;
 
 bool has_no_view(const Task& task, Index row) {
   return std::ranges::none_of(task.views, [&](const View& view) { return view.has(row); });
@@ -31,7 +31,7 @@ Features similarities_in(const Task& task, const std::vector<Index>& centres) {
 
 bool has_given_kernel(const Task& task) {
   const std::vector<Index> labelled = task.labelled();
-  return labelled.size() <= most_given_rows &&
+  return labelled.size() <= max_given_rows &&
          std::ranges::all_of(task.views, [&](const View& view) {
            return view.is_similarity && labelled.back() < view.features.dimensions() &&
                   std::ranges::any_of(labelled, [&](Index row) { return view.has(row); });
@@ -50,15 +50,15 @@ Fit fit_given_kernel(const Task& task, std::optional<double> ridge, const Contex
 
   Regression best;
   double chosen = 0;
-  double least_error = arma::datum::inf;
+  double min_error = arma::datum::inf;
   for (const double tried : ridge ? arma::vec{*ridge} : unit* arma::vec{3, 0.8, 0.2, 0.05}) {
     Regression regression =
         regress_exactly(arma::conv_to<arma::fmat>::from(kernel), tried, labels, context);
     if (const double error = arma::norm(regression.held_out - labels.targets, "fro");
-        best.fitted.empty() || error < least_error) {
+        best.fitted.empty() || error < min_error) {
       best = std::move(regression);
       chosen = tried;
-      least_error = error;
+      min_error = error;
     }
   }
   Fit fit;

@@ -23,9 +23,9 @@
 namespace hgl::kernels {
 namespace {
 
-constexpr std::size_t most_exact_rows = 6000;
-constexpr std::size_t least_auto_rank = 1000;
-constexpr double most_multiplications = 1.2e11;
+constexpr std::size_t max_exact_rows = 6000;
+constexpr std::size_t min_auto_rank = 1000;
+constexpr double max_multiplications = 1.2e11;
 constexpr std::size_t kernel_block = 512;
 
 struct Kernel {
@@ -121,10 +121,10 @@ class FixedKernelRidge : public Classifier {
     if (rank_) {
       return static_cast<std::size_t>(*rank_);
     }
-    const double affordable = std::sqrt(most_multiplications / static_cast<double>(rows));
-    return rows <= most_exact_rows
+    const double affordable = std::sqrt(max_multiplications / static_cast<double>(rows));
+    return rows <= max_exact_rows
                ? rows
-               : std::max(least_auto_rank, static_cast<std::size_t>(affordable));
+               : std::max(min_auto_rank, static_cast<std::size_t>(affordable));
   }
 
   arma::mat fit_exactly(const Kernel& kernel, const Training& training,

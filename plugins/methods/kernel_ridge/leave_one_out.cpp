@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t rows_a_slab = 1024;
 // Keeps a row that nothing else explains from dividing by rounding noise.
-constexpr float least_freedom = 1e-4F;
+constexpr float min_freedom = 1e-4F;
 
 /// The upper triangular V with V Vᵀ = A⁻¹. Where rounding has left A indefinite, its diagonal
 /// grows.
@@ -73,12 +73,12 @@ arma::fmat triangular_product(const std::vector<arma::fmat>& panels, const arma:
 /// errors × (I − ZᵀZ)⁻¹, through the smaller of ZᵀZ and ZZᵀ.
 arma::fmat held_out_errors(const arma::fmat& errors, const arma::fmat& z, const Context& context) {
   if (z.n_cols == 1) {
-    return errors / std::max(1 - arma::dot(z, z), least_freedom);
+    return errors / std::max(1 - arma::dot(z, z), min_freedom);
   }
   const bool is_small = z.n_cols <= z.n_rows;
   arma::fmat freedom = is_small ? arma::fmat(z.t() * z) : arma::fmat(z * z.t());
   freedom *= -1;
-  freedom.diag() = arma::clamp(freedom.diag() + 1, least_freedom, 1.0F);
+  freedom.diag() = arma::clamp(freedom.diag() + 1, min_freedom, 1.0F);
   return is_small ? divided(errors, freedom, context)
                   : arma::fmat(errors + divided(errors * z.t(), freedom, context) * z);
 }

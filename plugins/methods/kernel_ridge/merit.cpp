@@ -9,7 +9,7 @@
 namespace hgl::kernels {
 namespace {
 
-constexpr double least_merit = 0.02;
+constexpr double min_merit = 0.02;
 // A view's own merit counts half when this many of its rows are labelled.
 constexpr double rows_for_trust = 20;
 
@@ -66,7 +66,7 @@ Staged Merit::fit(Task task, bool /*keep_state*/, const Context& context) const 
   }
   const double mean = arma::dot(merits, rows) / std::max(arma::accu(rows), 1.0);
   merits = (rows % merits + rows_for_trust * mean) / (rows + rows_for_trust);
-  merits = arma::clamp(merits, least_merit, 1) / std::max(merits.max(), least_merit);
+  merits = arma::clamp(merits, min_merit, 1) / std::max(merits.max(), min_merit);
   State state;
   for (std::size_t v = 0; v < task.views.size(); ++v) {
     task.views[v].weight *= merits[v] * merits[v];

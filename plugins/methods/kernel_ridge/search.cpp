@@ -7,8 +7,8 @@
 namespace hgl::kernels {
 namespace {
 
-constexpr std::size_t most_search_rows = 800;
-constexpr std::size_t most_search_labels = 48;
+constexpr std::size_t max_search_rows = 800;
+constexpr std::size_t max_search_labels = 48;
 constexpr std::array widths{0.04, 0.12, 0.35, 1.0, 3.0};
 constexpr std::array ridges{0.006, 0.035, 0.2, 1.2, 6.0};
 constexpr int first_width = 3;
@@ -23,11 +23,11 @@ CentredLabels search_sample(const std::vector<Index>& present, const Task& task,
                             const Context& context) {
   std::mt19937_64 random = context.random("kernel search");
   std::vector<Index> rows = shuffled(labelled_among(present, task), random);
-  rows.resize(std::min(rows.size(), most_search_rows));
+  rows.resize(std::min(rows.size(), max_search_rows));
   CentredLabels sample(task, std::move(rows));
-  if (sample.targets.n_rows > most_search_labels) {
+  if (sample.targets.n_rows > max_search_labels) {
     // Random sums of the labels have nearly the same cosines.
-    arma::fmat signs(most_search_labels, sample.targets.n_rows);
+    arma::fmat signs(max_search_labels, sample.targets.n_rows);
     signs.imbue([&] { return random() % 2 == 0 ? 1.0F : -1.0F; });
     sample.targets = signs * sample.targets;
   }

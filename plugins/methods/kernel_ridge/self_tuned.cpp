@@ -5,8 +5,8 @@
 namespace hgl::kernels {
 namespace {
 
-constexpr std::size_t most_rows_as_centres = 5000;
-constexpr double least_rank = 500;
+constexpr std::size_t max_rows_as_centres = 5000;
+constexpr double min_rank = 500;
 constexpr double multiplications_a_dimension = 1.5e8;
 
 std::vector<Index> all_but(std::size_t count, const std::vector<Index>& sorted) {
@@ -121,7 +121,7 @@ std::size_t SelfTuned::rank_for(std::size_t rows, std::size_t dimensions) const 
       multiplications_a_dimension * std::clamp(static_cast<double>(dimensions), 100.0, 600.0);
   const double affordable = std::sqrt(multiplications / static_cast<double>(rows));
   const double automatic =
-      rows <= most_rows_as_centres ? static_cast<double>(rows) : std::max(least_rank, affordable);
+      rows <= max_rows_as_centres ? static_cast<double>(rows) : std::max(min_rank, affordable);
   return std::min(rows, static_cast<std::size_t>(rank_.value_or(automatic)));
 }
 

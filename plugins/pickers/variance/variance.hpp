@@ -20,7 +20,7 @@ namespace hgl::pickers {
 /// The variance of a label about the field.
 inline constexpr double label_noise = 0.01;
 /// Up to here every row has a probe of its own, and the estimates are exact.
-inline constexpr std::size_t most_exact_rows = 400;
+inline constexpr std::size_t max_exact_rows = 400;
 
 /// The Gaussian field, given the rows that have been observed.
 class Field {
@@ -59,7 +59,7 @@ class Field {
     for (std::size_t at = 0; at < rows.size(); ++at) {
       units(at, rows[at]) = 1;
     }
-    return times_covariance(std::move(units), laplacian_.nodes() > most_exact_rows ? 3e-4 : 1e-7);
+    return times_covariance(std::move(units), laplacian_.nodes() > max_exact_rows ? 3e-4 : 1e-7);
   }
 
   /// The reduction for each of these instances, from their covariances().
@@ -93,7 +93,7 @@ class Field {
  private:
   /// Z, with one probe a row, and I as the mean of ZᵀZ.
   static arma::mat draw_probes(std::size_t rows, const Context& context) {
-    if (rows <= most_exact_rows) {
+    if (rows <= max_exact_rows) {
       return arma::eye(rows, rows);
     }
     arma::mat probes(std::clamp<std::size_t>(1'000'000 / rows, 32, 256), rows);

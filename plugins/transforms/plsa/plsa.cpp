@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t plsa_block = 64;
 // EM drives most probabilities towards 0, and arithmetic on subnormal numbers is very slow.
-constexpr float least_probability = 1e-15F;
+constexpr float min_probability = 1e-15F;
 
 // Scaled so that the largest is 1, which changes no probability.
 arma::sp_fmat word_counts(const Features& features) {
@@ -38,7 +38,7 @@ arma::mat from_factor(const arma::fmat& factor, std::size_t topics) {
 
 // A zero stays: it marks the padding, and words that no fitted row has.
 float as_probability(float weight, float total) {
-  return weight > 0 ? std::max(weight / total, least_probability) : 0;
+  return weight > 0 ? std::max(weight / total, min_probability) : 0;
 }
 
 // One EM step for a row's mixture, with the topics fixed.

@@ -11,7 +11,7 @@ template <class Batch>
 class BatchIteration : private Iteration {
  public:
   /// With room for systems of this size().
-  BatchIteration(std::size_t size, std::size_t most_hyperedges);
+  BatchIteration(std::size_t size, std::size_t max_hyperedges);
 
   /// Where the right-hand sides go before a run, which leaves the residuals there.
   Batch* residual() { return residual_.data(); }

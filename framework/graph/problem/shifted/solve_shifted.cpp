@@ -38,7 +38,7 @@ struct Job {
 class BatchSolver {
  public:
   BatchSolver(const Job& job, const Context& context)
-      : job_(job), system_(job.system), context_(context), edge_sums_(system_.most_hyperedges) {}
+      : job_(job), system_(job.system), context_(context), edge_sums_(system_.max_hyperedges) {}
 
   BatchResult solve(std::size_t batch) {
     first_ = batch * lane_count;
@@ -72,7 +72,7 @@ class BatchSolver {
   template <class Real>
   BatchIteration<Lanes<Real>>& iteration() {
     auto& kept = std::get<std::optional<BatchIteration<Lanes<Real>>>>(kept_);
-    return kept ? *kept : kept.emplace(system_.size(), system_.most_hyperedges);
+    return kept ? *kept : kept.emplace(system_.size(), system_.max_hyperedges);
   }
 
   template <class Real>

@@ -7,10 +7,10 @@
 namespace hgl::shifted {
 
 std::vector<Index> local_order(const CsrView& adjacency) {
-  constexpr std::uint8_t most_links = 15;
+  constexpr std::uint8_t max_links = 15;
   constexpr std::uint8_t placed = 255;
   // Nodes wait by their number of links to placed nodes. An entry is stale once that has grown.
-  std::array<std::vector<Index>, most_links + 1> waiting;
+  std::array<std::vector<Index>, max_links + 1> waiting;
   std::vector<std::uint8_t> links(adjacency.rows);
   std::vector<Index> order;
   order.reserve(adjacency.rows);
@@ -46,7 +46,7 @@ std::vector<Index> local_order(const CsrView& adjacency) {
       const std::size_t end = adjacency.starts[order[done] + 1];
       for (std::size_t at = adjacency.starts[order[done]]; at < end; ++at) {
         const Index other = adjacency.columns[at];
-        if (links[other] < most_links) {
+        if (links[other] < max_links) {
           waiting[++links[other]].push_back(other);
           top = std::max<std::size_t>(top, links[other]);
         }

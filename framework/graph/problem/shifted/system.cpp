@@ -42,7 +42,7 @@ System::System(std::span<const Laplacian> instances, arma::mat view_matrix,
     }
     largest_diagonal =
         std::max(largest_diagonal, parts.diagonal.max() + coupling.at(views.size(), views.size()));
-    most_hyperedges = std::max(most_hyperedges, view.members.rows());
+    max_hyperedges = std::max(max_hyperedges, view.members.rows());
     views.push_back(std::move(view));
   }
 }

@@ -27,8 +27,8 @@ struct ViewOperator {
 std::vector<Index> better_order(std::span<const Laplacian> instances, std::size_t least_nodes);
 
 /// Whether systems with shifts in this range are conditioned well enough.
-inline bool suits_single_precision(double least_shift, double most_shift, double largest_diagonal) {
-  return least_shift > 1e-6 && most_shift < 1e6 && largest_diagonal < 300 * least_shift;
+inline bool suits_single_precision(double min_shift, double max_shift, double largest_diagonal) {
+  return min_shift > 1e-6 && max_shift < 1e6 && largest_diagonal < 300 * min_shift;
 }
 
 /// The Laplacians must outlive it. A batch's vector holds view after view, with the nodes in the
@@ -55,7 +55,7 @@ struct System {
   }
 
   /// Calls use(view, node, product) with each entry of (operator + shifts) x, and sums what it
-  /// returns. `edge_sums` has room for `most_hyperedges`.
+  /// returns. `edge_sums` has room for `max_hyperedges`.
   template <class Real, class Stored, std::size_t Count, class Use>
   Lanes<double, Count> apply(const Lanes<Real, Count>& shifts, const Lanes<Stored, Count>* x,
                              Lanes<Real, Count>* edge_sums, const Context& context,
@@ -95,7 +95,7 @@ struct System {
   std::vector<Index> order;
   std::vector<ViewOperator> views;
   arma::mat coupling;
-  std::size_t most_hyperedges = 0;
+  std::size_t max_hyperedges = 0;
   /// The greatest diagonal entry, shifts aside: about half the greatest eigenvalue, or more.
   double largest_diagonal = 0;
 

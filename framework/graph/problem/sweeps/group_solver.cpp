@@ -71,7 +71,7 @@ class LaneSolver : public GroupSolver {
     std::size_t hyperedges = 0;
     for (const Laplacian& laplacian : instances) {
       systems_.emplace_back(std::span(&laplacian, 1), arma::zeros(1, 1), order, context);
-      hyperedges = std::max(hyperedges, systems_.back().most_hyperedges);
+      hyperedges = std::max(hyperedges, systems_.back().max_hyperedges);
     }
     for (std::size_t worker = 0; worker < workers; ++worker) {
       iterations_.emplace_back(instances.front().nodes(), hyperedges);
