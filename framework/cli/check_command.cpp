@@ -34,8 +34,8 @@ std::string check_file(const std::string& name, const Invocation& invocation) {
     read_study(file, invocation.registry(), invocation.load_options());
     return "study";
   }
-  if (has_any(file,
-              {"data", "train", "test", "labels", "class", "values", "views", "hyperedges", "graphs"})) {
+  if (has_any(file, {"data", "train", "test", "labels", "class", "values", "views", "hyperedges",
+                     "graphs"})) {
     check_dataset(file, invocation.load_options());
     check_view_transforms(file, invocation.registry());
     return "data set file";

@@ -98,7 +98,8 @@ Dataset Invocation::load_data(const DataOptions& data, bool labels_optional) {
 Dataset Invocation::load_labelled(const DataOptions& data, bool labels_optional) {
   Dataset dataset = load_data(data, labels_optional);
   if (Task& task = dataset.task; task.continuous) {
-    context_.note("this command describes labels, so each value counts as one, true above its median");
+    context_.note(
+        "this command describes labels, so each value counts as one, true above its median");
     task.labels = as_labels(task);
     task.continuous = false;
     std::ranges::for_each(task.label_names, [](std::string& name) { name = "high " + name; });

@@ -68,7 +68,8 @@ arma::mat as_labels(const Task& task) {
   for (std::size_t target = 0; task.continuous && target < labels.n_rows; ++target) {
     const arma::vec known = labels.row(target).eval().elem(arma::find_finite(labels.row(target)));
     const double median = known.empty() ? 0 : arma::median(known);
-    labels.row(target).transform([&](double value) { return (value > median ? 1 : 0) - (value <= median ? 1 : 0); });
+    labels.row(target).transform(
+        [&](double value) { return (value > median ? 1 : 0) - (value <= median ? 1 : 0); });
   }
   return labels;
 }

@@ -89,8 +89,11 @@ bool labels_differ(const std::vector<Index>& firsts, std::span<const Index> trai
         dataset.is_labelled(first)) {
       ++pairs;
       const arma::mat& truth = dataset.task.labels;
-      differing += (dataset.task.continuous ? arma::any(arma::abs(truth.col(row) - truth.col(first)) > 0)
-                                            : arma::any(truth.col(row) % truth.col(first) < 0)) ? 1 : 0;
+      differing +=
+          (dataset.task.continuous ? arma::any(arma::abs(truth.col(row) - truth.col(first)) > 0)
+                                   : arma::any(truth.col(row) % truth.col(first) < 0))
+              ? 1
+              : 0;
     }
   }
   return 5 * differing > pairs;

@@ -67,7 +67,7 @@ void add_candidates(const Dataset& dataset, std::size_t view, const std::vector<
 
 /// The labels take turns to pick the feature that sets them apart most.
 std::vector<std::size_t> max_telling(const std::vector<Candidate>& candidates,
-                                      const std::vector<std::string>& names, std::size_t labels) {
+                                     const std::vector<std::string>& names, std::size_t labels) {
   std::vector<std::size_t> chosen;
   std::set<std::string> taken;
   for (std::size_t turn = 0; turn < usual_features * labels && chosen.size() < usual_features;

@@ -207,8 +207,10 @@ class Estimator {
     const StageTimer timer(context_, "tune");
     write_down_folds();
     arma::mat sizes;
-    state_.put("intervals", fit_intervals(spec_, fit, task_, tuning_.folds, keeps, sizes, context_));
-    return conclude_values(spec_, state_, std::move(fit.scores), std::move(sizes), given_values_, context_);
+    state_.put("intervals",
+               fit_intervals(spec_, fit, task_, tuning_.folds, keeps, sizes, context_));
+    return conclude_values(spec_, state_, std::move(fit.scores), std::move(sizes), given_values_,
+                           context_);
   }
 
   /// Running the written spec must hold out the same folds.

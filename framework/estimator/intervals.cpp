@@ -51,10 +51,9 @@ State fit_sizes(Task clues, const arma::uvec& rows, const arma::rowvec& errors,
   const arma::rowvec relative = errors / arma::mean(errors);
   clues.labels.cols(rows) = relative;
   const Value description = registry.resolve(
-      Kind::method,
-      Value::map({{"type", "forest"},
-                  {"trees", 60},
-                  {"leaf", std::clamp<std::size_t>(rows.n_elem / 20, 10, 40)}}));
+      Kind::method, Value::map({{"type", "forest"},
+                                {"trees", 60},
+                                {"leaf", std::clamp<std::size_t>(rows.n_elem / 20, 10, 40)}}));
   Fit fit = registry.create<Method>(description)->fit(clues, keep_state, context);
   const arma::rowvec leads = fit.held_out->values - 1;
   const double trusted =
@@ -128,7 +127,8 @@ arma::mat error_sizes(const Spec& spec, const State& intervals, const Scores& sc
       const auto method = spec.registry().create<Method>(
           parse_yaml(own.texts("method").at(0), spec.tree().location().file));
       sizes.row(target) = sizes_from(
-          method->predict(own.nested("state"), clues_to_errors(fresh, scores, target), context).values,
+          method->predict(own.nested("state"), clues_to_errors(fresh, scores, target), context)
+              .values,
           own.number("trusted"));
     }
   }
@@ -167,8 +167,10 @@ Prediction conclude_values(const Spec& spec, const State& state, Scores scores, 
   scores.values.each_col() %= scale.col(1);
   scores.values.each_col() += scale.col(0);
   sizes.each_col() %= scale.col(1);
-  Prediction prediction{{}, arma::uchar_mat(arma::size(sizes), arma::fill::zeros),
-                        scores.values - sizes, scores.values + sizes};
+  Prediction prediction{{},
+                        arma::uchar_mat(arma::size(sizes), arma::fill::zeros),
+                        scores.values - sizes,
+                        scores.values + sizes};
   const arma::uvec known = arma::find_finite(given);
   prediction.low(known) = given(known);
   prediction.high(known) = given(known);

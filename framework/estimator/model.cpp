@@ -255,7 +255,8 @@ Prediction Model::predict(Task fresh, const Context& context) const {
   Scores scores = plan.method->predict(data_->state.nested("method"), fresh, context);
   if (fresh.continuous) {
     arma::mat sizes = error_sizes(spec(), data_->state.nested("intervals"), scores, fresh, context);
-    return conclude_values(spec(), data_->state, std::move(scores), std::move(sizes), values, context);
+    return conclude_values(spec(), data_->state, std::move(scores), std::move(sizes), values,
+                           context);
   }
   Prediction prediction = conclude(plan, data_->state, std::move(scores), fresh, context);
   prediction.predictions(given).ones();

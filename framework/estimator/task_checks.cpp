@@ -38,9 +38,9 @@ void check_edge_sets(const NamedEdgeSets& hyperedges, const NamedEdgeSets& graph
   for (const NamedEdgeSets* sets : {&hyperedges, &graphs}) {
     for (const auto& [name, edges] : *sets) {
       if (!edges || edges->least_nodes() > nodes || !edges->has_sound_weights()) {
-        throw InputError(
-            fmt::format("the edges {} need nodes below {} and finite weights, of 0 or more in hyperedges",
-                        in_quotes(name), nodes));
+        throw InputError(fmt::format(
+            "the edges {} need nodes below {} and finite weights, of 0 or more in hyperedges",
+            in_quotes(name), nodes));
       }
     }
   }

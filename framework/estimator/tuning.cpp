@@ -190,7 +190,8 @@ class Tuner {
         &MetricInfo::name);
     if (metric_.of_values != task.continuous || metric_.name == "interval_coverage") {
       throw InputError(spec.tree().at("tune").location(),
-                       "the metric " + metric_.name + " cannot tune these targets; choose another, such as " +
+                       "the metric " + metric_.name +
+                           " cannot tune these targets; choose another, such as " +
                            task.targets().default_metric());
     }
     direction_ = metric_.higher_is_better ? 1 : -1;

@@ -191,7 +191,8 @@ arma::rowvec NewRowGraph::degrees(const Context& context) const {
   // Against a pull this strong, a row moves by its edges' weight over the pull.
   constexpr double pull = 1e15;
   return pull * without_signs().smooth(arma::mat(1, stored_count_, arma::fill::ones),
-                       arma::mat(1, fresh_count_, arma::fill::zeros), pull, context);
+                                       arma::mat(1, fresh_count_, arma::fill::zeros), pull,
+                                       context);
 }
 
 arma::mat NewRowGraph::neighbour_means(const arma::mat& stored, const Context& context) const {

@@ -90,8 +90,8 @@ arma::mat centre_known(arma::mat values, const arma::mat& known) {
   return values % arma::abs(known);
 }
 
-arma::mat complete_targets(const arma::mat& labels, const arma::mat& known, const RowOperator& residuals,
-                           const Context& context) {
+arma::mat complete_targets(const arma::mat& labels, const arma::mat& known,
+                           const RowOperator& residuals, const Context& context) {
   arma::mat targets = centre_known(labels, known);
   const arma::mat unknown = 1 - arma::abs(known);
   const arma::uvec partial = arma::find(arma::sum(unknown, 1));

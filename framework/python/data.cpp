@@ -106,7 +106,8 @@ void bind_setters(nb::class_<Dataset>& type) {
            });
   type.def("set_label_graph", [](Dataset& dataset, const std::string& name, nb::handle weights,
                                  nb::handle is_directed) {
-    dataset.task.label_graphs[name] = std::make_shared<const EdgeSet>(to_edges(weights, is_directed));
+    dataset.task.label_graphs[name] =
+        std::make_shared<const EdgeSet>(to_edges(weights, is_directed));
   });
 }
 

@@ -72,11 +72,13 @@ void write_intervals(const Dataset& dataset, const Prediction& prediction, Outpu
     header += fmt::format(",{},{}", csv_cell(name + "_low"), csv_cell(name + "_high"));
   }
   file.write(header + "\n");
-  write_items(dataset.rows(), 2 * prediction.low.n_rows, file, context, [&](std::size_t row, std::string& text) {
-    const arma::mat ends = arma::join_rows(prediction.low.col(row), prediction.high.col(row)).t();
-    text += csv_cell(dataset.id(row));
-    append_cells(std::span(ends.memptr(), ends.n_elem), text);
-  });
+  write_items(dataset.rows(), 2 * prediction.low.n_rows, file, context,
+              [&](std::size_t row, std::string& text) {
+                const arma::mat ends =
+                    arma::join_rows(prediction.low.col(row), prediction.high.col(row)).t();
+                text += csv_cell(dataset.id(row));
+                append_cells(std::span(ends.memptr(), ends.n_elem), text);
+              });
 }
 
 void write_held_out(const Dataset& dataset, const Validation& validation, OutputFile& file,

@@ -30,9 +30,9 @@ std::string results_text(const Value& results);
 /// For `run` and `predict`, whose results take each other's place.
 void claim_results(const Path& folder, bool only_top, Outputs& outputs);
 
-/// scores.csv, predictions.csv and any probabilities.csv or intervals.csv, or with `top` just top.csv; then any
-/// held_out.csv, spec.yaml and report.json. `watch` has run since the start. `ranked` is for an
-/// outcome with no scores.
+/// scores.csv, predictions.csv and any probabilities.csv or intervals.csv, or with `top` just
+/// top.csv; then any held_out.csv, spec.yaml and report.json. `watch` has run since the start.
+/// `ranked` is for an outcome with no scores.
 void write_results(const Report& report, const Stopwatch& watch, Outputs& outputs,
                    std::optional<std::size_t> top = {}, const TopLabels* ranked = nullptr);
 

@@ -224,11 +224,12 @@ std::string describe_data(const Report& report) {
                                 counted(report.outcome.view_dimensions[view], "feature")));
   }
   const std::size_t labels = dataset.task.label_names.size();
-  return fmt::format(
-      "Data    {}: {} ({} labelled), {}\nViews   {}\n", printable(dataset.name),
-      counted(dataset.rows(), "row"), report.labelled,
-      dataset.task.multiclass ? counted(labels, "class", "classes") : counted(labels, dataset.task.continuous ? "value" : "label"),
-      list_names(views, 6));
+  return fmt::format("Data    {}: {} ({} labelled), {}\nViews   {}\n", printable(dataset.name),
+                     counted(dataset.rows(), "row"), report.labelled,
+                     dataset.task.multiclass
+                         ? counted(labels, "class", "classes")
+                         : counted(labels, dataset.task.continuous ? "value" : "label"),
+                     list_names(views, 6));
 }
 
 }  // namespace

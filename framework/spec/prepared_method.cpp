@@ -101,8 +101,7 @@ Fit fit_against_background(const Method& method, const Task& seeds, bool keep_st
 
 void check_scores(const Scores& scores, const arma::SizeMat& size, const Method& method) {
   const auto is_sound = [&](const arma::mat& x) { return arma::size(x) == size && x.is_finite(); };
-  if (!is_sound(scores.values) ||
-      !(scores.spreads.empty() || is_sound(scores.spreads)) ||
+  if (!is_sound(scores.values) || !(scores.spreads.empty() || is_sound(scores.spreads)) ||
       !(scores.probabilities.empty() || is_sound(scores.probabilities))) {
     throw ComponentFault(method.type(), "gave scores of the wrong size, or that are not finite");
   }
@@ -153,9 +152,10 @@ Traits PreparedMethod::traits() const {
   // A stage may make features.
   own.needs_features = own.needs_features && description().find("stages") == nullptr;
   // The method has answered for its own parts, of which it may do without some.
-  own.takes_values = inner_->traits().takes_values &&
-                     std::ranges::all_of(std::span(parts()).subspan(inner_->parts().size()),
-                                         [](const auto& part) { return part->traits().takes_values; });
+  own.takes_values =
+      inner_->traits().takes_values &&
+      std::ranges::all_of(std::span(parts()).subspan(inner_->parts().size()),
+                          [](const auto& part) { return part->traits().takes_values; });
   own.separates_labels = own.separates_labels && !stages_use_labels();
   return own;
 }

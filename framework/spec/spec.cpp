@@ -39,10 +39,10 @@ Value read_spec(const std::string& name, const Location& named_at) {
 }
 
 void check_spec_keys(const Value& tree) {
-  check_keys(
-      tree,
-      {"hgl", "extends", "plugins", "params", "method", "calibration", "decision", "coverage", "tune", "seed"},
-      "a spec");
+  check_keys(tree,
+             {"hgl", "extends", "plugins", "params", "method", "calibration", "decision",
+              "coverage", "tune", "seed"},
+             "a spec");
 }
 
 bool is_within(const std::string& key, const std::string& outer) {
@@ -226,8 +226,8 @@ Spec Spec::with(const std::string& key, const Value& change) const {
 
 bool Spec::has(const std::string& key) const {
   const Value filled = resolved();
-  if (key == "decision" || key == "calibration" || key == "coverage" || find_at(tree_, key) != nullptr ||
-      find_at(filled, key) != nullptr) {
+  if (key == "decision" || key == "calibration" || key == "coverage" ||
+      find_at(tree_, key) != nullptr || find_at(filled, key) != nullptr) {
     return true;
   }
   // An optional parameter that is not set shows only in its component's declaration.
@@ -264,8 +264,9 @@ Value Spec::resolved() const {
   }
   if (const Value* coverage = section(tree_, "coverage")) {
     if (!(coverage->number() > 0 && coverage->number() < 1)) {
-      throw InputError(coverage->location(),
-                       "the coverage is a share between 0 and 1, such as 0.9, not " + coverage->text());
+      throw InputError(
+          coverage->location(),
+          "the coverage is a share between 0 and 1, such as 0.9, not " + coverage->text());
     }
     filled.set("coverage", *coverage);
   }

@@ -225,7 +225,8 @@ void fill_panel(Panel& panel, EntryIndex& index, const Lineup& lineup,
 
 std::vector<MetricInfo> study_metrics(const Registry& registry, bool of_labels, bool of_values) {
   std::vector<MetricInfo> all = metric_infos(registry);
-  std::erase_if(all, [&](const MetricInfo& metric) { return !(metric.of_values ? of_values : of_labels); });
+  std::erase_if(
+      all, [&](const MetricInfo& metric) { return !(metric.of_values ? of_values : of_labels); });
   all.push_back({"seconds", "seconds", false});
   return all;
 }

@@ -90,7 +90,8 @@ struct Panel {
 };
 
 /// The metrics that a study may name: those of predictions, and `seconds`.
-std::vector<MetricInfo> study_metrics(const Registry& registry, bool of_labels = true, bool of_values = false);
+std::vector<MetricInfo> study_metrics(const Registry& registry, bool of_labels = true,
+                                      bool of_values = false);
 
 /// The keys along a figure's axis: the first with several values, and any in step with it.
 std::vector<std::size_t> axis_keys(const StudyLayout::Block& block);

@@ -130,8 +130,8 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   if (rows.empty()) {
     throw InputError("no test row has a known label");
   }
-  record.train_rows =
-      masked ? known_cells(trial.dataset.task.labels, kind, trial.split.train) : trial.split.train.size();
+  record.train_rows = masked ? known_cells(trial.dataset.task.labels, kind, trial.split.train)
+                             : trial.split.train.size();
   record.test_rows = masked ? known_cells(truth, kind, rows) : trial.split.test.size();
   record.train_key = trial.train_key.hex();
   record.test_key = trial.test_key.hex();
@@ -141,7 +141,9 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   const Outcome outcome = run_spec(spec, trial.dataset, {trial.split.train, {}}, {}, context);
   record.seconds = watch.seconds() + context.reused_seconds();
   record.metrics =
-      evaluate(outcome.against(truth, kind == TargetKind::values ? kind : TargetKind::labels), rows, spec.registry(), context).values;
+      evaluate(outcome.against(truth, kind == TargetKind::values ? kind : TargetKind::labels), rows,
+               spec.registry(), context)
+          .values;
   std::erase_if(record.metrics, [](const auto& metric) { return !std::isfinite(metric.second); });
   record.warnings = context.warnings();
   if (outcome.tuned.is_map()) {
@@ -152,7 +154,8 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   if (keeps_scores) {
     result.scores = cells_csv(trial.dataset, outcome.scores.values,
                               first_numbers(trial.dataset.rows()), format_number);
-    result.truth = cells_csv(trial.dataset, truth, rows, kind == TargetKind::values ? value_text : label_text);
+    result.truth =
+        cells_csv(trial.dataset, truth, rows, kind == TargetKind::values ? value_text : label_text);
   }
 }
 

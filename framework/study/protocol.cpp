@@ -91,7 +91,8 @@ void mask_labels(Trial& trial, double share, const RowDraw& random) {
   const auto positives = [&](Index row) {
     std::vector<Index> labels;
     for (Index label = 0; label < truth.n_rows; ++label) {
-      if (trial.dataset.task.continuous ? std::isfinite(truth(label, row)) : truth(label, row) > 0) {
+      if (trial.dataset.task.continuous ? std::isfinite(truth(label, row))
+                                        : truth(label, row) > 0) {
         // A class is one option, whichever it is.
         labels.push_back(multiclass ? 0 : label);
       }
@@ -129,7 +130,8 @@ void mask_cells(Trial& trial, double share, const RowDraw& random) {
   each_known_cell([&](double /*cell*/, std::uint64_t hash) { hashes.push_back(hash); });
   if (const std::size_t count = share_of(share, hashes.size()); count > 0) {
     const std::uint64_t last = kth_smallest(std::move(hashes), count);
-    each_known_cell([&](double& cell, std::uint64_t hash) { cell = hash <= last ? targets.unknown() : cell; });
+    each_known_cell(
+        [&](double& cell, std::uint64_t hash) { cell = hash <= last ? targets.unknown() : cell; });
   }
 }
 
@@ -303,9 +305,12 @@ Trial draw_trial(const Dataset& dataset, const Protocol& protocol, std::size_t d
   }
   if (protocol.scores_masked && trial.inapplicable.empty()) {
     trial.hidden = dataset.task.labels;
-    trial.hidden(arma::find(trial.dataset.task.targets().mask())).fill(dataset.task.targets().unknown());
+    trial.hidden(arma::find(trial.dataset.task.targets().mask()))
+        .fill(dataset.task.targets().unknown());
     trial.test_key.add_bytes(trial.hidden.memptr(), trial.hidden.n_elem * sizeof(double));
-    trial.inapplicable = Targets(trial.hidden, dataset.task.kind()).labelled().empty() ? "no label cell is masked, so none is judged" : "";
+    trial.inapplicable = Targets(trial.hidden, dataset.task.kind()).labelled().empty()
+                             ? "no label cell is masked, so none is judged"
+                             : "";
   }
   if (protocol.mask_views > 0) {
     std::vector<std::vector<Index>> parts = {trial.split.train};

@@ -34,7 +34,8 @@ StudyLayout::Data describe_data(const StudyDataset& source, const Dataset& datas
 }
 
 std::size_t datasets_with_values(const Schedule& schedule) {
-  return std::ranges::count_if(schedule.datasets, [](const Dataset& one) { return one.task.continuous; });
+  return std::ranges::count_if(schedule.datasets,
+                               [](const Dataset& one) { return one.task.continuous; });
 }
 
 std::vector<std::string> default_metrics(const Schedule& schedule) {
@@ -233,10 +234,12 @@ Schedule schedule_study(const Value& file, const Registry& registry, const Study
   }
   scheduler.finish();
   const std::size_t with_values = datasets_with_values(schedule);
-  layout.measured = study_metrics(registry, with_values < schedule.datasets.size(), with_values > 0);
+  layout.measured = study_metrics(registry, with_values<schedule.datasets.size(), with_values> 0);
   for (const std::string& name : study.metrics) {
     if (std::ranges::count(layout.measured, name, &MetricInfo::name) == 0) {
-      throw InputError({layout.file}, "the metric " + name + " judges none of the study's data sets, which have " + (with_values > 0 ? "values" : "no values"));
+      throw InputError({layout.file}, "the metric " + name +
+                                          " judges none of the study's data sets, which have " +
+                                          (with_values > 0 ? "values" : "no values"));
     }
   }
   layout.metrics = study.metrics.empty() ? default_metrics(schedule) : study.metrics;

@@ -7,11 +7,17 @@ namespace {
 class Regression : public hgl::Metric {
  public:
   static hgl::Declaration declare() {
-    return {"regression", "R², RMSE and MAE of real values, and how many their intervals hold.", {}, {.takes_values = true}};
+    return {"regression",
+            "R², RMSE and MAE of real values, and how many their intervals hold.",
+            {},
+            {.takes_values = true}};
   }
 
   std::vector<hgl::MetricInfo> figures() const override {
-    return {{"r2", "R²"}, {"rmse", "RMSE", false}, {"mae", "MAE", false}, {"interval_coverage", "interval coverage"}};
+    return {{"r2", "R²"},
+            {"rmse", "RMSE", false},
+            {"mae", "MAE", false},
+            {"interval_coverage", "interval coverage"}};
   }
 
   void measure(const hgl::Judged& judged, std::span<const hgl::Index> rows,
@@ -39,9 +45,8 @@ class Regression : public hgl::Metric {
       if (judged.low != nullptr && !judged.low->empty()) {
         const arma::vec low = hgl::columns_of(judged.low->row(target), rows).elem(known);
         const arma::vec high = hgl::columns_of(judged.high->row(target), rows).elem(known);
-        add("interval_coverage", 
-            static_cast<double>(arma::accu(low <= truth && truth <= high)) /
-            static_cast<double>(known.n_elem));
+        add("interval_coverage", static_cast<double>(arma::accu(low <= truth && truth <= high)) /
+                                     static_cast<double>(known.n_elem));
       }
       if (const double variance = arma::var(truth, 1); variance > 0) {
         add("r2", 1 - squares / variance);

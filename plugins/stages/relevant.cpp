@@ -60,8 +60,7 @@ arma::vec excess_with_values(const View& view, const arma::mat& values,
   arma::vec excess(view.features.dimensions(), arma::fill::zeros);
   for (std::size_t target = 0; target < values.n_rows; ++target) {
     std::vector<Index> rows = labelled;
-    std::erase_if(rows,
-                  [&](Index row) { return std::isnan(values.at(target, row)); });
+    std::erase_if(rows, [&](Index row) { return std::isnan(values.at(target, row)); });
     if (rows.size() < 2) {
       continue;
     }
@@ -188,8 +187,7 @@ class Relevant : public Stage {
     for (const View& view : task.views) {
       context.check_cancelled();
       factors = arma::join_cols(
-          factors,
-          arma::vec(arma::sqrt(view.weight * excess(view, task.labels, rows))));
+          factors, arma::vec(arma::sqrt(view.weight * excess(view, task.labels, rows))));
     }
     if (factors.n_elem > most_) {
       const arma::uvec order = arma::stable_sort_index(factors, "descend");

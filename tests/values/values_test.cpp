@@ -22,12 +22,15 @@ struct Doses : Scratch {
       const double a = normal(random);
       const double b = normal(random);
       cells.row(row) = arma::rowvec{a, b, 500 + 40 * a + (b > 0 ? 20 : 2) * normal(random)};
-      table += fmt::format("p{},{},{},{}\n", row, a, b, row % 3 == 0 ? "" : fmt::to_string(cells(row, 2)));
+      table += fmt::format("p{},{},{},{}\n", row, a, b,
+                           row % 3 == 0 ? "" : fmt::to_string(cells(row, 2)));
     }
     write("t.csv", table);
   }
 
-  Exit hgl(const std::string& command) const { return shell("hgl " + command + " --threads 1", path()); }
+  Exit hgl(const std::string& command) const {
+    return shell("hgl " + command + " --threads 1", path());
+  }
   void run(const std::string& command) const {
     const Exit exit = hgl(command);
     CAPTURE(command, exit.err);
@@ -85,27 +88,33 @@ TEST_CASE("intervals go by groups, and are endless if those are too few") {
                          row < 100 ? fmt::to_string(doses.cells(row / 4, 1)) : "");
   }
   doses.write("g.csv", table);
-  const std::string run = "run kernel_ridge --set method.width=0.001 --data g.csv --values dose --out out --group patient";
+  const std::string run =
+      "run kernel_ridge --set method.width=0.001 --data g.csv --values dose --out out --group "
+      "patient";
   doses.run(run);
   CHECK(arma::diff(doses.table("out/intervals.csv").row(119)).eval()[0] > 2);
   CHECK_THAT(doses.hgl(run + " --coverage 0.99").err, says("endless"));
   CHECK_THAT(doses.read("out/intervals.csv"), says("-inf,inf"));
 }
 
-TEST_CASE("blend learns the sign with which the neighbours' errors count, and finds none in noise") {
+TEST_CASE(
+    "blend learns the sign with which the neighbours' errors count, and finds none in noise") {
   const int sign = GENERATE(1, -1, 0);
   CAPTURE(sign);
   const Doses doses(400);
   std::string table = "a,y\n";
   std::string pairs = "source,target\n";
   for (int row = 0; row < 400; ++row) {  // Paths of four rows, which share their noise.
-    const double noise = sign == 0 ? doses.cells(row, 1) : doses.cells(row / 4, 1) * std::pow(sign, row);
+    const double noise =
+        sign == 0 ? doses.cells(row, 1) : doses.cells(row / 4, 1) * std::pow(sign, row);
     table += fmt::format("{},{}\n", doses.cells(row, 0), 0.5 * doses.cells(row, 0) + noise);
     pairs += row % 4 > 0 ? fmt::format("{},{}\n", row - 1, row) : "";
   }
   doses.write("g.csv", table);
   doses.write("pairs.csv", pairs);
-  doses.write("g.yaml", "hgl: 1\ndata: g.csv\nvalues: y\ngraphs: {near: pairs.csv}\nsplit: {test_fraction: 0.3}\n");
+  doses.write(
+      "g.yaml",
+      "hgl: 1\ndata: g.csv\nvalues: y\ngraphs: {near: pairs.csv}\nsplit: {test_fraction: 0.3}\n");
   doses.write("s.yaml", R"(hgl: 1
 params: {given: {edges: [graph]}}
 method:
@@ -142,13 +151,18 @@ TEST_CASE("bad values, and what cannot take values, stop the run with the cause"
 TEST_CASE("studies, tuning and suggest take values") {
   const Doses doses(150);
   doses.write("d.yaml", "hgl: 1\ndata: t.csv\nvalues: dose\nsplit: {folds: 2}\n");
-  doses.write("study.yaml", "hgl: 1\ndatasets: [d.yaml]\nmethods: [ridge, mlknn]\nvary: {mask_cells: [0, 0.3]}\n");
+  doses.write(
+      "study.yaml",
+      "hgl: 1\ndatasets: [d.yaml]\nmethods: [ridge, mlknn]\nvary: {mask_cells: [0, 0.3]}\n");
   doses.run("study study.yaml --out study");
   CHECK_THAT(doses.read("study/results.csv"), says("r2,rmse,mae,interval_coverage"));
-  doses.write("s.yaml", "hgl: 1\nmethod: {type: ridge, ridge: 1000}\ntune: {grid: {method.ridge: [1, 1000]}}\n");
+  doses.write(
+      "s.yaml",
+      "hgl: 1\nmethod: {type: ridge, ridge: 1000}\ntune: {grid: {method.ridge: [1, 1000]}}\n");
   doses.run("run s.yaml --data d.yaml --out out");
   CHECK(doses.report()["tuning"]["values"]["method.ridge"] == 1);
-  doses.run("suggest --spec s.yaml --picker uncertainty --count 5 --data t.csv --values dose --out out");
+  doses.run(
+      "suggest --spec s.yaml --picker uncertainty --count 5 --data t.csv --values dose --out out");
   std::istringstream lines(doses.read("out/suggestions.csv").substr(8));
   for (std::string line; std::getline(lines, line);) {
     const int row = std::stoi(line.substr(1));

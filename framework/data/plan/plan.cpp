@@ -154,7 +154,9 @@ class Planner {
     plan_.labels = TablePart{.where = labels->location()};
     if (labels->is_map() && labels->find("first") == nullptr && labels->find("last") == nullptr) {
       const Value entry = resolve_parameters(label_keys(plan_.has_class), *labels,
-                                             plan_.has_class ? "'class'" : plan_.has_values ? "'values'" : "'labels'");
+                                             plan_.has_class    ? "'class'"
+                                             : plan_.has_values ? "'values'"
+                                                                : "'labels'");
       plan_.labels = files_.part(entry, plan_.has_class ? "column" : "columns");
     } else if (!plan_.has_class && labels->is_scalar() &&
                format_extension(labels->text()) == ".xml") {
@@ -235,7 +237,8 @@ class Planner {
       }
     } else {
       if (key == "per_class" && plan_.has_values) {
-        throw InputError(value.location(), "values have no classes; split by 'test_fraction' or 'folds'");
+        throw InputError(value.location(),
+                         "values have no classes; split by 'test_fraction' or 'folds'");
       }
       plan_.split.type = key == "folds" ? Type::folds : Type::per_class;
       plan_.split.amount = value.number();

@@ -25,7 +25,8 @@ void check_something_to_learn_from(const Dataset& dataset) {
     return;
   }
   for (Index row = 0; row < dataset.rows() && !dataset.task.labels.is_empty(); ++row) {
-    if (!dataset.task.continuous && arma::any(dataset.task.labels.col(row)) && !arma::all(dataset.task.labels.col(row))) {
+    if (!dataset.task.continuous && arma::any(dataset.task.labels.col(row)) &&
+        !arma::all(dataset.task.labels.col(row))) {
       return;
     }
   }
@@ -105,7 +106,8 @@ std::vector<SampledTarget> targets_of(const Dataset& dataset, const std::vector<
     SampledTarget target{dataset.task.multiclass ? "the class"
                                                  : in_quotes(dataset.task.label_names.at(label))};
     for (const Index row : rows) {
-      const double cell = dataset.task.multiclass ? 1.0 + truth.col(row).index_max() : truth(label, row);
+      const double cell =
+          dataset.task.multiclass ? 1.0 + truth.col(row).index_max() : truth(label, row);
       target.values.push_back(cell == 0 ? unknown_cell : cell);
     }
     target.chance = target.disagreements(first_numbers(rows.size()), rows.size());

@@ -104,8 +104,10 @@ std::string stored_id(const Model& model, std::size_t row) {
 
 std::vector<std::string> stored_labels(const Model& model, std::size_t row) {
   std::vector<std::string> names;
-  const arma::mat cells =
-      model.attachment().features("positives").select(std::vector{static_cast<Index>(row)}).to_dense();
+  const arma::mat cells = model.attachment()
+                              .features("positives")
+                              .select(std::vector{static_cast<Index>(row)})
+                              .to_dense();
   for (std::size_t label = 0; label < cells.n_elem; ++label) {
     const std::string& name = model.label_names().at(label);
     if (model.kind() == TargetKind::values && !std::isnan(cells[label])) {

@@ -220,7 +220,8 @@ std::vector<Opened> open_files(const DataPlan& plan, const Context& context,
   }
   if (plan.labels && !plan.labels->file.empty()) {
     const Role lines = plan.has_class ? Role::class_lines : Role::label_lines;
-    places[0] = opener.open({*plan.labels}, plan.labels->columns.is_null() && !plan.has_values ? lines : Role::columns);
+    places[0] = opener.open(
+        {*plan.labels}, plan.labels->columns.is_null() && !plan.has_values ? lines : Role::columns);
   }
   return opener.take_files();
 }

@@ -26,7 +26,9 @@ std::vector<double> values_of_levels(const Column& column, const LabelReading& r
     const std::size_t end = text.size() - (text.ends_with(unit) ? unit.size() : 0);
     const auto number = read_spelled_number(trim(std::string_view(text).substr(0, end)));
     const bool is_clear = number && !number->is_unclear_under(mark);
-    values.push_back(is_gap(text) ? unknown_cell : is_clear ? number->value_under(mark) : arma::datum::inf);
+    values.push_back(is_gap(text) ? unknown_cell
+                     : is_clear   ? number->value_under(mark)
+                                  : arma::datum::inf);
   }
   return values;
 }
@@ -55,7 +57,8 @@ void check_extremes(const arma::rowvec& values, Index column, const LabelReading
   const Table& table = *reading.source.table;
   const std::string name = in_quotes(table.columns[column].name);
   const auto place_of = [&](double value) {
-    return table.locate(reading.source.rows[std::ranges::find(values, value) - values.begin()], column);
+    return table.locate(reading.source.rows[std::ranges::find(values, value) - values.begin()],
+                        column);
   };
   const arma::vec known = values(arma::find_finite(values));
   const arma::vec distinct = arma::unique(known);
@@ -71,15 +74,17 @@ void check_extremes(const arma::rowvec& values, Index column, const LabelReading
         std::max(lowest - value, value - highest) > highest - lowest) {
       throw InputError(
           place_of(value),
-          fmt::format("{0} in column {1} lies far from its other values, {2:.6g} to {3:.6g}. If it "
-                      "stands for an unknown value, set 'unknown: [{0}]'; if it is real, 'unknown: []'",
-                      value, name, lowest, highest));
+          fmt::format(
+              "{0} in column {1} lies far from its other values, {2:.6g} to {3:.6g}. If it "
+              "stands for an unknown value, set 'unknown: [{0}]'; if it is real, 'unknown: []'",
+              value, name, lowest, highest));
     }
   }
   if (const auto outliers = find_outliers(Features(arma::mat(known.t()))); !outliers.empty()) {
-    reading.context.warn(fmt::format(
-        "column {} holds {}, while its other values run from {:.4g} to {:.4g}; it is learned as typed",
-        name, outliers[0].value, outliers[0].lowest, outliers[0].highest));
+    reading.context.warn(
+        fmt::format("column {} holds {}, while its other values run from {:.4g} to {:.4g}; it is "
+                    "learned as typed",
+                    name, outliers[0].value, outliers[0].lowest, outliers[0].highest));
   }
 }
 

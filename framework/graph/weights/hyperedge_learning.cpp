@@ -86,9 +86,9 @@ class TermFactors {
       const arma::uvec moving = arma::find(next > min_factor);
       above = moving.n_elem;
       const double moving_mass = arma::accu(masses(moving));
-      const double level = (mass - min_factor * (mass - moving_mass) -
-                            arma::accu(masses(moving) % wanted(moving))) /
-                           moving_mass;
+      const double level =
+          (mass - min_factor * (mass - moving_mass) - arma::accu(masses(moving) % wanted(moving))) /
+          moving_mass;
       next(moving) = arma::clamp(wanted(moving) + level, min_factor, arma::datum::inf);
     }
     const double change = arma::abs(next - factors_(free)).max();

@@ -19,8 +19,8 @@ inline double squared_from_similarity(double similarity, double top) {
 
 /// For each of `rows`, the places in `stored` of the k that are most like it.
 inline Neighbours max_similar(const Features& similarities, const std::vector<Index>& rows,
-                               const std::vector<Index>& stored, bool same_rows, std::size_t k,
-                               double top, const Context& context) {
+                              const std::vector<Index>& stored, bool same_rows, std::size_t k,
+                              double top, const Context& context) {
   // Rows that came after the fit have no column, and cannot be picked.
   const std::size_t count =
       std::ranges::lower_bound(stored, similarities.dimensions()) - stored.begin();

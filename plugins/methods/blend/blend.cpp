@@ -141,9 +141,10 @@ class Blend : public Method {
         Parameter::components("prepare", Kind::stage,
                               "Stages that run once, on all labels, before the members. "
                               "They should choose little, as they are not held out."));
-    parameters.push_back(Parameter::term_map("neighbours",
-                                             "For classes and values: graphs in which the neighbours' "
-                                             "beliefs get a say, in a second round."));
+    parameters.push_back(
+        Parameter::term_map("neighbours",
+                            "For classes and values: graphs in which the neighbours' "
+                            "beliefs get a say, in a second round."));
     parameters.push_back(Parameter::integer("settle", {},
                                             "With at most this many labelled rows a class, those "
                                             "beliefs are first sharpened and spread in turn."));

@@ -200,9 +200,11 @@ std::vector<Member> MemberSpecs::members_for(const Task& task) const {
 }
 
 bool MemberSpecs::any_takes_values() const {
-  return std::ranges::any_of(std::array{&each_view_, &each_edge_set_, &others_}, [](const Named* all) {
-    return std::ranges::any_of(*all, [](const auto& one) { return one.second->traits().takes_values; });
-  });
+  return std::ranges::any_of(
+      std::array{&each_view_, &each_edge_set_, &others_}, [](const Named* all) {
+        return std::ranges::any_of(
+            *all, [](const auto& one) { return one.second->traits().takes_values; });
+      });
 }
 
 State MemberSpecs::remember(const Member& member) {

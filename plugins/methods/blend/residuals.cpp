@@ -38,7 +38,8 @@ arma::mat one_step(const Graph& graph, const arma::mat& cargo, const Context& co
 }
 
 Hearsay no_hearsay(std::size_t rows) {
-  return {arma::mat(0, rows), arma::rowvec(rows, arma::fill::zeros), arma::rowvec(rows, arma::fill::zeros)};
+  return {arma::mat(0, rows), arma::rowvec(rows, arma::fill::zeros),
+          arma::rowvec(rows, arma::fill::zeros)};
 }
 
 void add_arrivals(const std::array<arma::mat, 3>& arrivals, double share, std::size_t graphs,
@@ -54,13 +55,15 @@ void add_arrivals(const std::array<arma::mat, 3>& arrivals, double share, std::s
 
 }  // namespace
 
-Residuals::Residuals(const std::vector<BoundTerm>& terms, const Task& task, const Context& context) {
+Residuals::Residuals(const std::vector<BoundTerm>& terms, const Task& task,
+                     const Context& context) {
   const std::vector<BoundTerm> own = terms_of_edges(terms);
   for (const auto& [sets, scope] :
        {std::pair(&task.hyperedges, Scope::hyperedges), {&task.graphs, Scope::graph}}) {
     for (auto set = sets->begin(); set != sets->end() && !own.empty(); ++set) {
       const Member viewer{"neighbours", scope, set->first};
-      if (RowGraph graph(own, parts_.emplace_back(viewer.part_of(task)), context); graph.has_edges()) {
+      if (RowGraph graph(own, parts_.emplace_back(viewer.part_of(task)), context);
+          graph.has_edges()) {
         graphs_.emplace_back(viewer, std::move(graph));
       }
     }

@@ -25,7 +25,8 @@ arma::mat guesses_of(const std::vector<MemberScores>& outputs, std::size_t rows)
   arma::mat guesses(outputs.size(), rows, arma::fill::value(arma::datum::nan));
   for (arma::uword i = 0; i < outputs.size(); ++i) {
     if (outputs[i].deviation > 0) {
-      guesses.row(i) = 2 * arma::conv_to<arma::rowvec>::from(outputs[i].scores) + outputs[i].centre[0];
+      guesses.row(i) =
+          2 * arma::conv_to<arma::rowvec>::from(outputs[i].scores) + outputs[i].centre[0];
       for (const Index row : outputs[i].unreached) {
         guesses.at(i, row) = arma::datum::nan;
       }
@@ -40,8 +41,9 @@ arma::mat going_along(arma::mat guesses, const arma::vec& trust) {
   for (std::size_t row = 0; row < guesses.n_cols && !guesses.empty(); ++row) {
     if (arma::vec own = guesses.unsafe_col(row); own.has_nan()) {
       const arma::uvec given = arma::find_finite(own);
-      own.replace(arma::datum::nan,
-                  given.empty() ? 0 : arma::dot(own(given), trust(given)) / arma::accu(trust(given)));
+      own.replace(
+          arma::datum::nan,
+          given.empty() ? 0 : arma::dot(own(given), trust(given)) / arma::accu(trust(given)));
     }
   }
   return guesses;
@@ -110,8 +112,8 @@ Scores combined(const arma::mat& guesses, const arma::mat& evidence, const arma:
 
 class ValueBlend {
  public:
-  ValueBlend(std::vector<Member> members, const std::vector<BoundTerm>& neighbours, const Task& task,
-             bool keep_state, const Context& context)
+  ValueBlend(std::vector<Member> members, const std::vector<BoundTerm>& neighbours,
+             const Task& task, bool keep_state, const Context& context)
       : task_(task),
         context_(context),
         values_(task.labels),
@@ -131,8 +133,8 @@ class ValueBlend {
     weigh_members();
     const arma::mat first = going_along(guesses_, trust_);
     State neighbours;
-    const Hearsay hearsay =
-        residuals_.spread(values_, weights_.t() * first, context_, keep_state ? &neighbours : nullptr);
+    const Hearsay hearsay = residuals_.spread(values_, weights_.t() * first, context_,
+                                              keep_state ? &neighbours : nullptr);
     const arma::mat evidence = arma::join_cols(first, hearsay.evidence);
     const Hearsay hidden = hearsay.evidence.empty() ? hearsay : weigh_neighbours(evidence, hearsay);
     Fit fit{combined(guesses_, evidence, weights_, hidden)};
@@ -162,15 +164,17 @@ class ValueBlend {
     for (std::size_t i = 0; i < count; ++i) {
       const arma::vec errors = (guesses_.row(i) - values_).t();
       const arma::vec made = errors(arma::find_finite(errors));
-      const double squares = (arma::dot(made, made) + 0.1) / (static_cast<double>(made.n_elem) + 0.1);
+      const double squares =
+          (arma::dot(made, made) + 0.1) / (static_cast<double>(made.n_elem) + 0.1);
       trust_[i] = 1 / (squares * squares);
       start[i] = ensemble_.members[i].start * trust_[i];
       noise_ = std::min(noise_, squares);
     }
     noise_ += 1e-6;
     start = arma::normalise(start, 1);
-    weights_ = Stacking{start, noise_ * precision_around(start, member_firmness, total_firmness), count}
-                   .fit(going_along(guesses_, trust_), values_, fold_rows_, held_out_);
+    weights_ =
+        Stacking{start, noise_ * precision_around(start, member_firmness, total_firmness), count}
+            .fit(going_along(guesses_, trust_), values_, fold_rows_, held_out_);
   }
 
   /// The members' guesses once a fold is hidden as well. Those that count for little keep theirs.
@@ -179,7 +183,9 @@ class ValueBlend {
     const arma::uvec refitted = arma::find(weights_ > min_kept_weight);
     std::vector<MemberScores> outputs(refitted.n_elem);
     for_members(outputs.size(), task_, context_, [&](std::size_t i) {
-      outputs[i] = fit_member(ensemble_.members[refitted[i]], without, false, context_.fork(context_.seed())).output;
+      outputs[i] =
+          fit_member(ensemble_.members[refitted[i]], without, false, context_.fork(context_.seed()))
+              .output;
     });
     arma::mat guesses = guesses_;
     guesses.rows(refitted) = guesses_of(outputs, task_.instances());
@@ -274,7 +280,8 @@ Task task_of_value(const Task& task, std::size_t target) {
 
 /// A row is unreached if it is for every value.
 void append_value(const Scores& one, Scores& all) {
-  std::erase_if(all.unreached, [&](Index row) { return !std::ranges::binary_search(one.unreached, row); });
+  std::erase_if(all.unreached,
+                [&](Index row) { return !std::ranges::binary_search(one.unreached, row); });
   all.unreached = all.values.empty() ? one.unreached : all.unreached;
   all.values = arma::join_cols(all.values, one.values);
   all.spreads = arma::join_cols(all.spreads, one.spreads);

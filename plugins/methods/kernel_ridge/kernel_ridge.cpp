@@ -122,9 +122,8 @@ class FixedKernelRidge : public Classifier {
       return static_cast<std::size_t>(*rank_);
     }
     const double affordable = std::sqrt(max_multiplications / static_cast<double>(rows));
-    return rows <= max_exact_rows
-               ? rows
-               : std::max(min_auto_rank, static_cast<std::size_t>(affordable));
+    return rows <= max_exact_rows ? rows
+                                  : std::max(min_auto_rank, static_cast<std::size_t>(affordable));
   }
 
   arma::mat fit_exactly(const Kernel& kernel, const Training& training,
@@ -135,7 +134,8 @@ class FixedKernelRidge : public Classifier {
     const auto residuals = [&](const arma::mat& targets) -> arma::mat {
       return ridge_ * solve_factored(factor, targets, context);
     };
-    return solve_factored(factor, complete_targets(training.labels, training.known, residuals, context), context);
+    return solve_factored(
+        factor, complete_targets(training.labels, training.known, residuals, context), context);
   }
 
   // With C = K(rows, centres), solves a (CᵀC + ridge K(centres, centres)) = targets C.

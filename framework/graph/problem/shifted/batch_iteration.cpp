@@ -44,11 +44,7 @@ struct BatchIteration<Batch>::Sums {
 
 template <class Batch>
 BatchIteration<Batch>::BatchIteration(std::size_t size, std::size_t max_hyperedges)
-    : solution_(size),
-      residual_(size),
-      direction_(size),
-      work_(size),
-      edge_sums_(max_hyperedges) {}
+    : solution_(size), residual_(size), direction_(size), work_(size), edge_sums_(max_hyperedges) {}
 
 // The preconditioner is the exact inverse of the operator's views × views block at each node. With
 // KnownViews other than 0, that block stays in registers.

@@ -23,7 +23,7 @@ HGL_API arma::mat centre_known(arma::mat values, const arma::mat& known);
 /// The centred labels, with each unknown cell set to the value at which its residual is 0. Such a
 /// cell has no pull on the fit, so fitting all cells then equals fitting the known ones alone.
 /// `residuals` maps targets to what the regression leaves of them.
-HGL_API arma::mat complete_targets(const arma::mat& labels, const arma::mat& known, const RowOperator& residuals,
-                                   const Context& context);
+HGL_API arma::mat complete_targets(const arma::mat& labels, const arma::mat& known,
+                                   const RowOperator& residuals, const Context& context);
 
 }  // namespace hgl
