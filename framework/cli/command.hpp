@@ -63,6 +63,7 @@ int draw_command(Options& options);
 int cluster_command(Options& options);
 int embed_command(Options& options);
 int suggest_command(Options& options);
+int complete_command(Options& options);
 int check_command(Options& options);
 int plugins_command(Options& options);
 

@@ -1,7 +1,8 @@
-// `cluster`, `embed` and `suggest`, whose spec may be left out, and whose data need no labels.
+// `cluster`, `embed`, `suggest` and `complete`, which need no spec and no labels.
 #include <fmt/format.h>
 
 #include "cli/invocation.hpp"
+#include "data/sources/given_edges.hpp"
 #include "data/splits.hpp"
 #include "report/output.hpp"
 #include "support/text/text.hpp"
@@ -16,9 +17,9 @@ struct ExploreOptions {
   std::vector<std::string> changes;
   std::string out;
 
-  explicit ExploreOptions(Options& options) {
-    options.add("spec", "SPEC", spec,
-                "Whose terms give the graph (default: the data's edges, and its rows' neighbours)");
+  explicit ExploreOptions(Options& options, const std::string& shipped = "explore")
+      : spec((installed_spec_dir() / (shipped + ".yaml")).string()) {
+    options.add("spec", "SPEC", spec, "A spec file or a shipped name (default: " + shipped + ")");
     data.declare(options);
     options.add("--set", "KEY=VALUE", changes, "Change a key of the spec, such as params.k=20");
   }
@@ -32,9 +33,7 @@ struct Exploration {
 
   Exploration(const ExploreOptions& given, Invocation& invocation, const std::string& command,
               const std::vector<std::string>& files)
-      : spec(invocation.load_spec(
-            given.spec.empty() ? (installed_spec_dir() / "explore.yaml").string() : given.spec,
-            given.changes)),
+      : spec(invocation.load_spec(given.spec, given.changes)),
         dataset(invocation.load_data(given.data, true)),
         outputs(invocation.outputs(spec.tree(), given.data)) {
     if (!given.out.empty()) {
@@ -122,6 +121,52 @@ int suggest_command(Options& options) {
     context.warn("only " + counted(picks.size(), "row") + " can still be labelled");
   }
   const std::string text = report_picks(picks, labelled, work.dataset, work.outputs);
+  work.outputs.commit();
+  invocation.print(text);
+  return 0;
+}
+
+int complete_command(Options& options) {
+  ExploreOptions given(options, "complete");
+  std::string file;
+  std::optional<std::size_t> top;
+  std::optional<std::size_t> folds;
+  bool scores = false;
+  options.add("--sets", "FILE", file,
+              "The partial sets, as any file of hyperedges; or a map with `file` and its keys");
+  options.add("--top", "K", top, "How many rows for each set (default 10)");
+  options.flag("--score", scores, "Judge each set as a whole hyperedge instead");
+  options.add("--validate", "FOLDS", folds, "Measure it by hiding the data's own hyperedges");
+  options.add("--out", "DIR", given.out, "Where to write completions.csv or set_scores.csv");
+  Invocation invocation(options);
+
+  if (file.empty() && (!folds || scores || top)) {
+    throw InputError("name the sets with --sets FILE, or only measure with --validate FOLDS");
+  }
+  if (top && (*top == 0 || scores)) {
+    throw InputError("--top needs a count of at least 1, and does not go with --score");
+  }
+  Exploration work(given, invocation, "complete", {});
+  const Context& context = invocation.context();
+  const LoadOptions loading = invocation.load_options();
+  const Task task = prepare_task(work.dataset, {}, invocation.registry(), context);
+  CompletionReport report;
+  if (!file.empty()) {
+    const Value entry = file.starts_with('{') ? parse_yaml(file, "--sets") : Value(file);
+    work.outputs.protect(entry, loading.data_dir);
+    auto [names, sets] = read_sets(entry, loading, work.dataset, context);
+    const Completion completion(work.spec, task, context);
+    report = {std::move(names), completion.results()};
+    if (scores) {
+      report.scores = completion.score(sets, context);
+    } else {
+      report.ranked = completion.complete(sets, top.value_or(10), context);
+    }
+  }
+  if (folds) {
+    report.validation = validate_completion(work.spec, task, *folds, context);
+  }
+  const std::string text = report_completions(report, work.dataset, work.outputs);
   work.outputs.commit();
   invocation.print(text);
   return 0;

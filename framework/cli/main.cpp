@@ -18,6 +18,7 @@ const std::vector<Command> all_commands = {
     {"cluster", "Divide the rows into clusters", cluster_command},
     {"embed", "Give each row coordinates, close to its neighbours'", embed_command},
     {"suggest", "Suggest the rows to label next", suggest_command},
+    {"complete", "Rank the rows that belong with partial sets", complete_command},
     {"check", "Check specs, data set files and studies without running them", check_command},
     {"plugins", "List the components, or one's parameters; verify a plugin", plugins_command}};
 

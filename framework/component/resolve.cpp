@@ -213,9 +213,9 @@ std::string describe_range(const Parameter& parameter) {
 }  // namespace
 
 std::string kind_name(Kind kind) {
-  constexpr std::array names{"edge source", "instantiation", "method",    "solver",      "loss",
-                             "transform",   "decision",      "stage",     "calibration", "penalty",
-                             "picker",      "metric",        "laplacian", "completer"};
+  constexpr std::array names{"edge source", "instantiation", "method",   "solver",      "loss",
+                             "transform",   "decision",      "stage",    "calibration", "penalty",
+                             "picker",      "metric",        "laplacian"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

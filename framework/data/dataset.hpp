@@ -82,6 +82,8 @@ struct Dataset {
   std::vector<Index> fitted_rows = {};
   /// Empty, or for each row the text that names its group; "" if it has none.
   std::vector<std::string> group_names = {};
+  /// For rows with no ids: whether a file of edges called the first one 1.
+  bool edges_count_from_1 = false;
 
   std::size_t rows() const { return task.instances(); }
   std::string id(std::size_t row) const { return ids.empty() ? std::to_string(row) : ids[row]; }

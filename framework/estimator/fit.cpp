@@ -57,8 +57,9 @@ arma::mat scale_of(const arma::mat& values) {
 void require_data(const Task& task, const Method& method) {
   if (task.continuous && !method.traits().takes_values) {
     const Value& part = without_values(method).description();
-    throw InputError(part.location(), fmt::format("{} takes labels and classes, but no values",
-                                                  part.at("type").text()));
+    const Value* name = part.find("estimator");
+    throw InputError(part.location(), (name ? *name : part.at("type")).text() +
+                                          " takes no values, only labels and classes");
   }
   if (task.labelled().empty()) {
     throw InputError("no row is labelled, so there is nothing to learn from");

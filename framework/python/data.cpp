@@ -69,12 +69,13 @@ void check_row_count(const Dataset& dataset, std::size_t count, const std::strin
 }
 
 void bind_setters(nb::class_<Dataset>& type) {
-  type.def("set_labels", [](Dataset& dataset, const Matrix& truth, std::vector<std::string> names,
-                            bool multiclass) {
+  type.def("set_targets", [](Dataset& dataset, const Matrix& truth, std::vector<std::string> names,
+                             bool multiclass, bool continuous) {
     check_row_count(dataset, truth.shape(0), "y");
     dataset.task.labels = to_matrix(truth);
     dataset.task.label_names = std::move(names);
     dataset.task.multiclass = multiclass;
+    dataset.task.continuous = continuous;
   });
   type.def("set_groups", [](Dataset& dataset, const Vector<Index>& groups) {
     check_row_count(dataset, groups.size(), "groups");
@@ -116,6 +117,7 @@ void bind_getters(nb::class_<Dataset>& type) {
       .def_ro("ids", &Dataset::ids)
       .def_prop_ro("label_names", [](const Dataset& dataset) { return dataset.task.label_names; })
       .def_prop_ro("multiclass", [](const Dataset& dataset) { return dataset.task.multiclass; })
+      .def_prop_ro("continuous", [](const Dataset& dataset) { return dataset.task.continuous; })
       .def_prop_ro("rows", &Dataset::rows);
   type.def("feature_names", [](const Dataset& dataset, std::size_t view) {
     return dataset.sources.at(view).feature_names;

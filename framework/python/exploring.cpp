@@ -1,4 +1,5 @@
-// Clusters, coordinates, suggestions and Laplacians.
+// Clusters, coordinates, suggestions, completed sets and Laplacians.
+#include <hgl/complete.hpp>
 #include <hgl/explore.hpp>
 #include <hgl/toolkit/laplacian_matrices.hpp>
 
@@ -17,9 +18,42 @@ auto exploring(const Call& call, const Dataset& dataset, const Work& work) {
   return work(prepare_task(dataset, split, call.registry(), call.context()));
 }
 
+void bind_completing(nb::module_& module) {
+  module.def(
+      "complete_spec", [](const Call& call) { return complete_spec(call.registry()); },
+      WithoutGil());
+  module.def("complete", [](const Call& call, const Spec& spec, const Dataset& dataset,
+                            const std::vector<Set>& sets, std::size_t top) {
+    return exploring(call, dataset, [&](Task task) {
+      const Completion completion(spec, std::move(task), call.context());
+      const std::vector<Candidates> ranked = completion.complete(sets, top, call.context());
+      std::vector<std::tuple<std::size_t, std::size_t, Index, double>> lines;
+      for (std::size_t set = 0; set < sets.size(); ++set) {
+        for (std::size_t at = 0; at < ranked[set].size(); ++at) {
+          lines.emplace_back(set, at + 1, ranked[set][at].instance, ranked[set][at].score);
+        }
+      }
+      return lines;
+    });
+  });
+  module.def("score_sets", [](const Call& call, const Spec& spec, const Dataset& dataset,
+                              const std::vector<Set>& sets) {
+    return exploring(call, dataset, [&](Task task) {
+      return Completion(spec, std::move(task), call.context()).score(sets, call.context());
+    });
+  });
+  module.def("validate_completion",
+             [](const Call& call, const Spec& spec, const Dataset& dataset, std::size_t folds) {
+               return exploring(call, dataset, [&](const Task& task) {
+                 return validate_completion(spec, task, folds, call.context()).values;
+               });
+             });
+}
+
 }  // namespace
 
 void bind_exploring(nb::module_& module) {
+  bind_completing(module);
   module.def(
       "explore_spec", [](const Call& call) { return explore_spec(call.registry()); }, WithoutGil());
   module.def(

@@ -181,17 +181,26 @@ class ScikitLearn : public InPython<Method> {
     return {"scikit_learn",
             "A scikit-learn estimator, which Python put in the spec.",
             {Parameter::text("estimator", {}, "What it is.").required(),
-             Parameter::text("key", {}, "A hash of its parameters.").required()},
+             Parameter::text("key", {}, "A hash of its parameters.").required(),
+             Parameter::flag("takes_values", {}, "Whether it is a regressor.")},
             {.needs_features = true}};
   }
 
   ScikitLearn(Callback fit, const Settings& settings, Callback predict, bool is_trusted)
-      : InPython(std::move(fit)), predict_(std::move(predict)) {
+      : InPython(std::move(fit)),
+        predict_(std::move(predict)),
+        takes_values_(settings.has("takes_values")) {
     if (!is_trusted) {
       settings.reject("estimator",
                       "this model holds a pickled scikit-learn estimator, which can run any code; "
                       "if you trust it, pass allow_code=True");
     }
+  }
+
+  Traits traits() const override {
+    Traits own = InPython::traits();
+    own.takes_values = takes_values_;
+    return own;
   }
 
   Fit fit(const Task& task, bool keep_state, const Context& context) const override {
@@ -200,8 +209,8 @@ class ScikitLearn : public InPython<Method> {
     return with_function([&](const auto& function) {
       const nb::object made =
           function(from_features(features), to_array(task.labels),
-                   task.multiclass ? std::optional(task.label_names) : std::nullopt, context.seed(),
-                   keep_state);
+                   task.multiclass ? std::optional(task.label_names) : std::nullopt,
+                   task.continuous, context.seed(), keep_state);
       const auto pickled = nb::cast<nb::bytes>(made[2]);
       Fit fit{read_scores(made, task.multiclass)};
       fit.state.put("fill", arma::mat(fill))
@@ -224,6 +233,7 @@ class ScikitLearn : public InPython<Method> {
 
  private:
   Callback predict_;
+  bool takes_values_;
 };
 
 }  // namespace

@@ -1,4 +1,6 @@
 // Fitting, predicting, saving and loading, by the same steps as `hgl run` and `hgl predict`.
+#include <hgl/intervals.hpp>
+
 #include "data/encoder/encoder.hpp"
 #include "data/run/run.hpp"
 #include "data/splits.hpp"
@@ -23,8 +25,8 @@ Fitted fit_dataset(const Call& call, const Spec& spec, const Dataset& dataset, s
   const Context& context = call.context();
   const Split split = choose_split(dataset, 0, context.seed());
   Fitted fitted{run_spec(spec, dataset, split, {!spec.cannot_predict(), folds}, context)};
-  const auto labelled = std::ranges::count_if(
-      split.train, [&](Index row) { return !dataset.task.labels.col(row).is_zero(); });
+  const auto labelled =
+      std::ranges::count_if(split.train, [&](Index row) { return dataset.is_labelled(row); });
   fitted.report = report_json(
       {dataset, static_cast<std::size_t>(labelled), fitted.outcome, context}, watch.seconds());
   return fitted;
@@ -68,6 +70,10 @@ void bind_results(nb::module_& module) {
       .def("probabilities",
            [](const Prediction& made) { return to_array(made.scores.probabilities); })
       .def("unreached", [](const Prediction& made) { return to_array(made.scores.unreached); })
+      .def("values", [](const Prediction& made) { return to_array(completed_values(made)); })
+      .def(
+          "interval",
+          [](const Prediction& made) { return std::pair(to_array(made.low), to_array(made.high)); })
       .def("chosen", [](const Prediction& made) { return to_array(made.predictions); });
   nb::class_<Fitted>(module, "Fitted")
       .def_ro("report", &Fitted::report)
@@ -83,6 +89,9 @@ void bind_models(nb::module_& module) {
   nb::class_<Model>(module, "Model")
       .def_prop_ro("label_names", &Model::label_names)
       .def_prop_ro("multiclass", &Model::multiclass)
+      .def_prop_ro("continuous",
+                   [](const Model& model) { return model.kind() == TargetKind::values; })
+      .def("with_coverage", with_coverage, WithoutGil())
       .def("spec", [](const Model& model) { return model.report().spec; })
       .def("plan", &Model::spec, nb::rv_policy::copy)
       .def("results", [](const Model& model) { return model.report().results; })

@@ -1,4 +1,4 @@
-// Clusters, coordinates and suggested rows, as files and for a terminal.
+// Clusters, coordinates, suggested rows and completed sets, as files and for a terminal.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -94,6 +94,52 @@ std::string report_picks(const std::vector<Pick>& picks, std::size_t labelled,
   return fmt::format("{} to label next; {} of the {} have labels\n\n{}",
                      counted(picks.size(), "row"), labelled, dataset.rows(),
                      table_start(std::move(lines)));
+}
+
+std::string report_completions(const CompletionReport& report, const Dataset& dataset,
+                               Outputs& outputs) {
+  const bool are_scored = !report.scores.empty();
+  std::string csv = are_scored ? "set,score\n" : "set,rank,id,score\n";
+  std::vector<std::vector<std::string>> lines{{"set", are_scored ? "score" : "best rows"}};
+  for (std::size_t at = 0; at < report.names.size(); ++at) {
+    const std::string name = csv_cell(report.names[at]);
+    std::string shown;
+    if (are_scored) {
+      const double score = report.scores[at];
+      csv += name + (std::isnan(score) ? ",\n" : fmt::format(",{:.6g}\n", score));
+      shown = std::isnan(score) ? "" : fmt::format("{:.3f}", score);
+    }
+    for (std::size_t rank = 0; !are_scored && rank < report.ranked[at].size(); ++rank) {
+      const auto [row, score] = report.ranked[at][rank];
+      csv += fmt::format("{},{},{},{:.6g}\n", name, rank + 1, csv_cell(dataset.id(row)), score);
+      shown += rank < 5 ? (rank == 0 ? "" : ", ") + printable(dataset.id(row)) : "";
+    }
+    lines.push_back({printable(report.names[at]), shown.empty() ? "none" : shown});
+  }
+  std::string text;
+  nlohmann::ordered_json figures{{"rows", dataset.rows()}, {"sets", report.names.size()}};
+  if (!report.names.empty()) {
+    outputs.put(are_scored ? "set_scores.csv" : "completions.csv", std::move(csv));
+    text = fmt::format("{} among {}\n\n{}", counted(report.names.size(), "set"),
+                       counted(dataset.rows(), "row"), table_start(std::move(lines)));
+  }
+  if (const Value* weights = report.results.find("weights")) {
+    for (const auto& [name, weight] : weights->entries()) {
+      figures["weights"][name] = weight.number();
+    }
+  }
+  if (const std::optional<Metrics>& metrics = report.validation) {
+    text += fmt::format("{}On {}, each shown without one member:\n", text.empty() ? "" : "\n",
+                        counted(metrics->rows, "hidden hyperedge"));
+    figures["validation"]["hyperedges"] = metrics->rows;
+    for (const MetricInfo& info : metrics->infos) {
+      figures["validation"][info.name] = metrics->values.at(info.name);
+      text += fmt::format("  {:<22}{:.3f}\n", info.title, metrics->values.at(info.name));
+    }
+  }
+  outputs.put("completions.json",
+              figures.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+  return text;
 }
 
 void write_coordinates(const arma::mat& coordinates, std::span<const Index> components,

@@ -1,6 +1,7 @@
-// What `run`, `predict`, `cluster`, `embed` and `suggest` tell their user, in files and summaries.
+// What `run`, `predict` and the commands that explore tell their user, in files and summaries.
 #pragma once
 
+#include <hgl/complete.hpp>
 #include <hgl/explore.hpp>
 #include <hgl/value.hpp>
 #include <string>
@@ -39,11 +40,22 @@ void write_results(const Report& report, const Stopwatch& watch, Outputs& output
 /// For each new row, its strongest labelled neighbours and the views that link them.
 void write_evidence(const Report& report, const Model& model, OutputFile& file);
 
-/// These two put their files in `outputs`, and return the text for a terminal.
+struct CompletionReport {
+  std::vector<std::string> names;
+  Value results;
+  /// One of these has an entry for each name.
+  std::vector<Candidates> ranked = {};
+  std::vector<double> scores = {};
+  std::optional<Metrics> validation = {};
+};
+
+/// These three put their files in `outputs`, and return the text for a terminal.
 std::string report_clusters(const Clustering& clustering, bool is_proposed, const Dataset& dataset,
                             Outputs& outputs);
 std::string report_picks(const std::vector<Pick>& picks, std::size_t labelled,
                          const Dataset& dataset, Outputs& outputs);
+std::string report_completions(const CompletionReport& report, const Dataset& dataset,
+                               Outputs& outputs);
 
 /// From dimensions × rows. `components` is empty, or has a number for each row.
 void write_coordinates(const arma::mat& coordinates, std::span<const Index> components,

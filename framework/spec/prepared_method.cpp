@@ -1,5 +1,6 @@
 #include "spec/prepared_method.hpp"
 
+#include <hgl/completer.hpp>
 #include <hgl/held_out.hpp>
 #include <hgl/spec.hpp>
 
@@ -225,6 +226,15 @@ Scores PreparedMethod::predict(const State& state, const Task& fresh,
       guarded(type(), [&] { return inner_->predict(state.nested("method"), task, context); });
   check_scores(scores, arma::size(task.labels), *this);
   return scores;
+}
+
+std::unique_ptr<const Completer> PreparedMethod::completer(const Task& task,
+                                                           const Context& context) const {
+  if (!traits().completes_sets) {
+    return Method::completer(task, context);
+  }
+  const Task staged = prepare(task, false, context).task;
+  return guarded(type(), [&] { return inner_->completer(staged, context); });
 }
 
 const GraphMethod* graph_method_of(const Method& method) {

@@ -15,6 +15,8 @@ class PreparedMethod : public Method {
   Fit fit(const Task& task, bool keep_state, const Context& context) const override;
   std::optional<std::string> cannot_predict() const override;
   Scores predict(const State& state, const Task& fresh, const Context& context) const override;
+  std::unique_ptr<const Completer> completer(const Task& task,
+                                             const Context& context) const override;
   Traits traits() const override;
   // The inner method could not hide a label from a stage that has already seen it.
   bool holds_out() const override { return inner_->holds_out() && !stages_use_labels(); }

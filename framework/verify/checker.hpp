@@ -57,6 +57,7 @@ void check_method(Checker& checker);
 void check_calibration(Checker& checker);
 void check_decision(Checker& checker);
 void check_picker(Checker& checker);
+void check_set_method(Checker& checker);
 void check_metric(Checker& checker);
 
 }  // namespace hgl::verify

@@ -17,6 +17,8 @@ Value sample_description(const Registry::Entry& entry) {
   for (const Parameter& parameter : entry.parameters) {
     if (parameter.type == Parameter::Type::terms && parameter.fallback.is_null()) {
       description.set(parameter.name, Value::map({{"sample", Value::map({{"edges", "knn"}})}}));
+    } else if (parameter.type == Parameter::Type::component_map && parameter.is_required) {
+      description.set(parameter.name, Value::map({{"sample", "set_walk"}}));
     }
   }
   return description;
@@ -99,7 +101,8 @@ std::vector<Verdict> verify_component(const Registry::Entry& entry, const Regist
   checker.check("builds with its defaults",
                 [&](const Task&) { registry.create(kind, checker.description); });
   if (checker.verdicts.back().status == Verdict::Status::passed && checks.contains(kind)) {
-    checks.at(kind)(checker);
+    const bool completes = registry.create(kind, checker.description)->traits().completes_sets;
+    (completes ? verify::check_set_method : checks.at(kind))(checker);
   }
   return checker.verdicts;
 }

@@ -134,7 +134,7 @@ TEST_CASE("bad values, and what cannot take values, stop the run with the cause"
       {"high", "ridge", "t.csv:32"},
       {"<5", "ridge", "'<5' is not a finite number"},
       {"-999", "ridge", "unknown: [-999]"},
-      {"", "mlknn", "mlknn takes labels and classes, but no values"},
+      {"", "mlknn", "mlknn takes no values"},
       {"", "ridge --coverage 90", "between 0 and 1"},
       {"", "ridge --top 1 --out out", "--top ranks labels"},
       {"", "ridge --class a", "not both"},

@@ -50,6 +50,8 @@ struct EdgeFile {
   std::size_t doubtful_line = 0;
   /// Empty, or a name to show for each node.
   std::vector<std::string> titles = {};
+  /// Empty, or the name of each hyperedge.
+  std::vector<std::string> names = {};
 
   void add_hyperedge(std::span<const Index> members, double weight, std::size_t line,
                      std::span<const double> member_weights = {});

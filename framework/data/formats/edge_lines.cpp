@@ -145,6 +145,7 @@ EdgeFile parse_named_lists(std::string_view text, const EdgeReading& reading) {
     }
     if (reading.are_hyperedges && records.filled() > 0) {
       file.add_hyperedge(members, 1, records.line());
+      file.names.emplace_back(fields[0]);
     }
     for (std::size_t at = 1; at < members.size() && !reading.are_hyperedges; ++at) {
       file.edges.add_edge(members[0], members[at]);
@@ -181,6 +182,7 @@ EdgeFile parse_gmt(std::string_view text, const std::string& source) {
     }
     if (!members.empty()) {
       file.add_hyperedge(members, 1, lines.number(), weights);
+      file.names.emplace_back(without_pair(trim(fields[0]), "\"", "\""));
     }
   }
   return file;

@@ -185,6 +185,7 @@ EdgeFile edges_of_table(const Table& table, EdgeReading reading, const Context& 
   const bool is_across =
       reading.are_hyperedges ? *reading.transpose : down.empty() && reading.ids.count(across) > 0;
   const std::vector<std::string>& nodes = is_across ? across : down;
+  file.names = is_across ? down : across;
   // A data frame numbers the rows and columns that have no names from 0.
   if (nodes.empty() || (nodes.front() == "0" && nodes.back() == std::to_string(nodes.size() - 1) &&
                         reading.ids.count(nodes) < nodes.size())) {

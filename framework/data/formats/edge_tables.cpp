@@ -252,6 +252,7 @@ EdgeFile parse_pairs(std::string_view text, const EdgeReading& reading, const Co
   }
   memberships.read_signs(source, context);
   file.edges = memberships.gather(std::vector<double>(hyperedges.words().size(), 1));
+  file.names = hyperedges.words();
   return file;
 }
 

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <hgl/sampling.hpp>
 
+#include "data/cells/spelling.hpp"
 #include "data/formats/hif.hpp"
 #include "data/sources/part_reader.hpp"
+#include "support/text/checks.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -41,6 +44,7 @@ EdgeFile edges_of_hif(NamedHypergraph hypergraph, const EdgeReading& reading) {
     file.nodes.add(hypergraph.node_names[node], hypergraph.node_lines[node]);
   }
   file.titles = node_titles(hypergraph);
+  file.names = std::move(hypergraph.edge_names);
   return file;
 }
 
@@ -171,6 +175,9 @@ EdgeSet edges_over_rows(const EdgeFile& file, const EdgePlan& plan, bool has_tab
     return renumbered(file.edges, row_of, plan);
   }
   const std::vector<Index> rows = rows_of_nodes(file, plan, dataset, has_tables, context);
+  if (!rows.empty() && rows[0] != no_index && dataset.ids.empty()) {
+    dataset.edges_count_from_1 |= read_count(file.nodes.names()[0]) == rows[0] + 1U;
+  }
   for (Index node = 0; node < file.titles.size(); ++node) {
     dataset.titles.resize(dataset.rows());
     if (rows[node] != no_index && !file.titles[node].empty()) {
@@ -249,6 +256,46 @@ void add_given_edges(const DataPlan& plan, bool has_tables, const Context& conte
         edges_over_rows(set.file, set.plan, has_tables, context, dataset));
   }
   move_simple_edges(dataset);
+}
+
+NamedSets read_sets(const Value& entry, const LoadOptions& options, Dataset& dataset,
+                    const Context& context) {
+  const Value description =
+      Value::map({{"hgl", format_version}, {"hyperedges", Value::map({{"sets", entry}})}});
+  EdgePlan plan = plan_dataset(description, options).hyperedges.at("sets");
+  const bool has_ids = !dataset.ids.empty();
+  for (std::size_t row = 0; dataset.edges_count_from_1 && row < dataset.rows(); ++row) {
+    dataset.ids.push_back(std::to_string(row + 1));
+  }
+  const EdgeFile file = read_edges(plan, true, dataset, context);
+  std::vector<Index> rows = first_numbers(dataset.rows());
+  if (file.kind == EdgeFile::Nodes::places) {
+    check_stated_nodes(file, plan, dataset.rows());
+    rows.resize(std::max(rows.size(), file.edges.least_nodes()), no_index);
+  } else {
+    // Sets are too few to show how they count, so they name rows as the results will.
+    const std::vector<std::string>& nodes = file.nodes.names();
+    if (plan.nodes == EdgePlan::Nodes::unstated && file.kind != EdgeFile::Nodes::from_1 &&
+        (!has_ids || IdIndex(dataset.ids).count(nodes) == nodes.size())) {
+      plan.nodes = dataset.ids.empty() ? EdgePlan::Nodes::from_0 : EdgePlan::Nodes::ids;
+    }
+    rows = rows_of_nodes(file, plan, dataset, true, context);
+  }
+  NamedSets read{file.names};
+  for (std::size_t at = 0; at < file.edges.hyperedge_count(); ++at) {
+    Set& set = read.sets.emplace_back();
+    std::ranges::transform(file.edges.members(at), std::back_inserter(set),
+                           [&](Index node) { return rows[node]; });
+    std::erase(set, no_index);
+    if (file.names.size() != file.edges.hyperedge_count()) {
+      read.names.resize(at);
+      read.names.push_back(std::to_string(at));
+    }
+  }
+  if (read.sets.empty()) {
+    throw InputError({file.source}, "it holds no sets");
+  }
+  return read;
 }
 
 }  // namespace hgl

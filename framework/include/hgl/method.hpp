@@ -56,6 +56,8 @@ struct Fit {
   }
 };
 
+class Completer;
+
 /// The framework adds the parameters `transform`, `stages`, `view_weights` and `join`, and applies
 /// them to the task in that order before the method sees it.
 class HGL_API Method : public Component {
@@ -73,6 +75,11 @@ class HGL_API Method : public Component {
 
   /// Whether fit() also fills Fit::held_out, by a way that is quicker than folds.
   virtual bool holds_out() const { return false; }
+
+  /// What ranks the instances that belong with partial sets. The method must outlive it. By
+  /// default, each set is fitted as a label whose only known cells are its members.
+  virtual std::unique_ptr<const Completer> completer(const Task& task,
+                                                     const Context& context) const;
 };
 
 /// A method that learns a function of the joined views, as most classifiers do. A missing view is

@@ -25,8 +25,7 @@ enum class Kind {
   penalty,
   picker,
   metric,
-  laplacian,
-  completer
+  laplacian
 };
 
 class Component;

@@ -9,6 +9,7 @@
 //     HGL_PLUGIN("my_library", Mine)
 #pragma once
 
+#include <hgl/completer.hpp>
 #include <hgl/edge_source.hpp>
 #include <hgl/graph_method.hpp>
 #include <hgl/held_out.hpp>

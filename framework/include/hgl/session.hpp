@@ -5,6 +5,7 @@
 //     hgl::Prediction new_rows = session.predict(model, fresh);
 #pragma once
 
+#include <hgl/complete.hpp>
 #include <hgl/explore.hpp>
 #include <hgl/learn.hpp>
 #include <hgl/model.hpp>

@@ -25,6 +25,8 @@ struct Traits {
   /// A method in which no label's scores depend on another label's cells, so that many labels can
   /// be fitted a block at a time.
   bool separates_labels = false;
+  /// A SetMethod, which completes sets and learns no labels.
+  bool completes_sets = false;
 
   /// A loss that also counts the cells with no target, with y = 0.
   bool covers_unknown = false;

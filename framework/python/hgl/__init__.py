@@ -1,14 +1,16 @@
-"""Learning on hypergraphs: a scikit-learn estimator, studies, and plugins written in Python."""
+"""Learning on hypergraphs: scikit-learn estimators, studies, and plugins written in Python."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ._classifier import Classifier, load
+    from ._classifier import Classifier
     from ._dataset import Dataset, load_dataset
     from ._edge_sets import Directed, Hyperedges
-    from ._explore import cluster, embed, laplacian, suggest
+    from ._explore import cluster, complete, embed, laplacian, suggest
+    from ._loading import load
     from ._plugins import edges, method, metric, stage
+    from ._regressor import Regressor
     from ._signature import Terms
     from ._study import StudyResult, study
     from ._tables import Similarity
@@ -25,11 +27,13 @@ __all__ = [
     "HglWarning",
     "Hyperedges",
     "Judged",
+    "Regressor",
     "Similarity",
     "StudyResult",
     "Task",
     "Terms",
     "cluster",
+    "complete",
     "edges",
     "embed",
     "laplacian",
@@ -44,7 +48,8 @@ __all__ = [
 
 # Imported on first use, so that the `hgl` command does not wait for scikit-learn.
 _MODULES = (
-    "_work _tables _edge_sets _task _signature _plugins _dataset _explore _classifier _study"
+    "_work _tables _edge_sets _task _signature _plugins _dataset _explore _classifier "
+    "_regressor _loading _study"
 ).split()
 
 if not TYPE_CHECKING:

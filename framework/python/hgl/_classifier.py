@@ -1,54 +1,17 @@
-"""The scikit-learn estimator."""
+"""The scikit-learn classifier."""
 
-import json
-import os
-from collections.abc import Mapping
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted
 
 from . import _core
-from ._dataset import Dataset, InMemory, Loaded, loaded
+from ._estimator import Estimator, unpickle_model
 from ._labels import Labels, as_targets, known_cells
-from ._registry import Plugins, known_plugins, needed, packed, unpacked
-from ._specs import SpecLike, SpecWork, plain, texts_in, typed
 from ._tables import Layout, is_named
-from ._work import Folder, Folders, Work, whole_number
 
-
-class Model:
-    """The library's model, with the Python code that it calls. Pickled as its file's bytes."""
-
-    def __init__(self, core: _core.Model, work: SpecWork, options: tuple[Folders, bool]) -> None:
-        self.core = core
-        self.host = work.host
-        self.options = options
-        self.plugins = needed(work.plugins, texts_in(core.spec().tree()))
-
-    @classmethod
-    def load(
-        cls,
-        content: bytes,
-        source: str,
-        options: tuple[Folders, bool],
-        trusts_pickles: bool,
-        plugins: Plugins | None = None,
-    ) -> "Model":
-        work = SpecWork(None, *options, plugins=plugins, trusts_pickles=trusts_pickles)
-        return cls(work.run(_core.load_model, work.call, content, source), work, options)
-
-    def __reduce__(self) -> Any:
-        return unpickle_model, (self.core.bytes(), self.options, packed(self.plugins))
-
-
-def unpickle_model(content: bytes, options: tuple[Folders, bool], packs: dict[str, bytes]) -> Model:
-    return Model.load(content, "the pickled model", options, True, unpacked(packs))
+__all__ = ["Classifier", "unpickle_model"]  # Stored pickles name both here.
 
 
 def gives_probabilities(classifier: "Classifier") -> bool:
@@ -65,7 +28,7 @@ def gives_probabilities(classifier: "Classifier") -> bool:
     return True
 
 
-class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     """Any hgl spec as a scikit-learn classifier, for one class or several labels a row.
 
     Parameters
@@ -99,94 +62,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     n_features_in_, feature_names_in_ : as in scikit-learn.
     """
 
-    def __init__(
-        self,
-        spec: SpecLike = "blend",
-        *,
-        overrides: Mapping[str, Any] | None = None,
-        views: Mapping[str, Any] | None = None,
-        types: Mapping[str, Any] | None = None,
-        reading: Mapping[str, Any] | None = None,
-        unlabelled: Any = None,
-        validate: int | None = None,
-        random_state: Any = None,
-        n_jobs: int | None = None,
-        plugin_dirs: Folders = None,
-        allow_code: bool = False,
-        progress: bool = True,
-    ) -> None:
-        self.spec = spec
-        self.overrides = overrides
-        self.views = views
-        self.types = types
-        self.reading = reading
-        self.unlabelled = unlabelled
-        self.validate = validate
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.plugin_dirs = plugin_dirs
-        self.allow_code = allow_code
-        self.progress = progress
-
-    def fit(
-        self,
-        X: Any,
-        y: Any = None,
-        groups: Any = None,
-        hyperedges: Any = None,
-        graphs: Any = None,
-        label_views: Any = None,
-        label_hyperedges: Any = None,
-        label_graphs: Any = None,
-    ) -> "Classifier":
-        """Fits the spec. Rows with unknown labels take part, and get theirs in `transduction_`.
-
-        Parameters
-        ----------
-        X : an array, a sparse matrix, a DataFrame, a dict or list of those (one a view, with NaN
-            rows where it is missing), None, or a `Dataset`, whose test rows' labels stay hidden.
-        y : one class a row, or a 0/1 matrix. With the index of X, it is matched to that.
-        groups : a value a row, or a column's name. Rows of a group are only held out together.
-        hyperedges : lists of rows, a rows × hyperedges matrix, an XGI hypergraph,
-            `Hyperedges`, the name of a column whose values make them, or a dict of such sets.
-        graphs : a square matrix of weights, a list of pairs, a NetworkX graph, or a dict of them.
-            A DiGraph keeps its direction, and so does anything in `Directed`.
-        label_views, label_hyperedges, label_graphs : the same for the labels, which go by their
-            names. A view of rows or labels may be a `Similarity`.
-        """
-        if y is None and not isinstance(X, Dataset):
-            raise ValueError("Classifier requires y to be passed, but the target y is None")
-        folds = 0 if self.validate is None else whole_number(self.validate, "validate", 2)
-        work, spec = self._open()
-        work.start(spec, self.random_state)
-        given = {key: getattr(self, key) for key in ("views", "types", "reading", "unlabelled")}
-        given.update(
-            label_views=label_views, label_hyperedges=label_hyperedges, label_graphs=label_graphs
-        )
-        data = loaded(work, X, y, groups=groups, hyperedges=hyperedges, graphs=graphs, **given)
-        if data.labels is None:
-            raise ValueError("the data set has no labels, so there is nothing to learn from")
-        if data.core.rows == 1:
-            raise ValueError("the data has 1 sample, and a fit needs at least 2")
-        if data.labels.multiclass and len(data.labels.classes) == 1:
-            raise ValueError("y has one class, so nothing tells the rows apart")
-        work.estimators.labels.append(data.labels)
-        fitted = work.run(_core.fit, work.call, spec, data.core, folds)
-
-        core, prediction = fitted.model(), fitted.prediction()
-        self._model = Model(core, work, (self.plugin_dirs, self.allow_code)) if core else None
-        self._cannot_predict = None if core else work.run(_core.cannot_predict, spec)
-        self._describe(data.labels, data.layout, fitted.spec(), json.loads(fitted.report))
-        probabilities = prediction.probabilities()
-        self._gives_probabilities = probabilities.size > 0
-        self.transduction_ = data.labels.decided(prediction, data.index)
-        self.scores_ = data.labels.table(prediction.scores(), data.index)
-        self.probabilities_ = (
-            data.labels.table(probabilities, data.index) if probabilities.size else None
-        )
-        self.unreached_ = prediction.unreached()
-        return self
-
     def predict(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
         """The classes or 0/1 labels of new rows; with the index of X, if that is a DataFrame.
 
@@ -217,12 +92,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """An array of probabilities, rows × classes, from `blend` or a spec with `calibration`."""
         return self._labels.columns(self._predict(X, hyperedges, graphs)[0].probabilities())
 
-    def odd_cells(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
-        """A DataFrame of the cells that are unlike any of the fit: their row, column and cause."""
-        data = self._new_rows(X, hyperedges, graphs)[1]
-        cells = pd.DataFrame(data.core.odd_cells(), columns=["row", "column", "cause"])
-        return cells if data.index is None else cells.set_axis(data.index[cells.row.tolist()])
-
     def score(
         self, X: Any, y: Any, sample_weight: Any = None, hyperedges: Any = None, graphs: Any = None
     ) -> float:
@@ -242,116 +111,42 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         weights = None if sample_weight is None else np.asarray(sample_weight)[judged]
         return float(np.average(right.reshape(len(y), -1).all(axis=1)[judged], weights=weights))
 
-    def save(self, path: Folder) -> None:
-        """Writes a model file for `hgl.load` and for the program's `hgl predict`."""
-        model, dtype = self._usable_model(), self.label_names_.dtype
-        details = {
-            "dtype": dtype.name if dtype.kind in "biufM" else "object",
-            "layout": self._layout,
-            "probabilities": self._gives_probabilities,
-            "reading": plain(self.reading),
-            "unlabelled": np.asarray(self.unlabelled).tolist(),
-        }
-        model.core.save(json.dumps(details, default=str), os.fspath(path))
-
-    def set_params(self, **params: Any) -> "Classifier":
-        """As in scikit-learn. A dotted key of the spec, such as method.gamma, joins `overrides`."""
-        dotted = {key: params.pop(key) for key in list(params) if "." in key}
-        super().set_params(**params)
-        if dotted:
-            self.overrides = {**(self.overrides or {}), **dotted}
-        return self
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.allow_nan = True
         tags.classifier_tags.multi_label = True
         return tags
 
-    def __getstate__(self) -> dict[str, Any]:
-        state = dict(super().__getstate__())
-        # A search's workers know no plugin that the main program defined.
-        if not hasattr(self, "classes_") and (packs := packed(known_plugins())):
-            state["_sources"] = packs
-        return state
-
     def __setstate__(self, state: dict[str, Any]) -> None:
-        unpacked(state.pop("_sources", {}))
         # Release 1.1 had neither of these.
         state.setdefault("reading", None)
         if "classes_" in state:
             state.setdefault("label_names_", state["classes_"])
         super().__setstate__(state)
 
-    def _open(self) -> tuple[SpecWork, _core.Spec]:
-        work = SpecWork(self.n_jobs, self.plugin_dirs, self.allow_code, self.progress)
-        return work, work.spec(self.spec, self.overrides)
+    def _check_targets(self, labels: Any) -> None:
+        if not isinstance(labels, Labels):
+            raise ValueError("the data set has values, which hgl.Regressor predicts")
+        if labels.multiclass and len(labels.classes) == 1:
+            raise ValueError("y has one class, so nothing tells the rows apart")
 
-    def _describe(self, labels: Labels, layout: Layout, spec: _core.Value, report: Any) -> None:
-        self._labels = labels
-        self._layout = layout
-        self.label_names_ = self.classes_ = labels.classes
-        if not labels.multiclass and len(labels.classes) == 2:
-            self.classes_ = np.array([[0, 1], [0, 1]])
-        self.spec_ = spec.yaml()
-        self.report_ = report
-        self.weights_ = report.get("weights", {})
-        self.importance_ = report.get("importance", {})
-        for name in ("n_features_in_", "feature_names_in_"):
-            self.__dict__.pop(name, None)
-        if layout:
-            self.n_features_in_ = sum(c if isinstance(c, int) else len(c) for c in layout.values())
-        if isinstance(names := layout.get("X"), list):
-            self.feature_names_in_ = np.array(names, object)
+    def _keep_fitted_rows(self, prediction: _core.Prediction, index: Any) -> None:
+        chances = prediction.probabilities()
+        self._gives_probabilities = chances.size > 0
+        self.transduction_ = self._labels.decided(prediction, index)
+        self.probabilities_ = self._labels.table(chances, index) if chances.size else None
+
+    def _details(self) -> dict[str, Any]:
+        dtype = self.label_names_.dtype
+        return {
+            "dtype": dtype.name if dtype.kind in "biufM" else "object",
+            "probabilities": self._gives_probabilities,
+        }
+
+    def _describe(self, labels: Any, layout: Layout, spec: _core.Value, report: Any) -> None:
+        super()._describe(labels, layout, spec, report)
+        is_pair = not labels.multiclass and len(labels.classes) == 2
+        self.classes_ = np.array([[0, 1], [0, 1]]) if is_pair else labels.classes
 
     def _is_calibrated(self) -> bool:
         """Then the probabilities decide the class, and not the scores that they came from."""
         return "calibration" in self._usable_model().core.spec().tree()
-
-    def _usable_model(self) -> Model:
-        check_is_fitted(self)
-        if self._model is None:
-            raise ValueError(
-                f"this spec cannot score new rows: {self._cannot_predict}. Fit it on all rows, "
-                "with unknown labels for the new ones, and read transduction_"
-            )
-        return self._model
-
-    def _predict(self, X: Any, hyperedges: Any, graphs: Any) -> tuple[_core.Prediction, Any]:
-        work, data = self._new_rows(X, hyperedges, graphs)
-        return work.run(_core.predict, work.call, self._usable_model().core, data.core), data.index
-
-    def _new_rows(self, X: Any, hyperedges: Any, graphs: Any) -> tuple[Work, Loaded]:
-        model = self._usable_model()
-        work = Work(self.n_jobs, progress=self.progress, host=model.host)
-        origin = X._origin if isinstance(X, Dataset) else InMemory(X)
-        edges = {"hyperedges": hyperedges, "graphs": graphs}
-        edges = {name: given for name, given in edges.items() if given is not None}
-        if isinstance(origin, InMemory):
-            origin = replace(origin, reading=origin.reading or self.reading, **edges)
-        elif edges:
-            raise ValueError("X is a Dataset from a file, which has its own edges")
-        return work, origin.load_for(model.core, self._layout, work)
-
-
-def load(path: Folder, *, plugin_dirs: Folders = None, allow_code: bool = False) -> Classifier:
-    """A fitted `Classifier`, from the file of `Classifier.save` or of `hgl run --save`.
-
-    The Python plugins that it names must be defined first. A model that holds a scikit-learn
-    estimator needs `allow_code`, as that part is a pickle.
-    """
-    options = (plugin_dirs, allow_code)
-    model = Model.load(Path(path).read_bytes(), os.fspath(path), options, allow_code)
-    core, spec = model.core, model.core.spec()
-    details = json.loads(core.details() or "{}")
-    classifier = Classifier(spec.yaml(), plugin_dirs=plugin_dirs, allow_code=allow_code)
-    classifier.set_params(reading=details.get("reading"), unlabelled=details.get("unlabelled"))
-    labels = Labels.named(core.label_names, core.multiclass, details.get("dtype"))
-    classifier._model = model
-    classifier._gives_probabilities = details.get(
-        "probabilities", core.plan().gives_probabilities()
-    )
-    classifier._describe(
-        labels, details.get("layout", {}), spec, typed(core.results().tree()) or {}
-    )
-    return classifier

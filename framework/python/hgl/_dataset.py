@@ -24,7 +24,7 @@ from ._edge_sets import (
     read_hyperedges,
 )
 from ._label_axis import LabelAxis
-from ._labels import Labels, as_targets, encode
+from ._labels import Labels, as_table, as_targets, encode
 from ._new_edges import NewEdges
 from ._specs import plain
 from ._tables import (
@@ -36,6 +36,7 @@ from ._tables import (
     make_table,
     with_missing_rows,
 )
+from ._values import Values, read_values
 from ._work import Folder, Work, data_folder, seed_of, whole_number
 
 SHIPPED = Path(__file__).parent / "share" / "hgl" / "specs" / "datasets"
@@ -48,7 +49,7 @@ class Loaded:
     """The library's data set, and what only Python knows of it."""
 
     core: _core.Dataset
-    labels: Labels | None
+    labels: Labels | Values | None
     index: Any
     layout: Layout
 
@@ -104,6 +105,7 @@ class InMemory:
     label_views: Any = None
     label_hyperedges: Any = None
     label_graphs: Any = None
+    values: Any = None
 
     @property
     def _label_axis(self) -> LabelAxis:
@@ -112,20 +114,25 @@ class InMemory:
     def load(self, work: Work) -> Loaded:
         features = Features(self.X)
         rows, index = features.rows, features.index
-        y = None if self.y is None else as_targets(self.y, index)
+        if self.y is not None and self.values is not None:
+            raise ValueError("give y for classes or labels, or values for numbers, but not both")
+        given = self.y if self.values is None else self.values
+        shaped, read = (as_targets, encode) if self.values is None else (as_table, read_values)
+        y = None if given is None else shaped(given, index)
         if y is not None:
             rows = len(y) if rows is None else rows
-            if index is None and isinstance(self.y, (pd.Series, pd.DataFrame)):
+            if index is None and isinstance(given, (pd.Series, pd.DataFrame)):
                 index = y.index
             if len(y) != rows:
                 raise ValueError(f"X has {rows} rows, but y has {len(y)}")
         if rows is None:
             rows, index = count_nodes(self.hyperedges, self.graphs)
-        truth, names, labels = (None, [], None) if y is None else encode(y, self.unlabelled)
+        truth, names, labels = (None, [], None) if y is None else read(y, self.unlabelled)
 
         def fill_in(core: _core.Dataset) -> None:
             if labels is not None:
-                core.set_labels(truth, names, labels.multiclass)
+                multiclass = isinstance(labels, Labels) and labels.multiclass
+                core.set_targets(truth, names, multiclass, isinstance(labels, Values))
             if is_named(index):
                 core.set_ids(list(as_names(index)))
             self._add_structure(core, index)
@@ -205,7 +212,9 @@ class OnDisk:
 
     def load(self, work: Work) -> Loaded:
         core = work.run(_core.load_dataset, work.call, *self._open())
-        labels = Labels.named(core.label_names, core.multiclass) if core.label_names else None
+        labels: Labels | Values | None = None
+        if names := core.label_names:
+            labels = Values.named(names) if core.continuous else Labels.named(names, core.multiclass)
         return Loaded(core, labels, pd.Index(core.ids or range(core.rows)), {})
 
     def load_for(self, model: _core.Model, layout: Layout, work: Work) -> Loaded:
@@ -232,6 +241,7 @@ class Dataset:
 
     Parameters
     ----------
+    values : numbers to predict, in place of `y`.
     split : which rows train. A dict as in a data set file, such as {"test_fraction": 0.3} or
         {"folds": 5}, or a list of training rows for each repeat.
     name : what a study calls it.
@@ -242,6 +252,7 @@ class Dataset:
         X: Any = None,
         y: Any = None,
         *,
+        values: Any = None,
         views: Mapping[str, Any] | None = None,
         types: Mapping[str, Any] | None = None,
         groups: Any = None,
@@ -256,7 +267,8 @@ class Dataset:
         name: str = "data",
     ) -> None:
         given = (X, y, views, types, groups, hyperedges, graphs, unlabelled, split, reading)
-        self.__setstate__((InMemory(*given, label_views, label_hyperedges, label_graphs), name))
+        label_axis = (label_views, label_hyperedges, label_graphs)
+        self.__setstate__((InMemory(*given, *label_axis, values), name))
 
     def __getstate__(self) -> tuple[InMemory | OnDisk, str | None]:
         return self._origin, self.name
@@ -302,7 +314,7 @@ class Dataset:
 
     @property
     def y(self) -> Any:
-        """The classes or the 0/1 labels of all rows, test rows included. NaN is unknown."""
+        """The classes, 0/1 labels or values of all rows, test rows included. NaN is unknown."""
         labels = self._loaded.labels
         return labels and labels.given(self._task.labels(), self._loaded.index)
 

@@ -16,6 +16,7 @@ from sklearn.utils import get_tags
 from . import _core
 from ._fingerprint import fingerprint
 from ._labels import Labels
+from ._values import Values
 from ._work import Work
 
 #: rows × labels: scores on the ±1 scale, and probabilities or None.
@@ -162,13 +163,33 @@ class Scorer:
         return np.where(sign * scores > 0, scores, sign * NUDGE / (1 + np.abs(scores)))
 
 
+class ValueScorer:
+    """A regressor for each column of `values`, fitted to the cells that are not NaN."""
+
+    def __init__(self, estimator: Any, X: Any, values: Any) -> None:
+        self.config = get_config()
+        self.takes_sparse = get_tags(estimator).input_tags.sparse
+        self.parts = []
+        for column in values.T:
+            known = np.flatnonzero(~np.isnan(column))
+            self.parts.append(clone(estimator).fit(self.features(X[known]), column[known]))
+
+    def features(self, X: Any) -> Any:
+        return X.toarray() if sparse.issparse(X) and not self.takes_sparse else X
+
+    def score(self, X: Any, are_fitted_rows: bool = False) -> Scored:
+        X = self.features(X)
+        with config_context(**self.config):
+            return np.column_stack([part.predict(X) for part in self.parts]).astype(float), None
+
+
 def settings(estimator: Any, name: str) -> list[Any]:
     """The values of a parameter, in the estimator and in those that it holds."""
     return [one for key, one in estimator.get_params().items() if key.rpartition("__")[2] == name]
 
 
 def predict(pickled: bytes, X: Any) -> Scored:
-    scorer: Scorer = pickle.loads(pickled)
+    scorer: Scorer | ValueScorer = pickle.loads(pickled)
     return scorer.score(X)
 
 
@@ -179,13 +200,14 @@ class Estimators:
         self._by_key: dict[str, Any] = {}
         self._config = get_config()  # The library's threads do not share the caller's.
         #: Those of the data in memory, so that an estimator sees the user's own classes.
-        self.labels: list[Labels] = []
+        self.labels: list[Labels | Values] = []
 
     def describe(self, estimator: Any) -> dict[str, str]:
         estimator = clone(estimator)
         key = "k" + fingerprint(estimator)  # With a letter, it never reads as a number.
         self._by_key[key] = estimator
-        return {"type": "scikit_learn", "estimator": type(estimator).__name__, "key": key}
+        described = {"type": "scikit_learn", "estimator": type(estimator).__name__, "key": key}
+        return {**described, "takes_values": "true"} if is_regressor(estimator) else described
 
     def offer(self, work: Work, trusts_pickles: bool) -> None:
         fit = work.host.watched(self._fit)
@@ -200,7 +222,14 @@ class Estimators:
         return labels.classes[np.argsort(labels.places)]
 
     def _fit(
-        self, given: Any, X: Any, labels: Any, names: list[str] | None, seed: int, keep: bool
+        self,
+        given: Any,
+        X: Any,
+        labels: Any,
+        names: list[str] | None,
+        are_values: bool,
+        seed: int,
+        keep: bool,
     ) -> Any:
         if (key := given["key"]) not in self._by_key:
             raise ValueError("a spec's text cannot hold an estimator; put the object in its place")
@@ -208,6 +237,11 @@ class Estimators:
         for name, value in estimator.get_params().items():
             if name.rpartition("__")[2] == "random_state" and value is None:
                 estimator.set_params(**{name: seed % 2**32})
+        classes = None if names is None else self._classes(names)
         with config_context(**self._config):
-            scorer = Scorer(estimator, X, labels, None if names is None else self._classes(names))
+            scorer = (
+                ValueScorer(estimator, X, labels)
+                if are_values
+                else Scorer(estimator, X, labels, classes)
+            )
         return *scorer.score(X, True), cloudpickle.dumps(scorer) if keep else b""

@@ -64,4 +64,4 @@ class LabelAxis:
             labels = Rows(len(names), ids, "label_hyperedges")
             core.set_label_hyperedges(name, *hyperedge_matrix(given, labels))
         for name, given in named_sets(self.graphs, "graph").items():
-            core.set_label_graph(name, graph_matrix(given, Rows(len(names), ids, "label_graphs")))
+            core.set_label_graph(name, *graph_matrix(given, Rows(len(names), ids, "label_graphs")))

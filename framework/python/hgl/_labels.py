@@ -80,8 +80,8 @@ class Labels:
         return classes.where(truth.any(axis=1))
 
 
-def as_targets(y: Any, index: Any) -> Any:
-    """A Series of classes, or a DataFrame of labels, in the order of the rows' index."""
+def as_table(y: Any, index: Any) -> Any:
+    """A Series or a DataFrame, in the order of the rows' index."""
     y = aligned(y, index, "y") if isinstance(y, (pd.Series, pd.DataFrame)) else in_pandas(y)
     if sparse.issparse(y):
         y = y.toarray()
@@ -90,13 +90,19 @@ def as_targets(y: Any, index: Any) -> Any:
         dtype = object if isinstance(y, (list, tuple)) else None
         cells = y if np.ma.isMaskedArray(y) else np.asarray(y, dtype)
         if cells.ndim not in (1, 2):
-            raise ValueError(f"y should be a 1d array or a 0/1 matrix, not of shape {cells.shape}")
+            raise ValueError(f"y should be a 1d array or a matrix, not of shape {cells.shape}")
         cells = cells.astype(cells.dtype.newbyteorder("="), copy=False)
         y = pd.Series(cells) if cells.ndim == 1 else pd.DataFrame(cells)
     if y.size == 0:
         raise ValueError(f"y is empty: its shape is {y.shape}")
     if not all(isinstance(one, np.dtype) for one in (y.dtypes if y.ndim == 2 else [y.dtype])):
         y = y.astype(object)  # Each of pandas' own dtypes compares in a way of its own.
+    return y
+
+
+def as_targets(y: Any, index: Any) -> Any:
+    """A Series of classes, or a DataFrame of several labels."""
+    y = as_table(y, index)
     if y.ndim == 2 and y.shape[1] == 1:
         warn("A column-vector y was passed when a 1d array was expected.", DataConversionWarning)
         return y.iloc[:, 0]
@@ -127,8 +133,8 @@ def check_are_classes(classes: Any, names: list[str], codes: Any) -> None:
         )
     if _core.are_measurements(names, np.bincount(codes).tolist()):
         raise ValueError(
-            f"the {len(names)} numbers in y look like measurements. Cut them into classes, as "
-            "pandas.cut does; or, if each is a class, give unlabelled=[]"
+            f"the {len(names)} numbers in y look like measurements, which hgl.Regressor predicts; "
+            "if each is a class, give unlabelled=[]"
         )
 
 
@@ -155,7 +161,7 @@ def encode_classes(y: Any, known: Any, doubts: bool) -> tuple[Any, list[str], La
     if values.dtype.kind == "c":
         raise ValueError("Complex data not supported")
     if values.dtype.kind == "f" and not (np.isfinite(values) & (values == np.round(values))).all():
-        raise ValueError("Unknown label type: y is continuous or infinite, but must hold classes")
+        raise ValueError("Unknown label type: y is continuous or infinite; see hgl.Regressor")
     if values.dtype.kind == "O" and any(isinstance(one, (list, set, dict)) for one in values):
         raise ValueError("y holds lists; make them a 0/1 matrix, as MultiLabelBinarizer does")
     try:

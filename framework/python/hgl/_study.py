@@ -11,8 +11,8 @@ from typing import Any
 import pandas as pd
 
 from . import _core
-from ._classifier import Classifier
 from ._dataset import Dataset
+from ._estimator import Estimator
 from ._estimators import is_estimator
 from ._registry import fingerprints
 from ._specs import SpecWork, plain
@@ -79,10 +79,10 @@ def as_dataset(data: Any, unlabelled: Any) -> Dataset:
 
 
 def unlabelled_in(study: Any) -> Any:
-    """All methods see the same labels, so what one Classifier calls unlabelled holds for all."""
+    """All methods see the same labels, so what one of them calls unlabelled holds for all."""
     methods = study.get("methods") if isinstance(study, Mapping) else None
     given = methods.values() if isinstance(methods, Mapping) else ()
-    marks = [one.unlabelled for one in given if isinstance(one, Classifier)]
+    marks = [one.unlabelled for one in given if isinstance(one, Estimator)]
     marks = [mark for mark in marks if mark is not None]
     if any(mark != marks[0] for mark in marks):
         raise ValueError(f"the methods of a study share their labels, but unlabelled= is {marks}")
@@ -90,7 +90,7 @@ def unlabelled_in(study: Any) -> Any:
 
 
 def as_spec(method: Any, work: SpecWork) -> Any:
-    if isinstance(method, Classifier):  # As an estimator, it would not see the unlabelled rows.
+    if isinstance(method, Estimator):  # As an estimator, it would not see the unlabelled rows.
         if method.views or method.types or method.reading:
             raise ValueError("in a study, views, types and reading belong to the Dataset")
         return work.spec(method.spec, method.overrides).tree().tree()
@@ -142,7 +142,7 @@ def study(
     Parameters
     ----------
     study : a study's file, the name of a shipped one, or a dict of what a file would hold. In a
-        dict, a method may be a `Classifier` or another estimator, and a data set a `Dataset`.
+        dict, a method may be hgl's or any other estimator, and a data set a `Dataset`.
     data : data in memory: a `Dataset`, a pair (X, y) for five folds, or a dict of those by name.
         `datasets` may name them, and a study without that key uses them all.
     out : the folder for runs and results. Runs that are there already are not done again. By

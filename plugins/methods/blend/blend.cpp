@@ -229,7 +229,7 @@ class Blend : public Method {
                              prepared_alike(own, one, context), context);
       });
     }
-    const Task task = prepared_alike(state, fresh, context);
+    Task task = prepared_alike(state, fresh, context);
     const Stack stack(state.nested("stack"), task.multiclass);
     arma::mat margins = stack.blank_margins(task.instances());
     Abstentions abstentions(task.instances());

@@ -160,7 +160,7 @@ class ValueBlend {
     const std::size_t count = guesses_.n_rows;
     arma::vec start(count);
     trust_.set_size(count);
-    noise_ = arma::var(values_(arma::find_finite(values_)).eval());
+    noise_ = arma::var(arma::vec(values_(arma::find_finite(values_))));
     for (std::size_t i = 0; i < count; ++i) {
       const arma::vec errors = (guesses_.row(i) - values_).t();
       const arma::vec made = errors(arma::find_finite(errors));
