@@ -212,7 +212,7 @@ TEST_CASE("hyperedges are the same in every shape and container") {
        npy_bytes("<i4", "(2, 7)", bytes_of(std::vector{0, 1, 2, 3, 4, 5, 5, 0, 0, 0, 1, 1, 1, 1}))},
   }));
   INFO(text);
-  CHECK(EdgeCase().task.hyperedges(name, text) == two_triples);
+  CHECK(EdgeCase().hyperedges(name, text) == two_triples);
 }
 
 TEST_CASE("numbers that may be pairs or hyperedges of two members are asked about") {
@@ -280,7 +280,7 @@ TEST_CASE("HIF weights its members, and says when a number and a string are one 
   OutputFile file(files / "again.json");
   write_hif({{"a", "b"}, {"e"}, weighted}, file);
   file.commit();
-  CHECK(member_weights_of(read_hif(files / "again.json", Context()).task.hyperedges, 0) ==
+  CHECK(member_weights_of(read_hif(files / "again.json", Context()).hyperedges, 0) ==
         std::vector{1.0, 2.5});
 
   files.write("h.json", R"({"incidences": [{"edge": 1, "node": 1}, {"edge": 1, "node": "1"}]})");

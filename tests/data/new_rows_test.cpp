@@ -15,7 +15,7 @@ struct FittedColumns {
       : fitted(files.table("t.csv", table, keys)),
         stored(fit_encoder(fitted, choose_split(fitted, 0, 0))) {
     stored.label_names = fitted.task.label_names;
-    stored.multiclass = fitted.task.multiclass;
+    stored.kind = fitted.task.kind();
   }
 
   Dataset read(const std::string& table, const std::string& keys = "") {
@@ -111,7 +111,7 @@ TEST_CASE("the categories of a model of format 1 are found in its features' name
       .put("views", State().put("0", view))
       .put("ids", Names{})
       .put("positives", arma::mat(1, 2, arma::fill::ones));
-  const std::vector<TypedColumn> typed = Encoder(table).task.views.at(0).source.typed;
+  const std::vector<TypedColumn> typed = Encoder(table).views.at(0).source.typed;
   REQUIRE(typed.size() == 3);
   CHECK(typed[0].values == Names{"<=50", ">50"});
   CHECK(typed[1].name == "age>=50");
