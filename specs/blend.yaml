@@ -39,12 +39,16 @@ method:
     boosted: boosted
     context_forest: {type: forest, stages: [context]}
     context_boosted: {type: boosted, folds: 1, stages: [{type: context, labels: true}]}
+    context_kernel: {type: kernel_ridge, width: auto, ridge: auto, abstain: true, stages: [context],
+                     scalings: [{type: autoscale, measurements: rank}]}
     joined: {type: spread, terms: {joined: $joined}}
     pooled: {type: spread, terms: {pooled: $pooled}}
+  unprepared: [boosted, context_forest, context_boosted, context_kernel]
   start: {kernel: 1.5, far: 2, joined: 2, pooled: 2, relevant: 0.5, forest: 0.5}
   when:   # elsewhere these cost time and add nothing
     boosted: {edges: false, min_rows: 1000, max_labels: 10, max_features: 200}
     context_forest: {edges: true, min_rows: 100, max_labels: 50}
+    context_kernel: {edges: true, min_rows: 100, max_labels: 1}
     context_boosted: {edges: true, min_rows: 1000, max_labels: 10, max_features: 500}
   settle: 5
   neighbours: {joined: $joined, pooled: $pooled, given: $given}

@@ -6,8 +6,8 @@ method:
   type: kernel_norm
   transform: [autoscale]
   stages: [{type: memberships, fallback: true}]
-  rows: [{on: features, weight: 0.5}, {on: profiles, weight: 0.5}]
-  labels: [{on: features, weight: 0.5}, {on: profiles, weight: 0.5}]
+  rows: [{of: features, weight: 0.5}, {of: profiles, weight: 0.5}]
+  labels: [{of: features, weight: 0.5}, {of: profiles, weight: 0.5}]
   targets: indicators
   ridge: $sigma
 decision: {type: either, classes: top, labels: tuned}

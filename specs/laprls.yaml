@@ -7,7 +7,7 @@ method:
   transform: [autoscale]
   stages: [{type: memberships, fallback: true}]
   join: true
-  rows: {on: features, kernel: gaussian}
+  rows: {of: features, kernel: gaussian}
   ridge: $ambient
   terms:
     graph: {weight: $intrinsic, edges: [{type: given, otherwise: knn}]}

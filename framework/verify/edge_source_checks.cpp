@@ -34,6 +34,7 @@ void check_edge_source(Checker& checker) {
   });
   checker.check("positive semi-definite Laplacian", [&](const Task& task) {
     const auto edges = std::make_shared<EdgeSet>(source.build(task, 0, Context()));
+    expect(edges->has_sound_weights(), "a weight is not finite, or a hyperedge's is negative");
     const arma::mat laplacian = Laplacian(nodes, {{edges}}, Normalization::unnormalized).to_dense();
     const arma::vec values = arma::eig_sym(laplacian);
     expect(values.min() >= -1e-10 * std::max(1.0, values.max()),

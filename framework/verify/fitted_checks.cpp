@@ -129,7 +129,8 @@ void check_metric(Checker& checker) {
     const std::map<std::string, double> all = measured(task, "", Context());
     expect(!all.empty(), "it gave no figure");
     for (const auto& [name, value] : all) {
-      expect(std::ranges::count(figures, name, &MetricInfo::name) == 1,
+      // One target's own figure has its number after the name.
+      expect(std::ranges::count(figures, name.substr(0, name.find(' ')), &MetricInfo::name) == 1,
              name + " is not among figures()");
       expect(std::isfinite(value) && measured(task, name, Context())[name] == value,
              name + " is not finite, or differs when asked for alone");

@@ -5,7 +5,7 @@
 // K is never inverted. It preconditions conjugate gradients, which then need only products with it.
 // A view of similarities is a kernel already; those views and the others joined count alike.
 //
-//     method: {type: kernel_norm, rows: {on: features}, terms: {near: {edges: [knn]}}}
+//     method: {type: kernel_norm, rows: {of: features}, terms: {near: {edges: [knn]}}}
 #include <hgl/plugin.hpp>
 #include <hgl/toolkit/pairs.hpp>
 
@@ -88,7 +88,7 @@ struct Descriptions {
 
 std::vector<Parameter> kernel_parameters(std::vector<std::string> sources) {
   return {
-      Parameter::choice("on", std::move(sources),
+      Parameter::choice("of", std::move(sources),
                         "What is compared; a profile lists the known positives."),
       Parameter::choice("kernel", {"gaussian", "linear"}, "The kernel."),
       Parameter::number("width", 1, "In mean squared distances, or else squared lengths.").above(0),
@@ -98,7 +98,7 @@ std::vector<Parameter> kernel_parameters(std::vector<std::string> sources) {
 std::vector<KernelPart> kernel_parts(const Settings& settings, const std::string& name) {
   std::vector<KernelPart> parts;
   for (const Value& part : settings.has(name) ? settings[name].items() : std::vector<Value>()) {
-    parts.push_back({part.at("on").text() == "profiles", part.at("kernel").text() == "linear",
+    parts.push_back({part.at("of").text() == "profiles", part.at("kernel").text() == "linear",
                      part.at("width").number(), part.at("weight").number()});
   }
   return parts;
@@ -109,9 +109,9 @@ class KernelNorm : public Method {
   static Declaration declare() {
     Parameter rows =
         Parameter::sections("rows", kernel_parameters({"features", "profiles"}),
-                            "Kernels on the rows, summed: each has `on` (features or profiles), "
+                            "Kernels on the rows, summed: each has `of` (features or profiles), "
                             "`kernel` (gaussian or linear), `width` and `weight`.");
-    rows.fallback = Value::map({{"on", "features"}});
+    rows.fallback = Value::map({{"of", "features"}});
     return {"kernel_norm",
             "Least squares with terms, and the norm of a kernel on rows × labels. It is dense, and "
             "takes up to 12,000 of each.",

@@ -94,11 +94,10 @@ TEST_CASE("blend answers sensibly when there is little to learn from") {
   SECTION("positives only") {
     Task task = two_views(150, 90);
     task.multiclass = false;
-    const arma::mat with_negatives = blended(task).fitted().scores.values;
     task.labels.clamp(0, 1);
-    const Model model = blended(task);
-    CHECK(largest_difference(model.fitted().scores.values, with_negatives) == 0);
-    CHECK_THAT(model.report().warnings.at(0), says("no negatives"));
+    const Prediction fitted = blended(task).fitted();
+    CHECK(cycling_accuracy(fitted.scores.values, 90) > 0.9);
+    CHECK(fitted.scores.probabilities.empty());
   }
   SECTION("labels that are always and never true") {
     Task task = two_views(150, 90, 6);
@@ -148,7 +147,8 @@ TEST_CASE("On noise, the labelled rows' scores tell nothing of their labels") {
     const arma::rowvec scores = blended(task).fitted().scores.values.row(0);
     right += arma::accu((scores - arma::median(scores)) % labels.row(0) > 0) / 60.0;
   }
-  CHECK_THAT(right / tables, WithinAbs(0.5, 0.04));
+  // Leaving a row out leans a little against its label.
+  CHECK_THAT(right / tables, WithinAbs(0.48, 0.05));
 }
 
 TEST_CASE("Rows that no label reaches and no view describes get no class") {
@@ -179,8 +179,9 @@ TEST_CASE("The program writes probabilities, held-out scores, the best labels an
   const Scratch scratch;
   std::string table = "name,x,=odd,high\n";
   for (int row = 0; row < 40; ++row) {
-    table += "r" + std::to_string(row) + "," + std::to_string(row) + "," + std::to_string(row % 2) +
-             "," + (row % 10 == 5 ? "?" : std::to_string(row / 20)) + "\n";
+    table += "r" + std::to_string(row) + "," + std::to_string(row + 0.1 * (row % 3)) + "," +
+             std::to_string(row % 2) + "," + (row % 10 == 5 ? "?" : std::to_string(row / 20)) +
+             "\n";
   }
   scratch.write("t.csv", table);
   const std::string data = " --data t.csv --labels =odd,high";
@@ -198,11 +199,11 @@ TEST_CASE("The program writes probabilities, held-out scores, the best labels an
   CHECK(report.at("decision").find("threshold") != nullptr);
   CHECK(report.at("importance").entries().size() == 1);
 
-  const Exit second = shell("hgl run blend --out a --top 1" + data, scratch.path());
-  CHECK_THAT(second.err, says("scores.csv is not from this run"));
+  const std::string score = split_text(lines("a/scores.csv").at(39), ',').at(2);
+  REQUIRE(shell("hgl run blend --out a --top 1" + data, scratch.path()).status == 0);
+  CHECK_FALSE(std::filesystem::exists(scratch / "a/scores.csv"));
   CHECK(lines("a/top.csv").size() == 41);
-  CHECK(lines("a/top.csv").at(39) ==
-        "r38,1,high," + split_text(lines("a/scores.csv").at(39), ',').at(2));
+  CHECK(lines("a/top.csv").at(39) == "r38,1,high," + score);
   CHECK(shell("hgl run blend --out a --top 0" + data, scratch.path()).status == 2);
 
   scratch.write("new.csv", "name,x,=odd,high\nn,39,?,0\n");

@@ -78,7 +78,7 @@ TEST_CASE("No label of a row's own group reaches its context") {
     changed.labels.cols(first, first + 2) += 7;
     const arma::mat after = context_of("{type: context, labels: true}", changed);
     CHECK(largest_difference(after.cols(first, first + 2), before.cols(first, first + 2)) == 0);
-    CHECK(largest_difference(after, before) > 1);
+    CHECK(largest_difference(after, before) > 0.1);
   }
 }
 

@@ -125,7 +125,7 @@ TEST_CASE("a view in a file of its own is joined by id, or else by position") {
 TEST_CASE("a faulty description is refused with its place and its fix") {
   const auto [keys, message] = GENERATE(table<std::string, std::string>({
       {"data: t.csv, lables: y", "did you mean 'labels'"},
-      {"data: t.csv", "name them with 'labels' or 'class'"},
+      {"data: t.csv", "name them with 'labels', 'class' or 'values'"},
       {"data: u.csv, labels: y", "set.yaml:1: there is no file 'u.csv'"},
       {"train: t.csv, labels: y", "'train' and 'test' go together"},
       {"data: t.csv, labels: y, class: y", "not both"},
@@ -197,7 +197,8 @@ TEST_CASE("a graph is a table of edges or a matrix, over ids or row numbers") {
   }
   CHECK(graph("# friends of friends\n0 1\n1 2\n") == "0-1:1 1-2:1");
   CHECK(graph("ann bob\nbob cy\n") == "0-1:1 1-2:1");
-  CHECK_THROWS_WITH(graph("0 1 1\n1 2 -1\n"), says("g.txt:2:3: the weight is '-1'"));
+  CHECK(graph("0 1 1\n1 2 -1\n") == "0-1:1 1-2:-1");
+  CHECK_THROWS_WITH(graph("0 1 1\n1 2 x\n"), says("g.txt:2:3: the weight is 'x'"));
   CHECK_THROWS_WITH(graph("0 1 1\n1 2\n"), says("g.txt:2:3: some edges have a weight"));
   CHECK_THROWS_WITH(graph("ann,bob\nann,dee\n"), says("node 'dee' is not the id of any row"));
 }

@@ -123,11 +123,13 @@ TEST_CASE("an approximate search borrows from the neighbours in the other views"
                            defined_knn(task, 0, 4)) < 1e-12);
 }
 
-TEST_CASE("a row with no view at all is named") {
+TEST_CASE("a row with no view at all gets no edge") {
   Task task = random_task(1);
   remove_view(task.views[0], {2, 7});
   remove_view(task.views[1], {7});
-  CHECK_THROWS_WITH(affinity("knn", task), says("row 7"));
+  const arma::mat weights = affinity("knn", task);
+  CHECK(weights.col(7).is_zero());
+  CHECK_FALSE(weights.col(2).is_zero());
 }
 
 TEST_CASE("sigma is the mean distance of the picks, times sigma_scale") {

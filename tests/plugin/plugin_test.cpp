@@ -35,7 +35,7 @@ TEST_CASE("the conformance checks fail on plugins that are broken on purpose") {
         "valid nodes and weights: the plugin component 'not_a_number'",
         "valid nodes and weights: the plugin component 'out_of_range'",
         "valid nodes and weights: the plugin component 'throws' failed: no edges today",
-        "positive semi-definite Laplacian: the Laplacian has the eigenvalue -",
+        "positive semi-definite Laplacian: a weight is not finite",
         "symmetric weights: a pair has a different weight each way",
         "repeats at any thread count: two runs with one seed differ",
         "ignores the labels, as it declares", "gives the direct solution with the squared loss",

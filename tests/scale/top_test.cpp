@@ -25,7 +25,8 @@ void write_tagged_rows(const Scratch& scratch) {
   scratch.write("rows.csv", table);
   scratch.write("sets.txt", hyperedges);
   scratch.write("data.yaml",
-                "hgl: 1\ndata: rows.csv\nid: id\nlabels: tags\nhyperedges: {sets: sets.txt}\n"
+                "hgl: 1\ndata: rows.csv\nid: id\nlabels: tags\nblank: negative\nhyperedges: {sets: "
+                "sets.txt}\n"
                 "split: {test_fraction: 0.5}\n");
 }
 

@@ -161,8 +161,7 @@ TEST_CASE("studies, tuning and suggest take values") {
       "hgl: 1\nmethod: {type: ridge, ridge: 1000}\ntune: {grid: {method.ridge: [1, 1000]}}\n");
   doses.run("run s.yaml --data d.yaml --out out");
   CHECK(doses.report()["tuning"]["values"]["method.ridge"] == 1);
-  doses.run(
-      "suggest --spec s.yaml --picker uncertainty --count 5 --data t.csv --values dose --out out");
+  doses.run("suggest s.yaml --picker uncertainty --count 5 --data t.csv --values dose --out out");
   std::istringstream lines(doses.read("out/suggestions.csv").substr(8));
   for (std::string line; std::getline(lines, line);) {
     const int row = std::stoi(line.substr(1));

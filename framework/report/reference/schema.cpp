@@ -67,7 +67,8 @@ Schema values_schema(const Parameter& parameter) {
     case Type::component:
       return reference_to(definition_name(parameter.kind));
     case Type::components:
-      return one_or_list(reference_to(definition_name(parameter.kind)));
+      return one_or_list(
+          any_of({reference_to(definition_name(parameter.kind)), reference_to("param")}));
     case Type::terms:
       return map_of(any_of({reference_to("term"), reference_to("param")}));
     case Type::component_map:

@@ -46,7 +46,7 @@ const std::multimap<std::string, Signature>& unlisted_signatures() {
       {"embed", {"embedding.csv", "id,x1[,\n]*.[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]*"}},
       {"suggest", {"suggestions.csv", "id,gain\n*"}},
       {"bound", {"bound.json", "{\n  \"trace\": {*"}},
-      {"inspect", {"inspect.json", "{\n  \"data\": {\n    \"name\": *"}},
+      {"inspect", {"inspect.json", "{\n  \"data\": {\n*    \"name\": *"}},
       {"inspect", {"data.hif.json", "{\"network-type\": *"}},
       {"inspect", {"terms.hif.json", "{\"network-type\": *"}},
       {"inspect", {"laplacian-*.mtx", "%%MatrixMarket matrix coordinate real *"}},

@@ -6,6 +6,8 @@
 //     edges: [{type: label_knn, k: 3}]
 #pragma once
 
+#include <hgl/toolkit/pairs.hpp>
+
 #include "kernel.hpp"
 
 namespace hgl::edges {
@@ -39,7 +41,8 @@ class LabelKnn : public EdgeSource {
     return {"label_knn",
             "Joins each label to those that the labelled rows use most alike.",
             {Parameter::integer("k", 3, "Neighbours that each label picks.").at_least(1),
-             SigmaRule::sigma_parameter(), SigmaRule::scale_parameter()}};
+             SigmaRule::sigma_parameter(), SigmaRule::scale_parameter()},
+            {.takes_values = true}};
   }
 
   explicit LabelKnn(const Settings& settings)
@@ -52,8 +55,10 @@ class LabelKnn : public EdgeSource {
     if (rows.empty() || task.labels.n_rows < 2) {
       return EdgeSet();
     }
-    const auto picks = nearest_neighbours(label_vectors(task.labels, rows), k_, Search::exact,
-                                          context, Ties::in_order);
+    const Features vectors = task.continuous
+                                 ? Features(columns_of(profiles_of(task), rows).t().eval())
+                                 : label_vectors(task.labels, rows);
+    const auto picks = nearest_neighbours(vectors, k_, Search::exact, context, Ties::in_order);
     const double sigma = width_.sigma(*picks);
     const auto make_edge = [&](Index a, Index b, double squared) {
       return Edge{a, b, gaussian(squared, sigma, sigma)};

@@ -174,13 +174,15 @@ class Blend : public Method {
   Fit fit(const Task& given, bool keep_state, const Context& context) const override {
     if (given.continuous) {
       return fit_each_value(given, [&](const Task& one, State& state) {
-        return fit_value(specs_, neighbours_.terms(), prepared(one, keep_state, state, context),
-                         keep_state, context);
+        const Task task = prepared(one, keep_state, state, context);
+        return fit_value(specs_.members_for(task, one.views), neighbours_.terms(), task, keep_state,
+                         context);
       });
     }
     Fit fit;
     const Task task = prepared(given, keep_state, fit.state, context);
-    Ensemble ensemble = fit_members(specs_.members_for(task), task, keep_state, context);
+    Ensemble ensemble =
+        fit_members(specs_.members_for(task, given.views), task, keep_state, context);
     const arma::vec rates = label_rates(task.labels, task.multiclass);
     const Stack stack = weigh(ensemble, task, rates, fit.results, context);
 
@@ -225,7 +227,8 @@ class Blend : public Method {
   Scores predict(const State& state, const Task& fresh, const Context& context) const override {
     if (fresh.continuous) {
       return predict_each_value(state, fresh, [&](const State& own, const Task& one) {
-        return predict_value(specs_, neighbours_.terms(), own.nested("value"),
+        const auto recall = [&](const State& member) { return specs_.recall(member, one.views); };
+        return predict_value(recall, neighbours_.terms(), own.nested("value"),
                              prepared_alike(own, one, context), context);
       });
     }
@@ -238,7 +241,7 @@ class Blend : public Method {
     const State& members = state.nested("members");
     for (std::size_t i = 0; i < members.items().size(); ++i) {
       const State& own = members.nested(std::to_string(i));
-      const Member member = specs_.recall(own);
+      const Member member = specs_.recall(own, fresh.views);
       Scores scores = member.on(task, [&](const Task& seen) {
         return member.method->predict(own.nested("state"), seen, context);
       });

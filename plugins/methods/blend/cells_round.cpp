@@ -6,7 +6,6 @@
 
 #include "label_errors.hpp"
 
-#define KNOB(n, d) (std::getenv(n) ? std::atof(std::getenv(n)) : d)
 namespace hgl::blending {
 namespace {
 
@@ -59,10 +58,9 @@ class CellJudge {
   CellJudge(const Task& task, const ErrorModel& errors, const Method* trees, const Context& context)
       : task_(task), errors_(errors), trees_(trees), context_(context) {}
 
-  /// Adds the weights to `state`. `margins`, if given, get the held-out results of the cells that
-  /// were learned from.
-  State fit(Unknown unknown, const CellFolds& folds, const CellOutputs& outputs, State state,
-            std::vector<std::pair<std::size_t, double>>* margins) const {
+  /// Adds the weights to `state`.
+  State fit(Unknown unknown, const CellFolds& folds, const CellOutputs& outputs,
+            State state) const {
     const std::vector<Index>& rows = errors_.rows();
     arma::mat labels = columns_of(task_.labels, rows);
     for (std::size_t place = 0; place < labels.n_elem; ++place) {
@@ -70,8 +68,7 @@ class CellJudge {
     }
     const std::size_t positives = arma::accu(labels > 0);
     const std::size_t most =
-        outputs.empty() ? 300'000
-                        : std::clamp<std::size_t>(KNOB("MOST", 10) * positives, 5000, 100'000);
+        outputs.empty() ? 300'000 : std::clamp<std::size_t>(10 * positives, 5000, 100'000);
     const LogitCells cells(labels, false, {}, most, context_);
     arma::mat evidence(evidence_size(outputs), cells.places.size());
     for (std::size_t cell = 0; cell < evidence.n_cols; ++cell) {
@@ -83,11 +80,6 @@ class CellJudge {
       evidence = arma::join_cols(evidence, grow_trees(cells, evidence, state));
     }
     const LogitFit fitted = fit_logit(cells, evidence, prior(unknown, evidence), context_);
-    for (std::size_t cell = 0; margins != nullptr && cell < evidence.n_cols; ++cell) {
-      const std::size_t label = cells.places[cell] % labels.n_rows;
-      margins->emplace_back(label + labels.n_rows * rows[cells.places[cell] / labels.n_rows],
-                            arma::dot(fitted.weights, evidence.col(cell)) + fitted.biases[label]);
-    }
     return state.put("weights", arma::mat(fitted.weights)).put("biases", arma::mat(fitted.biases));
   }
 
@@ -119,7 +111,7 @@ class CellJudge {
     }
     if (evidence.n_rows > Hints::kinds) {
       for (std::size_t kind = Hints::kinds; kind < evidence.n_rows; ++kind) {
-        prior.precision(kind, kind) = KNOB("PREC", 10);
+        prior.precision(kind, kind) = 10;
       }
       // The members' evidence is not centred. It holds each label's count, which a bias would undo.
       prior.precision(Hints::kinds - 1, Hints::kinds - 1) = 0.1;
@@ -174,26 +166,21 @@ void score_cells(const State& judge, const Method* trees, const CellOutputs& out
                           score_rows);
 }
 
-/// Scores the unknown cells of which the round knows more than the first. With `own_hints`, which
-/// has a place for each row, it scores the known cells too.
+/// Scores the unknown cells of which the round knows more than the first. A known cell keeps its
+/// first round, since its label is in the counts from which this one has learned.
 void score_all(const State& state, const Method* trees, const CellOutputs& outputs,
-               const arma::mat& labels, const std::vector<std::optional<Hints>>& own_hints,
-               arma::mat& margins, const Context& context) {
+               const arma::mat& labels, arma::mat& margins, const Context& context) {
   const arma::urowvec is_labelled = arma::any(labels != 0, 0);
   const arma::mat is_new =
       state.has("is new") ? state.matrix("is new") : arma::zeros(labels.n_rows, 1).eval();
   const arma::vec spreads = arma::vectorise(state.matrix("spreads"));
   const auto hints_of = [&](std::size_t row) -> std::optional<Hints> {
-    if (!own_hints.empty() && own_hints[row]) {
-      return own_hints[row];
-    }
     Hints hints(labels.col(row), margins.col(row), spreads);
     hints.expect(state.matrix("correlations"), state.number("ridge"));
     return hints;
   };
   const auto has_first_round = [&](std::size_t label, std::size_t row) {
-    return labels.at(label, row) == 0 ? is_labelled[row] != 0 && is_new(label) == 0
-                                      : !own_hints.empty();
+    return labels.at(label, row) == 0 && is_labelled[row] != 0 && is_new(label) == 0;
   };
   score_cells(state, trees, outputs, has_first_round, hints_of, margins, context);
   for (const auto& [unknown, name] : new_label_cases) {
@@ -255,7 +242,6 @@ State CellsRound::fit(const Task& task, bool keep_state, arma::mat& margins,
   const CellJudge judge(task, errors, trees_.get(), context);
   State state = errors.to_state();
   CellOutputs outputs;
-  std::vector<std::optional<Hints>> own_hints;
   if (has_members) {
     outputs = cell_outputs(members_, task, context);
     const arma::mat is_new = 1 - arma::max(arma::abs(task.labels), 1);
@@ -265,24 +251,16 @@ State CellsRound::fit(const Task& task, bool keep_state, arma::mat& margins,
           (unknown == Unknown::label || keep_state || task.labelled().size() < task.instances())) {
         const CellFolds folds(task, unknown, context);
         folds.hold_out(members_, outputs, context);
-        state.put(name, judge.fit(unknown, folds, outputs, {}, nullptr));
+        state.put(name, judge.fit(unknown, folds, outputs, {}));
       }
-    }
-    own_hints.resize(task.instances());
-    for (std::size_t place = 0; place < errors.rows().size(); ++place) {
-      own_hints[errors.rows()[place]].emplace(errors.hints(place));
     }
   }
   const CellFolds folds(task, Unknown::cell, context);
-  std::vector<std::pair<std::size_t, double>> learned;
   if (has_members) {
     folds.hold_out(members_, outputs, context);
   }
-  state = judge.fit(Unknown::cell, folds, outputs, state, has_members ? &learned : nullptr);
-  score_all(state, trees_.get(), outputs, task.labels, own_hints, margins, context);
-  for (const auto& [place, margin] : learned) {
-    margins[place] = margin;
-  }
+  state = judge.fit(Unknown::cell, folds, outputs, state);
+  score_all(state, trees_.get(), outputs, task.labels, margins, context);
   return state;
 }
 
@@ -303,7 +281,7 @@ void CellsRound::apply(const State& state, const Task& fresh, arma::mat& margins
       output = output.tail_cols(fresh.instances()).eval();
     }
   }
-  score_all(state, trees_.get(), outputs, fresh.labels, {}, margins, context);
+  score_all(state, trees_.get(), outputs, fresh.labels, margins, context);
 }
 
 }  // namespace hgl::blending

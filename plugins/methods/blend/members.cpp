@@ -86,6 +86,12 @@ std::string Member::name() const {
 }
 
 Task Member::part_of(const Task& task) const {
+  if (scope == Scope::everything) {
+    Task whole = task;
+    whole.views = views;
+    whole.origin.reset();
+    return whole;
+  }
   Task part{{{"none", Features(arma::mat(0, task.instances()))}},
             task.labels,
             task.label_names,
@@ -122,12 +128,15 @@ std::vector<Parameter> MemberSpecs::parameters() {
           Parameter::weights("start",
                              "By member, 1 if left out: the proportions that the weights shrink "
                              "to, and keep if few rows are labelled."),
+          Parameter::texts("unprepared",
+                           "Those of `members` that see the views as they were before `prepare`."),
           conditions_parameter()};
 }
 
 MemberSpecs::MemberSpecs(const Settings& settings)
     : starts_(settings.has("start") ? settings["start"] : Value::map()),
-      conditions_(settings.has("when") ? settings["when"] : Value::map()) {
+      conditions_(settings.has("when") ? settings["when"] : Value::map()),
+      unprepared_(settings.texts("unprepared")) {
   std::vector<std::string> keys;
   for (const auto& [parameter, named] : {std::pair("each_view", &each_view_),
                                          {"each_edge_set", &each_edge_set_},
@@ -163,7 +172,8 @@ void MemberSpecs::add(Scope scope, const std::string& source, double share,
   }
 }
 
-std::vector<Member> MemberSpecs::members_for(const Task& task) const {
+std::vector<Member> MemberSpecs::members_for(const Task& task,
+                                             const std::vector<View>& unprepared) const {
   std::vector<View> views = task.views;
   std::erase_if(
       views, [](const View& view) { return view.features.dimensions() == 0 || view.weight == 0; });
@@ -196,7 +206,17 @@ std::vector<Member> MemberSpecs::members_for(const Task& task) const {
     const Value* conditions = conditions_.find(member.key);
     return conditions != nullptr && !suits(*conditions, task);
   });
+  for (Member& member : members) {
+    member = with_views(std::move(member), unprepared);
+  }
   return members;
+}
+
+Member MemberSpecs::with_views(Member member, const std::vector<View>& unprepared) const {
+  if (member.scope == Scope::everything && std::ranges::count(unprepared_, member.key) > 0) {
+    member.views = unprepared;
+  }
+  return member;
 }
 
 bool MemberSpecs::any_takes_values() const {
@@ -213,13 +233,13 @@ State MemberSpecs::remember(const Member& member) {
       .put_indices("scope", std::vector{static_cast<Index>(member.scope)});
 }
 
-Member MemberSpecs::recall(const State& state) const {
+Member MemberSpecs::recall(const State& state, const std::vector<View>& unprepared) const {
   const std::vector<std::string>& names = state.texts("names");
   const auto scope =
       static_cast<Scope>(state.indices("scope", static_cast<Index>(Scope::all_edges) + 1).at(0));
   for (const auto& [key, method] : written_for(scope)) {
     if (key == names.at(0)) {
-      return {key, scope, names.at(1), method};
+      return with_views({key, scope, names.at(1), method}, unprepared);
     }
   }
   throw InputError("the parts of the model do not fit together");

@@ -17,12 +17,14 @@ struct Member {
   std::shared_ptr<const Method> method;
   /// Its weight before any label has been seen, against those of the others.
   double start = 1;
+  /// If not empty, the views that it sees in place of the task's.
+  std::vector<View> views = {};
 
   std::string name() const;
   /// Calls work(task) with what it sees.
   template <class Work>
   auto on(const Task& task, const Work& work) const {
-    return scope == Scope::everything ? work(task) : work(part_of(task));
+    return scope == Scope::everything && views.empty() ? work(task) : work(part_of(task));
   }
 
   Task part_of(const Task& task) const;
@@ -34,15 +36,16 @@ class MemberSpecs {
   static std::vector<Parameter> parameters();
   explicit MemberSpecs(const Settings& settings);
 
-  std::vector<Member> members_for(const Task& task) const;
+  std::vector<Member> members_for(const Task& task, const std::vector<View>& unprepared) const;
 
   bool any_takes_values() const;
 
   static State remember(const Member& member);
-  Member recall(const State& state) const;
+  Member recall(const State& state, const std::vector<View>& unprepared) const;
 
  private:
   using Named = std::vector<std::pair<std::string, std::shared_ptr<const Method>>>;
+  Member with_views(Member member, const std::vector<View>& unprepared) const;
   const Named& written_for(Scope scope) const;
   void add(Scope scope, const std::string& source, double share,
            std::vector<Member>& members) const;
@@ -52,6 +55,7 @@ class MemberSpecs {
   Named others_;
   Value starts_;
   Value conditions_;
+  std::vector<std::string> unprepared_;
 };
 
 /// A member's scores on the scale of probabilities, less their means, and 0 where it abstains.

@@ -289,13 +289,14 @@ void append_value(const Scores& one, Scores& all) {
 
 }  // namespace
 
-Fit fit_value(const MemberSpecs& specs, const std::vector<BoundTerm>& neighbours, const Task& task,
-              bool keep_state, const Context& context) {
-  return ValueBlend(specs.members_for(task), neighbours, task, keep_state, context).fit(keep_state);
+Fit fit_value(std::vector<Member> members, const std::vector<BoundTerm>& neighbours,
+              const Task& task, bool keep_state, const Context& context) {
+  return ValueBlend(std::move(members), neighbours, task, keep_state, context).fit(keep_state);
 }
 
-Scores predict_value(const MemberSpecs& specs, const std::vector<BoundTerm>& neighbours,
-                     const State& state, const Task& fresh, const Context& context) {
+Scores predict_value(const std::function<Member(const State&)>& recall,
+                     const std::vector<BoundTerm>& neighbours, const State& state,
+                     const Task& fresh, const Context& context) {
   const State& members = state.nested("members");
   const arma::vec weights = arma::vectorise(state.matrix("weights"));
   arma::mat guesses(members.items().size(), fresh.instances());
@@ -303,7 +304,7 @@ Scores predict_value(const MemberSpecs& specs, const std::vector<BoundTerm>& nei
   double explaining = -1;
   for (std::size_t i = 0; i < guesses.n_rows; ++i) {
     const State& own = members.nested(std::to_string(i));
-    const Member member = specs.recall(own);
+    const Member member = recall(own);
     Scores scores = member.on(fresh, [&](const Task& seen) {
       return member.method->predict(own.nested("state"), seen, context);
     });

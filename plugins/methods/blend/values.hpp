@@ -9,10 +9,11 @@
 namespace hgl::blending {
 
 /// Both take a task of one value.
-Fit fit_value(const MemberSpecs& specs, const std::vector<BoundTerm>& neighbours, const Task& task,
-              bool keep_state, const Context& context);
-Scores predict_value(const MemberSpecs& specs, const std::vector<BoundTerm>& neighbours,
-                     const State& state, const Task& fresh, const Context& context);
+Fit fit_value(std::vector<Member> members, const std::vector<BoundTerm>& neighbours,
+              const Task& task, bool keep_state, const Context& context);
+Scores predict_value(const std::function<Member(const State&)>& recall,
+                     const std::vector<BoundTerm>& neighbours, const State& state,
+                     const Task& fresh, const Context& context);
 
 /// Joins what work(task of one value, state) gives for each. Beside what it puts in that state, the
 /// state of its fit is kept as "value".

@@ -1,5 +1,5 @@
 // Gradient-boosted trees (Friedman 2001), grown by XGBoost. Each fold of the labelled groups is
-// hidden from one model. The models grow side by side until their loss on the hidden rows stops
+// hidden from one model. The models grow until their loss on the hidden rows stops
 // falling, and their margins are averaged. Scores are values in their own units, 2p − 1 for labels,
 // and log-odds for classes, which a softmax can weight without blunting them.
 //
@@ -24,62 +24,71 @@ constexpr std::size_t many_rows = 20'000;
 // A lone model stops on one of this many parts.
 constexpr std::size_t lone_parts = 8;
 
-/// A model that learns from the labelled rows outside one fold.
-class FoldModel {
- public:
-  FoldModel(const Task& task, const Folds& folds, std::size_t fold, const Link& link,
-            const Booster::Options& options)
-      : link_(link),
-        hidden_(folds.hidden(fold)),
-        wanted_(link.wanted(folds.labels())),
-        answers_(columns_of(wanted_, hidden_)),
-        rows_(matrix_of(task.views, folds.rows())),
-        booster_(rows_, link.outputs(), options),
-        margins_(arma::size(wanted_), arma::fill::zeros) {
-    for (const Index place : hidden_) {
-      wanted_.col(place).fill(arma::datum::nan);
-    }
-  }
+/// A model of the labelled rows outside one fold, and how it did on that fold as it grew.
+struct FoldModel {
+  std::string saved;
+  /// Before any tree, and after each check.
+  std::vector<double> losses;
+  std::vector<arma::fmat> margins;
+};
 
-  void grow() {
-    const arma::mat expected = link_.expected(margins_);
-    arma::fmat slopes(arma::size(expected), arma::fill::zeros);
-    arma::fmat curvatures = slopes;
+/// The check with the lowest loss, where a lower one must be clearly lower.
+std::size_t best_check(const std::vector<double>& losses) {
+  std::size_t best = 0;
+  for (std::size_t check = 1; check < losses.size(); ++check) {
+    best = losses[check] < (1 - min_gain) * losses[best] ? check : best;
+  }
+  return best;
+}
+
+/// All on one thread, since XGBoost keeps a model's margins by thread.
+FoldModel grow_model(const Task& task, const Folds& folds, std::size_t fold, const Link& link,
+                     const Booster::Options& options, std::size_t rounds, const Context& context) {
+  std::vector<Index> shown;
+  std::ranges::set_difference(first_numbers(folds.rows().size()), folds.hidden(fold),
+                              std::back_inserter(shown));
+  const auto matrix_at = [&](std::vector<Index> places) {
+    std::ranges::transform(places, places.begin(),
+                           [&](Index place) { return folds.rows()[place]; });
+    return matrix_of(task.views, places);
+  };
+  const std::array<Handle, 2> rows{matrix_at(shown), matrix_at(folds.hidden(fold))};
+  const arma::mat wanted = link.wanted(columns_of(folds.labels(), shown));
+  const arma::mat answers = link.wanted(columns_of(folds.labels(), folds.hidden(fold)));
+  Booster booster(rows, link.outputs(), options);
+  FoldModel model;
+  const auto judge = [&](arma::fmat margins) {
+    const arma::mat expected = link.expected(arma::conv_to<arma::mat>::from(margins));
+    double& loss = model.losses.emplace_back();
     for (std::size_t cell = 0; cell < expected.n_elem; ++cell) {
-      if (!std::isnan(wanted_[cell])) {
-        slopes[cell] = static_cast<float>(link_.slope(expected[cell], wanted_[cell]));
-        curvatures[cell] = static_cast<float>(link_.curvature(expected[cell]));
+      loss += std::isnan(answers[cell]) ? 0 : link.loss(expected[cell], answers[cell]);
+    }
+    model.margins.push_back(std::move(margins));
+  };
+  judge(arma::fmat(arma::size(answers), arma::fill::zeros));
+  arma::fmat margins(arma::size(wanted), arma::fill::zeros);
+  arma::fmat slopes = margins;
+  arma::fmat curvatures = margins;
+  for (std::size_t round = 1;
+       round <= std::min(rounds, rounds_a_check * best_check(model.losses) + patience); ++round) {
+    context.check_cancelled();
+    context.progress("boosting", round, 0);
+    const arma::mat expected = link.expected(arma::conv_to<arma::mat>::from(margins));
+    for (std::size_t cell = 0; cell < expected.n_elem; ++cell) {
+      if (!std::isnan(wanted[cell])) {
+        slopes[cell] = static_cast<float>(link.slope(expected[cell], wanted[cell]));
+        curvatures[cell] = static_cast<float>(link.curvature(expected[cell]));
       }
     }
-    booster_.grow(rows_, slopes, curvatures);
-    margins_ = arma::conv_to<arma::mat>::from(booster_.margins(rows_));
-  }
-
-  double hidden_loss() const {
-    const arma::mat expected = link_.expected(columns_of(margins_, hidden_));
-    double sum = 0;
-    for (std::size_t cell = 0; cell < expected.n_elem; ++cell) {
-      sum += std::isnan(answers_[cell]) ? 0 : link_.loss(expected[cell], answers_[cell]);
-    }
-    return sum;
-  }
-
-  void put_hidden(arma::mat& margins) const {
-    for (const Index place : hidden_) {
-      margins.col(place) = margins_.col(place);
+    booster.grow(rows[0], slopes, curvatures);
+    margins = booster.margins(rows[0]);
+    if (round % rounds_a_check == 0 || round == rounds) {
+      judge(booster.margins(rows[1]));
     }
   }
-  const Booster& booster() const { return booster_; }
-
- private:
-  const Link& link_;
-  std::vector<Index> hidden_;
-  arma::mat wanted_;
-  arma::mat answers_;
-  Handle rows_;
-  Booster booster_;
-  arma::mat margins_;
-};
+  model.saved = booster.save();
+  return model;
+}
 
 bool has_features(const Task& task, Index row) {
   return std::ranges::any_of(task.views, [&](const View& view) {
@@ -186,39 +195,27 @@ class Boosted : public Method {
     const bool is_large = hidden.n_cols > many_rows;
     const auto count = static_cast<std::size_t>(folds_.value_or(is_large ? 3 : 5));
     const Folds folds(task, count == 1 ? lone_parts : count, context, "boosting folds");
-    std::vector<std::optional<FoldModel>> models(std::min(count, folds.size()));
+    std::vector<FoldModel> models(std::min(count, folds.size()));
     context.parallel_for(models.size(), [&](std::size_t fold) {
       Booster::Options options = options_;
-      options.emplace_back("max_bin", is_large ? "256" : "64");
+      options.emplace_back("max_bin", is_large ? "128" : "64");
       options.emplace_back("seed", std::to_string(context.random("boosted", fold)() % 1'000'000));
-      models[fold].emplace(task, folds, fold, link, options);
+      models[fold] = grow_model(task, folds, fold, link, options, rounds_, context);
     });
-    const auto hidden_loss = [&] {
-      return std::accumulate(models.begin(), models.end(), 0.0, [](double sum, const auto& model) {
-        return sum + model->hidden_loss();
-      });
-    };
-    double lowest = hidden_loss();
-    std::size_t best = 0;
-    for (std::size_t round = 0; round < std::min(rounds_, best + patience);) {
-      context.check_cancelled();
-      context.progress("boosting", round, 0);
-      const std::size_t more = std::min(rounds_a_check, rounds_ - round);
-      context.parallel_for(models.size(), [&](std::size_t fold) {
-        for (std::size_t i = 0; i < more; ++i) {
-          models[fold]->grow();
-        }
-      });
-      round += more;
-      if (const double loss = hidden_loss(); loss < (1 - min_gain) * lowest) {
-        lowest = loss;
-        best = round;
-        std::ranges::for_each(models, [&](const auto& model) { model->put_hidden(hidden); });
-      }
+    // One round for all, as a model's own best would flatter its fold.
+    std::vector<double> losses(models.front().losses.size());
+    for (const FoldModel& model : models) {
+      losses.resize(std::min(losses.size(), model.losses.size()));
+      std::ranges::transform(losses, model.losses, losses.begin(), std::plus());
     }
+    const std::size_t best = best_check(losses);
     std::vector<std::string> saved(best > 0 ? models.size() : 0);
-    context.parallel_for(saved.size(),
-                         [&](std::size_t i) { saved[i] = models[i]->booster().save(best); });
+    context.parallel_for(saved.size(), [&](std::size_t fold) {
+      hidden.cols(arma::conv_to<arma::uvec>::from(folds.hidden(fold))) =
+          arma::conv_to<arma::mat>::from(models[fold].margins[best]);
+      saved[fold] = Booster(models[fold].saved, link.outputs())
+                        .save(std::min(rounds_, best * rounds_a_check));
+    });
     return saved;
   }
 

@@ -59,8 +59,8 @@ class Booster {
   using Options = std::vector<std::pair<std::string, std::string>>;
 
   /// With no trees yet. It keeps its margins for these rows up to date as it grows.
-  Booster(const Handle& rows, std::size_t outputs, const Options& options)
-      : Booster(rows.get(), outputs) {
+  Booster(const std::array<Handle, 2>& rows, std::size_t outputs, const Options& options)
+      : Booster(outputs, {rows[0].get(), rows[1].get()}) {
     // The objective only sets the number of outputs.
     set("objective", outputs > 1 ? "multi:softprob" : "reg:squarederror");
     set("num_class", std::to_string(outputs > 1 ? outputs : 0));
@@ -72,7 +72,7 @@ class Booster {
     }
   }
 
-  Booster(const std::string& saved, std::size_t outputs) : Booster(nullptr, outputs) {
+  Booster(const std::string& saved, std::size_t outputs) : Booster(outputs, {}) {
     check(XGBoosterLoadModelFromBuffer(handle_.get(), saved.data(), saved.size()));
     set("nthread", "1");
   }
@@ -91,8 +91,8 @@ class Booster {
     return {values, outputs_, count / outputs_};
   }
 
-  /// The trees of the first rounds, as JSON.
-  std::string save(std::size_t rounds) const {
+  /// The trees of the first rounds, or with 0 of all, as JSON.
+  std::string save(std::size_t rounds = 0) const {
     BoosterHandle part = nullptr;
     check(XGBoosterSlice(handle_.get(), 0, static_cast<int>(rounds), 1, &part));
     const Handle owner(part, XGBoosterFree);
@@ -103,9 +103,9 @@ class Booster {
   }
 
  private:
-  Booster(DMatrixHandle rows, std::size_t outputs) : outputs_(outputs) {
+  Booster(std::size_t outputs, const std::vector<DMatrixHandle>& rows) : outputs_(outputs) {
     BoosterHandle booster = nullptr;
-    check(XGBoosterCreate(&rows, rows != nullptr ? 1 : 0, &booster));
+    check(XGBoosterCreate(rows.data(), rows.size(), &booster));
     handle_.reset(booster);
     set("nthread", "1");
     set("verbosity", "0");
