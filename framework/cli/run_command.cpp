@@ -1,7 +1,6 @@
 // `hgl run` and `hgl predict`, whose results take each other's place.
 #include <fmt/format.h>
 
-#include <hgl/intervals.hpp>
 #include <hgl/toolkit/label_blocks.hpp>
 
 #include "cli/invocation.hpp"
@@ -18,7 +17,10 @@ struct ResultOptions {
     options.add("--out", "DIR", out, "Where to write the scores, predictions, report and spec");
     options.add("--top", "K", top, "Write only each row's K best labels, to top.csv");
     options.add("--coverage", "SHARE", coverage,
-                "For values: the share of truths that the intervals hold (default 0.9)");
+                "The share of truths that sets.csv holds, or a value's interval (there, 0.9)");
+    options.add("--threshold", "[LABEL=]P", thresholds, "Give a label from this probability on");
+    options.add("--sensitivity", "[LABEL=]S", sensitivities,
+                "Set the cut-off that finds this share of a label's rows");
   }
 
   void check() const {
@@ -28,16 +30,47 @@ struct ResultOptions {
   }
 
   void check_against(const Task& task) const {
-    if (task.continuous ? top.has_value() : !coverage.empty()) {
-      throw InputError(task.continuous ? "--top ranks labels, and this data has values"
-                                       : "--coverage is for values, and this data has labels");
+    if (task.continuous && top) {
+      throw InputError("--top ranks labels, and this data has values");
     }
+  }
+
+  /// The keys of a spec that these options set.
+  std::vector<Value::Entry> settings() const {
+    if (!thresholds.empty() && !sensitivities.empty()) {
+      throw InputError("give --threshold or --sensitivity, but not both");
+    }
+    std::vector<Value::Entry> all;
+    if (!coverage.empty()) {
+      all.emplace_back("coverage", Value(coverage).locate({"--coverage"}));
+    }
+    const std::string key = thresholds.empty() ? "sensitivity" : "threshold";
+    const std::vector<std::string>& given = thresholds.empty() ? sensitivities : thresholds;
+    Value cutoffs;
+    for (const std::string& one : given) {
+      const std::size_t equals = one.rfind('=');
+      const Value number = Value(one.substr(equals + 1)).locate({"--" + key});
+      if (equals != std::string::npos) {
+        cutoffs.set(one.substr(0, equals), number);
+      } else if (given.size() == 1) {
+        cutoffs = number;
+      } else {
+        throw InputError(fmt::format("to give --{} several times, name each label, as in LABEL={}",
+                                     key, printable(one)));
+      }
+    }
+    if (!given.empty()) {
+      all.emplace_back(key, cutoffs.locate({"--" + key}));
+    }
+    return all;
   }
 
   DataOptions data;
   std::string out;
   std::optional<std::size_t> top;
   std::string coverage;
+  std::vector<std::string> thresholds;
+  std::vector<std::string> sensitivities;
 };
 
 /// Leaves many labels in `listed`, if the data's own transforms let them be fitted apart.
@@ -70,21 +103,24 @@ int run_command(Options& options) {
   std::vector<std::string> changes;
   std::optional<std::size_t> folds;
   std::string model_file;
+  bool weighs_columns = false;
   options.required("spec", "SPEC", spec_name,
                    "A spec file, or the name of a shipped spec such as blend or l2f");
   ResultOptions results(options);
   options.add("--set", "KEY=VALUE", changes, "Change a key of the spec, such as method.alpha=0.5");
   options.add("--validate", "FOLDS", folds, "Also measure each label by hiding known cells");
+  options.flag("--importance", weighs_columns,
+               "Also measure what each column adds, for columns.csv");
   options.add("--save", "MODEL", model_file, "Save a model for `hgl predict`");
   Invocation invocation(options);
 
   const Stopwatch watch;
-  if (!results.coverage.empty()) {
-    changes.push_back("coverage=" + results.coverage);
+  Spec spec = invocation.load_spec(spec_name, changes);
+  for (const auto& [key, setting] : results.settings()) {
+    spec = with_share(spec, key, setting);
   }
-  const Spec spec = invocation.load_spec(spec_name, changes);
   const Context& context = invocation.context();
-  const auto& [data, out, top, coverage] = results;
+  const auto& [data, out, top] = std::tie(results.data, results.out, results.top);
   const bool saves = !model_file.empty();
   if (folds && *folds < 2) {
     throw InputError("--validate needs at least 2 folds");
@@ -94,7 +130,8 @@ int run_command(Options& options) {
     check_can_be_saved(spec);
   }
   std::optional<SparseLabels> listed;
-  const Dataset dataset = top && !folds && !saves && separates_labels(spec, {})
+  const Dataset dataset = top && !folds && !saves && !weighs_columns &&
+                                  results.settings().empty() && separates_labels(spec, {})
                               ? load_listing_labels(invocation, data, spec, listed)
                               : invocation.load_data(data);
   results.check_against(dataset.task);
@@ -102,7 +139,7 @@ int run_command(Options& options) {
                              : choose_split(dataset, 0, context.seed());
   Outputs outputs = invocation.outputs(spec.tree(), data);
   if (!out.empty()) {
-    claim_results(out, top.has_value(), outputs);
+    claim_results(out, top.has_value(), outputs, true);
   }
   OutputFile* model = saves ? &outputs.add_single(model_file) : nullptr;
 
@@ -117,7 +154,14 @@ int run_command(Options& options) {
   }
   const std::size_t labelled =
       std::ranges::count_if(split.train, [&](Index row) { return dataset.is_labelled(row); });
-  const Report report{dataset, labelled, outcome, context};
+  Report report{dataset, labelled, outcome, context};
+  if (weighs_columns) {
+    report.columns =
+        column_importance(Spec(outcome.spec, spec.registry()), dataset, split, context);
+  }
+  if (!out.empty() && !top) {
+    outputs.put("report.html", report_html(report, split, spec.registry()));
+  }
   if (saves) {
     model->write(outcome.model->bytes());
   }
@@ -138,19 +182,19 @@ int predict_command(Options& options) {
   options.flag("--known-labels", shows_labels,
                "Let the model see the labels that the rows already have");
   options.flag("--explain", explains,
-               "Also write neighbours.csv: the labelled neighbours and views behind each row");
+               "Also write reasons.csv and neighbours.csv: what is behind each row's score");
   Invocation invocation(options);
 
   const Stopwatch watch;
-  const auto& [data, out, top, coverage] = results;
+  const auto& [data, out, top] = std::tie(results.data, results.out, results.top);
   if (explains && out.empty()) {
     throw InputError("--explain writes a file, so it needs --out");
   }
   results.check();
   const Path file = find_file(model_file, {});
   Model model = Model::load(read_file(file, SIZE_MAX), invocation.registry(), file.string());
-  if (!coverage.empty()) {
-    model = with_coverage(model, Value(coverage).locate({"--coverage"}));
+  for (const auto& [key, setting] : results.settings()) {
+    model = model.with(key, setting);
   }
   invocation.adopt_seed(model.spec());
   const Context& context = invocation.context();
@@ -166,11 +210,10 @@ int predict_command(Options& options) {
   }
 
   const Outcome outcome = predict_table(model, dataset, context, shows_labels);
-  if (explains && outcome.scores.evidence.empty()) {
-    context.warn("this model links no new row to a labelled one, so neighbours.csv is empty");
-  }
-  const Report report{dataset, 0, outcome, context};
+  Report report{dataset, 0, outcome, context};
   if (explains) {
+    report.reasons =
+        explain_rows(model, dataset, shown_task(dataset, shows_labels, context), outcome, context);
     write_evidence(report, model, outputs.add("neighbours.csv"));
   }
   if (!out.empty() && !dataset.odd_cells.empty()) {

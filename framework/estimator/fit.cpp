@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <hgl/held_out.hpp>
-#include <hgl/intervals.hpp>
 #include <hgl/sampling.hpp>
 #include <hgl/toolkit/pairs.hpp>
 #include <hgl/toolkit/stored_task.hpp>
+#include <hgl/toolkit/training.hpp>
 
 #include "component/guard.hpp"
 #include "estimator/steps.hpp"
@@ -189,18 +189,12 @@ class Estimator {
     }
     Prediction fitted = task_.continuous
                             ? with_intervals(std::move(fit), keeps)
-                            : conclude(plan, state_, std::move(fit.scores), task_, context_);
+                            : conclude(spec_, state_, std::move(fit.scores), task_, context_);
+    describe_rule(spec_, state_, report_);
     report_.warnings = context_.warnings();
     return {std::make_shared<Model::Data>(Model::Data{Spec(report_.spec, spec_.registry()), report_,
                                                       std::move(fitted), std::move(state_)}),
             State()};
-  }
-
-  static Model with_spec(const Model& model, Spec spec) {
-    auto data = std::make_shared<Model::Data>(*model.data_);
-    data->report.spec = spec.tree();
-    data->spec = std::move(spec);
-    return {std::move(data), model.attachment_};
   }
 
  private:
@@ -210,8 +204,28 @@ class Estimator {
     arma::mat sizes;
     state_.put("intervals",
                fit_intervals(spec_, fit, task_, tuning_.folds, keeps, sizes, context_));
+    if (fit.held_out) {
+      Validation own = sample_of({task_.labelled(), {}, *fit.held_out});
+      arma::mat& values = own.held_out.scores.values;
+      values.each_col() %= state_.matrix("scale").col(1);
+      values.each_col() += state_.matrix("scale").col(0);
+      own.held_out.predictions.zeros(arma::size(values));
+      report_.own_held_out = std::make_shared<const Validation>(std::move(own));
+    }
     return conclude_values(spec_, state_, std::move(fit.scores), std::move(sizes), given_values_,
                            context_);
+  }
+
+  /// A report needs no more.
+  Validation sample_of(const HeldOut& held) const {
+    const std::size_t most = std::clamp<std::size_t>(1'000'000 / task_.labels.n_rows, 500, 20'000);
+    std::vector<Index> places = shuffled_start(held.rows.size(), std::min(most, held.rows.size()),
+                                               context_.random("sample"));
+    std::ranges::sort(places);
+    Validation sample{{}, {}, {scores_of(held.scores, places)}};
+    std::ranges::transform(places, std::back_inserter(sample.rows),
+                           [&](Index place) { return held.rows[place]; });
+    return sample;
   }
 
   /// Running the written spec must hold out the same folds.
@@ -265,7 +279,8 @@ class Estimator {
   void fit_calibration_and_decision(const Plan& plan, const Fit& fit) {
     const Decision& decision = *plan.decision;
     HeldOut held;
-    if (plan.calibration || decision.traits().uses_held_out) {
+    if (plan.calibration || decision.traits().uses_held_out || fit.held_out ||
+        asks_for_ranks(spec_)) {
       held = held_out_of(*plan.method, fit, task_, tuning_.folds, context_);
       write_down_folds();
     }
@@ -275,18 +290,33 @@ class Estimator {
                                            context_);
                  }));
     }
-    if (!decision.traits().uses_held_out) {
-      held = {};
-    }
-    const State decided = fit_decision(
-        decision,
-        {fit.scores.values, task_.labels, held.scores.values, held.labels, task_.multiclass},
-        context_);
+    const arma::mat none;
+    const bool shows = decision.traits().uses_held_out;
+    const State decided =
+        fit_decision(decision,
+                     {fit.scores.values, task_.labels, shows ? held.scores.values : none,
+                      shows ? held.labels : none, task_.multiclass},
+                     context_);
     state_.put("decision", decided);
     const Value learned =
         guarded(decision.type(), [&] { return decision.results(decided, task_.label_names); });
     if (!learned.is_null()) {
       report_.results.set("decision", learned);
+    }
+    if (const std::optional<Index> positive = positive_label(task_)) {
+      state_.put("positive", *positive);
+    }
+    if (!held.rows.empty()) {
+      Validation own = sample_of(held);
+      calibrate(plan, state_, held.scores, task_.multiclass);
+      state_.put("ranks", rank_positives(held, task_));
+      Task hidden{{},
+                  arma::zeros(task_.labels.n_rows, own.rows.size()),
+                  task_.label_names,
+                  task_.multiclass};
+      own.held_out = conclude(spec_, state_, std::move(own.held_out.scores), hidden,
+                              context_.fork(context_.seed()));
+      report_.own_held_out = std::make_shared<const Validation>(std::move(own));
     }
   }
 
@@ -303,52 +333,6 @@ class Estimator {
 Model fit(const Spec& spec, Task task, const FitOptions& options, const Context& context) {
   const SerialBlas serial;
   return Estimator(spec, std::move(task), options, context).fit();
-}
-
-Model with_coverage(const Model& model, const Value& coverage) {
-  Spec spec = model.spec().with("coverage", coverage);
-  spec.check();
-  return Estimator::with_spec(model, std::move(spec));
-}
-
-Validation cross_validate(const Spec& spec, Task task, std::size_t folds, const FitOptions& options,
-                          const Context& context) {
-  if (folds < 2) {
-    throw InputError("cross-validation needs at least 2 folds");
-  }
-  const StageTimer timer(context, "validate");
-  task = checked_task(std::move(task));
-  const Folds division(task, folds, context, "validation folds");
-  const std::vector<Index>& rows = division.rows();
-  Validation validation{rows, std::vector<Index>(rows.size())};
-  arma::uchar_mat& predictions = validation.held_out.predictions;
-  predictions.set_size(arma::size(division.labels()));
-  if (task.continuous) {
-    validation.held_out.low = validation.held_out.high = division.labels();
-  }
-  Folds::FoldScores scores;
-  for (Index fold = 0; fold < division.size(); ++fold) {
-    context.progress("validating", fold, division.size());
-    const Task rest = division.task_without(fold);
-    if (rest.labelled().empty()) {
-      throw InputError("cross-validation needs at least 2 positives, in different groups");
-    }
-    const Model model =
-        fit(spec, rest, {false, options.view_transforms}, context.fork(context.seed()));
-    scores.push_back(std::make_shared<Scores>(scores_of(model.fitted().scores, rows)));
-    for (const Index place : division.hidden(fold)) {
-      validation.folds[place] = fold;
-      predictions.col(place) = model.fitted().predictions.col(rows[place]);
-      if (task.continuous) {
-        validation.held_out.low.col(place) = model.fitted().low.col(rows[place]);
-        validation.held_out.high.col(place) = model.fitted().high.col(rows[place]);
-      }
-    }
-  }
-  validation.held_out.scores = division.pool(scores);
-  validation.metrics = evaluate(validation.held_out.against(division.labels(), task.kind()),
-                                first_numbers(rows.size()), spec.registry(), context);
-  return validation;
 }
 
 Task transformed_task(Task task, const FitOptions& options, const Registry& registry,

@@ -83,15 +83,17 @@ std::size_t groups_among(const arma::uvec& rows, const Task& task) {
 
 }  // namespace
 
-State fit_intervals(const Spec& spec, const Fit& fit, const Task& task, std::size_t folds,
+State fit_intervals(const Spec& spec, Fit& fit, const Task& task, std::size_t folds,
                     bool keep_state, arma::mat& sizes, const Context& context) {
   const arma::uvec labelled = arma::conv_to<arma::uvec>::from(task.labelled());
   // A labelled row's own scores lean on its value, so they would look surer than any other row's.
   Scores scores = fit.scores;
   const bool holds_out = groups_among(labelled, task) > 1;
   if (holds_out) {
-    const Scores hidden =
-        fit.held_out ? *fit.held_out : held_out(*spec.plan().method, task, context, folds).scores;
+    if (!fit.held_out) {
+      fit.held_out = held_out(*spec.plan().method, task, context, folds).scores;
+    }
+    const Scores& hidden = *fit.held_out;
     scores.values.cols(labelled) = hidden.values;
     if (!scores.spreads.empty() && !hidden.spreads.empty()) {
       scores.spreads.cols(labelled) = hidden.spreads;

@@ -110,6 +110,9 @@ void restore_labels(const State& state, Prediction& prediction) {
   const std::size_t rows = scores.values.n_cols;
   widen(scores.values, arma::rowvec(arma::clamp(arma::min(scores.values), -arma::datum::inf, -1)));
   widen(prediction.predictions, arma::uchar_rowvec(rows, arma::fill::zeros));
+  if (!prediction.sets.empty()) {
+    widen(prediction.sets, arma::uchar_rowvec(rows, arma::fill::zeros));
+  }
   if (!scores.probabilities.empty()) {
     widen(scores.probabilities, arma::rowvec(rows, arma::fill::zeros));
   }
@@ -143,11 +146,10 @@ std::shared_ptr<const Stage> own_transforms(const std::vector<std::vector<Value>
   return transform_stage(std::move(by_view));
 }
 
-Prediction conclude(const Plan& plan, const State& state, Scores scores, const Task& task,
-                    const Context& context) {
+void calibrate(const Plan& plan, const State& state, Scores& scores, bool multiclass) {
   if (const auto& calibration = plan.calibration) {
     scores.probabilities = guarded(calibration->type(), [&] {
-      return calibration->apply(state.nested("calibration"), scores.values, task.multiclass);
+      return calibration->apply(state.nested("calibration"), scores.values, multiclass);
     });
     if (arma::size(scores.probabilities) != arma::size(scores.values) ||
         !std::ranges::all_of(scores.probabilities, [](double p) { return p >= 0 && p <= 1; })) {
@@ -155,19 +157,37 @@ Prediction conclude(const Plan& plan, const State& state, Scores scores, const T
                            "gave probabilities of the wrong size, or outside 0 to 1");
     }
   }
+}
+
+Prediction conclude(const Spec& spec, const State& state, Scores scores, const Task& task,
+                    const Context& context) {
+  const Plan plan = with_decision(spec, task).plan();
+  calibrate(plan, state, scores, task.multiclass);
   // A calibration can reorder a row's classes, and the class given must be the most probable one.
   const bool by_probability = plan.calibration && task.multiclass && plan.decision->type() == "top";
   arma::uchar_mat predictions =
       by_probability ? decide(*plan.decision, state.nested("decision"),
                               {scores.probabilities, scores.unreached}, task.labels)
                      : decide(*plan.decision, state.nested("decision"), scores, task.labels);
-  warn_of_empty_rows(scores, predictions, task.labels, context);
-  if (plan.decision->type() == seeds_decision) {
-    scores.probabilities.reset();  // They would be those of being a seed.
-  }
   Prediction prediction{std::move(scores), std::move(predictions)};
+  apply_cutoffs(spec, state, task.labels, prediction, context);
+  warn_of_empty_rows(prediction.scores, prediction.predictions, task.labels, context);
+  if (plan.decision->type() == seeds_decision) {
+    prediction.scores.probabilities.reset();  // They would be those of being a seed.
+  }
   restore_labels(state, prediction);
   return prediction;
+}
+
+Spec with_share(Spec spec, const std::string& key, const Value& setting) {
+  if (key == "threshold" || key == "sensitivity") {
+    spec = spec.with("threshold", Value()).with("sensitivity", Value());
+  } else if (key != "coverage") {
+    throw InputError(in_quotes(key) + " is none of coverage, threshold and sensitivity");
+  }
+  spec = spec.with(key, setting);
+  spec.resolved();
+  return spec;
 }
 
 Model::Model(std::shared_ptr<Data> data, State attachment)
@@ -181,6 +201,7 @@ Model Model::load(std::string_view bytes, const Registry& registry, const std::s
   report.results = value_of(state.nested("results"));
   std::ranges::copy(state.indices("view dimensions", UINT32_MAX),
                     std::back_inserter(report.view_dimensions));
+  describe_rule(spec, state, report);
   return {std::make_shared<Data>(Data{spec, std::move(report), {}, state}),
           state.nested("attachment")};
 }
@@ -215,6 +236,14 @@ const std::vector<std::string>& Model::edge_sets() const {
 }
 const State& Model::attachment() const { return attachment_; }
 Model Model::with_attachment(State attachment) const { return {data_, std::move(attachment)}; }
+
+Model Model::with(const std::string& key, const Value& setting) const {
+  auto data = std::make_shared<Data>(*data_);
+  data->spec = with_share(data->spec, key, setting);
+  data->report.spec = data->spec.tree();
+  describe_rule(data->spec, data->state, data->report);
+  return {std::move(data), attachment_};
+}
 
 std::optional<std::string> Model::cannot_predict() const {
   if (data_->state.has("method")) {
@@ -251,14 +280,13 @@ Prediction Model::predict(Task fresh, const Context& context) const {
   }
   const auto stage = own_transforms(transforms, fresh.views.size(), spec().registry());
   fresh = stage->apply(states, std::move(fresh), context);
-  const Plan plan = with_decision(spec(), fresh).plan();
-  Scores scores = plan.method->predict(data_->state.nested("method"), fresh, context);
+  Scores scores = spec().plan().method->predict(data_->state.nested("method"), fresh, context);
   if (fresh.continuous) {
     arma::mat sizes = error_sizes(spec(), data_->state.nested("intervals"), scores, fresh, context);
     return conclude_values(spec(), data_->state, std::move(scores), std::move(sizes), values,
                            context);
   }
-  Prediction prediction = conclude(plan, data_->state, std::move(scores), fresh, context);
+  Prediction prediction = conclude(spec(), data_->state, std::move(scores), fresh, context);
   prediction.predictions(given).ones();
   return prediction;
 }

@@ -1,6 +1,7 @@
 // What a Model holds, and the steps that fitting and predicting share.
 #pragma once
 
+#include <hgl/held_out.hpp>
 #include <hgl/model.hpp>
 
 #include "component/view_stages.hpp"
@@ -12,7 +13,7 @@ struct Model::Data {
   FitReport report;
   Prediction fitted;
   /// Laid out as in the file: "labels", "fitted labels", "multiclass", "views", "decision",
-  /// "scale" and "intervals" for values,
+  /// "scale" and "intervals" for values, "positive" and "ranks" for cut-offs and sets,
   /// "calibration" if the spec has one, and "method" and "edges" if its state was kept.
   State state;
 };
@@ -69,14 +70,27 @@ void match_edges(const State& edges, Task& fresh);
 /// would change the others' scores. Values get a mean of 0 and a deviation of 1.
 Task with_fitted_labels(const State& state, Task task);
 
-/// Adds the probabilities, if the plan has a calibration, and decides. The scores are those of the
-/// fitted labels, and the result has all.
-Prediction conclude(const Plan& plan, const State& state, Scores scores, const Task& task,
+/// Sets the probabilities, if the plan has a calibration.
+void calibrate(const Plan& plan, const State& state, Scores& scores, bool multiclass);
+
+/// Whether the spec has a `coverage` or a `sensitivity`, which need rank_positives().
+bool asks_for_ranks(const Spec& spec);
+/// For each label, the sorted held-out probabilities of its positives, or else their scores.
+State rank_positives(const HeldOut& held, const Task& task);
+std::optional<Index> positive_label(const Task& task);
+/// Applies the spec's `threshold`, `sensitivity` and `coverage` to what its decision has chosen.
+void apply_cutoffs(const Spec& spec, const State& state, const arma::mat& labels,
+                   Prediction& prediction, const Context& context);
+/// Sets the report's `rule` and `positive`. Refuses cut-offs that the model cannot have.
+void describe_rule(const Spec& spec, const State& state, FitReport& report);
+
+/// Calibrates and decides. The scores are those of the fitted labels, and the result has all.
+Prediction conclude(const Spec& spec, const State& state, Scores scores, const Task& task,
                     const Context& context);
 
-/// For values: ranks the held-out errors, and sets how large each cell's is expected to be.
-/// error_sizes() does the latter for new rows.
-State fit_intervals(const Spec& spec, const Fit& fit, const Task& task, std::size_t folds,
+/// For values: gives the fit held-out scores, ranks their errors, and sets how large each cell's is
+/// expected to be. error_sizes() does the latter for new rows.
+State fit_intervals(const Spec& spec, Fit& fit, const Task& task, std::size_t folds,
                     bool keep_state, arma::mat& sizes, const Context& context);
 arma::mat error_sizes(const Spec& spec, const State& intervals, const Scores& scores,
                       const Task& fresh, const Context& context);

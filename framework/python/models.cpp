@@ -18,18 +18,39 @@ constexpr const char* python_part = "python";
 struct Fitted {
   Outcome outcome;
   std::string report;
+  std::vector<Importance> columns = {};
+  std::string page = {};
 };
 
-Fitted fit_dataset(const Call& call, const Spec& spec, const Dataset& dataset, std::size_t folds) {
+Fitted fit_dataset(const Call& call, const Spec& spec, const Dataset& dataset, std::size_t folds,
+                   bool weighs_columns, bool with_page) {
   const Stopwatch watch;
   const Context& context = call.context();
   const Split split = choose_split(dataset, 0, context.seed());
   Fitted fitted{run_spec(spec, dataset, split, {!spec.cannot_predict(), folds}, context)};
   const auto labelled =
       std::ranges::count_if(split.train, [&](Index row) { return dataset.is_labelled(row); });
-  fitted.report = report_json(
-      {dataset, static_cast<std::size_t>(labelled), fitted.outcome, context}, watch.seconds());
+  if (weighs_columns) {
+    fitted.columns =
+        column_importance(Spec(fitted.outcome.spec, spec.registry()), dataset, split, context);
+  }
+  const Report report{dataset, static_cast<std::size_t>(labelled), fitted.outcome, context,
+                      fitted.columns};
+  fitted.page = with_page ? report_html(report, split, spec.registry()) : "";
+  fitted.report = report_json(report, watch.seconds());
   return fitted;
+}
+
+auto explain_dataset(const Call& call, const Model& model, const Dataset& dataset) {
+  const Task task = visible_task(dataset, {});
+  const Reasons found =
+      explain_rows(model, dataset, task, model.predict(task, call.context()), call.context());
+  std::vector<std::tuple<Index, Index, std::string, double>> lines;
+  lines.reserve(found.reasons.size());
+  for (const Reason& one : found.reasons) {
+    lines.emplace_back(one.row, one.label, one.name, one.contribution);
+  }
+  return std::pair(std::move(lines), arma::conv_to<std::vector<double>>::from(found.usual));
 }
 
 void save_model(const Model& model, const std::string& details, const std::string& file) {
@@ -74,9 +95,20 @@ void bind_results(nb::module_& module) {
       .def(
           "interval",
           [](const Prediction& made) { return std::pair(to_array(made.low), to_array(made.high)); })
+      .def("sets", [](const Prediction& made) { return to_array(made.sets); })
       .def("chosen", [](const Prediction& made) { return to_array(made.predictions); });
   nb::class_<Fitted>(module, "Fitted")
       .def_ro("report", &Fitted::report)
+      .def("page", [](const Fitted& fitted) { return to_text(fitted.page); })
+      .def("columns",
+           [](const Fitted& fitted) {
+             nb::list lines;
+             for (const Importance& one : fitted.columns) {
+               lines.append(nb::make_tuple(to_text(one.column), to_text(one.view), one.loss_added,
+                                           one.chance, to_text(one.measured_with)));
+             }
+             return lines;
+           })
       .def("prediction", [](const Fitted& fitted) -> Prediction { return fitted.outcome; })
       .def("spec", [](const Fitted& fitted) { return fitted.outcome.spec; })
       .def("model", [](const Fitted& fitted) { return fitted.outcome.model; });
@@ -91,7 +123,7 @@ void bind_models(nb::module_& module) {
       .def_prop_ro("multiclass", &Model::multiclass)
       .def_prop_ro("continuous",
                    [](const Model& model) { return model.kind() == TargetKind::values; })
-      .def("with_coverage", with_coverage, WithoutGil())
+      .def("with_setting", &Model::with, WithoutGil())
       .def("spec", [](const Model& model) { return model.report().spec; })
       .def("plan", &Model::spec, nb::rv_policy::copy)
       .def("results", [](const Model& model) { return model.report().results; })
@@ -106,6 +138,7 @@ void bind_models(nb::module_& module) {
         }();
         return nb::bytes(bytes.data(), bytes.size());
       });
+  module.def("explain", explain_dataset, WithoutGil());
   module.def("cannot_predict", &Spec::cannot_predict, WithoutGil());
   module.def("fit", fit_dataset, WithoutGil());
   module.def("load_model", [](const Call& call, const nb::bytes& bytes, const std::string& source) {

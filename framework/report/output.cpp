@@ -92,6 +92,23 @@ void write_held_out(const Dataset& dataset, const Validation& validation, Output
   });
 }
 
+void write_importance(const std::vector<Importance>& columns, OutputFile& file) {
+  file.write("column,view,loss_added,chance,measured_with\n");
+  for (const Importance& one : columns) {
+    file.write(fmt::format("{},{},{:.6g},{:.6g},{}\n", csv_cell(one.column), csv_cell(one.view),
+                           one.loss_added, one.chance, csv_cell(one.measured_with)));
+  }
+}
+
+void write_reasons(const Dataset& dataset, const Reasons& reasons, OutputFile& file) {
+  file.write("id,label,reason,contribution\n");
+  for (const Reason& one : reasons.reasons) {
+    file.write(fmt::format("{},{},{},{}\n", csv_cell(dataset.id(one.row)),
+                           csv_cell(dataset.task.label_names[one.label]), csv_cell(one.name),
+                           one.contribution));
+  }
+}
+
 /// At most `count` a row. Ties go to the earlier label.
 TopLabels top_labels(const arma::mat& scores, std::size_t count, const Context& context) {
   count = std::min<std::size_t>(count, scores.n_rows);
@@ -128,16 +145,20 @@ void write_top(const Dataset& dataset, const TopLabels& top, OutputFile& file,
 
 }  // namespace
 
-void claim_results(const Path& folder, bool only_top, Outputs& outputs) {
-  outputs.claim(folder, "run",
-                only_top ? std::vector<std::string>{"top.csv", "spec.yaml", "report.json"}
-                         : std::vector<std::string>{"scores.csv", "predictions.csv", "spec.yaml",
-                                                    "report.json"});
+void claim_results(const Path& folder, bool only_top, Outputs& outputs, bool with_page) {
+  std::vector<std::string> names{"spec.yaml", "report.json", only_top ? "top.csv" : "scores.csv"};
+  if (!only_top) {
+    names.emplace_back("predictions.csv");
+  }
+  if (!only_top && with_page) {
+    names.emplace_back("report.html");
+  }
+  outputs.claim(folder, "run", names);
 }
 
 void write_results(const Report& report, const Stopwatch& watch, Outputs& outputs,
                    std::optional<std::size_t> top, const TopLabels* ranked) {
-  const auto& [dataset, labelled, outcome, context] = report;
+  const auto& [dataset, labelled, outcome, context, columns, reasons] = report;
   {
     const StageTimer timer(context, "write");
     const Scores& scores = outcome.scores;
@@ -154,6 +175,15 @@ void write_results(const Report& report, const Stopwatch& watch, Outputs& output
     }
     if (!top && !scores.probabilities.empty()) {
       write_table(dataset, scores.probabilities, outputs.add("probabilities.csv"), context);
+    }
+    if (!outcome.sets.empty()) {
+      write_table(dataset, outcome.sets, outputs.add("sets.csv"), context);
+    }
+    if (!columns.empty()) {
+      write_importance(columns, outputs.add("columns.csv"));
+    }
+    if (!reasons.usual.empty()) {
+      write_reasons(dataset, reasons, outputs.add("reasons.csv"));
     }
     if (outcome.validation) {
       write_held_out(dataset, *outcome.validation, outputs.add("held_out.csv"), context);

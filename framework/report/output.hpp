@@ -7,6 +7,7 @@
 #include <string>
 
 #include "data/run/run.hpp"
+#include "inspect/explain/explain.hpp"
 #include "support/system/outputs.hpp"
 #include "support/system/timing.hpp"
 
@@ -19,21 +20,26 @@ struct Report {
   const Outcome& outcome;
   /// Holds the messages and the time of each stage.
   const Context& context;
+  /// If they were measured.
+  std::vector<Importance> columns = {};
+  Reasons reasons = {};
 };
 
 std::string report_json(const Report& report, double total_seconds);
 std::string report_summary(const Report& report, double total_seconds);
+/// For a run whose outcome has scores.
+std::string report_html(const Report& report, const Split& split, const Registry& registry);
 
 /// A fit's named figures and tables. Long tables are cut short, and a list is given by its count
 /// and range.
 std::string results_text(const Value& results);
 
 /// For `run` and `predict`, whose results take each other's place.
-void claim_results(const Path& folder, bool only_top, Outputs& outputs);
+void claim_results(const Path& folder, bool only_top, Outputs& outputs, bool with_page = false);
 
-/// scores.csv, predictions.csv and any probabilities.csv or intervals.csv, or with `top` just
-/// top.csv; then any held_out.csv, spec.yaml and report.json. `watch` has run since the start.
-/// `ranked` is for an outcome with no scores.
+/// scores.csv, predictions.csv and any probabilities.csv, intervals.csv or sets.csv, or with `top`
+/// just top.csv; then any held_out.csv, columns.csv and reasons.csv, spec.yaml and report.json.
+/// `watch` has run since the start. `ranked` is for an outcome with no scores.
 void write_results(const Report& report, const Stopwatch& watch, Outputs& outputs,
                    std::optional<std::size_t> top = {}, const TopLabels* ranked = nullptr);
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "data/cells/spelling.hpp"
+#include "inspect/appraisal.hpp"
 #include "report/output.hpp"
 #include "support/text/checks.hpp"
 #include "support/text/text.hpp"
@@ -34,33 +34,20 @@ ReportJson json_of(const Value& value) {
   return json;
 }
 
-/// The label that a yes-or-no task is about: its only one, or of two classes the one that says yes,
-/// or else the rarer.
-std::optional<std::size_t> positive_label(const Metrics& metrics, const Dataset& dataset) {
+std::optional<std::size_t> positive_label(const Metrics& metrics, const Report& report) {
   const std::vector<LabelMetrics>& labels = metrics.by_label;
-  if (labels.size() == 1) {
-    return 0;
-  }
   // Rows of a class that the model never saw make a third.
-  if (!dataset.task.multiclass || labels.size() != 2 ||
-      labels[0].positives + labels[1].positives < metrics.rows) {
+  if (labels.empty() || labels.size() > 2 ||
+      (labels.size() == 2 && (!report.dataset.task.multiclass ||
+                              labels[0].positives + labels[1].positives < metrics.rows))) {
     return std::nullopt;
   }
-  const std::optional<bool> first = truth_of(dataset.task.label_names[0]);
-  const std::optional<bool> second = truth_of(dataset.task.label_names[1]);
-  if (first && second && *first != *second) {
-    return *second ? 1 : 0;
-  }
-  return labels[0].positives < labels[1].positives ? 0 : 1;
+  return report.outcome.positive.value_or(labels.front().positives <= labels.back().positives ? 0
+                                                                                              : 1);
 }
 
 std::size_t true_negatives(const LabelMetrics& label) {
   return label.known - label.positives - label.false_positives;
-}
-
-double specificity(const LabelMetrics& label) {
-  return static_cast<double>(true_negatives(label)) /
-         static_cast<double>(label.known - label.positives);
 }
 
 struct ShownMetric {
@@ -74,13 +61,9 @@ std::vector<ShownMetric> shown_metrics(const Metrics& metrics,
                                        std::optional<std::size_t> positive) {
   std::vector<ShownMetric> shown;
   if (positive) {
-    const LabelMetrics& label = metrics.by_label[*positive];
-    shown = {{"auc", "AUC", label.auc},
-             {"average_precision", "average precision", label.average_precision},
-             {"sensitivity", "sensitivity", label.recall},
-             {"specificity", "specificity", specificity(label)},
-             {"precision", "precision", label.precision},
-             {"f1", "F1", label.f1}};
+    for (const auto& [info, value] : yes_no_figures(metrics.by_label[*positive])) {
+      shown.push_back({info.name, info.title, value});
+    }
   }
   // What still says something of a yes-or-no task, and whether it is news to the summary.
   static const std::map<std::string, bool> of_one_label{
@@ -124,8 +107,9 @@ ReportJson by_value(const Metrics& metrics, const std::vector<std::string>& name
 }
 
 /// Sets `metrics`, and `by_label` or `by_value`.
-void add_metrics(const Metrics& metrics, const Dataset& dataset, ReportJson& json) {
-  const std::optional<std::size_t> positive = positive_label(metrics, dataset);
+void add_metrics(const Metrics& metrics, const Report& report, ReportJson& json) {
+  const Dataset& dataset = report.dataset;
+  const std::optional<std::size_t> positive = positive_label(metrics, report);
   ReportJson whole = ReportJson::object();
   for (const ShownMetric& metric : shown_metrics(metrics, positive)) {
     whole[metric.name] = metric.value;
@@ -198,12 +182,13 @@ std::string value_table(const Metrics& metrics, const std::vector<std::string>& 
   return align_columns(cells);
 }
 
-std::string metrics_text(const Metrics& metrics, const Dataset& dataset, bool lists_labels) {
+std::string metrics_text(const Metrics& metrics, const Report& report, bool lists_labels) {
+  const Dataset& dataset = report.dataset;
   if (dataset.task.continuous) {
     return dataset.task.label_names.size() > 1 ? value_table(metrics, dataset.task.label_names)
                                                : metrics_table(shown_metrics(metrics, {}));
   }
-  const std::optional<std::size_t> positive = positive_label(metrics, dataset);
+  const std::optional<std::size_t> positive = positive_label(metrics, report);
   const std::string table = metrics_table(shown_metrics(metrics, positive));
   if (!positive) {
     return table + (lists_labels ? "\n" + label_table(metrics, dataset.task.label_names) : "");
@@ -214,6 +199,21 @@ std::string metrics_text(const Metrics& metrics, const Dataset& dataset, bool li
                      counted(label.positives, "positive"),
                      counted(label.false_positives, "false positive"),
                      counted(label.known - label.positives, "negative"), table);
+}
+
+std::string columns_text(const std::vector<Importance>& columns) {
+  constexpr std::size_t max_lines = 10;
+  std::vector<std::vector<std::string>> cells{{"", "loss added", "chance"}};
+  std::size_t passed = 0;
+  for (const Importance& one : columns) {
+    if (one.loss_added > one.chance && ++passed <= max_lines) {
+      cells.push_back(
+          {"  " + printable(one.column), figure_text(one.loss_added), figure_text(one.chance)});
+    }
+  }
+  return columns.empty() ? ""
+                         : fmt::format("\nColumns above chance: {} of {}\n{}", passed,
+                                       columns.size(), passed > 0 ? align_columns(cells) : "");
 }
 
 std::string describe_data(const Report& report) {
@@ -245,10 +245,16 @@ std::string report_json(const Report& report, double total_seconds) {
     json["data"]["views"][dataset.task.views[view].name] = report.outcome.view_dimensions[view];
   }
   if (outcome.metrics) {
-    add_metrics(*outcome.metrics, dataset, json);
+    add_metrics(*outcome.metrics, report, json);
   }
   if (outcome.validation) {
-    add_metrics(outcome.validation->metrics, dataset, json["validation"]);
+    add_metrics(outcome.validation->metrics, report, json["validation"]);
+  }
+  if (!outcome.rule.empty()) {
+    json["rule"] = outcome.rule;
+  }
+  for (std::size_t label = 0; label < report.reasons.usual.n_elem; ++label) {
+    json["usual_scores"][dataset.task.label_names[label]] = report.reasons.usual[label];
   }
   if (outcome.tuned_score) {
     json["tuning"] = {{"values", json_of(outcome.tuned)}, {"score", *outcome.tuned_score}};
@@ -265,8 +271,8 @@ std::string report_json(const Report& report, double total_seconds) {
       json[is_taken ? "method " + name : name] = json_of(result);
     }
   }
-  for (const char* stage :
-       {"read", "transform", "tune", "prior", "graph", "solve", "validate", "write"}) {
+  for (const char* stage : {"read", "transform", "tune", "prior", "graph", "solve", "validate",
+                            "importance", "explain", "report", "write"}) {
     json["seconds"][stage] = report.context.seconds(stage);
   }
   json["seconds"]["total"] = total_seconds;
@@ -281,9 +287,8 @@ std::string report_json(const Report& report, double total_seconds) {
 std::string report_summary(const Report& report, double total_seconds) {
   const Outcome& outcome = report.outcome;
   std::string text = describe_data(report);
-  const Value* decision = outcome.spec.find("decision");
-  text += fmt::format("Method  {}{}\n", outcome.spec.at("method").at("type").text(),
-                      decision != nullptr ? ", deciding by " + decision->at("type").text() : "");
+  text += fmt::format("Method  {}\n", outcome.spec.at("method").at("type").text());
+  text += outcome.rule.empty() ? "" : "Rule    " + outcome.rule + "\n";
   if (outcome.tuned_score) {
     const char* title = "Tuned ";
     for (const auto& [key, value] : outcome.tuned.entries()) {
@@ -301,15 +306,15 @@ std::string report_summary(const Report& report, double total_seconds) {
   if (results.is_map()) {
     results.erase("decision");  // thresholds are for report.json
   }
-  text += results_text(results);
+  text += results_text(results) + columns_text(report.columns);
   if (outcome.metrics) {
     text += fmt::format("\nOn {}:\n{}", counted(outcome.metrics->rows, "test row"),
-                        metrics_text(*outcome.metrics, report.dataset, false));
+                        metrics_text(*outcome.metrics, report, false));
   }
   if (outcome.validation) {
     text += fmt::format("\nCross-validated on {}:\n{}",
                         counted(outcome.validation->metrics.rows, "labelled row"),
-                        metrics_text(outcome.validation->metrics, report.dataset, true));
+                        metrics_text(outcome.validation->metrics, report, true));
   }
   return text;
 }

@@ -12,6 +12,17 @@
 namespace hgl {
 namespace {
 
+/// The keys that hold a share. All but the first may also hold one for each of some labels.
+constexpr std::array shares{"coverage", "threshold", "sensitivity"};
+
+void check_share(const std::string& key, const Value& share) {
+  if (!(share.number() > 0 && share.number() < 1)) {
+    throw InputError(
+        share.location(),
+        fmt::format("the {} is a share between 0 and 1, such as 0.9, not {}", key, share.text()));
+  }
+}
+
 Path find_spec(const std::string& name, const Location& named_at) {
   Path beside = Path(named_at.file).parent_path() / name;
   std::error_code ignored;
@@ -41,7 +52,7 @@ Value read_spec(const std::string& name, const Location& named_at) {
 void check_spec_keys(const Value& tree) {
   check_keys(tree,
              {"hgl", "extends", "plugins", "params", "method", "calibration", "decision",
-              "coverage", "tune", "seed"},
+              "coverage", "threshold", "sensitivity", "tune", "seed"},
              "a spec");
 }
 
@@ -226,7 +237,7 @@ Spec Spec::with(const std::string& key, const Value& change) const {
 
 bool Spec::has(const std::string& key) const {
   const Value filled = resolved();
-  if (key == "decision" || key == "calibration" || key == "coverage" ||
+  if (key == "decision" || key == "calibration" || std::ranges::count(shares, key) > 0 ||
       find_at(tree_, key) != nullptr || find_at(filled, key) != nullptr) {
     return true;
   }
@@ -262,13 +273,19 @@ Value Spec::resolved() const {
                           kind, params == nullptr ? *typed : substitute_params(*typed, *params)));
     }
   }
-  if (const Value* coverage = section(tree_, "coverage")) {
-    if (!(coverage->number() > 0 && coverage->number() < 1)) {
-      throw InputError(
-          coverage->location(),
-          "the coverage is a share between 0 and 1, such as 0.9, not " + coverage->text());
+  for (const std::string key : shares) {
+    if (const Value* given = section(tree_, key)) {
+      const bool is_named = given->is_map() && key != shares.front();
+      for (const Value::Entry& entry :
+           is_named ? given->entries() : std::vector<Value::Entry>{{"", *given}}) {
+        check_share(key, entry.second);
+      }
+      filled.set(key, *given);
     }
-    filled.set("coverage", *coverage);
+  }
+  if (filled.find("threshold") != nullptr && filled.find("sensitivity") != nullptr) {
+    throw InputError(filled.at("sensitivity").location(),
+                     "set a threshold or a sensitivity, but not both");
   }
   if (const Value* tune = section(tree_, "tune")) {
     filled.set("tune", *tune);

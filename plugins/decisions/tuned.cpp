@@ -4,7 +4,7 @@
 //     score > threshold + slope × best
 //
 // All three numbers are chosen to maximise the metric. If every labelled row has exactly one label,
-// the rule is `top`.
+// the rule is `top`. A lone label has one threshold, and its `f1` is that label's own.
 //
 //     decision: {type: tuned, metric: macro_f1, per_label: true}
 #include <algorithm>
@@ -158,6 +158,8 @@ class RuleSearch {
     }
   }
 
+  double lone_threshold() const { return best_cut(tops_, empty_).threshold; }
+
   Rule search(bool per_label) const {
     const std::vector<KeyedCell> likely = likeliest(others_, count_positives(others_));
     double floor = below_all;
@@ -302,6 +304,8 @@ class Tuned : public Decision {
     Rule best{0, 0, arma::vec(label_count, arma::fill::zeros)};  // the sign rule
     if (label_count > 1 && has_one_label_a_row(data.labels)) {
       best = {0, below_all, arma::vec(label_count, arma::fill::value(above_all))};
+    } else if (label_count == 1 && !data.held_out_labels.is_empty()) {
+      best.floor = RuleSearch(data, goal_ == Goal::f1 ? Goal::micro_f1 : goal_, 0).lone_threshold();
     } else if (!data.held_out_labels.is_empty()) {
       std::vector<Rule> rules(slopes_.size());
       // A search holds every cell, so large ones take turns.
@@ -340,6 +344,9 @@ class Tuned : public Decision {
 
   Value results(const State& state, const std::vector<std::string>& names) const override {
     const arma::mat& thresholds = state.matrix("thresholds");
+    if (names.size() == 1) {
+      return Value::map({{"threshold", state.number("floor")}});
+    }
     Value rule = Value::map();
     if (thresholds.min() == above_all) {
       rule.set("rule", "top");

@@ -129,21 +129,6 @@ Unknown unknown_in(std::string_view text) {
              : Unknown::no;
 }
 
-std::optional<bool> truth_of(std::string_view text) {
-  const std::string word = lowercase(text);
-  const std::optional<double> number = parse_number(word);
-  if (number == 1.0 || among(word, {"true", "t", "yes", "y", "pos", "positive", "present", "on",
-                                    "wahr", "ja", "vrai", "oui", "✓", "✔", "checked"})) {
-    return true;
-  }
-  if (number == 0.0 || number == -1.0 ||
-      among(word, {"false", "f", "no", "n", "neg", "negative", "absent", "off", "falsch", "nein",
-                   "faux", "non", "unchecked"})) {
-    return false;
-  }
-  return std::nullopt;
-}
-
 std::optional<std::size_t> read_count(std::string_view text) {
   std::size_t count = 0;
   const char* end = text.data() + text.size();

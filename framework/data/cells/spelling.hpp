@@ -19,9 +19,6 @@ bool means_unknown(std::string_view text);
 enum class Unknown { no, dash, perhaps, in_words, mark };
 Unknown unknown_in(std::string_view text);
 
-/// What `yes`, `FALSE`, `1` or `-1` says, if the text is such a word.
-std::optional<bool> truth_of(std::string_view text);
-
 /// The whole text as a finite number in the plain form; inline, as it runs once a cell.
 inline bool read_plain_number(std::string_view text, double& number) {
   const char* end = text.data() + text.size();

@@ -73,10 +73,14 @@ Dataset load_for_model(const Model& model, const Value& description, const LoadO
   return load_new_rows(stored, description, options, context);
 }
 
+Task shown_task(const Dataset& aligned, bool shows_labels, const Context& context) {
+  return visible_task(aligned, shows_labels ? choose_split(aligned, 0, context.seed()) : Split());
+}
+
 Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context,
                       bool shows_labels) {
   const Split split = choose_split(aligned, 0, context.seed());
-  Outcome outcome{model.predict(visible_task(aligned, shows_labels ? split : Split()), context),
+  Outcome outcome{model.predict(shown_task(aligned, shows_labels, context), context),
                   model.report()};
   std::vector<Index> judged = split.test.empty() && !shows_labels ? split.train : split.test;
   const std::size_t fitted = std::erase_if(judged, [&](Index row) {

@@ -67,6 +67,9 @@ Dataset load_for_model(const Model& model, const Value& description, const LoadO
 Outcome predict_table(const Model& model, const Dataset& aligned, const Context& context,
                       bool shows_labels = false);
 
+/// What predict_table() lets the model see.
+Task shown_task(const Dataset& aligned, bool shows_labels, const Context& context);
+
 /// The id and the positive labels, or the values, of a stored row.
 std::string stored_id(const Model& model, std::size_t row);
 std::vector<std::string> stored_labels(const Model& model, std::size_t row);

@@ -6,9 +6,6 @@
 
 namespace hgl {
 
-/// The model, giving new rows intervals of another coverage. Nothing is fitted again.
-HGL_API Model with_coverage(const Model& model, const Value& coverage);
-
 /// The predicted values, with the known ones as they were given.
 HGL_API arma::mat completed_values(const Prediction& prediction);
 

@@ -16,6 +16,8 @@ struct Prediction {
   /// For values, the ends of their intervals; else empty.
   arma::mat low = {};
   arma::mat high = {};
+  /// For labels and classes under a `coverage`: 1 for each that cannot be ruled out; else empty.
+  arma::uchar_mat sets = {};
 
   /// For evaluate().
   Judged against(const arma::mat& truth, TargetKind kind) const {
@@ -23,7 +25,16 @@ struct Prediction {
   }
 };
 
-/// What a fit found out. A loaded model keeps `spec` and `results`.
+/// Results for labelled instances, each from a fit that hid its fold.
+struct Validation {
+  /// In rising order. The others have an entry or column for each.
+  std::vector<Index> rows;
+  std::vector<Index> folds;
+  Prediction held_out;
+  Metrics metrics;
+};
+
+/// What a fit found out. A loaded model keeps `spec`, `results`, `rule` and `positive`.
 struct FitReport {
   /// The spec with its seed and every default and tuned value, and no grid.
   Value spec;
@@ -38,6 +49,14 @@ struct FitReport {
   /// Each view's dimensions, after FitOptions::view_transforms.
   std::vector<std::size_t> view_dimensions;
   std::vector<std::string> warnings;
+  /// How scores become labels, in words.
+  std::string rule = {};
+  /// The label that a yes-or-no task is about: its only one, or of two classes the one that says
+  /// yes, or else the rarer.
+  std::optional<Index> positive = {};
+  /// The fit's own held-out scores, if it made any, for a sample of the rows and with no metrics.
+  /// They also chose its weights and thresholds, so they can flatter it a little.
+  std::shared_ptr<const Validation> own_held_out = {};
 };
 
 struct FitOptions {
@@ -75,6 +94,9 @@ class HGL_API Model {
   /// give the cells that are known. The seed is the model's own.
   Prediction predict(Task fresh, const Context& context) const;
 
+  /// With another `coverage`, `threshold` or `sensitivity` for new rows. Nothing is fitted again.
+  Model with(const std::string& key, const Value& setting) const;
+
   /// What a client stores with the model, such as the names and types of a table's columns.
   const State& attachment() const;
   Model with_attachment(State attachment) const;
@@ -88,19 +110,14 @@ class HGL_API Model {
   State attachment_;
 };
 
+/// The spec with that `coverage`, `threshold` or `sensitivity`. A cut-off replaces any other.
+HGL_API Spec with_share(Spec spec, const std::string& key, const Value& setting);
+
 /// Checks the task, tunes if the spec asks for it, fits, calibrates and decides. The seed is the
 /// context's. Throws InputError.
 HGL_API Model fit(const Spec& spec, Task task, const FitOptions& options, const Context& context);
 
-/// Results for the labelled instances, each from a whole fit, tuning included, that hid its fold.
-struct Validation {
-  /// The labelled instances, in rising order. The others have an entry or column for each.
-  std::vector<Index> rows;
-  std::vector<Index> folds;
-  Prediction held_out;
-  Metrics metrics;
-};
-
+/// Every labelled instance is judged by a whole fit, tuning included, that never saw its label.
 HGL_API Validation cross_validate(const Spec& spec, Task task, std::size_t folds,
                                   const FitOptions& options, const Context& context);
 

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ._edge_sets import Directed, Hyperedges
     from ._explore import cluster, complete, embed, laplacian, suggest
     from ._loading import load
+    from ._page import Report
     from ._plugins import edges, method, metric, stage
     from ._regressor import Regressor
     from ._signature import Terms
@@ -28,6 +29,7 @@ __all__ = [
     "Hyperedges",
     "Judged",
     "Regressor",
+    "Report",
     "Similarity",
     "StudyResult",
     "Task",
@@ -49,7 +51,7 @@ __all__ = [
 # Imported on first use, so that the `hgl` command does not wait for scikit-learn.
 _MODULES = (
     "_work _tables _edge_sets _task _signature _plugins _dataset _explore _classifier "
-    "_regressor _loading _study"
+    "_page _regressor _loading _study"
 ).split()
 
 if not TYPE_CHECKING:

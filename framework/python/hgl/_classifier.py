@@ -7,7 +7,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from . import _core
-from ._estimator import Estimator, unpickle_model
+from ._estimator import SHARES, Estimator, unpickle_model
 from ._labels import Labels, as_targets, known_cells
 from ._tables import Layout, is_named
 
@@ -42,6 +42,10 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     reading : other keys of a data set file, such as {"group": "none"}, for fitted and new rows.
     unlabelled : a value of `y` that means unknown, as NaN and None do, or a list of them.
     validate : a number of folds, to have cross-validated metrics in `report_`.
+    importance : whether to measure what each column adds, for `columns_`.
+    coverage : the share of true classes that `sets_` and `predict_set` hold.
+    threshold, sensitivity : a label's cut-off, as a probability or as the share of its rows to
+        find; or a dict of them by label. These and `coverage` can be set after the fit too.
     random_state : the seed; by default the spec's, or 0.
     n_jobs : threads; by default every core. Results do not depend on it.
     plugin_dirs : folders of compiled plugins.
@@ -57,6 +61,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     unreached_ : the rows about which the method knows nothing.
     weights_ : what the fit learned, by member or term.
     importance_ : by view and edge set, from a method that measures it.
+    columns_, sets_ : DataFrames like the program's columns.csv and sets.csv, or None.
     report_ : what the program writes to report.json.
     spec_ : the spec as YAML, with every default and tuned value.
     n_features_in_, feature_names_in_ : as in scikit-learn.
@@ -75,7 +80,18 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             new rows × fitted rows matrix of weights.
         """
         prediction, index = self._predict(X, hyperedges, graphs)
-        return self._labels.decided(prediction, index, is_new=True, free=self._is_calibrated())
+        is_free = self._is_calibrated() and not self._has_cutoff()
+        return self._labels.decided(prediction, index, is_new=True, free=is_free)
+
+    def predict_set(
+        self, X: Any, hyperedges: Any = None, graphs: Any = None, *, coverage: float | None = None
+    ) -> Any:
+        """Rows × classes: 1 for each that cannot be ruled out, so that 90% of the truths have one.
+
+        The `coverage` of the call, or else of the classifier, sets another share.
+        """
+        prediction, index = self._predict(X, hyperedges, graphs, coverage or self.coverage or 0.9)
+        return self._labels.table(prediction.sets().astype(np.int64), index)
 
     def decision_function(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
         """An array of scores, rows × classes. For two classes, half the second's lead."""
@@ -117,8 +133,8 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         return tags
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # Release 1.1 had neither of these.
-        state.setdefault("reading", None)
+        # Release 1.1 had none of these.
+        state = dict.fromkeys(("reading", *SHARES)) | {"importance": False} | state
         if "classes_" in state:
             state.setdefault("label_names_", state["classes_"])
         super().__setstate__(state)
@@ -134,6 +150,8 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         self._gives_probabilities = chances.size > 0
         self.transduction_ = self._labels.decided(prediction, index)
         self.probabilities_ = self._labels.table(chances, index) if chances.size else None
+        sets = prediction.sets().astype(np.int64)
+        self.sets_ = self._labels.table(sets, index) if sets.size else None
 
     def _details(self) -> dict[str, Any]:
         dtype = self.label_names_.dtype
@@ -146,6 +164,10 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         super()._describe(labels, layout, spec, report)
         is_pair = not labels.multiclass and len(labels.classes) == 2
         self.classes_ = np.array([[0, 1], [0, 1]]) if is_pair else labels.classes
+
+    def _has_cutoff(self) -> bool:
+        keys = {*self._shares(), *self._usable_model().core.spec().tree()}
+        return bool(keys & {"threshold", "sensitivity"})
 
     def _is_calibrated(self) -> bool:
         """Then the probabilities decide the class, and not the scores that they came from."""

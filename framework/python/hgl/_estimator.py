@@ -13,12 +13,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._dataset import Dataset, InMemory, Loaded, loaded
+from ._page import Report
 from ._registry import Plugins, known_plugins, needed, packed, unpacked
 from ._specs import SpecLike, SpecWork, plain, texts_in
 from ._tables import Layout
 from ._work import Folder, Folders, Work, whole_number
 
 Self = TypeVar("Self", bound="Estimator")
+
+#: What can change after a fit, with no need for another.
+SHARES = ("coverage", "threshold", "sensitivity")
 
 
 class Model:
@@ -66,6 +70,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         reading: Mapping[str, Any] | None = None,
         unlabelled: Any = None,
         validate: int | None = None,
+        importance: bool = False,
+        coverage: float | None = None,
+        threshold: Any = None,
+        sensitivity: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
         plugin_dirs: Folders = None,
@@ -79,6 +87,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self.reading = reading
         self.unlabelled = unlabelled
         self.validate = validate
+        self.importance = importance
+        self.coverage = coverage
+        self.threshold = threshold
+        self.sensitivity = sensitivity
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.plugin_dirs = plugin_dirs
@@ -112,25 +124,49 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         label_views, label_hyperedges, label_graphs : the same for the labels, which go by their
             names. A view of rows or labels may be a `Similarity`.
         """
+        label_axis = dict(
+            label_views=label_views, label_hyperedges=label_hyperedges, label_graphs=label_graphs
+        )
+        self._fit(X, y, False, groups=groups, hyperedges=hyperedges, graphs=graphs, **label_axis)
+        return self
+
+    def report(self, X: Any, y: Any = None, **more: Any) -> Report:
+        """Fits as `fit` does, and returns the page that tells how well that went."""
+        return Report(self._fit(X, y, True, **more).page())
+
+    def explain(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
+        """A DataFrame of `id`, `label`, `reason` and `contribution`, for what is predicted.
+
+        The contributions of a row and label add up to its score less `attrs["usual"]`.
+        """
+        work, data = self._new_rows(X, hyperedges, graphs)
+        lines, usual = work.run(_core.explain, work.call, self._core_model(work), data.core)
+        frame = pd.DataFrame(lines, columns=["id", "label", "reason", "contribution"])
+        places = getattr(self._labels, "places", np.arange(len(usual)))
+        names = self._labels.classes[np.argsort(places)]
+        frame["label"] = names[frame["label"].tolist()]
+        if data.index is not None:
+            frame["id"] = data.index[frame["id"].tolist()]
+        frame.attrs["usual"] = dict(zip(names.tolist(), usual))
+        return frame
+
+    def _fit(self, X: Any, y: Any, with_page: bool, **given: Any) -> _core.Fitted:
         if y is None and not isinstance(X, Dataset):
             name = type(self).__name__
             raise ValueError(f"{name} requires y to be passed, but the target y is None")
         folds = 0 if self.validate is None else whole_number(self.validate, "validate", 2)
         work, spec = self._open()
         work.start(spec, self.random_state)
-        given = {key: getattr(self, key) for key in ("views", "types", "reading", "unlabelled")}
-        given.update(
-            label_views=label_views, label_hyperedges=label_hyperedges, label_graphs=label_graphs
-        )
-        given[self._target] = y
-        data = loaded(work, X, groups=groups, hyperedges=hyperedges, graphs=graphs, **given)
+        given |= {key: getattr(self, key) for key in ("views", "types", "reading", "unlabelled")}
+        data = loaded(work, X, **{self._target: y}, **given)
         if data.labels is None:
             raise ValueError("the data set has no labels, so there is nothing to learn from")
         if data.core.rows == 1:
             raise ValueError("the data has 1 sample, and a fit needs at least 2")
         self._check_targets(data.labels)
         work.estimators.labels.append(data.labels)
-        fitted = work.run(_core.fit, work.call, spec, data.core, folds)
+        extras = (bool(self.importance), with_page)
+        fitted = work.run(_core.fit, work.call, spec, data.core, folds, *extras)
 
         core, prediction = fitted.model(), fitted.prediction()
         self._model = Model(core, work, (self.plugin_dirs, self.allow_code)) if core else None
@@ -138,8 +174,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self._describe(data.labels, data.layout, fitted.spec(), json.loads(fitted.report))
         self.scores_ = data.labels.table(prediction.scores(), data.index)
         self.unreached_ = prediction.unreached()
+        headings = ["column", "view", "loss_added", "chance", "measured_with"]
+        self.columns_ = pd.DataFrame(fitted.columns(), columns=headings) if extras[0] else None
         self._keep_fitted_rows(prediction, data.index)
-        return self
+        return fitted
 
     def odd_cells(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
         """A DataFrame of the cells that are unlike any of the fit: their row, column and cause."""
@@ -184,7 +222,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _open(self) -> tuple[SpecWork, _core.Spec]:
         work = SpecWork(self.n_jobs, self.plugin_dirs, self.allow_code, self.progress)
-        return work, work.spec(self.spec, self.overrides)
+        return work, work.spec(self.spec, self._changes())
+
+    def _shares(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in SHARES if getattr(self, key) is not None}
+
+    def _changes(self) -> Any:
+        return {**(self.overrides or {}), **shares} if (shares := self._shares()) else self.overrides
 
     def _check_targets(self, labels: Any) -> None:
         raise NotImplementedError
@@ -224,10 +268,14 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self, X: Any, hyperedges: Any, graphs: Any, coverage: float | None = None
     ) -> tuple[_core.Prediction, Any]:
         work, data = self._new_rows(X, hyperedges, graphs)
-        core = self._usable_model().core
-        if coverage is not None:
-            core = work.run(core.with_coverage, _core.Value(plain(coverage), "coverage"))
+        core = self._core_model(work, coverage)
         return work.run(_core.predict, work.call, core, data.core), data.index
+
+    def _core_model(self, work: Work, coverage: float | None = None) -> _core.Model:
+        core = self._usable_model().core
+        for key, share in (self._shares() | ({"coverage": coverage} if coverage else {})).items():
+            core = work.run(core.with_setting, key, _core.Value(plain(share), key))
+        return core
 
     def _new_rows(self, X: Any, hyperedges: Any, graphs: Any) -> tuple[Work, Loaded]:
         model = self._usable_model()

@@ -1,6 +1,5 @@
 """Studies, with their results as DataFrames."""
 
-import html
 import os
 import tempfile
 from collections.abc import Mapping
@@ -14,6 +13,7 @@ from . import _core
 from ._dataset import Dataset
 from ._estimator import Estimator
 from ._estimators import is_estimator
+from ._page import framed
 from ._registry import fingerprints
 from ._specs import SpecWork, plain
 from ._work import Folder, Folders, data_folder, seed_of, warn
@@ -45,10 +45,7 @@ class StudyResult:
         return self.overview
 
     def _repr_html_(self) -> str:
-        # In a frame, the report's styles and the notebook's leave each other alone.
-        style = "width: 100%; height: 48em; border: 0; resize: vertical"
-        page = html.escape(self.html)
-        return f'<iframe title="Study report" style="{style}" srcdoc="{page}"></iframe>'
+        return framed(self.html, "Study report")
 
 
 def read_table(file: Path) -> Any:
@@ -93,7 +90,7 @@ def as_spec(method: Any, work: SpecWork) -> Any:
     if isinstance(method, Estimator):  # As an estimator, it would not see the unlabelled rows.
         if method.views or method.types or method.reading:
             raise ValueError("in a study, views, types and reading belong to the Dataset")
-        return work.spec(method.spec, method.overrides).tree().tree()
+        return work.spec(method.spec, method._changes()).tree().tree()
     return {"method": method} if is_estimator(method) else method
 
 

@@ -143,6 +143,13 @@ Schema definitions_of(const Registry& registry) {
 
 Schema spec_schema(const Registry& registry) {
   const Schema grid = map_of({{"type", {"array", "object"}}});
+  const auto share = [](const char* help) -> Schema {
+    return {{"type", "number"},
+            {"exclusiveMinimum", 0},
+            {"exclusiveMaximum", 1},
+            {"description", help}};
+  };
+  const auto by_label = [](const Schema& one) { return any_of({one, map_of(one)}); };
   return object_schema(
       {}, {
               {"hgl", {{"const", format_version}, {"description", "The format version."}}},
@@ -155,11 +162,9 @@ Schema spec_schema(const Registry& registry) {
               {"method", reference_to("method")},
               {"calibration", any_of({reference_to("calibration"), of_type("null")})},
               {"decision", any_of({reference_to("decision"), of_type("null")})},
-              {"coverage",
-               {{"type", "number"},
-                {"exclusiveMinimum", 0},
-                {"exclusiveMaximum", 1},
-                {"description", "For values: the share of truths that the intervals hold."}}},
+              {"coverage", share("The share of truths that intervals or sets hold.")},
+              {"threshold", by_label(share("The probability from which a label is given."))},
+              {"sensitivity", by_label(share("The share of a label's positives to be found."))},
               {"tune", any_of({object_schema(tuning_parameters(registry),
                                              {{"grid", any_of({grid, of_type("null")})}}),
                                of_type("null")})},

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <hgl/sampling.hpp>
 
-#include "report/study/gnuplot.hpp"
+#include "report/parts/gnuplot.hpp"
 #include "report/study/summary.hpp"
 #include "support/text/text.hpp"
 

@@ -5,7 +5,7 @@
 #include <hgl/sampling.hpp>
 #include <numeric>
 
-#include "report/study/gnuplot.hpp"
+#include "report/parts/gnuplot.hpp"
 #include "report/study/summary.hpp"
 
 namespace hgl {

@@ -1,10 +1,10 @@
-
+// A study's report.html.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "report/study/page_style.hpp"
+#include "report/parts/html.hpp"
 #include "report/study/report.hpp"
 #include "report/study/summary.hpp"
 #include "support/text/text.hpp"
@@ -16,48 +16,11 @@ namespace {
 constexpr std::size_t max_listed_rows = 400;
 constexpr std::size_t max_open_rows = 30;
 
-std::string element(const std::string& tag, const std::string& text) {
-  return fmt::format("<{0}>{1}</{0}>\n", tag, escape_markup(text));
-}
-
-std::string alert_box(const std::string& text) {
-  return fmt::format("<p class=\"alert\">{}</p>\n", escape_markup(text));
-}
-
-std::string folded(const std::string& summary, const std::string& html) {
-  return fmt::format("<details>{}{}</details>\n", element("summary", summary), html);
-}
-
-std::string boxed(const std::string& style, const std::string& html) {
-  return html.empty() ? "" : fmt::format("<div class=\"{}\">\n{}</div>\n", style, html);
-}
-
 std::string duration_text(double seconds) {
   return seconds < 1      ? fmt::format("{:.3f} s", seconds)
          : seconds < 100  ? fmt::format("{:.2f} s", seconds)
          : seconds < 6000 ? fmt::format("{:.1f} min", seconds / 60)
                           : fmt::format("{:.1f} h", seconds / 3600);
-}
-
-/// gnuplot gives every figure the same ids, and titles that a browser would show as tooltips.
-std::string inline_svg(const Figure& figure) {
-  std::string svg;
-  const std::string& file = figure.svg;
-  for (std::size_t at = file.find("<svg"); at < file.size();) {
-    const std::size_t end = std::min(file.find('<', at + 1), file.size());
-    std::string piece = file.substr(at, end - at);
-    at = end;
-    if (piece.starts_with("<title") || piece.starts_with("</title")) {
-      continue;
-    }
-    for (const std::string_view mark : {" id=\"", " id='", "href=\"#", "href='#", "url(#"}) {
-      if (const std::size_t found = piece.find(mark); found < piece.find('>')) {
-        piece.insert(found + mark.size(), "f" + figure.name);
-      }
-    }
-    svg += piece;
-  }
-  return svg;
 }
 
 class PageWriter {
@@ -81,21 +44,10 @@ class PageWriter {
     add_costs();
     add_warnings();
     add_settings();
-    return fmt::format(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n{}"
-        "<style>{}</style>\n</head>\n<body>\n<nav>\n{}</nav>\n<main>\n{}</main>\n</body>\n</"
-        "html>\n",
-        element("title", layout_.title), report_style, contents_, body_);
+    return page_.finish(layout_.title);
   }
 
  private:
-  void add_heading(const std::string& title) {
-    ++headings_;
-    contents_ += fmt::format("<a href=\"#part{}\">{}</a>\n", headings_, escape_markup(title));
-    body_ += fmt::format("<h2 id=\"part{}\">{}</h2>\n", headings_, escape_markup(title));
-  }
-
   void add_header(const std::string& note) {
     double seconds = 0;
     for (const auto& [key, record] : results_.records) {
@@ -104,20 +56,20 @@ class PageWriter {
     const auto fact = [](std::size_t count, const char* noun) {
       return fmt::format("<li><b>{}</b> {}{}</li>", count, noun, count == 1 ? "" : "s");
     };
-    body_ += element("h1", layout_.title);
-    body_ += fmt::format("<ul class=\"facts\">{}{}{}<li><b>{}</b> in all runs</li></ul>\n",
-                         fact(layout_.methods.size(), "method"),
-                         fact(layout_.datasets.size(), "data set"),
-                         fact(results_.records.size(), "distinct run"), duration_text(seconds));
+    page_.add(element("h1", layout_.title));
+    page_.add(fmt::format("<ul class=\"facts\">{}{}{}<li><b>{}</b> in all runs</li></ul>\n",
+                          fact(layout_.methods.size(), "method"),
+                          fact(layout_.datasets.size(), "data set"),
+                          fact(results_.records.size(), "distinct run"), duration_text(seconds)));
     if (results_.missing > 0) {
-      body_ += alert_box(fmt::format("This study is unfinished: {} still to be done.",
-                                     counted(results_.missing, "run is", "runs are")));
+      page_.add(alert_box(fmt::format("This study is unfinished: {} still to be done.",
+                                      counted(results_.missing, "run is", "runs are"))));
     }
     if (results_.failed > 0) {
-      body_ += alert_box(fmt::format("{} failed. Means leave them out, and then show their n.",
-                                     counted(results_.failed, "run")));
+      page_.add(alert_box(fmt::format("{} failed. Means leave them out, and then show their n.",
+                                      counted(results_.failed, "run"))));
     }
-    body_ += note.empty() ? "" : alert_box(note);
+    page_.add(note.empty() ? "" : alert_box(note));
   }
 
   void add_causes(const std::string& heading, const std::vector<RunsWithCause>& causes) {
@@ -126,19 +78,15 @@ class PageWriter {
       table.rows.push_back({{runs.error}, {runs.example}, {std::to_string(runs.count)}});
     }
     if (!table.rows.empty()) {
-      add_heading(heading);
-      body_ += to_html(table);
+      page_.add_heading(heading);
+      page_.add(to_html(table));
     }
   }
 
-  std::string figure_html(const std::string& name) const {
+  std::string figure_named(const std::string& name) const {
     const auto figure = std::find_if(figures_.begin(), figures_.end(),
                                      [&](const Figure& other) { return other.name == name; });
-    if (figure == figures_.end() || figure->svg.empty()) {
-      return "";
-    }
-    return fmt::format("<figure>{}<figcaption>figures/{}.svg</figcaption></figure>\n",
-                       inline_svg(*figure), name);
+    return figure == figures_.end() ? "" : figure_html(*figure, "figures/" + name + ".svg");
   }
 
   /// Each metric's main table, and the tests behind its marks.
@@ -168,47 +116,49 @@ class PageWriter {
       }
     }
     if (repeats_agree && !tables.empty()) {
-      body_ +=
+      page_.add(
           "<p>Every repeat gave the same result, as nothing here is drawn at random. That is one "
-          "effective sample, so there are no intervals and no p-values.</p>\n";
+          "effective sample, so there are no intervals and no p-values.</p>\n");
     }
-    body_ += boxed("tables", tables);
-    body_ += tests.empty() ? "" : folded("Paired tests", boxed("tables", tests));
+    page_.add(boxed("tables", tables));
+    page_.add(tests.empty() ? "" : folded("Paired tests", boxed("tables", tests)));
   }
 
   void add_figures(const Section& section) {
     std::map<std::size_t, std::string> maps;
     for (const HeatMap& map : section.heat_maps) {
-      maps[map.dataset] += figure_html(map.name);
+      maps[map.dataset] += figure_named(map.name);
     }
     std::map<std::size_t, std::string> curves;
     bool has_flat = false;
     for (const Panel& panel : section.panels()) {
       for (const Comparison& comparison : panel.comparisons) {
-        curves[panel.dataset] += figure_html(comparison.name);
+        curves[panel.dataset] += figure_named(comparison.name);
       }
-      curves[panel.dataset] += figure_html(panel.time_figure);
+      curves[panel.dataset] += figure_named(panel.time_figure);
       has_flat = has_flat || (!panel.axis.empty() && std::ranges::count(panel.flat, true) > 0);
     }
     if (has_flat) {
-      body_ += "<p>A dashed curve is a method that lacks the varied key.</p>\n";
+      page_.add("<p>A dashed curve is a method that lacks the varied key.</p>\n");
     }
     for (const auto& [dataset, figures] : curves) {
       if (figures.empty()) {
         continue;
       }
-      body_ += element("h3", layout_.datasets[dataset].name);
-      body_ += maps[dataset].empty() ? boxed("figures", figures)
-                                     : boxed("figures", maps[dataset]) +
-                                           folded("The same as curves", boxed("figures", figures));
+      page_.add(element("h3", layout_.datasets[dataset].name));
+      page_.add(maps[dataset].empty()
+                    ? boxed("figures", figures)
+                    : boxed("figures", maps[dataset]) +
+                          folded("The same as curves", boxed("figures", figures)));
     }
   }
 
   void add_section(const Section& section) {
-    add_heading(section.title);
+    page_.add_heading(section.title);
     if (section.contests.front().lineup.block.tunes_once) {
-      body_ +=
-          "<p>In each repeat, methods keep the values that tuning chose with nothing varied.</p>\n";
+      page_.add(
+          "<p>In each repeat, methods keep the values that tuning chose with nothing "
+          "varied.</p>\n");
     }
     for (const Contest& contest : section.contests) {
       add_contest(section, contest);
@@ -220,17 +170,17 @@ class PageWriter {
     std::string figures;
     std::string tables;
     for (const RankedMethods& ranked : section.rankings) {
-      figures += figure_html(ranked.name);
+      figures += figure_named(ranked.name);
       tables += to_html(ranks_table(ranked));
     }
-    body_ += fmt::format(
+    page_.add(fmt::format(
         "<h3>Across data sets</h3>\n<p>Each data set ranks the methods by their mean over the "
         "settings; 1 is best. A bar joins methods that Friedman's and Nemenyi's tests cannot tell "
         "apart.{}</p>\n{}{}",
         section.rankings.front().datasets < 5
             ? " With so few data sets, these tests can show very little."
             : "",
-        boxed("figures", figures), boxed("tables", tables));
+        boxed("figures", figures), boxed("tables", tables)));
   }
 
   /// "method.k = 10 (70%), ...": each key's commonest value.
@@ -272,16 +222,16 @@ class PageWriter {
                             {std::to_string(records.size())},
                             {duration_text(seconds)}});
     }
-    add_heading("Tuning and time");
-    body_ += to_html(table) +
-             "<p>A time includes tuning, and the full cost of all transforms and neighbours that "
-             "the run shared with others. In a figure of time, the dashed line is the best result "
-             "that a time can buy.</p>\n";
+    page_.add_heading("Tuning and time");
+    page_.add(to_html(table) +
+              "<p>A time includes tuning, and the full cost of all transforms and neighbours that "
+              "the run shared with others. In a figure of time, the dashed line is the best result "
+              "that a time can buy.</p>\n");
     if (std::ranges::any_of(results_.records,
                             [](const auto& run) { return !run.second.counts_shared_work; })) {
-      body_ +=
+      page_.add(
           "<p>Some runs are from release 1.0, which charged shared work only to the first run that "
-          "needed it. Their times may be too low, and the figures leave them out.</p>\n";
+          "needed it. Their times may be too low, and the figures leave them out.</p>\n");
     }
   }
 
@@ -305,8 +255,8 @@ class PageWriter {
       }
     }
     if (!table.rows.empty()) {
-      add_heading("Warnings");
-      body_ += to_html(table) + "<p>Each run's file under runs/ holds all its warnings.</p>\n";
+      page_.add_heading("Warnings");
+      page_.add(to_html(table) + "<p>Each run's file under runs/ holds all its warnings.</p>\n");
     }
   }
 
@@ -315,11 +265,11 @@ class PageWriter {
     for (const auto& [key, record] : results_.records) {
       releases.insert(record.release);
     }
-    add_heading("Settings");
-    body_ += element("p", fmt::format("Run by hgl {} with seed {}, from {}:",
-                                      list_names({releases.begin(), releases.end()}), layout_.seed,
-                                      layout_.file.empty() ? "these settings" : layout_.file));
-    body_ += element("pre", layout_.yaml);
+    page_.add_heading("Settings");
+    page_.add(element("p", fmt::format("Run by hgl {} with seed {}, from {}:",
+                                       list_names({releases.begin(), releases.end()}), layout_.seed,
+                                       layout_.file.empty() ? "these settings" : layout_.file)));
+    page_.add(element("pre", layout_.yaml));
     ResultTable table{"", {"data set", "views", "fingerprint", "rows", "labels", "repeats"}, {}, 3};
     std::string files;
     for (const StudyLayout::Data& data : layout_.datasets) {
@@ -336,7 +286,7 @@ class PageWriter {
     for (const StudyLayout::Contender& method : layout_.methods) {
       files += folded("Method " + method.name, element("pre", method.yaml));
     }
-    body_ += to_html(table) + files;
+    page_.add(to_html(table) + files);
   }
 
   const StudyResults& results_;
@@ -344,9 +294,7 @@ class PageWriter {
   const std::vector<Figure>& figures_;
   /// The distinct runs of each data set and method.
   std::map<std::pair<std::size_t, std::size_t>, std::set<const RunRecord*>> by_method_;
-  std::size_t headings_ = 0;
-  std::string contents_;
-  std::string body_;
+  HtmlPage page_;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 // A study's results, arranged for figures and tables, and the parts of its report.
 #pragma once
 
-#include "report/study/gnuplot.hpp"
-#include "report/study/table.hpp"
+#include "report/parts/gnuplot.hpp"
+#include "report/parts/table.hpp"
 #include "study/comparison.hpp"
 
 namespace hgl {

@@ -30,7 +30,8 @@ constexpr std::array single_signatures{
     Signature{"*", "HGLMODEL*"}, Signature{"study.json", R"({"blocks":*)"},
     Signature{"*", R"(<svg xmlns=* role="img" fill="#222" font-size="13" font-family=*)"}};
 
-/// Releases up to 1.1 left no manifest. A folder holds a command's run if it has the first file.
+/// Releases up to 1.1 left no manifest, and a copy may lack it. A folder holds a command's run if
+/// it has the first file.
 const std::multimap<std::string, Signature>& unlisted_signatures() {
   static const std::multimap<std::string, Signature> signatures{
       {"run", {"report.json", "{\n  \"data\": {\n    \"name\": *\"labelled\": *"}},
@@ -40,6 +41,8 @@ const std::multimap<std::string, Signature>& unlisted_signatures() {
       {"run", {"top.csv", "id,rank,label,score\n*"}},
       {"run", {"held_out.csv", "id,fold,*"}},
       {"run", {"neighbours.csv", "id,neighbour,view,share,labels\n*"}},
+      {"run", {"report.html", "<!DOCTYPE html>\n*<title>*: predicting *"}},
+      {"run", {"reasons.csv", "id,label,reason,contribution\n*"}},
       {"run", {"spec.yaml", "hgl: 1\nseed: *"}},
       {"cluster", {"clusters.json", "{\n  \"rows\": *\"proposed\": *"}},
       {"cluster", {"clusters.csv", "id,cluster\n*"}},

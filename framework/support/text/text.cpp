@@ -85,6 +85,24 @@ std::vector<std::string> split_text(std::string_view text, char separator) {
   return parts;
 }
 
+std::optional<bool> truth_of(std::string_view text) {
+  const std::string word = lowercase(text);
+  const std::optional<double> number = parse_number(word);
+  const auto is_among = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, word) > 0;
+  };
+  if (number == 1.0 || is_among({"true", "t", "yes", "y", "pos", "positive", "present", "on",
+                                 "wahr", "ja", "vrai", "oui", "✓", "✔", "checked"})) {
+    return true;
+  }
+  if (number == 0.0 || number == -1.0 ||
+      is_among({"false", "f", "no", "n", "neg", "negative", "absent", "off", "falsch", "nein",
+                "faux", "non", "unchecked"})) {
+    return false;
+  }
+  return std::nullopt;
+}
+
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural) {
   if (count == 1) {
     return fmt::format("1 {}", noun);

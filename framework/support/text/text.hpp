@@ -18,6 +18,8 @@ std::string format_number(double number);
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 std::vector<std::string> split_text(std::string_view text, char separator);
+/// Of 1, 0, -1, yes, no, true, false and the like.
+std::optional<bool> truth_of(std::string_view text);
 
 /// "1 row", "2 rows"; give `plural` where it is not the noun with an s.
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});

@@ -233,8 +233,7 @@ class Blend : public Method {
     const Stack stack(state.nested("stack"), task.multiclass);
     arma::mat margins = stack.blank_margins(task.instances());
     Abstentions abstentions(task.instances());
-    std::vector<Evidence> evidence;
-    double explaining = -1;
+    EvidencePool evidence;
     const State& members = state.nested("members");
     for (std::size_t i = 0; i < members.items().size(); ++i) {
       const State& own = members.nested(std::to_string(i));
@@ -246,17 +245,14 @@ class Blend : public Method {
           member_scores(scores, arma::vectorise(own.matrix("centre")), task.multiclass);
       stack.add(i, output.scores, margins, context);
       abstentions.add(output);
-      if (!scores.evidence.empty() && own.number("influence") > explaining) {
-        explaining = own.number("influence");
-        evidence = std::move(scores.evidence);
-      }
+      evidence.add(scores.evidence, own.number("influence"), member.source);
     }
-    neighbours_.apply(state.nested("neighbours"), task, margins, context);
+    neighbours_.apply(state.nested("neighbours"), task, margins, evidence, context);
     task.labels = fresh.labels;
     cells_.apply(state.nested("labels"), task, margins, context);
     Scores scores = scores_from(std::move(margins), state.nested("constants"), task.multiclass);
     scores.unreached = abstentions.unreached(fresh.labels);
-    scores.evidence = std::move(evidence);
+    scores.evidence = evidence.pooled();
     return scores;
   }
 

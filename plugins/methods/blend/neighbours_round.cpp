@@ -201,7 +201,7 @@ NeighboursRound::Result NeighboursRound::fit(const Task& task, const Refit& refi
 }
 
 void NeighboursRound::apply(const State& state, const Task& fresh, arma::mat& margins,
-                            const Context& context) const {
+                            EvidencePool& evidence, const Context& context) const {
   if (!state.has("terms")) {
     return;
   }
@@ -215,6 +215,8 @@ void NeighboursRound::apply(const State& state, const Task& fresh, arma::mat& ma
     const State& part = state.nested(std::to_string(g));
     const NewRowGraph graph({terms_[used[g]]}, part.nested("graph"), fresh, context);
     margins += weights(2 * g + 1) * by_mass(means_in(graph, state.matrix("beliefs"), context));
+    evidence.add(graph.evidence(), std::abs(weights(2 * g + 1)) *
+                                       arma::stddev(arma::vectorise(state.matrix("beliefs"))));
     margins += weights(2 * g + 2) * by_mass(with_mass(graph, [&](const NewRowGraph& one) {
                  return one.smooth(part.matrix("smoothed"), own, smoothing_pull, context);
                }));

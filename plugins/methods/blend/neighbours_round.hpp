@@ -7,6 +7,7 @@
 
 #include <hgl/toolkit/row_graph.hpp>
 
+#include "evidence.hpp"
 #include "stack.hpp"
 
 namespace hgl::blending {
@@ -32,7 +33,7 @@ class NeighboursRound {
   /// Changes the first round's margins, in which labelled rows are held out and stay so.
   Result fit(const Task& task, const Refit& refit, bool keep_state, arma::mat& margins,
              const Context& context) const;
-  void apply(const State& state, const Task& fresh, arma::mat& margins,
+  void apply(const State& state, const Task& fresh, arma::mat& margins, EvidencePool& evidence,
              const Context& context) const;
 
  private:

@@ -3,6 +3,7 @@
 #include <hgl/held_out.hpp>
 #include <hgl/sampling.hpp>
 
+#include "evidence.hpp"
 #include "residuals.hpp"
 #include "stack.hpp"
 
@@ -299,8 +300,7 @@ Scores predict_value(const MemberSpecs& specs, const std::vector<BoundTerm>& nei
   const State& members = state.nested("members");
   const arma::vec weights = arma::vectorise(state.matrix("weights"));
   arma::mat guesses(members.items().size(), fresh.instances());
-  std::vector<Evidence> evidence;
-  double explaining = -1;
+  EvidencePool evidence;
   for (std::size_t i = 0; i < guesses.n_rows; ++i) {
     const State& own = members.nested(std::to_string(i));
     const Member member = specs.recall(own);
@@ -309,15 +309,12 @@ Scores predict_value(const MemberSpecs& specs, const std::vector<BoundTerm>& nei
     });
     scores.values(arma::conv_to<arma::uvec>::from(scores.unreached)).fill(arma::datum::nan);
     guesses.row(i) = scores.values;
-    if (!scores.evidence.empty() && weights(i) > explaining) {
-      explaining = weights(i);
-      evidence = std::move(scores.evidence);
-    }
+    evidence.add(scores.evidence, weights(i), member.source);
   }
   const Hearsay hearsay = Residuals::reach(neighbours, state.nested("neighbours"), fresh, context);
   const arma::mat first = going_along(guesses, arma::vectorise(state.matrix("trust")));
   Scores scores = combined(guesses, arma::join_cols(first, hearsay.evidence), weights, hearsay);
-  scores.evidence = std::move(evidence);
+  scores.evidence = evidence.pooled();
   return scores;
 }
 
@@ -338,11 +335,13 @@ Fit fit_each_value(const Task& task, const std::function<Fit(const Task&, State&
 Scores predict_each_value(const State& state, const Task& fresh,
                           const std::function<Scores(const State&, const Task&)>& work) {
   Scores scores;
+  EvidencePool evidence;
   for (std::size_t target = 0; target < fresh.labels.n_rows; ++target) {
     Scores one = work(state.nested(std::to_string(target)), task_of_value(fresh, target));
     append_value(one, scores);
-    scores.evidence = std::move(one.evidence);
+    evidence.add(one.evidence, 1);
   }
+  scores.evidence = evidence.pooled();
   return scores;
 }
 

@@ -1,4 +1,4 @@
-#include "report/study/gnuplot.hpp"
+#include "report/parts/gnuplot.hpp"
 
 #include <fmt/format.h>
 
@@ -48,11 +48,14 @@ std::string gnuplot_string(const std::string& text) {
   return octal_string(shown);
 }
 
-std::string draw_figures(std::vector<Figure>& figures) {
+std::string draw_figures(std::vector<Figure>& figures, bool also_as_pdf) {
   const TemporaryFolder folder;
   const Path place = std::filesystem::absolute(folder.path());
   // One call a format, as some builds of gnuplot have SVG but no PDF.
   for (const bool pdf : {false, true}) {
+    if (pdf && !also_as_pdf) {
+      break;
+    }
     std::string script = "set encoding utf8\n";
     for (const Figure& figure : figures) {
       script += fmt::format("reset\nset terminal {}\nset output {}\n{}unset output\n",
@@ -63,7 +66,7 @@ std::string draw_figures(std::vector<Figure>& figures) {
     const ProgramEnd end = run_program({"gnuplot", "--default-settings", place / "script"});
     if (end.cause == ProgramEnd::Cause::not_started) {
       return "There are no figures, as gnuplot was not found. Install it and run the same command "
-             "again; the finished runs are kept.";
+             "again; a study keeps its finished runs.";
     }
     if (end.code != 0) {
       return fmt::format("There are no {}figures, as gnuplot failed: {}", pdf ? "PDF " : "",

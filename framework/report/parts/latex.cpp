@@ -8,7 +8,7 @@
 #include <map>
 #include <vector>
 
-#include "report/study/table.hpp"
+#include "report/parts/table.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {

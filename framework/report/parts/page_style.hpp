@@ -24,6 +24,8 @@ h2 { margin: 3rem 0 .6rem; padding-bottom: .3rem; font-size: 1.3rem;
   border-bottom: 1px solid var(--line); }
 h3 { margin: 1.8rem 0 .5rem; font-size: 1.02rem; }
 p { max-width: 50rem; margin: .5rem 0; color: var(--soft); }
+.plain p { color: var(--ink); font-size: 1.05rem; }
+ul.choices { max-width: 50rem; padding-left: 1.2rem; overflow-wrap: anywhere; }
 .facts { display: flex; flex-wrap: wrap; gap: .6rem; margin: 0; padding: 0; list-style: none; }
 .facts li { min-width: 7.5rem; padding: .55rem .9rem; border-radius: 8px; color: var(--soft);
   background: var(--shade); font-size: .85rem; }
@@ -60,6 +62,7 @@ details { margin: .5rem 0; }
 summary { cursor: pointer; color: var(--accent); }
 pre { margin: .5rem 0; padding: .8rem 1rem; overflow-x: auto; border-radius: 8px;
   background: var(--shade); font: .82rem/1.45 ui-monospace, monospace; }
+@media (max-width: 30rem) { th, td { padding: .3rem .4rem; } th { white-space: normal; } }
 @media (max-width: 62rem), print { body { display: block; padding: 1rem; } nav { display: none; } }
 )css";
 

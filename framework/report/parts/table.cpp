@@ -1,4 +1,4 @@
-#include "report/study/table.hpp"
+#include "report/parts/table.hpp"
 
 #include <fmt/format.h>
 

@@ -23,7 +23,7 @@ struct Figure {
 std::string gnuplot_string(const std::string& text);
 
 /// Returns a note for the user if some figure could not be drawn, and else the empty text.
-std::string draw_figures(std::vector<Figure>& figures);
+std::string draw_figures(std::vector<Figure>& figures, bool also_as_pdf = true);
 
 inline constexpr int figure_width = 560;
 
@@ -34,7 +34,7 @@ std::string method_marker(std::size_t method, double size = 0.6);
 /// A long name would leave no room for the plot; the tables have it whole.
 std::string shortened(const std::string& text, std::size_t max);
 std::string tick_label(const std::string& text);
-std::string frame_commands(const std::string& title);
+std::string frame_commands(const std::string& title = "");
 
 struct PlotKey {
   std::string commands;
