@@ -5,17 +5,13 @@
 #include <hgl/toolkit/pairs.hpp>
 #include <hgl/toolkit/training.hpp>
 
+#include "data/run/pseudo_values.hpp"
 #include "support/text/yaml.hpp"
 
 namespace hgl {
 namespace {
 
-constexpr std::size_t error_parts = 20;
 constexpr double student_at_19 = 2.093;
-/// Past this many cells, errors come from the parts themselves, and not from all without each.
-constexpr std::size_t max_jackknifed_cells = 20'000;
-
-using Figures = std::map<std::string, double>;
 
 std::vector<Index> places_sampled(std::size_t count, std::size_t most, const Context& context) {
   std::vector<Index> places =
@@ -74,21 +70,25 @@ class Appraiser {
       return {};
     }
     const Metrics whole = judged(result_.prediction, result_.truth, first_numbers(rows_.size()));
-    const Figures own = figures_of(whole);
-    const std::vector<Figures> parts = by_parts();
-    const Figures linear = linear_figures();
-    const Figures usual =
+    const NamedFigures own = figures_of(whole);
+    auto parts = pseudo_values(
+        first_numbers(rows_.size()),
+        task_.groups.empty() ? task_.groups : rows_at(task_.groups, rows_), task_.labels.n_rows,
+        [&](const std::vector<Index>& places) {
+          return figures_of(judged(result_.prediction, result_.truth, places));
+        },
+        context_);
+    const NamedFigures linear = linear_figures();
+    const NamedFigures usual =
         figures_of(judged(usual_answer(), result_.truth, first_numbers(rows_.size())));
     for (const MetricInfo& info : shown(whole)) {
-      const auto in = [&](const Figures& figures) {
+      const auto in = [&](const NamedFigures& figures) {
         return figures.contains(info.name) ? figures.at(info.name) : arma::datum::nan;
       };
       if (AppraisedMetric metric{
               .info = info, .value = in(own), .linear = in(linear), .usual = in(usual)};
           !std::isnan(metric.value)) {
-        std::vector<double> values;
-        std::ranges::transform(parts, std::back_inserter(values), in);
-        set_interval(arma::vec(values), whole, metric);
+        set_interval(arma::vec(parts[info.name]), whole, metric);
         result_.metrics.push_back(std::move(metric));
       }
     }
@@ -106,8 +106,8 @@ class Appraiser {
     return evaluate(prediction.against(truth, task_.kind()), places, registry_, context_);
   }
 
-  Figures figures_of(const Metrics& metrics) const {
-    Figures figures = metrics.values;
+  NamedFigures figures_of(const Metrics& metrics) const {
+    NamedFigures figures = metrics.values;
     if (outcome_.positive && *outcome_.positive < metrics.by_label.size()) {
       for (const auto& [info, value] : yes_no_figures(metrics.by_label[*outcome_.positive])) {
         figures[info.name] = value;
@@ -136,38 +136,13 @@ class Appraiser {
     return infos;
   }
 
-  bool is_jackknifed() const { return result_.truth.n_elem <= max_jackknifed_cells; }
-
-  /// Groups are dealt into parts whole, so the errors allow for rows that go together.
-  std::vector<Figures> by_parts() const {
-    std::map<Index, std::size_t> units;
-    std::vector<std::size_t> part_of_row(rows_.size());
-    std::mt19937_64 random = context_.random("report parts");
-    for (const Index place : shuffled(first_numbers(rows_.size()), random)) {
-      const Index unit = task_.groups.empty() ? place : task_.groups[rows_[place]];
-      part_of_row[place] = units.emplace(unit, units.size()).first->second % error_parts;
-    }
-    std::vector<Figures> parts(std::min(error_parts, units.size()));
-    context_.parallel_for(parts.size(), [&](std::size_t part) {
-      std::vector<Index> places = first_numbers(rows_.size());
-      std::erase_if(places,
-                    [&](Index place) { return (part_of_row[place] == part) == is_jackknifed(); });
-      parts[part] = places.empty() ? Figures()
-                                   : figures_of(judged(result_.prediction, result_.truth, places));
-    });
-    return parts;
-  }
-
   /// A share gets Wilson's interval for as many rows as its error is worth, which stays inside 0 to
   /// 1 and does not shrink to nothing on a perfect score.
-  void set_interval(const arma::vec& all, const Metrics& whole, AppraisedMetric& metric) const {
-    const arma::vec parts = all(arma::find_finite(all));
+  void set_interval(const arma::vec& parts, const Metrics& whole, AppraisedMetric& metric) const {
     if (parts.n_elem < 5) {
       return;
     }
-    const auto count = static_cast<double>(parts.n_elem);
-    const double variance =
-        arma::var(parts) * (is_jackknifed() ? (count - 1) * (count - 1) : 1) / count;
+    const double variance = arma::var(parts) / static_cast<double>(parts.n_elem);
     const double value = metric.value;
     const std::string& name = metric.info.name;
     if (!metric.info.higher_is_better || name == "r2") {
@@ -204,7 +179,7 @@ class Appraiser {
     return usual;
   }
 
-  Figures linear_figures() {
+  NamedFigures linear_figures() {
     std::size_t dimensions = 0;
     for (const View& view : task_.views) {
       dimensions += view.features.dimensions();

@@ -17,6 +17,7 @@ MetricInfo metric_named(const std::string& name, const StudyLayout& layout) {
     if (metric.name == name) {
       // Here a title begins a caption.
       metric.title[0] = static_cast<char>(std::toupper(metric.title[0]));
+      metric.title = layout.names.contains(name) ? layout.names.at(name) : metric.title;
       return metric;
     }
   }
@@ -41,7 +42,7 @@ std::vector<Panel> frame_panels(const Block& block, std::size_t dataset, const s
   });
   std::string axis;
   for (const std::size_t key : keys) {
-    axis.append(axis.empty() ? "" : all_alike ? " and " : " / ").append(key_title(block.keys[key]));
+    axis.append(axis.empty() ? "" : all_alike ? " and " : " / ").append(key_title(block, key));
   }
   std::vector<Panel> panels;
   std::map<std::string, std::size_t> by_title;
@@ -49,7 +50,7 @@ std::vector<Panel> frame_panels(const Block& block, std::size_t dataset, const s
     std::string title = name;
     for (std::size_t key = 0; key < block.keys.size(); ++key) {
       if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
-        title += fmt::format(", {} = {}", key_title(block.keys[key]), block.points[point][key]);
+        title += fmt::format(", {} = {}", key_title(block, key), block.points[point][key]);
       }
     }
     const std::size_t at = by_title.emplace(title, panels.size()).first->second;
@@ -89,40 +90,81 @@ double overlap_of(const StudyLayout::Entry* entry, const StudyResults& results) 
   return train > 0 ? test / train : 0;
 }
 
-/// The runs of one split are one sample. Where all samples share their test rows, chance in those
-/// rows moves them together, and the more so the more training rows they share.
-PairedTest test_pair(const StudyLayout::Entry* a, const StudyLayout::Entry* b,
-                     const std::vector<double>& of_a, const std::vector<double>& of_b,
-                     const StudyResults& results) {
-  struct Sample {
-    double sum = 0;
-    double runs = 0;
-  };
-  std::map<std::string, Sample> samples;
-  std::set<std::string> test_keys;
+/// What two contenders' runs say of one metric. The runs of one split are one sample.
+struct PairedSamples {
+  std::vector<double> differences;
+  /// The mean difference in each part of the judged rows; empty unless all runs have such parts.
+  std::vector<double> by_part;
+  bool share_test_rows = false;
   double sampled = 1;
-  for (std::size_t at = 0; at < of_a.size(); ++at) {
+};
+
+PairedSamples paired_samples(const StudyLayout::Entry* a, const StudyLayout::Entry* b,
+                             const std::string& metric, std::size_t runs,
+                             const StudyResults& results) {
+  const std::vector<double> of_a = metric_values(a, metric, runs, results);
+  const std::vector<double> of_b = metric_values(b, metric, runs, results);
+  std::map<std::string, std::vector<double>> samples;
+  std::map<std::string, std::vector<arma::vec>> parts;
+  PairedSamples paired;
+  bool has_parts = true;
+  for (std::size_t at = 0; at < runs; ++at) {
     if (std::isnan(of_a[at] - of_b[at])) {
       continue;
     }
     const RunRecord& one = *results.find(a->runs[at]);
     const RunRecord& other = *results.find(b->runs[at]);
     const std::string test_key = one.test_key.empty() ? a->runs[at] : one.test_key;
-    test_keys.insert(test_key);
-    Sample& sample = samples[test_key + one.train_key + other.train_key];
-    sample.sum += of_a[at] - of_b[at];
-    sample.runs += 1;
-    sampled = std::max(one.sampled, other.sampled);
+    samples[test_key + one.train_key + other.train_key].push_back(of_a[at] - of_b[at]);
+    has_parts = has_parts && one.test_key == other.test_key && one.parts.contains(metric) &&
+                other.parts.contains(metric) &&
+                one.parts.at(metric).size() == other.parts.at(metric).size();
+    parts[test_key].push_back(
+        has_parts ? arma::vec(arma::vec(one.parts.at(metric)) - arma::vec(other.parts.at(metric)))
+                  : arma::vec());
+    paired.sampled = std::max(one.sampled, other.sampled);
   }
-  std::vector<double> differences;
-  for (const auto& [key, sample] : samples) {
-    differences.push_back(sample.sum / sample.runs);
+  for (const auto& [key, values] : samples) {
+    paired.differences.push_back(arma::mean(arma::vec(values)));
   }
-  double overlap = std::max(overlap_of(a, results), overlap_of(b, results));
-  if (test_keys.size() == 1) {
-    overlap = std::max(overlap, sampled / (1 - sampled));
+  paired.share_test_rows = parts.size() == 1;
+  if (has_parts && paired.share_test_rows) {
+    const std::vector<arma::vec>& all = parts.begin()->second;
+    arma::vec sums(all.front().n_elem, arma::fill::zeros);
+    for (const arma::vec& own : all) {
+      sums += own.n_elem == sums.n_elem ? own : arma::vec(sums.n_elem, arma::fill::value(NAN));
+    }
+    paired.by_part =
+        arma::conv_to<std::vector<double>>::from(sums / static_cast<double>(all.size()));
   }
-  return corrected_t_test(differences, std::vector<double>(differences.size()), overlap);
+  return paired;
+}
+
+/// `overlap` is the test rows over the training rows.
+PairedTest test_pair(const PairedSamples& paired, double overlap, bool has_folds,
+                     std::string name) {
+  const bool is_one_split = paired.differences.size() == 1;
+  if (name == "auto") {
+    // Few labelled rows of many are drawn afresh, and share next to nothing from draw to draw.
+    const bool are_draws =
+        !has_folds && (paired.share_test_rows ? paired.sampled <= 0.5 : overlap >= 1);
+    name = is_one_split ? "rows" : are_draws ? "draws" : "corrected";
+  }
+  const bool by_parts = name == "rows" || (name == "wilcoxon" && is_one_split);
+  std::vector<double> values = by_parts ? paired.by_part : paired.differences;
+  if (values.empty() && !paired.differences.empty()) {
+    values = {estimate_mean(paired.differences).mean};
+  }
+  // Chance in shared test rows moves all samples together, the more so the more rows they share.
+  if (paired.share_test_rows && paired.sampled < 1) {
+    overlap = std::max(overlap, paired.sampled / (1 - paired.sampled));
+  }
+  PairedTest test = name == "wilcoxon"
+                        ? signed_rank_test(values)
+                        : corrected_t_test(values, std::vector<double>(values.size()),
+                                           name == "corrected" ? overlap : 0);
+  test.name = std::move(name);
+  return test;
 }
 
 void mark_differences(std::vector<Standing>& standings, std::vector<MethodPair>& pairs, double sign,
@@ -144,16 +186,16 @@ void mark_differences(std::vector<Standing>& standings, std::vector<MethodPair>&
 }
 
 void add_setting(Comparison& comparison, const Entries& entries, const Panel& panel,
-                 const StudyResults& results) {
+                 const std::string& test, const StudyResults& results) {
   const StudyLayout::Data& data = results.layout.datasets[panel.dataset];
   const std::size_t runs = data.repeats * data.folds;
   const double sign = comparison.metric.higher_is_better ? 1 : -1;
-  std::vector<std::vector<double>> values;
   std::vector<Standing> standings;
   double best = -HUGE_VAL;
   for (const StudyLayout::Entry* entry : entries) {
-    values.push_back(metric_values(entry, comparison.metric.name, runs, results));
-    const Estimate estimate = estimate_mean(values.back(), data.folds, overlap_of(entry, results));
+    const Estimate estimate =
+        estimate_mean(metric_values(entry, comparison.metric.name, runs, results), data.folds,
+                      overlap_of(entry, results));
     standings.push_back({.estimate = estimate, .incomplete = estimate.count < runs});
     best = std::fmax(best, sign * estimate.mean);
   }
@@ -165,7 +207,12 @@ void add_setting(Comparison& comparison, const Entries& entries, const Panel& pa
     }
     for (std::size_t b = panel.reference ? 0 : a + 1; b < entries.size(); ++b) {
       if (b != a) {
-        pairs.push_back({a, b, test_pair(entries[a], entries[b], values[a], values[b], results)});
+        pairs.push_back(
+            {a, b,
+             test_pair(
+                 paired_samples(entries[a], entries[b], comparison.metric.name, runs, results),
+                 std::max(overlap_of(entries[a], results), overlap_of(entries[b], results)),
+                 data.folds > 1, test)});
       }
     }
   }
@@ -213,10 +260,10 @@ void fill_panel(Panel& panel, EntryIndex& index, const Lineup& lineup,
     panel.flat.push_back(flat);
     panel.seconds.push_back(mean_seconds(by_setting, at, results));
   }
-  for (const std::string& metric : results.layout.metrics) {
-    panel.comparisons.push_back({"", metric_named(metric, results.layout)});
+  for (const std::string& metric : results.layout.metrics_of(lineup.block)) {
+    panel.comparisons.push_back({metric_named(metric, results.layout)});
     for (const Entries& entries : by_setting) {
-      add_setting(panel.comparisons.back(), entries, panel, results);
+      add_setting(panel.comparisons.back(), entries, panel, lineup.block.test, results);
     }
   }
 }

@@ -18,9 +18,11 @@ struct Lineup {
   std::optional<std::size_t> reference = {};
   /// The method whose settings contend, if they do.
   std::string subject = {};
+  /// Whether the contenders are named variants.
+  bool is_ablation = false;
 };
 
-/// The block's methods; if its `picker` varies, each method with each picker.
+/// The block's methods; each with each picker and variant, if those vary.
 Lineup method_lineup(const StudyLayout::Block& block, const StudyLayout& layout);
 
 /// One for each contender of `methods` that the block gives several settings.
@@ -29,8 +31,11 @@ std::vector<Lineup> setting_lineups(const Lineup& methods);
 /// The positions of the keys that have several values.
 std::vector<std::size_t> varying_keys(const StudyLayout::Block& block);
 
-/// "training ratio" for train_ratio, and so on; a spec's key is its own title.
-std::string key_title(const std::string& key);
+/// "training ratio" for train_ratio, and so on; of a long key of a spec, its end.
+std::string key_title(const StudyLayout::Block& block, std::size_t key);
+
+/// The layout with its `names` applied to values, methods and data sets, and lent to its blocks.
+StudyLayout renamed(StudyLayout layout);
 
 /// One contender at one setting.
 struct Standing {
@@ -56,8 +61,6 @@ struct MethodPair {
 
 /// One metric of a panel.
 struct Comparison {
-  /// Safe as a file name, and unique in the study.
-  std::string name;
   MetricInfo metric;
   /// By setting, then by method.
   std::vector<std::vector<Standing>> standings;
@@ -84,9 +87,8 @@ struct Panel {
   std::vector<bool> flat;
   /// One for each of the study's metrics.
   std::vector<Comparison> comparisons;
-  /// Each method's mean time, or NaN if that is not known in full, and the name of their figure.
+  /// Each method's mean time, or NaN if that is not known in full.
   std::vector<double> seconds;
-  std::string time_figure;
 };
 
 /// The metrics that a study may name: those of predictions, and `seconds`.
@@ -96,7 +98,7 @@ std::vector<MetricInfo> study_metrics(const Registry& registry, bool of_labels =
 /// The keys along a figure's axis: the first with several values, and any in step with it.
 std::vector<std::size_t> axis_keys(const StudyLayout::Block& block);
 
-/// Data set by data set. Nothing in them has a file name yet.
+/// Data set by data set.
 std::vector<Panel> compare(const Lineup& lineup, const StudyResults& results);
 
 /// A method's mean over all settings of a comparison; NaN if any lacks a result.

@@ -3,6 +3,7 @@
 
 #include "study/comparison.hpp"
 #include "study/protocol.hpp"
+#include "support/text/text.hpp"
 
 namespace hgl {
 namespace {
@@ -121,18 +122,77 @@ std::vector<std::size_t> varying_keys(const StudyLayout::Block& block) {
   return keys;
 }
 
-std::string key_title(const std::string& key) {
-  static const std::map<std::string, std::string> titles = {
-      {"train_ratio", "training ratio"},        {"train_count", "labelled rows"},
-      {"mask_labels", "masked labels"},         {"mask_cells", "masked cells"},
-      {"mask_whole_labels", "labels held out"}, {"mask_views", "masked views"}};
-  const auto title = titles.find(key);
-  return title == titles.end() ? key : title->second;
+std::string key_title(const StudyLayout::Block& block, std::size_t key) {
+  static const StudyNames titles = {
+      {"train_ratio", "training ratio"},   {"train_count", "labelled rows"},
+      {"per_class", "labels a class"},     {"mask_labels", "masked labels"},
+      {"mask_cells", "masked cells"},      {"mask_whole_labels", "labels held out"},
+      {"mask_views", "masked views"},      {"label_noise", "wrong labels"},
+      {"hyperedge_noise", "wrong members"}};
+  const std::string& name = block.keys[key];
+  if (block.names.contains(name) || titles.contains(name)) {
+    return (block.names.contains(name) ? block.names : titles).at(name);
+  }
+  const auto words_of = [](const std::string& path) {
+    Words words = split_text(path, '.');
+    std::erase_if(words, [](const std::string& word) {
+      return parse_integer(word) || word == "method" || word == "params" || word == "terms" ||
+             word == "edges";
+    });
+    return words;
+  };
+  const Words words = words_of(name);
+  std::string title;
+  for (std::size_t count = 1; count <= words.size(); ++count) {
+    title = words[words.size() - count] + (count > 1 ? " " + title : "");
+    const auto ends_alike = [&](const std::string& other) {
+      const Words own = words_of(other);
+      return own.size() >= count &&
+             std::ranges::equal(std::span(own).last(count), std::span(words).last(count));
+    };
+    if (std::ranges::count_if(block.keys, ends_alike) == 1 &&
+        (title != "weight" || count == words.size())) {
+      return title;
+    }
+  }
+  return name;
+}
+
+StudyLayout renamed(StudyLayout layout) {
+  const auto rename = [&](std::string& text, const std::string& key = "") {
+    for (const std::string& name : {key + "=" + text, text}) {
+      if (layout.names.contains(name)) {
+        text = layout.names.at(name);
+        return;
+      }
+    }
+  };
+  std::ranges::for_each(layout.datasets, rename, &StudyLayout::Data::name);
+  std::ranges::for_each(layout.methods, rename, &StudyLayout::Contender::name);
+  for (StudyLayout::Block& block : layout.blocks) {
+    rename(block.reference);
+    for (Words& point : block.points) {
+      for (std::size_t key = 0; key < point.size(); ++key) {
+        rename(point[key], block.keys[key]);
+      }
+    }
+    for (auto& [key, value] : block.reference_setting) {
+      rename(value, key);
+    }
+    block.names = layout.names;
+    // Settled now, while the keys that a title must differ from are all there.
+    for (std::size_t key = 0; key < block.keys.size(); ++key) {
+      block.names[block.keys[key]] = key_title(block, key);
+    }
+  }
+  return layout;
 }
 
 Lineup method_lineup(const StudyLayout::Block& block, const StudyLayout& layout) {
   Keys picker = varying_keys(block);
-  std::erase_if(picker, [&](std::size_t key) { return block.keys[key] != "picker"; });
+  std::erase_if(picker, [&](std::size_t key) {
+    return block.keys[key] != "picker" && block.keys[key] != "variant";
+  });
   if (picker.empty()) {
     // The study's own numbers keep each method's colour from block to block.
     Lineup lineup{block, {}};
@@ -145,15 +205,19 @@ Lineup method_lineup(const StudyLayout::Block& block, const StudyLayout& layout)
     return lineup;
   }
   const bool is_alone = methods_in(block).size() == 1;
-  return fold_keys(
+  const bool has_variants = block.reference_setting.contains("variant");
+  Lineup lineup = fold_keys(
       block, picker,
       [&](std::size_t method, const Words& values) {
-        return is_alone ? values[0] : layout.methods[method].name + ", " + values[0];
+        return (is_alone ? "" : layout.methods[method].name + ", ") + list_names(values);
       },
       [&](std::size_t method) {
-        return block.reference.empty() ? block.reference_setting.contains("picker")
-                                       : layout.methods[method].name == block.reference;
+        return block.reference.empty()
+                   ? block.reference_setting.contains("picker") || (has_variants && is_alone)
+                   : layout.methods[method].name == block.reference;
       });
+  lineup.is_ablation = has_variants;
+  return lineup;
 }
 
 std::vector<Lineup> setting_lineups(const Lineup& methods) {
@@ -165,10 +229,7 @@ std::vector<Lineup> setting_lineups(const Lineup& methods) {
     const auto name_of = [&](std::size_t /*method*/, const Words& values) {
       std::string name;
       for (std::size_t at = 0; at < keys.size(); ++at) {
-        const std::string title = key_title(own.keys[keys[at]]);
-        name.append(at == 0 ? "" : ", ")
-            .append(title.starts_with("method.") ? title.substr(title.find('.') + 1) : title)
-            .append(" = " + values[at]);
+        name.append(at == 0 ? "" : ", ").append(key_title(own, keys[at]) + " = " + values[at]);
       }
       return name;
     };

@@ -3,6 +3,7 @@
 #include <hgl/sampling.hpp>
 
 #include "data/run/run.hpp"
+#include "study/judging.hpp"
 #include "study/steps.hpp"
 #include "support/system/outputs.hpp"
 #include "support/system/timing.hpp"
@@ -72,9 +73,18 @@ bool insists_on(const Value& description, const std::string& type) {
 }
 
 /// What the spec needs and the data set lacks, or the empty text.
-std::string lacking_data(const Spec& spec, const Dataset& dataset) {
+std::string lacking_data(const Variant& variant, const Dataset& dataset) {
+  const Spec& spec = variant.spec;
   const Value method = spec.resolved().at("method");
-  if (dataset.task.continuous && !spec.plan().method->traits().takes_values) {
+  const Protocol::Score score = variant.protocol.score;
+  if (score == Protocol::Score::clusters && graph_method_of(*spec.plan().method) == nullptr) {
+    return "the method has no terms to cluster by";
+  }
+  if (score != Protocol::Score::members && spec.plan().method->traits().completes_sets) {
+    return "the method only completes sets";
+  }
+  if (dataset.task.continuous && score != Protocol::Score::members &&
+      !spec.plan().method->traits().takes_values) {
     return "the data set has values, and the method takes none";
   }
   if (dataset.task.hyperedges.empty() && insists_on(method, "hyperedges")) {
@@ -119,8 +129,8 @@ std::size_t known_cells(const arma::mat& truth, TargetKind kind, const std::vect
 std::string label_text(double cell) { return cell > 0 ? "1" : cell < 0 ? "0" : ""; }
 std::string value_text(double cell) { return std::isnan(cell) ? "" : format_number(cell); }
 
-void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunResult& result,
-                   const Context& context) {
+Judgement judge_predictions(const Spec& spec, const Trial& trial, bool keeps_scores,
+                            RunResult& result, const Context& context) {
   RunRecord& record = result.record;
   const bool masked = !trial.hidden.empty();
   const arma::mat& truth = masked ? trial.hidden : trial.dataset.task.labels;
@@ -133,19 +143,7 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
   record.train_rows = masked ? known_cells(trial.dataset.task.labels, kind, trial.split.train)
                              : trial.split.train.size();
   record.test_rows = masked ? known_cells(truth, kind, rows) : trial.split.test.size();
-  record.train_key = trial.train_key.hex();
-  record.test_key = trial.test_key.hex();
-  record.sampled = trial.sampled;
-
-  const Stopwatch watch;
-  const Outcome outcome = run_spec(spec, trial.dataset, {trial.split.train, {}}, {}, context);
-  record.seconds = watch.seconds() + context.reused_seconds();
-  record.metrics =
-      evaluate(outcome.against(truth, kind == TargetKind::values ? kind : TargetKind::labels), rows,
-               spec.registry(), context)
-          .values;
-  std::erase_if(record.metrics, [](const auto& metric) { return !std::isfinite(metric.second); });
-  record.warnings = context.warnings();
+  Outcome outcome = run_spec(spec, trial.dataset, {trial.split.train, {}}, {}, context);
   if (outcome.tuned.is_map()) {
     for (const auto& [key, value] : outcome.tuned.entries()) {
       record.tuned.emplace(key, value.str());
@@ -157,6 +155,46 @@ void fit_and_judge(const Spec& spec, const Trial& trial, bool keeps_scores, RunR
     result.truth =
         cells_csv(trial.dataset, truth, rows, kind == TargetKind::values ? value_text : label_text);
   }
+  return {rows, trial.dataset.task.groups, truth.n_rows,
+          [prediction = Prediction(std::move(outcome)), kind, &truth, &spec,
+           &context](const std::vector<Index>& some) {
+            return evaluate(prediction.against(
+                                truth, kind == TargetKind::values ? kind : TargetKind::labels),
+                            some, spec.registry(), context)
+                .values;
+          }};
+}
+
+void fit_and_judge(const Spec& spec, const Trial& trial, const PlannedRun& run,
+                   const StudyLayout& layout, RunResult& result, const Context& context) {
+  RunRecord& record = result.record;
+  const Protocol::Score score = run.variant->protocol.score;
+  if (score == Protocol::Score::clusters && !trial.dataset.task.multiclass) {
+    record.inapplicable = "clusters are judged by classes, and the data set has none";
+    return;
+  }
+  const Stopwatch watch;
+  const Judgement judgement =
+      score == Protocol::Score::members ? judge_members(spec, trial, context)
+      : score == Protocol::Score::clusters
+          ? judge_clusters(spec, trial, context)
+          : judge_predictions(spec, trial, layout.keeps_scores, result, context);
+  record.seconds = watch.seconds() + context.reused_seconds();
+  if (record.test_rows == 0) {
+    record.test_rows = judgement.rows.size();
+    record.train_rows =
+        score == Protocol::Score::members ? hideable_hyperedges(trial.dataset.task) : 0;
+  }
+  record.train_key = trial.train_key.hex();
+  record.test_key = trial.test_key.hex();
+  record.sampled = trial.sampled;
+  record.metrics = judgement.measure(judgement.rows);
+  std::erase_if(record.metrics, [](const auto& metric) { return !std::isfinite(metric.second); });
+  if (run.keeps_parts) {
+    record.parts = pseudo_values(judgement.rows, judgement.groups, judgement.cells_a_row,
+                                 judgement.measure, context.fork(layout.seed));
+  }
+  record.warnings = context.warnings();
 }
 
 }  // namespace
@@ -184,7 +222,7 @@ RunResult perform_run(const Schedule& schedule, const PlannedRun& run, const Run
     }
     record.inapplicable = trial.inapplicable;
     if (record.inapplicable.empty()) {
-      fit_and_judge(spec, trial, schedule.layout.keeps_scores, result, context);
+      fit_and_judge(spec, trial, run, schedule.layout, result, context);
     }
   } catch (const Cancelled&) {
     throw;
@@ -192,7 +230,7 @@ RunResult perform_run(const Schedule& schedule, const PlannedRun& run, const Run
     // Ctrl-C also reaches a program that the method started, which is no fault of the run.
     context.check_cancelled();
     if (dynamic_cast<const InputError*>(&error) != nullptr) {
-      record.inapplicable = lacking_data(run.variant->spec, schedule.datasets[run.dataset]);
+      record.inapplicable = lacking_data(*run.variant, schedule.datasets[run.dataset]);
     }
     if (record.inapplicable.empty()) {
       record.error = *error.what() == '\0' ? "unknown error" : error.what();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <hgl/completer.hpp>
 #include <hgl/registry.hpp>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@
 namespace hgl {
 
 struct Protocol {
+  enum class Score { test, masked, members, clusters };
+
   // See parameters().
   double train_ratio = 1;
   /// 0 if not given.
@@ -21,17 +24,26 @@ struct Protocol {
   double mask_whole_labels = 0;
   double mask_views = 0;
   bool masks_all_rows = false;
-  bool scores_masked = false;
+  Score score = Score::test;
   bool keeps_left_out = false;
   Value picker = {};
   /// The ratios or counts at which the picker stops on its way, and learns its rows' labels.
   std::vector<double> earlier_samples = {};
+  /// 0 if not given.
+  std::size_t per_class = 0;
+  double label_noise = 0;
+  double hyperedge_noise = 0;
+
+  bool scores_masked() const { return score == Score::masked; }
 
   static const std::vector<Parameter>& parameters();
   /// From a map of those parameters. Throws InputError.
   static Protocol read(const Value& settings, const Registry& registry);
   Fingerprint fingerprint() const;
 };
+
+/// Draws hide the hyperedges in turn, this many to a round.
+inline constexpr std::size_t member_folds = 5;
 
 struct Trial {
   Dataset dataset;
@@ -44,6 +56,9 @@ struct Trial {
   Fingerprint train_key = {};
   Fingerprint test_key = {};
   double sampled = 1;
+  /// If the protocol scores members: the hidden hyperedges, each less the one that is `missing`.
+  std::vector<Set> sets = {};
+  std::vector<Index> missing = {};
 };
 
 /// Picks rows of the pool until it has each of the rising sizes in turn. Returns them sorted.

@@ -36,7 +36,25 @@ struct RunRecord {
   std::string test_key = {};
   /// The share of the split's training rows that was shown.
   double sampled = 1;
+  /// For a test over the judged rows: each metric's pseudo_values().
+  std::map<std::string, std::vector<double>> parts = {};
 };
+
+/// How tables and figures are set.
+struct StudyFormat {
+  bool percent = false;
+  /// After the point; below 0 for the usual number.
+  int digits = -1;
+  /// `interval`, `deviation` or `none`.
+  std::string spread = "interval";
+  /// `auto`, `column` or `page`, and the widths of those in points.
+  std::string width = "auto";
+  double column_width = 225;
+  double page_width = 460;
+};
+
+/// What to call keys, values, metrics, methods and data sets.
+using StudyNames = std::map<std::string, std::string>;
 
 /// Which runs a study has, and what each of them stands for.
 struct StudyLayout {
@@ -81,6 +99,12 @@ struct StudyLayout {
     std::string reference = {};
     /// The values, by key, of the setting that the others are tested against.
     std::map<std::string, std::string> reference_setting = {};
+    /// What the study says under `test`.
+    std::string test = "auto";
+    /// If not empty, they replace the study's.
+    std::vector<std::string> metrics = {};
+    /// Set for a report: what its keys are called.
+    StudyNames names = {};
   };
 
   std::string title;
@@ -97,6 +121,12 @@ struct StudyLayout {
   int format = study_format;
   /// All that its runs measure, with their seconds last.
   std::vector<MetricInfo> measured = {};
+  StudyNames names = {};
+  StudyFormat style = {};
+
+  const std::vector<std::string>& metrics_of(const Block& block) const {
+    return block.metrics.empty() ? metrics : block.metrics;
+  }
 };
 
 /// The keys of the layout's runs, each once.

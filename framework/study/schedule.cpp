@@ -4,6 +4,7 @@
 
 #include "data/splits.hpp"
 #include "study/comparison.hpp"
+#include "study/judging.hpp"
 #include "study/steps.hpp"
 #include "support/text/text.hpp"
 #include "support/text/yaml.hpp"
@@ -26,7 +27,15 @@ StudyLayout::Data describe_data(const StudyDataset& source, const Dataset& datas
   for (const View& view : dataset.task.views) {
     data.views.push_back(view.name);
   }
-  data.repeats = study.repeats.value_or(std::max<std::size_t>(1, dataset.split.train_rows.size()));
+  // One draw of a few rows would say nothing.
+  constexpr std::size_t usual_draws = 10;
+  const bool draws_few = std::ranges::any_of(study.blocks, [](const VaryBlock& block) {
+    return std::ranges::count(block.layout.keys, "per_class") > 0;
+  });
+  data.repeats = study.repeats.value_or(
+      draws_few               ? usual_draws
+      : study.needs_no_labels ? member_folds
+                              : std::max<std::size_t>(1, dataset.split.train_rows.size()));
   if (dataset.split.type == SplitRule::Type::folds) {
     data.folds = static_cast<std::size_t>(dataset.split.amount);
   }
@@ -52,11 +61,45 @@ std::vector<std::string> default_metrics(const Schedule& schedule) {
   }
   // A row has too few masked cells to be judged by itself.
   if (std::ranges::any_of(schedule.runs, [](const PlannedRun& run) {
-        return run.variant->protocol.scores_masked;
+        return run.variant->protocol.scores_masked();
       })) {
     return {"micro_f1", "micro_aupr"};
   }
   return {"f1", "accuracy"};
+}
+
+/// A block of members or clusters has metrics of its own.
+void choose_metrics(const Study& study, const Registry& registry, Schedule& schedule) {
+  StudyLayout& layout = schedule.layout;
+  const std::size_t with_values = datasets_with_values(schedule);
+  for (std::size_t at = 0; at < study.blocks.size(); ++at) {
+    const Protocol::Score score = study.variant(study.blocks[at], 0, 0).protocol.score;
+    const bool is_apart = score == Protocol::Score::members || score == Protocol::Score::clusters;
+    std::vector<MetricInfo> infos =
+        !is_apart
+            ? study_metrics(registry, with_values != schedule.datasets.size(), with_values > 0)
+        : score == Protocol::Score::members ? member_metrics(registry)
+                                            : cluster_metrics(registry);
+    std::erase_if(infos, [](const MetricInfo& info) { return info.name == "seconds"; });
+    std::ranges::copy_if(infos, std::back_inserter(layout.measured), [&](const MetricInfo& info) {
+      return std::ranges::count(layout.measured, info.name, &MetricInfo::name) == 0;
+    });
+    std::vector<std::string>& own = layout.blocks[at].metrics;
+    std::ranges::copy_if(study.metrics, std::back_inserter(own), [&](const std::string& name) {
+      return name == "seconds" || std::ranges::count(infos, name, &MetricInfo::name) > 0;
+    });
+    if (own.empty()) {
+      own = is_apart ? std::vector{infos[0].name, infos[1].name} : default_metrics(schedule);
+    }
+  }
+  layout.measured.push_back({"seconds", "seconds", false});
+  layout.metrics = layout.blocks.front().metrics;
+  for (const std::string& name : study.metrics) {
+    if (std::ranges::count(layout.measured, name, &MetricInfo::name) == 0) {
+      throw InputError(study.file.at("metrics").location(),
+                       "the metric " + name + " judges nothing that this study scores");
+    }
+  }
 }
 
 class Scheduler {
@@ -72,12 +115,14 @@ class Scheduler {
           }
         }
       }
-      has_test_rows_.push_back(!choose_split(dataset, 0, 0).test.empty());
+      has_test_rows_.push_back(!dataset.task.labelled().empty() &&
+                               !choose_split(dataset, 0, 0).test.empty());
     }
   }
 
   void add_block(const VaryBlock& block) {
     StudyLayout::Block described = block.layout;
+    tests_rows_ = described.test == "rows";
     for (std::size_t point = 0; point < block.points.size(); ++point) {
       for (const std::size_t method : block.methods) {
         add_entries(block, point, method, described.entries);
@@ -123,7 +168,7 @@ class Scheduler {
   /// What a block with `tune: once` tunes on, unless that is the variant itself.
   std::optional<Keyed> tuner_of(const Variant& variant, std::size_t method) const {
     // Tuning must never see the cells that are judged.
-    const Protocol base = variant.protocol.scores_masked ? variant.protocol : Protocol();
+    const Protocol base = variant.protocol.scores_masked() ? variant.protocol : Protocol();
     if (variant.spec.tuning().grid.empty() ||
         (!variant.changes_spec && variant.protocol.fingerprint() == base.fingerprint())) {
       return std::nullopt;
@@ -133,7 +178,8 @@ class Scheduler {
 
   void check_suits(const Protocol& protocol, std::size_t dataset) const {
     const StudyLayout::Data& data = schedule_.layout.datasets[dataset];
-    if (!protocol.scores_masked && !has_test_rows_[dataset]) {
+    if (protocol.score == Protocol::Score::test && protocol.per_class == 0 &&
+        !has_test_rows_[dataset]) {
       throw InputError(study_.datasets[dataset].description.location(),
                        fmt::format("{} has no test rows to compare methods on; give it 'train' and "
                                    "'test', or a split such as 'split: {{test_fraction: 0.3}}'",
@@ -180,10 +226,17 @@ class Scheduler {
         .add(draw)
         .add(study_seed);
     content.add(keyed.spec).add(seed).add(tuned_by);
-    std::string key = content.hex();
+    const SplitRule& rule = schedule_.datasets[dataset].split;
+    const Protocol& protocol = keyed.variant->protocol;
+    const StudyLayout::Data& data = schedule_.layout.datasets[dataset];
+    const bool keeps_parts = tests_rows_ || data.repeats * data.folds == 1 ||
+                             protocol.score == Protocol::Score::clusters ||
+                             (protocol.score == Protocol::Score::test &&
+                              rule.type == SplitRule::Type::listed && rule.train_rows.size() == 1);
+    std::string key = content.add(tests_rows_).hex();
     if (keys_.insert(key).second) {
       trials_[{draw, dataset, keyed.protocol}].push_back(
-          {key, dataset, draw, seed, keyed.variant, {}});
+          {key, dataset, draw, seed, keyed.variant, {}, 0, keeps_parts});
       if (!tuned_by.empty()) {
         tuners_.emplace(key, tuned_by);
       }
@@ -195,6 +248,7 @@ class Scheduler {
   ContentKeys content_;
   Schedule& schedule_;
   bool seeds_all_;
+  bool tests_rows_ = false;
   std::vector<Fingerprint> data_keys_;
   std::vector<bool> has_test_rows_;
   std::size_t count_ = 0;
@@ -216,10 +270,14 @@ Schedule schedule_study(const Value& file, const Registry& registry, const Study
   layout.yaml = to_yaml(study.file);
   layout.seed = options.seed.value_or(study.seed.value_or(0));
   layout.keeps_scores = options.keep_scores || study.keeps_scores;
+  layout.names = study.names;
+  layout.style = study.style;
+  LoadOptions loading = options.load;
+  loading.labels_optional = loading.labels_optional || study.needs_no_labels;
   for (const StudyDataset& source : study.datasets) {
     schedule.datasets.push_back(source.given != nullptr
                                     ? *source.given
-                                    : load_dataset(source.description, options.load, context));
+                                    : load_dataset(source.description, loading, context));
     schedule.descriptions.push_back(source.description);
     layout.datasets.push_back(describe_data(source, schedule.datasets.back(), study));
   }
@@ -233,16 +291,7 @@ Schedule schedule_study(const Value& file, const Registry& registry, const Study
     scheduler.add_block(block);
   }
   scheduler.finish();
-  const std::size_t with_values = datasets_with_values(schedule);
-  layout.measured = study_metrics(registry, with_values<schedule.datasets.size(), with_values> 0);
-  for (const std::string& name : study.metrics) {
-    if (std::ranges::count(layout.measured, name, &MetricInfo::name) == 0) {
-      throw InputError({layout.file}, "the metric " + name +
-                                          " judges none of the study's data sets, which have " +
-                                          (with_values > 0 ? "values" : "no values"));
-    }
-  }
-  layout.metrics = study.metrics.empty() ? default_metrics(schedule) : study.metrics;
+  choose_metrics(study, registry, schedule);
   return schedule;
 }
 

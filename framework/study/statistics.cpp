@@ -78,6 +78,7 @@ Estimate estimate_mean(const std::vector<double>& values, std::size_t folds, dou
   const Moments& samples = repeats.count > 1 ? repeats : runs;
   Estimate estimate{static_cast<std::size_t>(runs.count), runs.mean};
   if (samples.count > 1) {
+    estimate.deviation = std::sqrt(runs.variance);
     estimate.margin =
         quantile(Student(samples.count - 1), 1 - significance_level / 2) *
         std::sqrt(samples.variance * (1 / samples.count + (repeats.count > 1 ? 0 : overlap)));
@@ -103,6 +104,40 @@ PairedTest corrected_t_test(const std::vector<double>& a, const std::vector<doub
   test.kind = PairedTest::Kind::tested;
   test.t = moments.mean / std::sqrt(moments.variance * (1 / moments.count + overlap));
   test.p = 2 * cdf(Student(moments.count - 1), -std::abs(test.t));
+  return test;
+}
+
+PairedTest signed_rank_test(const std::vector<double>& differences) {
+  constexpr std::size_t max_exact = 100;
+  PairedTest test = corrected_t_test(differences, std::vector<double>(differences.size()), 0);
+  if (test.kind != PairedTest::Kind::tested) {
+    return test;
+  }
+  std::vector<double> kept = differences;
+  std::erase_if(kept, [](double one) { return std::isnan(one) || same_result(one, 0); });
+  std::vector<double> sizes(kept.size());
+  std::ranges::transform(kept, sizes.begin(), [](double one) { return std::abs(one); });
+  const std::vector<double> ranks = ranks_of(sizes, false);
+  double lead = 0;
+  for (std::size_t at = 0; at < kept.size(); ++at) {
+    lead += std::copysign(ranks[at], kept[at]);
+  }
+  test.t = lead / std::sqrt(std::inner_product(ranks.begin(), ranks.end(), ranks.begin(), 0.0));
+  test.p = std::erfc(std::abs(test.t) / std::numbers::sqrt2);
+  if (kept.size() <= max_exact) {
+    // The chance of each sum of doubled ranks, which are whole even where tied.
+    const std::size_t total = kept.size() * (kept.size() + 1);
+    std::vector<double> chances(total + 1);
+    chances[0] = 1;
+    for (const double rank : ranks) {
+      const auto step = static_cast<std::size_t>(2 * rank);
+      for (std::size_t sum = total + 1; sum-- > 0;) {
+        chances[sum] = (chances[sum] + (sum >= step ? chances[sum - step] : 0)) / 2;
+      }
+    }
+    const long lesser = std::lround(static_cast<double>(total) / 2 - std::abs(lead));
+    test.p = std::min(1.0, 2 * std::accumulate(chances.begin(), chances.begin() + lesser + 1, 0.0));
+  }
   return test;
 }
 

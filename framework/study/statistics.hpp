@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Estimate {
   double mean = NAN;
   /// Half the width of the 95% interval; NaN with fewer than two values, and 0 if all agree.
   double margin = NAN;
+  /// The standard deviation of the values.
+  double deviation = NAN;
 };
 
 /// With Student's interval over the repeats, each of which is the mean of `folds` values in a row.
@@ -38,7 +41,12 @@ struct PairedTest {
   /// NaN unless tested. The p-value is two-sided.
   double t = NAN;
   double p = NAN;
+  /// `draws`, `corrected`, `rows` or `wilcoxon`.
+  std::string name = {};
 };
+
+/// Wilcoxon's signed-rank test, exact up to 100 differences, ties too. Zeros are left out.
+PairedTest signed_rank_test(const std::vector<double>& differences);
 
 /// The corrected resampled t-test (Nadeau and Bengio 2003). Repeats share rows, so the variance of
 /// the mean difference is s² (1/n + `overlap`), with `overlap` = test rows / training rows.

@@ -18,17 +18,20 @@ namespace hgl {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecord, metrics, tuned, warnings, train_rows,
                                                 test_rows, seconds, error, release,
                                                 counts_shared_work, inapplicable, train_key,
-                                                test_key, sampled)
+                                                test_key, sampled, parts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StudyFormat, percent, digits, spread, width,
+                                                column_width, page_width)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Data, name, yaml, fingerprint, rows, labels, views,
                                    repeats, folds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MetricInfo, name, title, higher_is_better)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Contender, name, yaml)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyLayout::Entry, dataset, method, point, applies, runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StudyLayout::Block, title, keys, points, together,
-                                                tunes_once, entries, reference, reference_setting)
+                                                tunes_once, entries, reference, reference_setting,
+                                                test, metrics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StudyLayout, title, file, yaml, seed, metrics,
                                                 datasets, methods, blocks, keeps_scores, format,
-                                                measured)
+                                                measured, names, style)
 
 namespace {
 

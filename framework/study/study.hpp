@@ -54,6 +54,8 @@ struct PlannedRun {
   std::optional<std::size_t> tuned_by;
   /// Modulo their number, the shard that does this run.
   std::size_t lane = 0;
+  /// Whether a test over its rows may be needed.
+  bool keeps_parts = false;
 };
 
 struct Schedule {

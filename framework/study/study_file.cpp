@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "study/comparison.hpp"
+#include "study/judging.hpp"
 #include "support/text/checks.hpp"
 #include "support/text/overrides.hpp"
 #include "support/text/text.hpp"
@@ -153,9 +154,46 @@ std::vector<StudyMethod> read_methods(const Value& file, const Registry& registr
   return methods;
 }
 
+std::vector<std::string> known_metrics(const Registry& registry) {
+  std::vector<std::string> known = names_of(study_metrics(registry, true, true));
+  for (const auto& infos : {member_metrics(registry), cluster_metrics(registry)}) {
+    std::ranges::copy_if(names_of(infos), std::back_inserter(known), [&](const std::string& name) {
+      return std::ranges::count(known, name) == 0;
+    });
+  }
+  return known;
+}
+
+/// A value goes by itself, or as KEY=VALUE.
+StudyNames read_names(const Value& given, const Study& study, const Registry& registry) {
+  std::vector<std::string> known = known_metrics(registry);
+  std::ranges::copy(names_of(study.methods), std::back_inserter(known));
+  std::ranges::copy(names_of(study.datasets), std::back_inserter(known));
+  std::set<std::string> varied;
+  for (const VaryBlock& block : study.blocks) {
+    for (const std::vector<std::string>& point : block.layout.points) {
+      for (std::size_t at = 0; at < point.size(); ++at) {
+        varied.insert({block.layout.keys[at], point[at], block.layout.keys[at] + "=" + point[at]});
+      }
+    }
+  }
+  known.insert(known.begin(), varied.begin(), varied.end());
+  StudyNames names;
+  for (const auto& [name, shown] : given.entries()) {
+    chosen_among(&Value(name).locate(shown.location()), known,
+                 "key, value, metric, method or data set");
+    if (shown.text().empty()) {
+      throw InputError(shown.location(), "a name cannot be empty");
+    }
+    names[name] = shown.text();
+  }
+  return names;
+}
+
 }  // namespace
 
 std::vector<Parameter> study_parameters() {
+  const std::vector<Parameter> of_blocks = block_parameters();
   std::vector<Parameter> parameters = {
       Parameter::integer("hgl", {}, "The format version.").required(),
       Parameter::text("title", {}, "The report's heading."),
@@ -168,6 +206,17 @@ std::vector<Parameter> study_parameters() {
       Parameter::any("tune", "Merged into every method's own; null turns tuning off."),
       Parameter::integer("seed", {}, "Fixes all splits and masks."),
       Parameter::texts("metrics", "Those that get figures and tables."),
+      *std::ranges::find(of_blocks, "test", &Parameter::name),
+      Parameter::any("names", "What to call keys, values, metrics, methods and data sets."),
+      Parameter::section(
+          "format",
+          {Parameter::flag("percent", false, "Show shares in per cent."),
+           Parameter::integer("digits", {}, "After the point: 3, or 1 in per cent.").at_most(8),
+           Parameter::choice("spread", {"interval", "deviation", "none"}, "What follows a mean."),
+           Parameter::choice("width", {"auto", "column", "page"}, "Of tables and figures."),
+           Parameter::number("column_width", 225, "In points.").at_least(100).at_most(1000),
+           Parameter::number("page_width", 460, "In points.").at_least(100).at_most(2000)},
+          "How tables and figures are set."),
       Parameter::flag("keep_scores", false, "Whether to write each run's scores.")};
   std::ranges::copy_if(Protocol::parameters(), std::back_inserter(parameters),
                        [](const Parameter& one) { return one.type == Parameter::Type::choice; });
@@ -205,7 +254,7 @@ Study read_study(const Value& file, const Registry& registry, const LoadOptions&
     }
   }
   if (given.has("metrics")) {
-    const std::vector<std::string> known = names_of(study_metrics(registry, true, true));
+    const std::vector<std::string> known = known_metrics(registry);
     for (const std::size_t at : chosen_among(file.find("metrics"), known, "metric")) {
       study.metrics.push_back(known[at]);
     }
@@ -219,6 +268,22 @@ Study read_study(const Value& file, const Registry& registry, const LoadOptions&
   }
   if (study.blocks.empty()) {
     study.blocks.push_back(read_block(Value::map(), study));
+  }
+  study.needs_no_labels = std::ranges::all_of(study.blocks, [&](const VaryBlock& block) {
+    return study.variant(block, 0, 0).protocol.score == Protocol::Score::members;
+  });
+  if (given.has("format")) {
+    const Value& style = given["format"];
+    study.style = {
+        style.at("percent").flag(),
+        style.find("digits") != nullptr ? static_cast<int>(style.at("digits").integer()) : -1,
+        style.at("spread").text(),
+        style.at("width").text(),
+        style.at("column_width").number(),
+        style.at("page_width").number()};
+  }
+  if (given.has("names")) {
+    study.names = read_names(file.at("names"), study, registry);
   }
   return study;
 }

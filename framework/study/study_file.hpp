@@ -35,6 +35,8 @@ struct VaryBlock {
   /// Positions in the study's lists.
   std::vector<std::size_t> datasets;
   std::vector<std::size_t> methods;
+  /// By name, the changes that each value of the key `variant` stands for.
+  Value variants = {};
 };
 
 /// One method at one point of a block.
@@ -61,6 +63,10 @@ struct Study {
   /// The parameters of Protocol that hold for all blocks.
   Value protocol = Value::map();
   bool keeps_scores = false;
+  StudyFormat style = {};
+  StudyNames names = {};
+  /// Whether every block scores members, so that the data needs no labels.
+  bool needs_no_labels = false;
 
   Variant variant(const VaryBlock& block, std::size_t point, std::size_t method) const;
 };

@@ -67,14 +67,71 @@ std::vector<double> smaller_samples(const VaryBlock& block, const Protocol& prot
 void check_samples(const Value& typed) {
   const bool has_ratio = typed.find("train_ratio") != nullptr;
   const Value* count = typed.find("train_count");
-  if (has_ratio && count != nullptr) {
-    throw InputError(count->location(), "give a block train_ratio or train_count, but not both");
+  if (const Value* each = typed.find("per_class");
+      has_ratio + (count != nullptr) + (each != nullptr) > 1) {
+    throw InputError((count != nullptr ? count : each)->location(),
+                     "give a block just one of train_ratio, train_count and per_class");
   }
   if (const Value* picker = typed.find("picker"); picker && !has_ratio && count == nullptr) {
     throw InputError(picker->location(),
                      "a picker needs to know how many rows to pick; add, for example, "
                      "'train_count: [10, 20, 40]' to this block");
   }
+}
+
+void check_score(const Protocol& protocol, const Protocol& first, const Value& typed) {
+  const auto sees_labels = [](const Protocol& one) {
+    return one.score == Protocol::Score::test || one.scores_masked();
+  };
+  if (protocol.score != first.score && !(sees_labels(protocol) && sees_labels(first))) {
+    throw InputError(typed.location(), "members and clusters each need a block of their own");
+  }
+  if (!sees_labels(protocol) &&
+      (protocol.train_ratio < 1 || protocol.train_count + protocol.per_class > 0 ||
+       protocol.label_noise + protocol.mask_labels + protocol.mask_cells +
+               protocol.mask_whole_labels >
+           0)) {
+    throw InputError(
+        typed.location(),
+        "members and clusters are found with no labels, so this block cannot sample or change any");
+  }
+}
+
+void add_variants(VaryBlock& block, const Value& variants, const Study& study) {
+  std::vector<Value> names;
+  for (const auto& [name, changes] : variants.entries()) {
+    names.emplace_back(name);
+    for (const Value::Entry& change :
+         changes.is_null() ? std::vector<Value::Entry>() : changes.entries()) {
+      const auto has = [&](std::size_t method) {
+        return study.methods[method].spec.has(change.first);
+      };
+      if (!declares(Protocol::parameters(), change.first) &&
+          std::ranges::none_of(block.methods, has)) {
+        reject_key(change.first, change.second.location(), study.methods,
+                   names_of(Protocol::parameters()));
+      }
+    }
+  }
+  block.variants = variants;
+  add_varied_key(block, "variant", Value::list(std::move(names)).locate(variants.location()));
+}
+
+/// Whether the method has the key.
+bool apply_change(const std::string& key, const Value& value, Value& settings, Variant& variant) {
+  if (declares(Protocol::parameters(), key)) {
+    settings.set(key, value);
+    return true;
+  }
+  if (!variant.spec.has(key)) {
+    return false;
+  }
+  if (key == "decision") {
+    variant.spec = variant.spec.with(key, Value());
+  }
+  variant.changes_spec = true;
+  variant.spec = variant.spec.with(key, value);
+  return true;
 }
 
 void check_block(const VaryBlock& block, const Value& typed, const Study& study) {
@@ -87,8 +144,9 @@ void check_block(const VaryBlock& block, const Value& typed, const Study& study)
         variant.spec.plan();
       }
       const Protocol& protocol = variant.protocol;
-      judges_any = judges_any || !protocol.scores_masked || protocol.mask_cells > 0 ||
+      judges_any = judges_any || !protocol.scores_masked() || protocol.mask_cells > 0 ||
                    protocol.mask_labels > 0 || protocol.mask_whole_labels > 0;
+      check_score(protocol, study.variant(block, 0, method).protocol, typed);
       for (std::size_t key = 0; key < used.size(); ++key) {
         used[key] = used[key] || variant.applies[key];
       }
@@ -133,6 +191,12 @@ void read_reference(VaryBlock& block, const Value& typed, const Study& study) {
     for (const auto& [key, value] : own->entries()) {
       block.layout.reference_setting[key] = listed_value(block, key, value);
     }
+  }
+  if (own != nullptr && own->is_scalar() && block.variants.find(own->text()) != nullptr) {
+    block.layout.reference_setting["variant"] = own->text();
+    own = nullptr;
+  } else if (block.variants.is_map()) {
+    block.layout.reference_setting.emplace("variant", block.variants.entries().front().first);
   }
   const Value* name = own != nullptr && !names_setting ? own : study.file.find("reference");
   if (name == nullptr || name->is_null()) {
@@ -194,6 +258,9 @@ std::vector<Parameter> block_parameters() {
           Parameter::texts("methods", "Those of the study that it uses."),
           Parameter::choice("tune", {"each", "once"}, "Tune every run, or with nothing varied."),
           Parameter::flag("together", false, "Whether the keys go in step, and are not crossed."),
+          Parameter::any("variants", "By name, the changes that make each form of an ablation."),
+          Parameter::choice("test", {"auto", "draws", "corrected", "rows", "wilcoxon"},
+                            "The paired test; auto fits it to the design."),
           Parameter::any("reference", "The method, or the setting, that is tested against.")};
 }
 
@@ -216,6 +283,11 @@ VaryBlock read_block(const Value& typed, const Study& study) {
   for (const auto& [key, values] : varied) {
     add_varied_key(block, key, values);
   }
+  if (const Value* variants = typed.find("variants")) {
+    add_variants(block, *variants, study);
+  }
+  const Value* test = typed.find("test") != nullptr ? typed.find("test") : study.file.find("test");
+  block.layout.test = test != nullptr && test->is_scalar() ? test->text() : "auto";
   for (const std::vector<Value>& point : block.points) {
     std::ranges::transform(point, std::back_inserter(block.layout.points.emplace_back()),
                            setting_text);
@@ -232,18 +304,12 @@ Variant Study::variant(const VaryBlock& block, std::size_t point, std::size_t me
   for (std::size_t at = 0; at < block.layout.keys.size(); ++at) {
     const std::string& key = block.layout.keys[at];
     const Value& value = block.points[point][at];
-    if (declares(Protocol::parameters(), key)) {
-      settings.set(key, value);
-      result.applies.push_back(true);
-      continue;
-    }
-    result.applies.push_back(result.spec.has(key));
-    if (result.applies.back()) {
-      if (key == "decision") {
-        result.spec = result.spec.with(key, Value());
+    const bool is_variant = key == "variant" && block.variants.is_map();
+    result.applies.push_back(is_variant || apply_change(key, value, settings, result));
+    if (is_variant && block.variants.at(value.text()).is_map()) {
+      for (const auto& [changed, change] : block.variants.at(value.text()).entries()) {
+        apply_change(changed, change, settings, result);
       }
-      result.changes_spec = true;
-      result.spec = result.spec.with(key, value);
     }
   }
   result.protocol = Protocol::read(settings, result.spec.registry());

@@ -30,8 +30,12 @@ std::string octal_string(const std::string& text) {
 
 std::string terminal_for(const Figure& figure, bool pdf) {
   if (pdf) {
-    return fmt::format("pdfcairo size {:.2f}in,{:.2f}in noenhanced font 'Helvetica,13'",
-                       figure.width / 100.0, figure.height / 100.0);
+    // As the SVG, at the size that it is printed in.
+    const double scale = figure.points / 72 / (figure.width / 100.0);
+    return fmt::format(
+        "pdfcairo size {0:.2f}in,{1:.2f}in noenhanced font 'Helvetica,13' fontscale {2:.3f} "
+        "linewidth {3:.3f} pointscale {3:.3f}",
+        scale * figure.width / 100, scale * figure.height / 100, 0.56 * scale, scale);
   }
   return fmt::format("svg size {},{} dynamic noenhanced font 'Helvetica,13' background '#ffffff'",
                      figure.width, figure.height);
@@ -125,20 +129,9 @@ std::string frame_commands(const std::string& title) {
   return fmt::format(
       "set border 3 lc rgb '#777777'\nset tics nomirror out scale 0.5 textcolor rgb '#333333'\n"
       "set xtics offset 0,0.3\nset errorbars small\nset pointintervalbox 0.01\n"
-      "set title {} offset 0,-0.5\n",
-      gnuplot_string(shortened(title, 70)));
-}
-
-PlotKey key_below(const std::vector<std::string>& names) {
-  std::size_t longest = 0;
-  for (const std::string& name : names) {
-    longest = std::max(longest, name.size());
-  }
-  const std::size_t across = std::clamp<std::size_t>(58 / (longest + 6), 1, names.size());
-  const std::size_t rows = (names.size() + across - 1) / across;
-  return {fmt::format("set key below Left reverse samplen 2 height 0.6 maxcols {}\n",
-                      (names.size() + rows - 1) / rows),
-          20 * static_cast<int>(rows)};
+      "{}\n",
+      title.empty() ? "unset title"
+                    : "set title " + gnuplot_string(shortened(title, 40)) + " offset 0,-0.7");
 }
 
 Abscissa place_settings(const std::vector<std::string>& settings) {

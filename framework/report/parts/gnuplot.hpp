@@ -14,6 +14,9 @@ struct Figure {
   int height = 0;
   /// Everything but the terminal and the output file.
   std::string commands;
+  std::string caption = {};
+  /// The width of the PDF.
+  double points = 225;
   /// Set by draw_figures(); empty if that form could not be drawn.
   std::string svg = {};
   std::string pdf = {};
@@ -35,15 +38,6 @@ std::string method_marker(std::size_t method, double size = 0.6);
 std::string shortened(const std::string& text, std::size_t max);
 std::string tick_label(const std::string& text);
 std::string frame_commands(const std::string& title = "");
-
-struct PlotKey {
-  std::string commands;
-  /// What it adds to the figure's height.
-  int height = 0;
-};
-
-/// A key under the plot, in as many columns as the names leave room for.
-PlotKey key_below(const std::vector<std::string>& names);
 
 /// Where a block's settings go on an axis.
 struct Abscissa {

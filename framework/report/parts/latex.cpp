@@ -133,14 +133,15 @@ double latex_width(const std::string& text) {
 // In points, for \footnotesize in a 10-point, two-column article.
 constexpr double digit_width = 4.25;
 constexpr double column_gap = 8;
-constexpr double one_column_width = 225;
-constexpr double page_width = 460;
 constexpr std::size_t max_lines_a_float = 40;
 
 class LatexTable {
  public:
-  explicit LatexTable(const ResultTable& table) : table_(table) {
-    stacked_ = width_of(first_numbers<std::size_t>(table.header.size())) > page_width;
+  LatexTable(const ResultTable& table, const StudyFormat& style)
+      : table_(table),
+        style_(style),
+        widest_(style.width == "column" ? style.column_width : style.page_width) {
+    stacked_ = width_of(first_numbers<std::size_t>(table.header.size())) > widest_;
   }
 
   std::string floats() const {
@@ -187,7 +188,7 @@ class LatexTable {
     const auto words = first_numbers<std::size_t>(table_.left_columns);
     std::vector<std::vector<std::size_t>> parts = {words};
     for (std::size_t column = words.size(); column < table_.header.size(); ++column) {
-      if (parts.back() != words && width_of(parts.back()) + width_of({column}) > page_width) {
+      if (parts.back() != words && width_of(parts.back()) + width_of({column}) > widest_) {
         parts.push_back(words);
       }
       parts.back().push_back(column);
@@ -254,21 +255,38 @@ class LatexTable {
     const std::string body = tabular(columns, first, end);
     // \hglchar is known only here, so such a caption stays out of the list of tables.
     return fmt::format(
-        "\\begin{{{0}}}\n{1}\\centering\n\\caption{2}{{{3}}}\\smallskip\n"
+        "\\begin{{{0}}}\n{1}\\centering\n\\caption{2}{{{3}}}{5}\\smallskip\n"
         "\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\\providecommand{{\\resizebox}}[3]{{#3}}\n"
         "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n{4}}}\n"
         "\\end{{{0}}}\n",
-        width_of(columns) > one_column_width ? "table*" : "table",
+        style_.width == "page" ||
+                (style_.width != "column" && width_of(columns) > style_.column_width)
+            ? "table*"
+            : "table",
         latex_definitions(caption + body), latex_definitions(caption).empty() ? "" : "[]", caption,
-        body);
+        body, is_first && !table_.label.empty() ? "\\label{tab:" + table_.label + "}" : "");
   }
 
   const ResultTable& table_;
+  const StudyFormat& style_;
+  double widest_;
   bool stacked_ = false;
 };
 
 }  // namespace
 
-std::string to_latex(const ResultTable& table) { return LatexTable(table).floats(); }
+std::string to_latex(const ResultTable& table, const StudyFormat& style) {
+  return LatexTable(table, style).floats();
+}
+
+std::string latex_figure(const std::string& name, const std::string& caption, bool is_wide) {
+  const std::string text = latex_text(caption);
+  return fmt::format(
+      "% Needs \\usepackage{{graphicx}}, and \\graphicspath to name the study's folder.\n"
+      "\\begin{{{0}}}\n{1}\\centering\n\\includegraphics[width=\\linewidth]{{figures/{2}.pdf}}\n"
+      "\\caption{3}{{{4}}}\\label{{fig:{2}}}\n\\end{{{0}}}\n",
+      is_wide ? "figure*" : "figure", latex_definitions(text), name,
+      latex_definitions(text).empty() ? "" : "[]", text);
+}
 
 }  // namespace hgl

@@ -34,6 +34,9 @@ ul.choices { max-width: 50rem; padding-left: 1.2rem; overflow-wrap: anywhere; }
   background: var(--shade); border-left: 4px solid var(--alert); }
 .figures { display: grid; gap: 1rem; margin: .8rem 0;
   grid-template-columns: repeat(auto-fill, minmax(min(21rem, 100%), 1fr)); }
+.panels { display: flex; flex-wrap: wrap; gap: 1rem; margin: .8rem 0; }
+.panels figure { flex: 1 1 26rem; max-width: 56rem; }
+.panels svg { max-height: 36rem; }
 figure { margin: 0; break-inside: avoid; }
 figure svg { display: block; width: 100%; height: auto; background: #fff;
   border: 1px solid var(--line); border-radius: 8px; }

@@ -53,6 +53,14 @@ std::string csv_names(const std::vector<std::string>& names) {
   return cells;
 }
 
+/// As the study's `names` has it.
+std::vector<std::string> as_named(std::vector<std::string> names, const StudyLayout& layout) {
+  for (std::string& name : names) {
+    name = layout.names.contains(name) ? layout.names.at(name) : name;
+  }
+  return names;
+}
+
 std::string record_cells(const std::string& key, const RunRecord& record,
                          const StudyLayout& layout) {
   std::string cells;
@@ -79,11 +87,12 @@ std::string test_lines(const Lineup& lineup, const Panel& panel,
       for (const MethodPair& pair : comparison.pairs[setting]) {
         const std::string a = subject + panel.names[pair.a];
         const std::string b = subject + panel.names[pair.b];
-        lines += fmt::format("{}{},{},{},{},{},{},{}\n", start,
-                             csv_names({comparison.metric.name, a, b}), pair.test.pairs,
-                             csv_number(pair.test.difference), csv_number(pair.test.t),
-                             csv_number(pair.test.p), csv_number(pair.adjusted_p),
-                             csv_cell(verdict(pair, comparison.metric, a, b)));
+        lines +=
+            fmt::format("{}{},{},{},{},{},{},{},{}\n", start,
+                        csv_names({as_named({comparison.metric.name}, layout)[0], a, b}),
+                        pair.test.pairs, csv_number(pair.test.difference), csv_number(pair.test.t),
+                        csv_number(pair.test.p), csv_number(pair.adjusted_p),
+                        csv_cell(verdict(pair, comparison.metric, a, b)), pair.test.name);
       }
     }
   }
@@ -128,9 +137,10 @@ std::string results_csv(const StudyResults& results) {
   const std::vector<std::string> keys = varied_keys(layout);
   const bool has_folds = std::any_of(layout.datasets.begin(), layout.datasets.end(),
                                      [](const StudyLayout::Data& data) { return data.folds > 1; });
-  std::string csv = "dataset,method" + csv_names(keys) + (has_folds ? ",repeat,fold" : ",repeat");
+  std::string csv = "dataset,method" + csv_names(as_named(keys, layout)) +
+                    (has_folds ? ",repeat,fold" : ",repeat");
   for (const MetricInfo& metric : std::span(layout.measured).first(layout.measured.size() - 1)) {
-    csv += "," + metric.name;
+    csv += csv_names(as_named({metric.name}, layout));
   }
   csv += layout.keeps_scores ? ",scores,seconds\n" : ",seconds\n";
   std::set<std::string> written;
@@ -150,8 +160,8 @@ std::string results_csv(const StudyResults& results) {
 
 std::string tests_csv(const std::vector<Section>& sections, const StudyLayout& layout) {
   const std::vector<std::string> keys = varied_keys(layout);
-  std::string csv = "dataset" + csv_names(keys) +
-                    ",metric,method_a,method_b,pairs,difference,t,p,p_holm,verdict\n";
+  std::string csv = "dataset" + csv_names(as_named(keys, layout)) +
+                    ",metric,method_a,method_b,pairs,difference,t,p,p_holm,verdict,test\n";
   for (const Section& section : sections) {
     for (const Contest& contest : section.contests) {
       for (const Panel& panel : contest.panels) {

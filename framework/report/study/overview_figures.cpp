@@ -33,8 +33,6 @@ Figure ranks_figure(const RankedMethods& ranked) {
   label(fmt::format("critical difference {:.2f}{}", ranking.critical_difference,
                     ranking.critical_difference > reach ? " (off the scale)" : ""),
         1, 2.15, "left");
-  label(fmt::format("Mean rank by {} over {} data sets", ranked.metric.title, ranked.datasets),
-        (k + 1) / 2, 3.4, "center");
   const double overhang = 0.04 * (k - 1);
   const auto rank_at = [&](std::size_t place) { return ranking.mean_ranks[ranking.order[place]]; };
   double depth = 0;
@@ -62,35 +60,39 @@ Figure ranks_figure(const RankedMethods& ranked) {
       std::max((figure_width - scale_width) / 2, 20 + 8 * static_cast<int>(longest));
   const double side = (k - 1) * side_width / scale_width;
   commands += fmt::format(
-      "unset border\nunset tics\nunset key\nset margins 0,0,0,0\nplot [{}:{}] [{}:4.2] 99\n",
+      "unset border\nunset tics\nunset key\nset margins 0,0,0,0\nplot [{}:{}] [{}:2.9] 99\n",
       1 - side, k + side, bottom);
-  return {ranked.name, scale_width + 2 * side_width, static_cast<int>(22 * (4.2 - bottom)),
-          commands};
+  return {ranked.name,
+          scale_width + 2 * side_width,
+          static_cast<int>(22 * (2.9 - bottom)),
+          commands,
+          fmt::format("Mean rank by {} over {} data sets; 1 is best. A bar joins methods that "
+                      "Friedman's and Nemenyi's tests cannot tell apart.",
+                      ranked.metric.title, ranked.datasets),
+          400};
 }
 
-std::optional<Figure> time_figure(const Panel& panel) {
+std::string time_plot(const Panel& panel, const StudyFormat& style) {
   const auto judged = std::ranges::find_if(
       panel.comparisons, [](const Comparison& other) { return other.metric.name != "seconds"; });
   if (judged == panel.comparisons.end()) {
-    return std::nullopt;
+    return "";
   }
   std::vector<std::pair<double, double>> points;
-  std::vector<std::string> names;
   std::string data;
   std::string plots;
   for (std::size_t at = 0; at < panel.methods.size(); ++at) {
-    const double mean = overall_mean(*judged, at);
+    const double mean =
+        overall_mean(*judged, at) * (is_in_percent(judged->metric, style) ? 100 : 1);
     if (panel.seconds[at] > 0 && !std::isnan(mean)) {
       points.emplace_back(panel.seconds[at], mean);
-      names.push_back(shortened(panel.names[at], 28));
       data += fmt::format("$m{} << END\n{} {}\nEND\n", at, panel.seconds[at], mean);
-      plots += fmt::format(", $m{} with points {} lw 1.8 {} title {}", at,
-                           method_marker(panel.methods[at], 0.9), method_colour(panel.methods[at]),
-                           gnuplot_string(names.back()));
+      plots += fmt::format(", $m{} with points {} lw 1.8 {}", at,
+                           method_marker(panel.methods[at], 0.9), method_colour(panel.methods[at]));
     }
   }
   if (points.size() < 2) {
-    return std::nullopt;
+    return "";
   }
   // The best result that each amount of time can buy.
   std::ranges::sort(points);
@@ -109,23 +111,18 @@ std::optional<Figure> time_figure(const Panel& panel) {
   for (int power = -6; power < 7; ++power) {
     for (const int digit : {1, 2, 5}) {
       const double tick = digit * std::pow(10.0, power);
-      if (tick >= shortest && tick <= longest && (digit == 1 || longest < 300 * shortest)) {
+      if (tick >= shortest && tick <= longest && (digit == 1 || longest < 50 * shortest)) {
         ticks += fmt::format("{0}'{1:g}' {1}", ticks.empty() ? "" : ", ", tick);
       }
     }
   }
-  const PlotKey key = key_below(names);
-  return Figure{
-      panel.time_figure, figure_width, 380 + key.height,
-      fmt::format(
-          "{}END\n{}{}set logscale x\nset xrange [{}:{}]\nset xtics ({})\n"
-          "set yrange [{}:{}]\nset xlabel 'seconds a run' offset 0,0.8\n"
-          "set ylabel {} offset 0.8,0\nset grid xtics ytics lt 1 lc rgb '#e6e6e6'\n"
-          "plot $front with steps dt 2 lc rgb '#999999' notitle{}\n",
-          data, frame_commands(panel.title), key.commands, shortest, longest, ticks,
-          low.second - padding, high.second + padding,
-          gnuplot_string(judged->metric.title + (panel.axis.empty() ? "" : ", mean over settings")),
-          plots)};
+  return fmt::format(
+      "{}END\nset logscale x\nset xrange [{}:{}]\nset xtics ({})\n"
+      "set yrange [{}:{}]\nset xlabel 'seconds a run' offset 0,0.8\n"
+      "set ylabel {} offset 1.2,0\nset grid xtics ytics lt 1 lc rgb '#e6e6e6'\n"
+      "plot $front with steps dt 2 lc rgb '#999999'{}\n",
+      data, shortest, longest, ticks, low.second - padding, high.second + padding,
+      gnuplot_string(shortened(shown_title(judged->metric, style), 30)), plots);
 }
 
 std::optional<Figure> heat_figure(const HeatMap& map) {
@@ -177,7 +174,9 @@ std::optional<Figure> heat_figure(const HeatMap& map) {
   std::iota(axis.positions.begin(), axis.positions.end(), 0.0);
   const int rows = static_cast<int>(map.rows.size());
   return Figure{
-      map.name, figure_width, 140 + std::clamp(32 * rows, 110, 500),
+      map.name,
+      figure_width,
+      140 + std::clamp(32 * rows, 110, 500),
       fmt::format(
           "$cells << END\n{}END\n{}{}{}set xrange [-0.5:{}]\nset yrange [-0.5:{}]\n"
           "set ytics ({})\nset cbrange [{}:{}]\nset border 0\nset tics scale 0\n"
@@ -185,12 +184,14 @@ std::optional<Figure> heat_figure(const HeatMap& map) {
           "set xlabel {} offset 0,0.8\nset ylabel {}\nset cblabel {}\nset rmargin at screen 0.82\n"
           "plot $cells using 1:2:(0.5):(0.5):3 with boxxyerror fs solid border lc rgb "
           "'#ffffff' fc palette notitle\n",
-          cells, frame_commands(map.title), labels,
+          cells, frame_commands(), labels,
           abscissa_commands(axis, first_numbers<std::size_t>(map.columns.size()), plot_width),
           static_cast<double>(map.columns.size()) - 0.5, rows - 0.5, ticks, low - spare,
           high + spare, map.metric.higher_is_better ? "positive" : "negative",
           gnuplot_string(shortened(map.column_key, 60)), gnuplot_string(shortened(map.row_key, 30)),
-          gnuplot_string(map.metric.title))};
+          gnuplot_string(map.metric.title)),
+      map.metric.title + " of " + map.title + ". The best is framed.",
+      280};
 }
 
 }  // namespace hgl

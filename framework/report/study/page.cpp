@@ -86,7 +86,7 @@ class PageWriter {
   std::string figure_named(const std::string& name) const {
     const auto figure = std::find_if(figures_.begin(), figures_.end(),
                                      [&](const Figure& other) { return other.name == name; });
-    return figure == figures_.end() ? "" : figure_html(*figure, "figures/" + name + ".svg");
+    return figure == figures_.end() ? "" : figure_html(*figure, figure->caption);
   }
 
   /// Each metric's main table, and the tests behind its marks.
@@ -117,40 +117,28 @@ class PageWriter {
     }
     if (repeats_agree && !tables.empty()) {
       page_.add(
-          "<p>Every repeat gave the same result, as nothing here is drawn at random. That is one "
-          "effective sample, so there are no intervals and no p-values.</p>\n");
+          "<p>Every repeat gave the same result, as nothing here is drawn at random, so there are "
+          "no intervals.</p>\n");
     }
     page_.add(boxed("tables", tables));
-    page_.add(tests.empty() ? "" : folded("Paired tests", boxed("tables", tests)));
+    page_.add(tests.empty()
+                  ? ""
+                  : folded(contest.lineup.subject.empty()
+                               ? "Paired tests"
+                               : "Paired tests between the settings of " + contest.lineup.subject,
+                           boxed("tables", tests)));
   }
 
   void add_figures(const Section& section) {
-    std::map<std::size_t, std::string> maps;
+    std::string figures;
+    for (const std::string& name : section.curves) {
+      figures += figure_named(name);
+    }
     for (const HeatMap& map : section.heat_maps) {
-      maps[map.dataset] += figure_named(map.name);
+      figures += figure_named(map.name);
     }
-    std::map<std::size_t, std::string> curves;
-    bool has_flat = false;
-    for (const Panel& panel : section.panels()) {
-      for (const Comparison& comparison : panel.comparisons) {
-        curves[panel.dataset] += figure_named(comparison.name);
-      }
-      curves[panel.dataset] += figure_named(panel.time_figure);
-      has_flat = has_flat || (!panel.axis.empty() && std::ranges::count(panel.flat, true) > 0);
-    }
-    if (has_flat) {
-      page_.add("<p>A dashed curve is a method that lacks the varied key.</p>\n");
-    }
-    for (const auto& [dataset, figures] : curves) {
-      if (figures.empty()) {
-        continue;
-      }
-      page_.add(element("h3", layout_.datasets[dataset].name));
-      page_.add(maps[dataset].empty()
-                    ? boxed("figures", figures)
-                    : boxed("figures", maps[dataset]) +
-                          folded("The same as curves", boxed("figures", figures)));
-    }
+    page_.add(boxed(section.heat_maps.empty() ? "panels" : "figures",
+                    figures + figure_named(section.time_figure)));
   }
 
   void add_section(const Section& section) {
@@ -225,8 +213,7 @@ class PageWriter {
     page_.add_heading("Tuning and time");
     page_.add(to_html(table) +
               "<p>A time includes tuning, and the full cost of all transforms and neighbours that "
-              "the run shared with others. In a figure of time, the dashed line is the best result "
-              "that a time can buy.</p>\n");
+              "the run shared with others.</p>\n");
     if (std::ranges::any_of(results_.records,
                             [](const auto& run) { return !run.second.counts_shared_work; })) {
       page_.add(

@@ -20,31 +20,19 @@ WrittenTables write_tables(const std::vector<Section>& sections, const StudyLayo
   constexpr std::size_t max_printed_cells = 400;
   WrittenTables tables;
   const auto add = [&](const std::string& name, const ResultTable& table) {
-    std::string& markdown = tables.files[name + ".md"];
-    markdown += (markdown.empty() ? "" : "\n") + to_markdown(table);
-    tables.files[name + ".tex"] += to_latex(table);
+    tables.files[name + ".md"] = to_markdown(table);
+    tables.files[name + ".tex"] = to_latex(table, layout.style);
   };
   for (const Section& section : sections) {
-    for (const Contest& contest : section.contests) {
-      for (std::size_t metric = 0; metric < contest.tables.size(); ++metric) {
-        add(contest.tables[metric], main_table(section, contest, metric, layout));
-      }
-    }
     const Contest& main = section.contests[section.contests[0].tables.empty() ? 1 : 0];
+    for (std::size_t metric = 0; metric < main.tables.size(); ++metric) {
+      add(main.tables[metric], main_table(section, main, metric, layout));
+    }
     const ResultTable table = main_table(section, main, 0, layout);
-    add("overview", table);
     tables.overview +=
         table.rows.size() * table.header.size() <= max_printed_cells
             ? to_plain_text(table) + "\n"
             : printable(table.caption) + ": see tables/" + main.tables[0] + ".md\n\n";
-    for (const Panel& panel : section.panels()) {
-      for (const Comparison& comparison : panel.comparisons) {
-        add(comparison.name, means_table(panel, comparison, layout));
-      }
-    }
-    for (const RankedMethods& ranked : section.rankings) {
-      add(ranked.name, ranks_table(ranked));
-    }
   }
   return tables;
 }
@@ -61,7 +49,8 @@ Outputs claim_report(const Path& folder, const std::vector<Value>& descriptions,
   return outputs;
 }
 
-std::string write_report(const StudyResults& results, Outputs& outputs, const Context& context) {
+std::string write_report(StudyResults results, Outputs& outputs, const Context& context) {
+  results.layout = renamed(std::move(results.layout));
   const StudyLayout& layout = results.layout;
   const std::vector<Section> sections = summarize(results);
   outputs.put("results.csv", results_csv(results));
@@ -71,7 +60,7 @@ std::string write_report(const StudyResults& results, Outputs& outputs, const Co
     outputs.put("tables/" + name, text);
   }
 
-  std::vector<Figure> figures = study_figures(sections);
+  std::vector<Figure> figures = study_figures(sections, layout.style);
   const std::string note = figures.empty() ? "" : draw_figures(figures);
   context.check_cancelled();
   if (!note.empty()) {
@@ -82,6 +71,11 @@ std::string write_report(const StudyResults& results, Outputs& outputs, const Co
       if (!bytes.empty()) {
         outputs.put("figures/" + figure.name + extension, bytes);
       }
+    }
+    if (!figure.pdf.empty()) {
+      outputs.put(
+          "figures/" + figure.name + ".tex",
+          latex_figure(figure.name, figure.caption, figure.points > layout.style.column_width));
     }
   }
   outputs.put("report.html", report_page(results, sections, figures, note));

@@ -14,7 +14,7 @@ Outputs claim_report(const Path& folder, const std::vector<Value>& descriptions 
                      const Path& data_dir = {});
 
 /// Returns the main tables, for a terminal. What the report lacks is told to the context.
-std::string write_report(const StudyResults& results, Outputs& outputs, const Context& context);
+std::string write_report(StudyResults results, Outputs& outputs, const Context& context);
 
 /// Runs that have no result for one reason.
 struct RunsWithCause {

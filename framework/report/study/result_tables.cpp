@@ -14,9 +14,10 @@ std::string to_places(double number, int places = 3) {
 
 std::string p_text(double p) { return p < 0.001 ? fmt::format("{:.1e}", p) : to_places(p); }
 
-TableCell standing_cell(const Standing& standing, const MetricInfo& metric) {
-  const Estimate& estimate = standing.estimate;
-  int places = decimal_places(estimate.mean, metric);
+TableCell standing_cell(const Standing& standing, const MetricInfo& metric,
+                        const StudyFormat& style) {
+  const Estimate estimate = as_shown(standing.estimate, metric, style);
+  int places = decimal_places(estimate.mean, metric, style);
   TableCell cell{to_places(estimate.mean, places), "", standing.best, standing.worse,
                  standing.better};
   if (estimate.margin > 0) {
@@ -41,7 +42,8 @@ class Legend {
     has_folds_ = has_folds_ || data.folds > 1;
     has_lone_repeat_ = has_lone_repeat_ || (data.folds > 1 && data.repeats == 1);
     reference_ = panel.reference ? panel.names[*panel.reference] : "";
-    higher_is_better_ = comparison.metric.higher_is_better;
+    spread_ = layout.style.spread;
+    directions_.insert(comparison.metric.higher_is_better);
     for (std::size_t setting = 0; setting < comparison.standings.size(); ++setting) {
       for (const Standing& standing : comparison.standings[setting]) {
         has_margin_ = has_margin_ || standing.estimate.margin > 0;
@@ -52,31 +54,58 @@ class Legend {
       }
       for (const MethodPair& pair : comparison.pairs[setting]) {
         kinds_.insert(pair.test.kind);
+        if (pair.test.kind == PairedTest::Kind::tested) {
+          tests_.insert(pair.test.name);
+        }
       }
     }
   }
 
   std::string text() const {
     const auto when = [](bool shown, const std::string& words) { return shown ? words : ""; };
-    const std::string test = " (corrected resampled t-test with Holm's adjustment, p < 0.05).";
+    const std::string test = " (p < 0.05, with Holm's adjustment)." + questions();
     const bool tested = kinds_.contains(PairedTest::Kind::tested);
-    return means() + when(has_margin_, " ± half the 95% interval") +
-           when(has_margin_ && has_lone_repeat_,
+    return means() + when(has_margin_ && spread_ == "interval", " ± half the 95% interval") +
+           when(has_margin_ && spread_ == "deviation", " ± one standard deviation") +
+           when(has_margin_ && has_lone_repeat_ && spread_ == "interval",
                 ", which for a single repeat is over its folds and allows for their overlap") +
-           (higher_is_better_ ? "; higher is better." : "; lower is better.") +
-           when(has_constant_, " A figure with no interval was the same every time.") +
+           (directions_.size() > 1       ? "."
+            : directions_.contains(true) ? "; higher is better."
+                                         : "; lower is better.") +
+           when(has_constant_ && spread_ != "none",
+                " A figure with no spread was the same every time.") +
            when(has_gap_, " n counts the runs with a result, where some have none.") +
            when(has_best_, " The best is in bold.") +
            when(tested && reference_.empty(), " ↓: significantly worse than the best" + test) +
            when(tested && !reference_.empty(),
                 " ↓ and ↑: significantly worse and better than " + reference_ + test) +
            when(kinds_.contains(PairedTest::Kind::one_sample) && (has_margin_ || has_constant_),
-                " A difference that rests on one split, or never varied, cannot be tested and has "
-                "no mark.") +
+                " A difference that never varied cannot be tested, and has no mark.") +
            when(has_dash_, " A dash: the method does not apply there, or gave no result.");
   }
 
  private:
+  std::string questions() const {
+    static const std::map<std::string, std::string> asked{
+        {"draws",
+         " A paired t-test over the draws asks whether the lead holds on this data for other "
+         "labelled rows."},
+        {"corrected",
+         " The corrected resampled t-test asks whether the lead holds for other data of this "
+         "kind."},
+        {"rows",
+         " On one split, a paired t-test over the test rows, or their groups, asks whether these "
+         "fitted models keep the lead on other such rows."},
+        {"wilcoxon",
+         " Wilcoxon's signed-rank test asks whether the lead holds on this data from run to run, "
+         "or on one split, over its test rows."}};
+    std::string text;
+    for (const std::string& name : tests_) {
+      text += asked.contains(name) ? asked.at(name) : "";
+    }
+    return text;
+  }
+
   std::string means() const {
     const std::size_t max = *repeats_.rbegin();
     if (max == 1) {
@@ -89,8 +118,10 @@ class Legend {
 
   std::set<std::size_t> repeats_;
   std::set<PairedTest::Kind> kinds_;
+  std::set<std::string> tests_;
+  std::string spread_;
   std::string reference_;
-  bool higher_is_better_ = true;
+  std::set<bool> directions_;
   bool has_folds_ = false;
   bool has_lone_repeat_ = false;
   bool has_margin_ = false;
@@ -153,13 +184,13 @@ ResultTable turned(const ResultTable& table, const std::string& corner) {
   return result;
 }
 
-std::string main_caption(const Section& section, const Lineup& lineup, const MetricInfo& metric) {
+std::string main_caption(const Section& section, const Lineup& lineup, const std::string& title) {
   const StudyLayout::Block& block = lineup.block;
-  std::string caption = metric.title + (lineup.subject.empty() ? "" : " of " + lineup.subject);
+  std::string caption = title + (lineup.subject.empty() ? "" : " of " + lineup.subject);
   const std::vector<std::size_t> varying = varying_keys(block);
   for (std::size_t key = 0; key < block.keys.size(); ++key) {
     if (std::ranges::count(varying, key) == 0) {
-      caption += fmt::format(", {} = {}", key_title(block.keys[key]), block.points[0][key]);
+      caption += fmt::format(", {} = {}", key_title(block, key), block.points[0][key]);
     }
   }
   return section.title + ": " + caption;
@@ -167,31 +198,54 @@ std::string main_caption(const Section& section, const Lineup& lineup, const Met
 
 }  // namespace
 
-int decimal_places(double value, const MetricInfo& metric) {
-  return metric.name == "seconds" && value > 0
-             ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 4)
-             : 3;
+bool is_in_percent(const MetricInfo& metric, const StudyFormat& style) {
+  static const std::set<std::string> no_shares{"seconds", "coverage", "log_loss",
+                                               "brier",   "rmse",     "mae"};
+  return style.percent && !no_shares.contains(metric.name);
 }
 
-ResultTable main_table(const Section& section, const Contest& contest, std::size_t metric,
-                       const StudyLayout& layout) {
-  constexpr std::size_t max_upright_contenders = 6;
+std::string shown_title(const MetricInfo& metric, const StudyFormat& style) {
+  return metric.title + (is_in_percent(metric, style) ? " (%)" : "");
+}
+
+Estimate as_shown(Estimate estimate, const MetricInfo& metric, const StudyFormat& style) {
+  const double factor = is_in_percent(metric, style) ? 100 : 1;
+  estimate.mean *= factor;
+  estimate.margin = factor * (style.spread == "interval"    ? estimate.margin
+                              : style.spread == "deviation" ? estimate.deviation
+                                                            : 0);
+  return estimate;
+}
+
+int decimal_places(double value, const MetricInfo& metric, const StudyFormat& style) {
+  if (metric.name == "seconds" && value > 0) {
+    return std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 4);
+  }
+  return style.digits >= 0 && (!style.percent || is_in_percent(metric, style)) ? style.digits
+         : is_in_percent(metric, style)                                        ? 1
+                                                                               : 3;
+}
+
+namespace {
+
+ResultTable upright_table(const Section& section, const Contest& contest, std::size_t metric,
+                          const StudyLayout& layout, Legend& legend) {
   const StudyLayout::Block& block = contest.lineup.block;
   const Panel& first = contest.panels.front();
   const MetricInfo& info = first.comparisons[metric].metric;
   std::vector<std::size_t> others = varying_keys(block);
   others.erase(others.begin(), others.begin() + std::ssize(axis_keys(block)));
 
-  ResultTable table{main_caption(section, contest.lineup, info), {"data set"}};
+  ResultTable table{main_caption(section, contest.lineup, shown_title(info, layout.style)),
+                    {"data set"}};
   for (const std::size_t key : others) {
-    table.header.push_back(key_title(block.keys[key]));
+    table.header.push_back(key_title(block, key));
   }
   if (!first.axis.empty()) {
     table.header.push_back(first.axis);
   }
   table.left_columns = table.header.size();
   table.header.insert(table.header.end(), first.names.begin(), first.names.end());
-  Legend legend;
   std::vector<const std::vector<Standing>*> cases;
   for (const Panel& panel : contest.panels) {
     if (panel.methods != first.methods) {
@@ -207,38 +261,65 @@ ResultTable main_table(const Section& section, const Contest& contest, std::size
       row.resize(table.left_columns, {panel.settings[setting]});
       cases.push_back(&panel.comparisons[metric].standings[setting]);
       for (const Standing& standing : *cases.back()) {
-        row.push_back(standing_cell(standing, info));
+        row.push_back(standing_cell(standing, info, layout.style));
       }
     }
   }
   table.legend = legend.text();
-  if (first.methods.size() > 1 && cases.size() > 1) {
+  // Settings of one data set are a curve, which ranks would only repeat.
+  if (first.methods.size() > 1 && first.dataset != contest.panels.back().dataset &&
+      !contest.is_one_table()) {
     add_ranks_and_wins(table, cases, info);
   }
-  const bool is_wide = first.methods.size() > std::max(max_upright_contenders, cases.size());
-  return is_wide && table.left_columns == 1
-             ? turned(table, contest.lineup.subject.empty() ? "method" : "setting")
-             : table;
+  return table;
 }
 
-ResultTable means_table(const Panel& panel, const Comparison& comparison,
-                        const StudyLayout& layout) {
+/// A row a variant, and a column for each data set and metric.
+ResultTable ablation_table(const Section& section, const Contest& contest,
+                           const StudyLayout& layout) {
+  const std::vector<Comparison>& metrics = contest.panels.front().comparisons;
+  ResultTable all;
   Legend legend;
-  legend.add(panel, comparison, layout);
-  ResultTable table{fmt::format("{} on {}", comparison.metric.title, panel.title),
-                    {panel.axis},
-                    {},
-                    1,
-                    legend.text()};
-  table.header.insert(table.header.end(), panel.names.begin(), panel.names.end());
-  for (std::size_t setting = 0; setting < panel.settings.size(); ++setting) {
-    table.rows.push_back(
-        {TableCell{panel.axis.empty() ? comparison.metric.title : panel.settings[setting]}});
-    for (const Standing& standing : comparison.standings[setting]) {
-      table.rows.back().push_back(standing_cell(standing, comparison.metric));
+  std::vector<std::string> titles;
+  for (std::size_t metric = 0; metric < metrics.size(); ++metric) {
+    ResultTable part = upright_table(section, contest, metric, layout, legend);
+    titles.push_back(shown_title(metrics[metric].metric, layout.style));
+    for (std::vector<TableCell>& row : part.rows) {
+      row[0].text = part.rows.size() == 1 ? titles.back()
+                    : metrics.size() == 1 ? row[0].text
+                                          : row[0].text + ": " + titles.back();
+      all.rows.push_back(row);
     }
+    all.header = part.header;
   }
-  return panel.axis.empty() ? turned(table, "method") : table;
+  all.caption = main_caption(section, contest.lineup, list_names(titles)) +
+                (contest.panels.size() == 1 ? " on " + contest.panels.front().title : "");
+  all.legend = legend.text();
+  return turned(all, "variant");
+}
+
+}  // namespace
+
+ResultTable main_table(const Section& section, const Contest& contest, std::size_t metric,
+                       const StudyLayout& layout) {
+  constexpr std::size_t max_upright_contenders = 6;
+  Legend legend;
+  ResultTable table = contest.is_one_table()
+                          ? ablation_table(section, contest, layout)
+                          : upright_table(section, contest, metric, layout, legend);
+  const std::size_t contenders = contest.panels.front().methods.size();
+  if (!contest.is_one_table() && table.left_columns == 1 &&
+      contenders > std::max(max_upright_contenders, table.rows.size() - table.footer_rows)) {
+    table = turned(table, contest.lineup.subject.empty() ? "method" : "setting");
+  } else if (table.left_columns > 1 &&
+             contest.panels.front().dataset == contest.panels.back().dataset) {
+    table.caption += " on " + table.rows.front().front().text;
+    table.header.erase(table.header.begin());
+    std::ranges::for_each(table.rows, [](auto& row) { row.erase(row.begin()); });
+    --table.left_columns;
+  }
+  table.label = metric < contest.tables.size() ? contest.tables[metric] : "";
+  return table;
 }
 
 ResultTable tests_table(const Panel& panel, const Comparison& comparison) {
@@ -277,6 +358,7 @@ ResultTable ranks_table(const RankedMethods& ranked) {
           ? "no difference"
           : fmt::format("Friedman statistic {:.2f}, p = {}, critical difference {:.2f}",
                         ranking.statistic, p_text(ranking.p), ranking.critical_difference);
+  table.label = ranked.name;
   table.legend = "The best is in bold. ↓: significantly worse than it, by Nemenyi's test.";
   const double best = ranking.mean_ranks[ranking.order.front()];
   for (const std::size_t at : ranking.order) {

@@ -24,7 +24,7 @@ class FileNames {
       }
     }
     const std::size_t uses = ++uses_[name];
-    return uses == 1 ? name : fmt::format("{}.{}", name, uses);
+    return uses == 1 ? name : fmt::format("{}--{}", name, uses);
   }
 
  private:
@@ -32,7 +32,7 @@ class FileNames {
 };
 
 std::optional<RankedMethods> rank_methods(const std::vector<Panel>& panels, std::size_t metric) {
-  if (panels.empty() || panels.front().methods.size() < 2) {
+  if (panels.empty() || panels.front().methods.size() < 3) {
     return std::nullopt;
   }
   const Panel& first = panels.front();
@@ -51,7 +51,8 @@ std::optional<RankedMethods> rank_methods(const std::vector<Panel>& panels, std:
       scores.push_back(sum);
     }
   }
-  if (scores.size() < 2) {
+  // With fewer, the critical difference spans all the ranks.
+  if (scores.size() < 4) {
     return std::nullopt;
   }
   const MetricInfo& info = first.comparisons[metric].metric;
@@ -83,7 +84,7 @@ std::vector<HeatMap> heat_maps_of(const Contest& contest, const StudyLayout& lay
     std::string where = layout.datasets[panel.dataset].name;
     for (std::size_t key = 0; key < block.keys.size(); ++key) {
       if (key != keys[0] && key != keys[1]) {
-        where += fmt::format(", {} = {}", key_title(block.keys[key]), point[key]);
+        where += fmt::format(", {} = {}", key_title(block, key), point[key]);
       }
     }
     for (std::size_t at = 0; at < panel.methods.size(); ++at) {
@@ -91,13 +92,13 @@ std::vector<HeatMap> heat_maps_of(const Contest& contest, const StudyLayout& lay
         continue;
       }
       const std::string title = panel.names[at] + " on " + where;
-      for (const Comparison& comparison : panel.comparisons) {
+      for (const Comparison& comparison : std::span(panel.comparisons).first(1)) {
         const auto [place, is_new] =
             places.emplace(std::pair(title, comparison.metric.name), maps.size());
         if (is_new) {
           // The method's name stands in for the file's until that is claimed.
           maps.push_back({panel.names[at], panel.dataset, title, comparison.metric, panel.axis,
-                          key_title(block.keys[keys[1]]), panel.settings});
+                          key_title(block, keys[1]), panel.settings});
         }
         HeatMap& map = maps[place->second];
         map.rows.push_back(point[keys[1]]);
@@ -108,37 +109,43 @@ std::vector<HeatMap> heat_maps_of(const Contest& contest, const StudyLayout& lay
       }
     }
   }
+  // A table shows two values as well.
+  std::erase_if(
+      maps, [](const HeatMap& map) { return std::min(map.rows.size(), map.columns.size()) < 3; });
   return maps;
 }
 
 void name_parts(Section& section, const std::string& ordinal, const StudyLayout& layout,
                 FileNames& names) {
   Contest& main = section.contests.front();
-  const std::vector<std::size_t> keys = axis_keys(main.lineup.block);
-  const std::string key =
-      keys.empty() ? "" : split_text(main.lineup.block.keys[keys.front()], '.').back();
-  for (Panel& panel : main.panels) {
-    const std::string& data = layout.datasets[panel.dataset].name;
-    for (Comparison& comparison : panel.comparisons) {
-      comparison.name = names.claim({ordinal, key, data, comparison.metric.name});
+  const std::vector<std::string>& metrics = layout.metrics_of(main.lineup.block);
+  const Panel& first = main.panels.front();
+  // A line needs numbers to run along, and two points are in the table already.
+  if (first.settings.size() > 2 && place_settings(first.settings).numeric &&
+      section.heat_maps.empty()) {
+    for (const std::string& metric : metrics) {
+      section.curves.push_back(names.claim({ordinal, metric}));
     }
-    panel.time_figure = names.claim({ordinal, key, data, "time"});
+  }
+  if (metrics.size() > 1 && std::ranges::count(metrics, "seconds") > 0) {
+    section.time_figure = names.claim({ordinal, "time"});
   }
   for (RankedMethods& ranked : section.rankings) {
-    ranked.name = names.claim({ordinal, key, "ranks", ranked.metric.name});
+    ranked.name = names.claim({ordinal, "ranks", ranked.metric.name});
   }
   for (HeatMap& map : section.heat_maps) {
     map.name =
         names.claim({ordinal, "map", map.name, layout.datasets[map.dataset].name, map.metric.name});
   }
-  // A lone method's table is that of its settings.
-  const bool is_ablation = section.contests.size() == 2 && main.panels.front().methods.size() == 1;
-  for (std::size_t at = is_ablation ? 1 : 0; at < section.contests.size(); ++at) {
-    Contest& contest = section.contests[at];
-    for (const std::string& metric : layout.metrics) {
-      contest.tables.push_back(
-          names.claim({ordinal, is_ablation ? "" : contest.lineup.subject, metric}));
-    }
+  // A lone method's table is that of its settings, unless they lie along a curve.
+  const bool by_settings = section.contests.size() == 2 && first.methods.size() == 1 &&
+                           section.curves.empty() && section.heat_maps.empty();
+  Contest& shown = section.contests[by_settings ? 1 : 0];
+  for (std::size_t at = 0; at < (shown.is_one_table() ? 1 : metrics.size()); ++at) {
+    shown.tables.push_back(
+        !section.curves.empty()
+            ? section.curves[at]
+            : names.claim({ordinal, shown.is_one_table() ? "ablation" : metrics[at]}));
   }
 }
 
@@ -149,18 +156,16 @@ Section summarize_block(const StudyResults& results, const StudyLayout::Block& b
   for (const Lineup& settings : setting_lineups(methods)) {
     section.contests.push_back({settings, compare(settings, results)});
   }
-  for (std::size_t metric = 0; metric < results.layout.metrics.size(); ++metric) {
-    if (std::optional<RankedMethods> ranked = rank_methods(section.panels(), metric)) {
-      section.rankings.push_back(std::move(*ranked));
-    }
+  if (std::optional<RankedMethods> ranked = rank_methods(section.panels(), 0)) {
+    section.rankings.push_back(std::move(*ranked));
   }
   section.heat_maps = heat_maps_of(section.contests.front(), results.layout);
   if (section.title.empty()) {
     const std::string& axis = section.panels().front().axis;
-    section.title = axis.empty() ? "Comparison" : "By " + axis;
+    section.title = axis.empty() ? (methods.is_ablation ? "Ablation" : "Comparison") : "By " + axis;
     const std::vector<std::size_t> keys = varying_keys(methods.block);
     for (std::size_t at = axis_keys(methods.block).size(); at < keys.size(); ++at) {
-      section.title += " and " + key_title(methods.block.keys[keys[at]]);
+      section.title += " and " + key_title(methods.block, keys[at]);
     }
   }
   return section;

@@ -13,6 +13,11 @@ struct Contest {
   std::vector<Panel> panels;
   /// For each metric, the file name of the table of all panels. Empty if another one says it all.
   std::vector<std::string> tables = {};
+
+  /// An ablation with no other axis has all its metrics in one table.
+  bool is_one_table() const {
+    return (lineup.is_ablation || !lineup.subject.empty()) && panels.front().axis.empty();
+  }
 };
 
 /// Friedman's test of one metric, on each data set's mean over a block's settings.
@@ -46,6 +51,9 @@ struct Section {
   std::vector<Contest> contests = {};
   std::vector<RankedMethods> rankings = {};
   std::vector<HeatMap> heat_maps = {};
+  /// For each metric, the file name of its curves; empty if the block has none. Likewise for time.
+  std::vector<std::string> curves = {};
+  std::string time_figure = {};
 
   const std::vector<Panel>& panels() const { return contests.front().panels; }
 };
@@ -61,23 +69,25 @@ std::string tests_csv(const std::vector<Section>& sections, const StudyLayout& l
 /// It is turned on its side if that makes it much narrower.
 ResultTable main_table(const Section& section, const Contest& contest, std::size_t metric,
                        const StudyLayout& layout);
-/// Means with their intervals: a row a setting, or a row a method if nothing varies.
-ResultTable means_table(const Panel& panel, const Comparison& comparison,
-                        const StudyLayout& layout);
 /// Every tested pair at every setting.
 ResultTable tests_table(const Panel& panel, const Comparison& comparison);
 ResultTable ranks_table(const RankedMethods& ranked);
 
-/// Three decimals; for seconds, three digits.
-int decimal_places(double value, const MetricInfo& metric);
+bool is_in_percent(const MetricInfo& metric, const StudyFormat& style);
+std::string shown_title(const MetricInfo& metric, const StudyFormat& style);
+/// In the format's unit, with the format's spread as its margin.
+Estimate as_shown(Estimate estimate, const MetricInfo& metric, const StudyFormat& style);
+/// Three by default, or one in per cent; for seconds, three digits.
+int decimal_places(double value, const MetricInfo& metric, const StudyFormat& style = {});
 
-/// One for each comparison that has any result, and all those below.
-std::vector<Figure> study_figures(const std::vector<Section>& sections);
+/// Those that the sections have given a name.
+std::vector<Figure> study_figures(const std::vector<Section>& sections,
+                                  const StudyFormat& style = {});
 
 /// Demšar's diagram: mean ranks on a line, and a bar under methods that cannot be told apart.
 Figure ranks_figure(const RankedMethods& ranked);
 /// Time against the first other metric. Empty unless two methods have both.
-std::optional<Figure> time_figure(const Panel& panel);
+std::string time_plot(const Panel& panel, const StudyFormat& style);
 /// Empty if it has no result.
 std::optional<Figure> heat_figure(const HeatMap& map);
 
