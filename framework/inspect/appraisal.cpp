@@ -190,7 +190,7 @@ class Appraiser {
     const bool has_test_rows = result_.source == Appraisal::Source::test_rows;
     const std::vector<Index> pool = has_test_rows ? task_.labelled() : rows_;
     const std::size_t most = std::clamp<std::size_t>(
-        std::min(4'000'000 / dimensions, 300'000 / task_.labels.n_rows), 1000, 20'000);
+        std::min<std::size_t>(4'000'000 / dimensions, 300'000 / task_.labels.n_rows), 1000, 20'000);
     const std::vector<Index> taught = rows_at(pool, places_sampled(pool.size(), most, context_));
     result_.linear_rows = taught.size() < pool.size() ? taught.size() : 0;
     std::vector<Index> used;

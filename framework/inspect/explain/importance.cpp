@@ -163,13 +163,15 @@ std::vector<Exchange> draw_exchanges(const HiddenFold& fold, std::size_t count,
   std::ranges::sort(by_labels);
   std::vector<Exchange> exchanges;
   for (const auto& [key, row] : by_labels) {
-    const auto alike =
-        std::ranges::equal_range(by_labels, key, {}, &std::pair<std::uint64_t, Index>::first);
-    const std::size_t others = by_labels.size() - alike.size();
+    const std::size_t first =
+        std::ranges::lower_bound(by_labels, std::pair(key, Index{0})) - by_labels.begin();
+    const std::size_t end =
+        std::ranges::upper_bound(by_labels, std::pair(key, no_index)) - by_labels.begin();
+    const std::size_t others = by_labels.size() - (end - first);
     for (std::size_t made = 0, tries = 0; others > 0 && made < count && tries < 4 * count;
          ++tries) {
       std::size_t place = random() % others;
-      place += std::cmp_less(place, alike.begin() - by_labels.begin()) ? 0 : alike.size();
+      place += place < first ? 0 : end - first;
       if (fold.lot_of[by_labels[place].second] != fold.lot_of[row]) {
         exchanges.push_back(
             {row, by_labels[place].second,

@@ -82,9 +82,8 @@ class RowInquiry {
     const arma::mat gram =
         sides_ * sides_.t() + 1e-3 * arma::eye(exchanges_a_round, exchanges_a_round);
     effects_ += arma::solve(gram, unexplained.t()).t() * sides_;
-    const arma::uvec kept = arma::stable_sort_index(arma::sum(arma::square(effects_), 0), "descend")
-                                .eval()
-                                .head(std::max(max_named_reasons, named_.size() / 2));
+    arma::uvec kept = arma::stable_sort_index(arma::sum(arma::square(effects_), 0), "descend");
+    kept.resize(std::max(max_named_reasons, named_.size() / 2));
     std::vector<Index> named;
     std::ranges::transform(kept, std::back_inserter(named), [&](auto at) { return named_[at]; });
     named_ = std::move(named);
