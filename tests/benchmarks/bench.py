@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import scaling
 from harness import Bench, Measured, MissingData, judge, median, public, show, stages
 
 PEER_TITLES = {
@@ -194,6 +195,8 @@ def extreme(bench: Bench) -> None:
         metrics = ours.figures["metrics"]
         show(f"blend, {name}", ours, f"{precisions.format(**metrics)}, F1 {metrics['f1']:.3f}")
         show("  Omikuji", theirs, precisions.format(**theirs.figures), ours)
+        is_ahead = metrics["precision_at_1"] > theirs.figures["precision_at_1"]
+        judge("more precise, in 2.5x its time", is_ahead and ours.seconds <= 2.5 * theirs.seconds)
     fits = ours.seconds <= 60 and ours.peak_bytes <= 2e9
     judge("Delicious in 60 s and 2 GB, at F1 0.39", fits and metrics["f1"] >= 0.39)
 
@@ -250,6 +253,8 @@ CASES: dict[str, Callable[[Bench], None]] = {
     for group in (
         (exact, approximate, sparse, text, solve, solvers, few, whole, million, blend),
         (labels, mathoverflow, extreme, genes, estimate, delicious, dblp, forum),
+        (scaling.table, scaling.memberships, scaling.largest, scaling.products),
+        (scaling.sources, scaling.learned, scaling.tasks, scaling.importance),
     )
     for case in group
 }

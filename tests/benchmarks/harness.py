@@ -39,6 +39,9 @@ class Bench:
     def once(self) -> "Bench":
         return replace(self, repeats=1)
 
+    def alone(self) -> "Bench":
+        return replace(self, threads=1, repeats=1)
+
     def spawn(self, *command: object) -> tuple[str, float, int]:
         """A command's output, time and peak memory."""
         pools = ("OMP", "OPENBLAS", "MKL", "NUMBA")
@@ -61,10 +64,11 @@ class Bench:
         times = {"wall": time.perf_counter() - start, "processor": usage.ru_utime + usage.ru_stime}
         return output, times[self.clock], usage.ru_maxrss * 1024
 
-    def synthetic(self, *shape: object) -> Path:
-        return Path(
-            self.spawn(sys.executable, "-B", HERE / "synthetic.py", self.work, *shape)[0].strip()
-        )
+    def synthetic(self, *shape: object, script: str = "synthetic.py") -> Path:
+        return Path(self.spawn(sys.executable, "-B", HERE / script, self.work, *shape)[0].strip())
+
+    def planted(self, *shape: object) -> Path:
+        return self.synthetic(*shape, script="planted.py")
 
     def describe(self, name: str, **keys: object) -> Path:
         """A spec or a data set file, in JSON, which is YAML too."""
@@ -95,6 +99,11 @@ class Bench:
     def recall(self, data: Path) -> float:
         """Of the latest search."""
         return float(self.peer("recall", data).figures["recall"])
+
+    def command(self, *words: object) -> Measured:
+        """The median run of the program."""
+        command = [self.build / "bin/hgl", *words, "--threads", self.threads, "--quiet"]
+        return median([Measured(*self.spawn(*command)[1:], {}) for _ in range(self.repeats)])
 
     def run(self, data: Path, *changes: str, spec: object = "l2f", top: int = 0) -> Measured:
         """The median `hgl run`."""

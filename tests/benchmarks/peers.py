@@ -278,6 +278,16 @@ def omikuji(job: Job) -> Figures:
     return times | {f"precision_at_{k}": float(hits[:, :k].mean()) for k in (1, 3, 5)}
 
 
+def lightgbm(job: Job) -> Figures:
+    """With its default settings, on the first four fifths of the rows. It then scores them all."""
+    model = import_module("lightgbm").LGBMClassifier(n_jobs=job.threads, verbose=-1)
+    x, classes = job.load("view0"), job.load("labels")
+    known = 4 * len(x) // 5
+    times, chances = job.timed(lambda: model.fit(x[:known], classes[:known]).predict_proba(x))
+    right = np.take_along_axis(chances, classes[:, None].astype(int), axis=1)[known:]
+    return times | {"log_loss": float(-np.log(right).mean())}
+
+
 def pandas(job: Job) -> Figures:
     """Only reads the table, which hgl also turns, joins and types."""
     read = import_module("pandas").read_csv
@@ -285,7 +295,8 @@ def pandas(job: Job) -> Figures:
 
 
 SEARCHES = [scikit_learn, faiss_flat, faiss_hnsw, pynndescent]
-PEERS = [*SEARCHES, recall, label_spreading, scipy_cg, harmonic, poisson, omikuji, pandas]
+LEARNERS = [label_spreading, scipy_cg, harmonic, poisson, omikuji, lightgbm]
+PEERS = [*SEARCHES, *LEARNERS, recall, pandas]
 
 
 def main(peer: str, data: str, threads: str, repeats: str, picks: str) -> None:
