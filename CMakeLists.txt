@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(hgl VERSION 1.1.0 DESCRIPTION "Learning on hypergraphs" LANGUAGES C CXX)
+project(hgl VERSION 2.0.0 DESCRIPTION "Learning on hypergraphs" LANGUAGES C CXX)
 
 option(HGL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HGL_MPI "Spread studies over MPI ranks, if MPI is found" ON)

@@ -34,7 +34,7 @@ method:
     propagated: {type: kernel_ridge, width: auto, ridge: auto, abstain: true,
                  stages: [{type: propagate, terms: {given: $given}}]}
     relevant: {type: kernel_ridge, width: auto, ridge: auto, abstain: true, rank: 1000,
-               stages: [relevant]}
+               stages: [{type: relevant, folded: true}]}
     forest: forest
     boosted: boosted
     context_forest: {type: forest, stages: [context]}
@@ -47,9 +47,12 @@ method:
   start: {kernel: 1.5, far: 2, joined: 2, pooled: 2, relevant: 0.5, forest: 0.5}
   when:   # elsewhere these cost time and add nothing
     boosted: {edges: false, min_rows: 1000, max_labels: 10, max_features: 200}
-    context_forest: {edges: true, min_rows: 100, max_labels: 50}
-    context_kernel: {edges: true, min_rows: 100, max_labels: 1}
-    context_boosted: {edges: true, min_rows: 1000, max_labels: 10, max_features: 500}
+    memberships: {max_rows: 200000}
+    context_forest: {edges: true, min_rows: 100, max_rows: 200000, max_labels: 50}
+    context_kernel: {edges: true, min_rows: 100, max_rows: 200000, max_labels: 1}
+    context_boosted: {edges: true, min_rows: 1000, max_rows: 200000, max_labels: 10,
+                      max_cells: 100000, max_features: 500}
+  race: 2000
   settle: 5
   neighbours: {joined: $joined, pooled: $pooled, given: $given}
   cell_members:

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <hgl/graph_method.hpp>
-#include <hgl/held_out.hpp>
 #include <hgl/penalty.hpp>
 #include <hgl/sampling.hpp>
 #include <hgl/toolkit/components.hpp>
@@ -10,7 +9,7 @@
 #include <hgl/toolkit/stored_task.hpp>
 
 #include "component/guard.hpp"
-#include "graph/target_rule.hpp"
+#include "graph/recipe.hpp"
 #include "graph/terms/term_parts.hpp"
 #include "graph/weights/learning.hpp"
 #include "support/system/memory.hpp"
@@ -147,109 +146,6 @@ std::vector<Parameter> GraphMethod::parameters() {
   std::ranges::move(Learning::parameters(), std::back_inserter(parameters));
   return parameters;
 }
-
-/// All but the terms.
-struct GraphMethod::Recipe {
-  /// A problem, and what went into its targets.
-  struct Posed {
-    Problem problem;
-    arma::mat centres;
-    State prior = {};
-    std::vector<Index> unknown_to_prior = {};
-    std::optional<Sources> sources = {};
-  };
-
-  explicit Recipe(const Settings& settings)
-      : description(settings.values()),
-        gamma(settings.number("gamma")),
-        ridge(settings.number("ridge")),
-        divides_by_mass(settings.text("normalize") == "mass"),
-        has_sources(settings.text("targets") == "sources"),
-        shares_scores(settings.has("shared_scores") && settings.flag("shared_scores")),
-        loss(settings.create<Loss>(has_sources ? "linear" : settings["loss"])),
-        solver(settings.component<Solver>("solver")),
-        prior(settings.component<Method>("prior")),
-        targets{settings.text("targets") == "centred", loss->traits().needs_signs,
-                has_sources || settings.text("targets") == "indicators"},
-        stop{settings["solver"].at("tolerance").number(),
-             static_cast<std::size_t>(settings["solver"].at("max_iterations").integer())} {
-    if (const std::string typed = settings["loss"].at("type").text();
-        has_sources && typed != "squared" && typed != "linear") {
-      settings.reject("loss", "`targets: sources` brings its own, `linear`");
-    }
-    if (loss->shape() == Loss::Shape::linear && !has_sources && ridge == 0) {
-      settings.reject("loss",
-                      "linear has no minimum here; set `targets: sources`, or a `ridge` above 0");
-    }
-    if (!solver->handles(*loss)) {
-      settings.reject("solver", fmt::format("{} cannot minimise the {} loss; use the solver cg",
-                                            solver->type(), loss->type()));
-    }
-    if (divides_by_mass && loss->shape() != Loss::Shape::squared) {
-      settings.reject("normalize",
-                      "mass needs scores that are linear in the targets; use the loss "
-                      "squared or squared_known");
-    }
-  }
-
-  Posed pose(const Task& task, const Assembly& assembly, bool keep_state,
-             const Context& context) const {
-    if (!prior && !targets.centred && !targets.indicators && !task.continuous) {
-      // Read where they lie, as a copy would add much to the peak memory.
-      const arma::mat& y = task.labels;
-      return {problem_of(assembly,
-                         arma::mat(const_cast<double*>(y.memptr()), y.n_rows, y.n_cols, false)),
-              arma::mat(y.n_rows, 2, arma::fill::zeros)};
-    }
-    if (targets.signs_only) {
-      context.note(
-          fmt::format("the {} loss takes only signs, so its targets are not centred, and "
-                      "a prior gives the signs of its scores",
-                      loss->type()));
-    }
-    std::shared_ptr<const Fit> guess;
-    if (prior) {
-      const StageTimer timer(context, "prior");
-      guess = cached_fit(*prior, task, keep_state, context);
-    }
-    const Scores* scores = guess ? &guess->scores : nullptr;
-    Posed posed{
-        problem_of(assembly, {}),
-        targets.centres(task.targets(), scores, FreeDirection(assembly, task.instances()).vector)};
-    if (guess) {
-      posed.prior = guess->state;
-      posed.unknown_to_prior = scores->unreached;
-    }
-    targets.apply(task.targets(), scores, posed.centres, posed.problem);
-    if (has_sources) {
-      posed.sources.emplace(assembly, posed.problem);
-    }
-    return posed;
-  }
-
-  Problem problem_of(const Assembly& assembly, arma::mat y) const {
-    Problem problem{assembly.regularizer, std::move(y), gamma, loss};
-    problem.regularizer.ridge = ridge;
-    for (const BuiltTerm& built : assembly.terms) {
-      if (built.term.penalty) {
-        problem.penalties.push_back(penalty_term(built));
-      }
-    }
-    return problem;
-  }
-
-  Value description;
-  double gamma;
-  double ridge;
-  bool divides_by_mass;
-  bool has_sources;
-  bool shares_scores;
-  std::shared_ptr<const Loss> loss;
-  std::shared_ptr<const Solver> solver;
-  std::shared_ptr<const Method> prior;
-  TargetRule targets;
-  Stop stop;
-};
 
 GraphMethod::GraphMethod(const Settings& settings, const std::vector<Term>& first)
     : GraphMethod(std::make_shared<Recipe>(settings), all_terms(settings, first),
@@ -456,11 +352,12 @@ Scores GraphMethod::predict(const State& state, const Task& fresh, const Context
     return scores_by_refitting(*this, state, fresh, context);
   }
   const NewRows rows(terms_, state.nested("graph"), fresh, context);
+  const bool guesses = recipe_->guesses_on(fresh);
   const Scores prior =
-      recipe_->prior ? recipe_->prior->predict(state.nested("prior"), fresh, context) : Scores();
+      guesses ? recipe_->prior->predict(state.nested("prior"), fresh, context) : Scores();
   Problem posed;
-  recipe_->targets.apply(fresh.targets(), recipe_->prior ? &prior : nullptr,
-                         state.matrix("centres"), posed);
+  recipe_->targets.apply(fresh.targets(), guesses ? &prior : nullptr, state.matrix("centres"),
+                         posed);
   const arma::mat& targets = posed.targets;
   const double pull = recipe_->prior || recipe_->loss->traits().covers_unknown ? recipe_->gamma : 0;
 

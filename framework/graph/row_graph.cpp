@@ -215,17 +215,11 @@ arma::mat NewRowGraph::smooth(const arma::mat& stored, const arma::mat& x, doubl
     result +=
         solve_for_last(laplacian, stored, x, pull, context) / static_cast<double>(whole_.size());
   }
-  // A few rows at a time, since a solve decomposes a matrix of rows × rows.
-  constexpr std::size_t together = 64;
-  for (std::size_t first = 0; first < x.n_rows && !x.empty() && whole_.empty(); first += together) {
-    const std::size_t count = std::min<std::size_t>(together, x.n_rows - first);
-    const Regularizer uncoupled{{}, Laplacian(count), arma::mat(views_, views_, arma::fill::zeros)};
-    arma::cube held(count, stored.n_cols, views_);
-    held.each_slice() = stored.rows(first, first + count - 1);
-    arma::cube solved = rows_.solve(remember_solution(uncoupled, held),
-                                    x.rows(first, first + count - 1), pull, context);
-    result.rows(first, first + count - 1) =
-        mean_of_slices(solved, shared_name_.empty() ? views_ : 1);
+  const std::size_t graphs = shared_name_.empty() ? views_ : 1;
+  for (std::size_t view = 0; view < graphs && whole_.empty(); ++view) {
+    arma::mat own = pull * x + rows_.pull(view, stored);
+    own.each_row() /= static_cast<double>(graphs) * (rows_.diagonal(view).t() + pull);
+    result += own;
   }
   return result;
 }

@@ -87,6 +87,9 @@ std::string results_text(const Value& results) {
   std::string text;
   for (const auto& [name, result] :
        results.is_map() ? results.entries() : std::vector<Value::Entry>()) {
+    if (name == "importance" && result.is_map() && result.entries().size() == 1) {
+      continue;  // a lone view has nothing to be compared with
+    }
     std::string title = spaced(name);
     if (!title.empty() && title[0] >= 'a' && title[0] <= 'z') {
       title[0] += 'A' - 'a';

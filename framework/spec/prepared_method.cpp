@@ -193,8 +193,11 @@ Fit PreparedMethod::fit(const Task& task, bool keep_state, const Context& contex
   if (task.targets().has_only_positives() && !traits().takes_seeds) {
     return fit_against_background(*this, task, keep_state, context);
   }
-  // Large label matrices are copied only if the task changes.
-  const Staged staged = stages_.empty() ? Staged() : prepare(task, keep_state, context);
+  // Large label matrices are kept twice only if a stage changes them.
+  Staged staged = stages_.empty() ? Staged() : prepare(task, keep_state, context);
+  if (const arma::mat& y = task.labels; arma::approx_equal(staged.task.labels, y, "absdiff", 0)) {
+    staged.task.labels = arma::mat(const_cast<double*>(y.memptr()), y.n_rows, y.n_cols, false);
+  }
   Fit fit = guarded(type(), [&] {
     return inner_->fit(stages_.empty() ? task : staged.task, keep_state, context);
   });

@@ -83,7 +83,9 @@ class Propagate : public Stage {
   Staged fit(Task task, bool keep_state, const Context& context) const override {
     State state;
     arma::mat z(0, task.instances());
-    if (const RowGraph graph(terms_, task, context); graph.has_edges() && dimensions_of(task) > 0) {
+    const bool has_features = dimensions_of(task) > 0;
+    if (const RowGraph graph(has_features ? terms_ : std::vector<BoundTerm>(), task, context);
+        graph.has_edges()) {
       const std::size_t buckets =
           std::clamp(max_dense_cells / task.instances(), min_buckets, max_buckets);
       const arma::mat x = in_buckets(task, std::min(buckets, dimensions_of(task)), context);

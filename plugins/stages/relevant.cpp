@@ -3,7 +3,9 @@
 //
 //     √(Σ_labels frequency × max(r² − 4 / n, 0))
 //
-// If no feature is left, every row lacks the view.
+// With `folded`, a dense feature may instead go with the labels by its distance from its mean, as a
+// measurement that is bad at both ends does. That correlation must pass 12 / n. If no feature is
+// left, every row lacks the view.
 //
 //     stages: [{type: relevant, most: 200}]
 #include <hgl/plugin.hpp>
@@ -13,11 +15,13 @@
 namespace hgl::stages {
 namespace {
 
-constexpr double chance_level = 4;
+constexpr double plain_chance = 4;
+constexpr double folded_chance = 12;
 constexpr std::size_t max_rows_for_correlations = 20'000;
 
 /// The squares of the factors above.
-arma::vec excess_correlations(const View& view, const arma::mat& labels, std::vector<Index> rows) {
+arma::vec excess_correlations(const View& view, const arma::mat& labels, std::vector<Index> rows,
+                              double chance_level) {
   std::erase_if(rows, [&](Index row) { return !view.has(row); });
   const Features features = view.features.select(rows);
   const arma::vec mean = features.mean();
@@ -54,8 +58,8 @@ arma::vec excess_correlations(const View& view, const arma::mat& labels, std::ve
 }
 
 /// The same for values, each of which counts alike.
-arma::vec excess_with_values(const View& view, const arma::mat& values,
-                             std::vector<Index> labelled) {
+arma::vec excess_with_values(const View& view, const arma::mat& values, std::vector<Index> labelled,
+                             double chance_level) {
   std::erase_if(labelled, [&](Index row) { return !view.has(row); });
   arma::vec excess(view.features.dimensions(), arma::fill::zeros);
   for (std::size_t target = 0; target < values.n_rows; ++target) {
@@ -75,6 +79,23 @@ arma::vec excess_with_values(const View& view, const arma::mat& values,
     }
   }
   return excess;
+}
+
+arma::vec excess_of(const View& view, const Task& task, const std::vector<Index>& rows,
+                    bool folds) {
+  const auto excess = task.continuous ? excess_with_values : excess_correlations;
+  arma::vec plain = excess(view, task.labels, rows, plain_chance);
+  std::vector<Index> present = rows;
+  std::erase_if(present, [&](Index row) { return !view.has(row); });
+  if (!folds || view.features.is_sparse() || present.empty()) {
+    return plain;
+  }
+  arma::mat folded = columns_of(view.features.dense(), present);
+  folded.each_col() -= arma::vec(arma::mean(folded, 1));
+  folded = arma::abs(folded);
+  return arma::max(plain,
+                   excess({"", Features(std::move(folded))}, columns_of(task.labels, present),
+                          first_numbers(present.size()), folded_chance));
 }
 
 /// The features whose factor is not 0, multiplied by it.
@@ -171,23 +192,25 @@ class Relevant : public Stage {
     return {"relevant",
             "Joins the features that go with the labels beyond chance into one view, weighted by "
             "how much.",
-            {Parameter::integer("most", 1000, "The most features to keep.").at_least(1)},
+            {Parameter::integer("most", 1000, "The most features to keep.").at_least(1),
+             Parameter::flag("folded", false,
+                             "Also keep features that tell by their distance from their mean.")},
             {.takes_values = true}};
   }
 
-  explicit Relevant(const Settings& settings) : most_(settings.integer("most")) {}
+  explicit Relevant(const Settings& settings)
+      : most_(settings.integer("most")), folds_(settings.flag("folded")) {}
 
   Staged fit(Task task, bool /*keep_state*/, const Context& context) const override {
     std::mt19937_64 random = context.random("relevant");
     std::vector<Index> rows = shuffled(task.labelled(), random);
     rows.resize(std::min(rows.size(), max_rows_for_correlations));
     std::ranges::sort(rows);
-    const auto excess = task.continuous ? excess_with_values : excess_correlations;
     arma::vec factors;
     for (const View& view : task.views) {
       context.check_cancelled();
       factors = arma::join_cols(
-          factors, arma::vec(arma::sqrt(view.weight * excess(view, task.labels, rows))));
+          factors, arma::vec(arma::sqrt(view.weight * excess_of(view, task, rows, folds_))));
     }
     if (factors.n_elem > most_) {
       const arma::uvec order = arma::stable_sort_index(factors, "descend");
@@ -211,6 +234,7 @@ class Relevant : public Stage {
 
  private:
   std::size_t most_;
+  bool folds_;
 };
 
 }  // namespace

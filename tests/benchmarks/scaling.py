@@ -55,7 +55,7 @@ def sources(bench: Bench) -> None:
         for shape in shapes:
             data = bench.planted("sources", *shape)
             fit = bench.command("run", "blend", "--data", data, "--save", model)
-            predict = bench.command("predict", model, "--data", data)
+            predict = bench.command("predict", model, "--data", data, "--mismatch", "allow")
             times.append((fit, predict))
             show(f"{max(shape)} {noun}", fit, "", times[0][0])
             show("  predict", predict, "", times[0][1])

@@ -171,7 +171,8 @@ TEST_CASE("Files about labels are joined by name, and similarities by the ids in
   const Edge edge = task.label_graphs.at("g")->edges().at(0);
   CHECK(edge.a + edge.b == 3);
 
-  const Trial trial = draw_trial(dataset, {.mask_whole_labels = 0.6, .scores_masked = true}, 0, 0);
+  const Trial trial =
+      draw_trial(dataset, {.mask_whole_labels = 0.6, .score = Protocol::Score::masked}, 0, 0);
   CHECK(arma::accu(arma::any(trial.dataset.task.labels != 0, 1)) <= 1);
   CHECK(largest_difference(trial.hidden + trial.dataset.task.labels, task.labels) == 0);
 

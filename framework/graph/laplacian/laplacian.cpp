@@ -223,6 +223,13 @@ Laplacian Laplacian::operator+(const Laplacian& other) const {
     throw std::logic_error(
         fmt::format("Laplacian::operator+: {} nodes and {} nodes", nodes(), other.nodes()));
   }
+  const auto is_zero = [](const Parts& parts) {
+    return parts.diagonal.is_zero() && boost::num_edges(parts.adjacency) == 0 &&
+           parts.hyperedges == 0 && parts.others.empty();
+  };
+  if (is_zero(*parts_) || is_zero(*other.parts_)) {
+    return is_zero(*parts_) ? other : *this;
+  }
   auto sum = std::make_shared<Parts>();
   sum->diagonal = parts_->diagonal + other.parts_->diagonal;
   sum->others = parts_->others;

@@ -144,6 +144,8 @@ arma::mat NewRows::pull(std::size_t view, const arma::mat& stored) const {
   return pulled;
 }
 
+const arma::vec& NewRows::diagonal(std::size_t view) const { return joins_->at(view).diagonal; }
+
 arma::cube NewRows::solve(const State& solution, const arma::mat& targets, double weight,
                           const Context& context) const {
   const std::vector<Joins>& joins = *joins_;

@@ -67,7 +67,7 @@ class LearnedViewStage : public Stage {
       return method_->fit(fold, false, quiet).scores;
     };
     const arma::vec factors = search_factors(
-        {task.views.size(), scores_with, !centred_ && !task.multiclass}, task, context);
+        {task.views.size(), 0, scores_with, !centred_ && !task.multiclass}, task, context);
     task = with_view_factors(std::move(task), factors);
     State state = view_weights_of(task);
     return {std::move(task), std::move(state)};
@@ -171,9 +171,10 @@ Fit Learning::fit(const GraphMethod& method, const Task& task, bool keep_state,
         ->fit(with_view_factors(std::move(fold), factors.head(views)), false, quiet)
         .scores;
   };
-  const WeightSearch search{views + free_terms.size(), scores_with,
+  const WeightSearch search{views, free_terms.size(), scores_with,
                             !learning.centred && !task.multiclass};
-  const arma::vec factors = search.count > 0 ? search_factors(search, task, context) : arma::vec();
+  const arma::vec factors =
+      views + free_terms.size() > 0 ? search_factors(search, task, context) : arma::vec();
   const arma::vec weights = weights_with(factors);
   const arma::vec view_factors = factors.head(views);
   const Task weighted = with_view_factors(task, view_factors);

@@ -1,6 +1,7 @@
 #include "graph/weights/weight_search.hpp"
 
 #include <hgl/held_out.hpp>
+#include <hgl/sampling.hpp>
 #include <set>
 
 namespace hgl {
@@ -49,10 +50,28 @@ arma::mat held_out_with(const WeightSearch& search, const arma::vec& factors, co
   return folds.pool(scores).values;
 }
 
+/// The weights that move together in one pass. A trial costs a solve over all views, so many views
+/// are dealt anew into a few blocks.
+std::vector<std::vector<Index>> blocks_of(const WeightSearch& search, std::mt19937_64& random) {
+  constexpr std::size_t max_blocks = 10;
+  std::vector<Index> views = first_numbers(search.views);
+  if (views.size() > max_blocks) {
+    views = shuffled(std::move(views), random);
+  }
+  std::vector<std::vector<Index>> blocks(std::min(views.size(), max_blocks));
+  for (std::size_t at = 0; at < views.size(); ++at) {
+    blocks[at % blocks.size()].push_back(views[at]);
+  }
+  for (std::size_t other = 0; other < search.others; ++other) {
+    blocks.push_back({static_cast<Index>(search.views + other)});
+  }
+  return blocks;
+}
+
 }  // namespace
 
 arma::vec search_factors(const WeightSearch& search, const Task& task, const Context& context) {
-  arma::vec best(search.count, arma::fill::ones);
+  arma::vec best(search.views + search.others, arma::fill::ones);
   const std::vector<Index> labelled = task.labelled();
   std::set<Index> groups;
   for (const Index row : labelled) {
@@ -69,12 +88,13 @@ arma::vec search_factors(const WeightSearch& search, const Task& task, const Con
   };
   arma::vec min_errors = errors_at(best);
   std::set<std::vector<double>> tried{{best.begin(), best.end()}};
-  const auto improves = [&](std::size_t weight, double step) {
+  const auto improves = [&](const std::vector<Index>& block, double step) {
     constexpr double widest = 256;
     arma::vec factors = best;
-    factors[weight] *= step;
-    if (factors[weight] > widest || factors[weight] < 1 / widest ||
-        !tried.emplace(factors.begin(), factors.end()).second) {
+    for (const Index weight : block) {
+      factors[weight] = std::clamp(step * factors[weight], 1 / widest, widest);
+    }
+    if (!tried.emplace(factors.begin(), factors.end()).second) {
       return false;
     }
     const arma::vec errors = errors_at(factors);
@@ -87,13 +107,14 @@ arma::vec search_factors(const WeightSearch& search, const Task& task, const Con
   };
   // One step at a time for each weight in turn, so that none makes up for another that is far off.
   constexpr int max_passes = 6;
+  std::mt19937_64 random = context.random("weight blocks");
   for (const double step : {4.0, 2.0}) {
     bool moved = true;
     for (int pass = 0; moved && pass < (step > 2 ? max_passes : 1); ++pass) {
       moved = false;
-      for (std::size_t weight = 0; weight < search.count; ++weight) {
+      for (const std::vector<Index>& block : blocks_of(search, random)) {
         context.progress("learning weights", tried.size(), 0);
-        moved = improves(weight, 1 / step) || improves(weight, step) || moved;
+        moved = improves(block, 1 / step) || improves(block, step) || moved;
       }
     }
   }

@@ -7,7 +7,9 @@
 namespace hgl {
 
 struct WeightSearch {
-  std::size_t count = 0;
+  /// The weights of the views come first, and then the others.
+  std::size_t views = 0;
+  std::size_t others = 0;
   /// The scores of a fold's task, with each weight multiplied by its factor.
   std::function<Scores(const arma::vec& factors, Task task, const Context&)> scores_with;
   /// Whether a score of 0 is meant as the boundary. If not, an offset is fitted.

@@ -33,7 +33,7 @@ ul.choices { max-width: 50rem; padding-left: 1.2rem; overflow-wrap: anywhere; }
 .alert { max-width: none; margin: 1rem 0; padding: .6rem .9rem; color: var(--ink);
   background: var(--shade); border-left: 4px solid var(--alert); }
 .figures { display: grid; gap: 1rem; margin: .8rem 0;
-  grid-template-columns: repeat(auto-fill, minmax(min(21rem, 100%), 1fr)); }
+  grid-template-columns: repeat(auto-fill, minmax(min(18rem, 100%), 1fr)); }
 .panels { display: flex; flex-wrap: wrap; gap: 1rem; margin: .8rem 0; }
 .panels figure { flex: 1 1 26rem; max-width: 56rem; }
 .panels svg { max-height: 36rem; }

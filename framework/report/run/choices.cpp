@@ -83,7 +83,7 @@ std::string column_use(const std::string& role) {
   if (role.empty()) {
     return "not used";
   }
-  if (role == "label") {
+  if (role == "label" || role == "class" || role == "value") {
     return "what is predicted";
   }
   return role == "view all" ? "to predict from" : role;

@@ -63,7 +63,8 @@ class RunPage {
  private:
   std::string target() const {
     for (const ColumnRun& run : report_.dataset.columns) {
-      if (task_.multiclass && run.role == "label" && run.names.size() == 1) {
+      if (task_.multiclass && (run.role == "class" || run.role == "label") &&
+          run.names.size() == 1) {
         return run.names.front();
       }
     }

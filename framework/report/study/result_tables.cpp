@@ -9,7 +9,9 @@ namespace hgl {
 namespace {
 
 std::string to_places(double number, int places = 3) {
-  return std::isnan(number) ? "–" : fmt::format("{:.{}f}", number, places);
+  const std::string text = std::isnan(number) ? "–" : fmt::format("{:.{}f}", number, places);
+  return text.find_first_not_of("-0.") == std::string::npos && text[0] == '-' ? text.substr(1)
+                                                                              : text;
 }
 
 std::string p_text(double p) { return p < 0.001 ? fmt::format("{:.1e}", p) : to_places(p); }

@@ -116,6 +116,9 @@ Value weights_table(const Ensemble& ensemble, const Stack& stack,
   for (std::size_t i = 0; i < ensemble.members.size(); ++i) {
     rows.emplace_back(ensemble.members[i].name(), round.first_weight * stack.influences()[i]);
   }
+  for (const std::string& name : ensemble.losers) {
+    rows.emplace_back(name, 0);
+  }
   rows.insert(rows.end(), round.influences.begin(), round.influences.end());
   std::ranges::stable_sort(rows, std::greater<>(), &std::pair<std::string, double>::second);
   double total = 0;
@@ -148,6 +151,13 @@ class Blend : public Method {
     parameters.push_back(Parameter::integer("settle", {},
                                             "With at most this many labelled rows a class, those "
                                             "beliefs are first sharpened and spread in turn."));
+    parameters.push_back(
+        Parameter::integer(
+            "race", {},
+            "With four times this many labelled rows, members first run on a sample of about "
+            "this size. Those that add nothing there are left out, and so are `neighbours` of the "
+            "same name.")
+            .at_least(1));
     std::ranges::copy(CellsRound::parameters(), std::back_inserter(parameters));
     return {"blend",
             "Weights other methods by their held-out scores, and gives probabilities.",
@@ -160,7 +170,8 @@ class Blend : public Method {
         specs_(settings),
         neighbours_(RowGraph::bind(settings, "neighbours"),
                     settings.has("settle") ? settings.number("settle") : 0),
-        cells_(settings) {}
+        cells_(settings),
+        race_rows_(settings.has("race") ? settings.integer("race") : 0) {}
 
   bool holds_out() const override { return true; }
 
@@ -182,7 +193,7 @@ class Blend : public Method {
     Fit fit;
     const Task task = prepared(given, keep_state, fit.state, context);
     Ensemble ensemble =
-        fit_members(specs_.members_for(task, given.views), task, keep_state, context);
+        fit_members(specs_.members_for(task, given.views), task, race_rows_, keep_state, context);
     const arma::vec rates = label_rates(task.labels, task.multiclass);
     const Stack stack = weigh(ensemble, task, rates, fit.results, context);
 
@@ -203,7 +214,7 @@ class Blend : public Method {
       const auto refit = [&](const Task& fold) {
         return refitted_margins(ensemble, stack, fold, context);
       };
-      round = neighbours_.fit(task, refit, keep_state, margins, context);
+      round = neighbours_.fit(task, ensemble.losers, refit, keep_state, margins, context);
     }
     fit.held_out = scores_from(columns_of(margins, task.labelled()), constants, task.multiclass);
     State cells_round = cells_.fit(task, keep_state, margins, context);
@@ -324,6 +335,7 @@ class Blend : public Method {
   MemberSpecs specs_;
   NeighboursRound neighbours_;
   CellsRound cells_;
+  std::size_t race_rows_;
 };
 
 }  // namespace

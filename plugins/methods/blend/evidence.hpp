@@ -1,7 +1,7 @@
 // The labelled neighbours behind a blend's scores: those of every member that has some.
 #pragma once
 
-#include "members.hpp"
+#include "ensemble.hpp"
 
 namespace hgl::blending {
 

@@ -1,20 +1,11 @@
 #include "members.hpp"
 
 #include <array>
-#include <hgl/held_out.hpp>
-#include <hgl/sampling.hpp>
 
 #include "conditions.hpp"
 
 namespace hgl::blending {
 namespace {
-
-// Past this many known cells, three folds lose nothing against five.
-constexpr std::size_t many_cells = 500'000;
-// Scores that shrink below this share when labels are held out are what rounding left of them.
-constexpr double rounding_share = 1e-5;
-// Past this many cells, a member keeps the threads busy by itself and needs the memory.
-constexpr std::size_t large_task = 300'000;
 
 std::vector<Index> rows_lacking_any(const std::vector<View>& views) {
   std::vector<Index> rows;
@@ -35,39 +26,18 @@ View joined_view(const Task& task) {
           rows_lacking_any(task.views)};
 }
 
-/// Puts column at[i] of `hidden`, and whether it is unreached, in the place of rows[i].
-void put_held_out(const Scores& hidden, const std::vector<Index>& at,
-                  const std::vector<Index>& rows, arma::mat& values,
-                  std::vector<bool>& is_unreached) {
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    values.col(rows[i]) = hidden.values.col(at[i]);
-    is_unreached[rows[i]] = std::ranges::binary_search(hidden.unreached, at[i]);
-  }
-}
-
-/// Gives the labelled rows their held-out scores in place of the fitted ones.
-void hold_out(const Method& method, const Task& task, Fit& fit, const Context& context) {
-  std::vector<bool> is_unreached(task.instances());
-  for (const Index row : fit.scores.unreached) {
-    is_unreached[row] = true;
-  }
-  const std::vector<Index> labelled = task.labelled();
-  if (method.holds_out() && fit.held_out) {
-    put_held_out(*fit.held_out, first_numbers(labelled.size()), labelled, fit.scores.values,
-                 is_unreached);
-  } else if (fit.scores.unreached.size() < task.instances()) {
-    // One fold at a time and past the cache, which would keep every fold's scores.
-    const Folds folds(task, labelled.size() * task.labels.n_rows > many_cells ? 3 : 5, context);
-    for (std::size_t fold = 0; fold < folds.size(); ++fold) {
-      std::vector<Index> rows = folds.hidden(fold);
-      std::ranges::transform(rows, rows.begin(), [&](Index place) { return labelled[place]; });
-      const Fit part = method.fit(folds.task_without(fold), false, context.fork(context.seed()));
-      put_held_out(part.scores, rows, rows, fit.scores.values, is_unreached);
+Member written_member(const std::string& key, Value description, const Settings& settings) {
+  Member member{key, Scope::everything, "", settings.create<Method>(description)};
+  member.runner.learner = member.method;
+  // Transforms come before the stages, so a method that has some stays whole.
+  if (description.find("stages") != nullptr && description.find("transform") == nullptr) {
+    for (const Value& stage : description.at("stages").items()) {
+      member.runner.stages.push_back(settings.create<Stage>(stage));
     }
+    description.erase("stages");
+    member.runner.learner = settings.create<Method>(description);
   }
-  fit.held_out.reset();
-  fit.scores.unreached = first_numbers(task.instances());
-  std::erase_if(fit.scores.unreached, [&](Index row) { return !is_unreached[row]; });
+  return member;
 }
 
 }  // namespace
@@ -147,7 +117,7 @@ MemberSpecs::MemberSpecs(const Settings& settings)
         settings.reject(parameter, "another member is called '" + key + "' already");
       }
       keys.push_back(key);
-      named->emplace_back(key, settings.create<Method>(description));
+      named->push_back(written_member(key, description, settings));
     }
   }
   if (keys.empty()) {
@@ -165,10 +135,10 @@ const MemberSpecs::Named& MemberSpecs::written_for(Scope scope) const {
 
 void MemberSpecs::add(Scope scope, const std::string& source, double share,
                       std::vector<Member>& members) const {
-  for (const auto& [key, method] : written_for(scope)) {
-    const Value* start = starts_.find(key);
-    members.push_back(
-        {key, scope, source, method, share * (start != nullptr ? start->number() : 1)});
+  for (const Member& one : written_for(scope)) {
+    const Value* start = starts_.find(one.key);
+    members.push_back({one.key, scope, source, one.method, one.runner,
+                       share * (start != nullptr ? start->number() : 1)});
   }
 }
 
@@ -223,7 +193,7 @@ bool MemberSpecs::any_takes_values() const {
   return std::ranges::any_of(
       std::array{&each_view_, &each_edge_set_, &others_}, [](const Named* all) {
         return std::ranges::any_of(
-            *all, [](const auto& one) { return one.second->traits().takes_values; });
+            *all, [](const auto& one) { return one.method->traits().takes_values; });
       });
 }
 
@@ -237,95 +207,12 @@ Member MemberSpecs::recall(const State& state, const std::vector<View>& unprepar
   const std::vector<std::string>& names = state.texts("names");
   const auto scope =
       static_cast<Scope>(state.indices("scope", static_cast<Index>(Scope::all_edges) + 1).at(0));
-  for (const auto& [key, method] : written_for(scope)) {
-    if (key == names.at(0)) {
-      return with_views({key, scope, names.at(1), method}, unprepared);
+  for (const Member& one : written_for(scope)) {
+    if (one.key == names.at(0)) {
+      return with_views({one.key, scope, names.at(1), one.method}, unprepared);
     }
   }
   throw InputError("the parts of the model do not fit together");
-}
-
-MemberScores member_scores(const Scores& scores, arma::vec centre, bool multiclass) {
-  const arma::mat& values = scores.values;
-  std::vector<Index> reached;
-  std::ranges::set_difference(first_numbers(values.n_cols), scores.unreached,
-                              std::back_inserter(reached));
-  const double count = std::max<double>(static_cast<double>(reached.size()), 1);
-  if (centre.empty()) {
-    centre.zeros(values.n_rows);
-    for (const Index row : reached) {
-      centre += values.col(row) / count;
-    }
-  }
-  MemberScores output{arma::fmat(arma::size(values), arma::fill::zeros), centre, 0,
-                      scores.unreached};
-  double squares = 0;
-  arma::vec own;
-  for (const Index row : reached) {
-    own = (values.col(row) - centre) / 2;
-    own -= multiclass ? arma::mean(own) : 0;
-    squares += arma::dot(own, own);
-    std::ranges::copy(own, output.scores.colptr(row));
-  }
-  // Constant scores leave only rounding noise.
-  const double deviation = std::sqrt(squares / count / static_cast<double>(values.n_rows));
-  output.deviation = deviation > 1e-9 * arma::abs(centre).max() + 1e-30 ? deviation : 0;
-  return output;
-}
-
-FittedMember fit_member(const Member& member, const Task& task, bool keep_state,
-                        const Context& context) {
-  return member.on(task, [&](const Task& seen) -> FittedMember {
-    Fit fit = member.method->fit(seen, keep_state, context);
-    const double fitted = member_scores(fit.scores, {}, task.multiclass).deviation;
-    if (fitted == 0) {
-      return {};
-    }
-    hold_out(*member.method, seen, fit, context);
-    MemberScores output = member_scores(fit.scores, {}, task.multiclass);
-    if (output.deviation <= rounding_share * fitted) {
-      return {};
-    }
-    return {std::move(output), std::move(fit.state)};
-  });
-}
-
-void for_members(std::size_t count, const Task& task, const Context& context,
-                 const std::function<void(std::size_t)>& body) {
-  const bool is_large = task.labels.n_elem > large_task || task.instances() > large_task / 20;
-  context.parallel_blocks(count, is_large ? count : 1, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      context.check_cancelled();
-      body(i);
-    }
-  });
-}
-
-Ensemble fit_members(const std::vector<Member>& members, const Task& task, bool keep_state,
-                     const Context& context) {
-  std::vector<FittedMember> answers(members.size());
-  // Contexts of their own keep the members' messages in one order.
-  std::vector<Context> contexts;
-  std::generate_n(std::back_inserter(contexts), members.size(),
-                  [&] { return context.fork(context.seed()); });
-  for_members(members.size(), task, context, [&](std::size_t i) {
-    context.progress("members", i, members.size());
-    answers[i] = fit_member(members[i], task, keep_state, contexts[i]);
-  });
-  Ensemble ensemble;
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    std::ranges::for_each(contexts[i].warnings(), [&](const auto& text) { context.warn(text); });
-    std::ranges::for_each(contexts[i].notes(), [&](const auto& text) { context.note(text); });
-    for (const char* phase : {"transform", "prior", "graph", "solve"}) {
-      context.add_seconds(phase, contexts[i].seconds(phase));
-    }
-    if (answers[i].output.deviation > 0) {
-      ensemble.members.push_back(members[i]);
-      ensemble.outputs.push_back(std::move(answers[i].output));
-      ensemble.states.push_back(std::move(answers[i].state));
-    }
-  }
-  return ensemble;
 }
 
 }  // namespace hgl::blending

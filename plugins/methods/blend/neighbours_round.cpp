@@ -138,11 +138,16 @@ LogitFit weigh_hidden(const HiddenEvidence& hidden, const Task& task, arma::mat&
 
 }  // namespace
 
-NeighboursRound::Result NeighboursRound::fit(const Task& task, const Refit& refit, bool keep_state,
+NeighboursRound::Result NeighboursRound::fit(const Task& task,
+                                             const std::vector<std::string>& left_out,
+                                             const Refit& refit, bool keep_state,
                                              arma::mat& margins, const Context& context) const {
   std::vector<RowGraph> graphs;
   std::vector<Index> used;
   for (Index term = 0; term < terms_.size(); ++term) {
+    if (std::ranges::count(left_out, terms_[term].name) > 0) {
+      continue;
+    }
     if (const RowGraph graph({terms_[term]}, task, context); graph.has_edges()) {
       graphs.push_back(graph);
       used.push_back(term);

@@ -31,8 +31,8 @@ class NeighboursRound {
   const std::vector<BoundTerm>& terms() const { return terms_; }
 
   /// Changes the first round's margins, in which labelled rows are held out and stay so.
-  Result fit(const Task& task, const Refit& refit, bool keep_state, arma::mat& margins,
-             const Context& context) const;
+  Result fit(const Task& task, const std::vector<std::string>& left_out, const Refit& refit,
+             bool keep_state, arma::mat& margins, const Context& context) const;
   void apply(const State& state, const Task& fresh, arma::mat& margins, EvidencePool& evidence,
              const Context& context) const;
 

@@ -4,7 +4,7 @@
 #include <hgl/toolkit/row_graph.hpp>
 #include <list>
 
-#include "members.hpp"
+#include "ensemble.hpp"
 
 namespace hgl::blending {
 

@@ -60,7 +60,9 @@ LogitCells cells_for_weights(const arma::mat& labels, bool multiclass,
   if (!multiclass && labels.n_elem > most) {
     guesses = arma::repmat(arma::conv_to<arma::fvec>::from(rates), 1, labels.n_cols);
     for (const MemberScores& output : outputs) {
-      guesses += output.scores / static_cast<float>(outputs.size());
+      if (output.deviation > 0) {
+        guesses += output.scores / static_cast<float>(outputs.size());
+      }
     }
   }
   return {labels, multiclass, guesses, most, context};

@@ -3,7 +3,7 @@
 
 #include <hgl/toolkit/logit.hpp>
 
-#include "members.hpp"
+#include "ensemble.hpp"
 
 namespace hgl::blending {
 

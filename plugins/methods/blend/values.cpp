@@ -122,7 +122,7 @@ class ValueBlend {
         residuals_(neighbours, task, context),
         held_out_(task.instances(), arma::fill::zeros) {
     std::erase_if(members, [](const Member& one) { return !one.method->traits().takes_values; });
-    ensemble_ = fit_members(members, task, keep_state, context);
+    ensemble_ = fit_members(members, task, 0, keep_state, context);
     guesses_ = guesses_of(ensemble_.outputs, task.instances());
     for (std::size_t fold = 0; fold < folds_.size(); ++fold) {
       arma::uvec rows = arma::conv_to<arma::uvec>::from(folds_.hidden(fold));

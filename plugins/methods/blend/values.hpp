@@ -4,7 +4,7 @@
 
 #include <hgl/toolkit/row_graph.hpp>
 
-#include "members.hpp"
+#include "ensemble.hpp"
 
 namespace hgl::blending {
 

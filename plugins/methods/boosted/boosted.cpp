@@ -17,10 +17,15 @@ namespace hgl::boosting {
 namespace {
 
 constexpr std::size_t rounds_a_check = 5;
-constexpr std::size_t patience = 20;
+// A model stops once steps that add up to this have gained nothing.
+constexpr double patience = 2;
 // A smaller share of the loss is not worth more trees.
 constexpr double min_gain = 5e-4;
 constexpr std::size_t many_rows = 20'000;
+// The automatic rate grows with the root of the cells, since more cells make each step surer.
+constexpr double min_rate = 0.1;
+constexpr double max_rate = 0.3;
+constexpr double cells_at_min_rate = 10'000;
 // A lone model stops on one of this many parts.
 constexpr std::size_t lone_parts = 8;
 
@@ -30,6 +35,12 @@ struct FoldModel {
   /// Before any tree, and after each check.
   std::vector<double> losses;
   std::vector<arma::fmat> margins;
+};
+
+struct Growth {
+  Booster::Options options;
+  std::size_t rounds;
+  std::size_t idle_rounds;
 };
 
 /// The check with the lowest loss, where a lower one must be clearly lower.
@@ -43,7 +54,7 @@ std::size_t best_check(const std::vector<double>& losses) {
 
 /// All on one thread, since XGBoost keeps a model's margins by thread.
 FoldModel grow_model(const Task& task, const Folds& folds, std::size_t fold, const Link& link,
-                     const Booster::Options& options, std::size_t rounds, const Context& context) {
+                     const Growth& growth, const Context& context) {
   std::vector<Index> shown;
   std::ranges::set_difference(first_numbers(folds.rows().size()), folds.hidden(fold),
                               std::back_inserter(shown));
@@ -55,7 +66,7 @@ FoldModel grow_model(const Task& task, const Folds& folds, std::size_t fold, con
   const std::array<Handle, 2> rows{matrix_at(shown), matrix_at(folds.hidden(fold))};
   const arma::mat wanted = link.wanted(columns_of(folds.labels(), shown));
   const arma::mat answers = link.wanted(columns_of(folds.labels(), folds.hidden(fold)));
-  Booster booster(rows, link.outputs(), options);
+  Booster booster(rows, link.outputs(), growth.options);
   FoldModel model;
   const auto judge = [&](arma::fmat margins) {
     const arma::mat expected = link.expected(arma::conv_to<arma::mat>::from(margins));
@@ -69,8 +80,10 @@ FoldModel grow_model(const Task& task, const Folds& folds, std::size_t fold, con
   arma::fmat margins(arma::size(wanted), arma::fill::zeros);
   arma::fmat slopes = margins;
   arma::fmat curvatures = margins;
-  for (std::size_t round = 1;
-       round <= std::min(rounds, rounds_a_check * best_check(model.losses) + patience); ++round) {
+  const auto last_round = [&] {
+    return std::min(growth.rounds, rounds_a_check * best_check(model.losses) + growth.idle_rounds);
+  };
+  for (std::size_t round = 1; round <= last_round(); ++round) {
     context.check_cancelled();
     context.progress("boosting", round, 0);
     const arma::mat expected = link.expected(arma::conv_to<arma::mat>::from(margins));
@@ -82,7 +95,7 @@ FoldModel grow_model(const Task& task, const Folds& folds, std::size_t fold, con
     }
     booster.grow(rows[0], slopes, curvatures);
     margins = booster.margins(rows[0]);
-    if (round % rounds_a_check == 0 || round == rounds) {
+    if (round % rounds_a_check == 0 || round == growth.rounds) {
       judge(booster.margins(rows[1]));
     }
   }
@@ -122,16 +135,19 @@ class Boosted : public Method {
     return {"boosted",
             "Gradient-boosted trees, which stop growing when held-out rows gain no more.",
             {Parameter::integer("rounds", 1000, "The most trees for each label.").at_least(1),
-             Parameter::number("rate", 0.1, "The share of its step that each tree takes.")
+             Parameter::number("rate", "auto",
+                               "The share of its step that each tree takes; auto is 0.1, and up to "
+                               "0.3 for many rows.")
                  .above(0)
-                 .at_most(1),
+                 .at_most(1)
+                 .or_auto(),
              Parameter::integer("depth", 6, "The most cuts on the way to a leaf.")
                  .at_least(1)
                  .at_most(20),
              Parameter::integer("leaf", 10, "The fewest rows in a leaf; sure ones count for less.")
                  .at_least(1),
              Parameter::integer("folds", "auto",
-                                "How many models to average; auto is 5, or 3 past 20,000 labelled "
+                                "How many models to average; auto is 5, and down to 2 for many "
                                 "rows. With 1 there are no held-out scores.")
                  .at_least(1)
                  .at_most(100)
@@ -142,8 +158,8 @@ class Boosted : public Method {
   explicit Boosted(const Settings& settings)
       : rounds_(settings.integer("rounds")),
         folds_(settings.number_or_auto("folds")),
-        options_{{"eta", fmt::format("{}", settings.number("rate"))},
-                 {"max_depth", std::to_string(settings.integer("depth"))},
+        rate_(settings.number_or_auto("rate")),
+        options_{{"max_depth", std::to_string(settings.integer("depth"))},
                  {"min_child_weight", std::to_string(settings.integer("leaf"))},
                  {"lambda", "10"},
                  {"subsample", "0.8"},
@@ -193,14 +209,21 @@ class Boosted : public Method {
   std::vector<std::string> grow(const Task& task, const Link& link, arma::mat& hidden,
                                 const Context& context) const {
     const bool is_large = hidden.n_cols > many_rows;
-    const auto count = static_cast<std::size_t>(folds_.value_or(is_large ? 3 : 5));
+    const auto count = static_cast<std::size_t>(folds_.value_or(
+        std::clamp(150'000.0 / static_cast<double>(hidden.n_cols + many_rows), 2.0, 5.0)));
+    const double rate = rate_.value_or(
+        std::clamp(min_rate * std::sqrt(static_cast<double>(hidden.n_elem) / cells_at_min_rate),
+                   min_rate, max_rate));
+    const auto idle_checks = static_cast<std::size_t>(std::ceil(patience / rate / rounds_a_check));
     const Folds folds(task, count == 1 ? lone_parts : count, context, "boosting folds");
     std::vector<FoldModel> models(std::min(count, folds.size()));
     context.parallel_for(models.size(), [&](std::size_t fold) {
       Booster::Options options = options_;
+      options.emplace_back("eta", fmt::format("{}", rate));
       options.emplace_back("max_bin", is_large ? "128" : "64");
       options.emplace_back("seed", std::to_string(context.random("boosted", fold)() % 1'000'000));
-      models[fold] = grow_model(task, folds, fold, link, options, rounds_, context);
+      models[fold] = grow_model(task, folds, fold, link,
+                                {options, rounds_, idle_checks * rounds_a_check}, context);
     });
     // One round for all, as a model's own best would flatter its fold.
     std::vector<double> losses(models.front().losses.size());
@@ -221,6 +244,7 @@ class Boosted : public Method {
 
   std::size_t rounds_;
   std::optional<double> folds_;
+  std::optional<double> rate_;
   Booster::Options options_;
 };
 

@@ -29,6 +29,8 @@ class HGL_API NewRows {
 
   /// For each new row, Σ link weight × the stored row's column.
   arma::mat pull(std::size_t view, const arma::mat& stored) const;
+  /// For each new row, its diagonal entry in the Laplacian.
+  const arma::vec& diagonal(std::size_t view) const;
   /// The labelled stored rows that each new row is joined to, strongest first.
   const std::vector<Evidence>& evidence() const { return evidence_; }
 
