@@ -192,6 +192,12 @@ class Appraiser {
     const std::size_t most = std::clamp<std::size_t>(
         std::min<std::size_t>(4'000'000 / dimensions, 300'000 / task_.labels.n_rows), 1000, 20'000);
     const std::vector<Index> taught = rows_at(pool, places_sampled(pool.size(), most, context_));
+    // With unknown cells, each label takes an iteration of its own, which would outlast the run.
+    constexpr std::size_t max_masked_products = 300'000'000;
+    if (taught.size() * dimensions * task_.labels.n_rows > max_masked_products &&
+        Targets(columns_of(task_.labels, taught), task_.kind()).mask().min() == 0) {
+      return {};
+    }
     result_.linear_rows = taught.size() < pool.size() ? taught.size() : 0;
     std::vector<Index> used;
     std::ranges::set_union(taught, has_test_rows ? rows_ : taught, std::back_inserter(used));
