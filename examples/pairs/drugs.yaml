@@ -1,4 +1,4 @@
-# Synthetic drugs and diseases; generate.py writes the tables.
+# Synthetic drugs and diseases; make_tables.py writes the tables.
 hgl: 1
 data: treats.csv
 id: drug

@@ -29,7 +29,7 @@ def table(folder: Path, rows: int, columns: int) -> Keys:
 
 
 def write_hyperedges(file: Path, classes: Any, count: int, size: int, seed: int) -> None:
-    """Four in ten of a hyperedge's members are drawn from its own class. Row r has the class r % 10."""
+    """Four in ten of a hyperedge's members come from its class. Row r has the class r % 10."""
     random = np.random.default_rng(seed)
     with file.open("w") as lines:
         for first in range(0, count, 100_000):

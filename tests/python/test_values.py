@@ -47,7 +47,8 @@ def test_new_rows_of_a_blend_learn_from_their_neighbours_errors(table):
     X["site"] = [f"s{i % 20}" for i in range(120)]
     y = y + np.tile(np.random.default_rng(1).normal(size=20) * 10, 6)
     terms = {"sites": {"edges": ["hyperedges"]}}
-    spec = {"method": {"type": "blend", "members": {"own": LinearRegression()}, "neighbours": terms}}
+    members = {"own": LinearRegression()}
+    spec = {"method": {"type": "blend", "members": members, "neighbours": terms}}
     model = hgl.Regressor(spec, reading={"group": "none"}, n_jobs=1)
     assert model.fit(X[:100], y[:100], hyperedges="site").score(X[100:], y[100:]) > 0.85
 

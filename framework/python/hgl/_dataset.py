@@ -214,7 +214,9 @@ class OnDisk:
         core = work.run(_core.load_dataset, work.call, *self._open())
         labels: Labels | Values | None = None
         if names := core.label_names:
-            labels = Values.named(names) if core.continuous else Labels.named(names, core.multiclass)
+            labels = (
+                Values.named(names) if core.continuous else Labels.named(names, core.multiclass)
+            )
         return Loaded(core, labels, pd.Index(core.ids or range(core.rows)), {})
 
     def load_for(self, model: _core.Model, layout: Layout, work: Work) -> Loaded:

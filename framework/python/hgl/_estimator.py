@@ -228,7 +228,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return {key: getattr(self, key) for key in SHARES if getattr(self, key) is not None}
 
     def _changes(self) -> Any:
-        return {**(self.overrides or {}), **shares} if (shares := self._shares()) else self.overrides
+        shares = self._shares()
+        return {**(self.overrides or {}), **shares} if shares else self.overrides
 
     def _check_targets(self, labels: Any) -> None:
         raise NotImplementedError

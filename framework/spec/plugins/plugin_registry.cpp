@@ -5,6 +5,7 @@
 #include <hgl/spec.hpp>
 #include <list>
 #include <mutex>
+#include <set>
 
 #include "component/guard.hpp"
 #include "graph/terms/bound_source.hpp"
