@@ -99,6 +99,23 @@ Spec for_seeds(Spec spec, const Context& context) {
   return spec.with("decision", Value()).with("decision", seeds_decision);
 }
 
+/// The spec as it predicts values. A loss that pulls unknown cells to 0 keeps the order of the
+/// scores, which is enough for labels, but would shrink every value towards the mean.
+Spec for_values(const Spec& spec, const Context& context) {
+  const Value method = spec.resolved().at("method");
+  const auto is = [&](const char* key, const std::string& text) {
+    return find_at(method, key) != nullptr && find_at(method, key)->text() == text;
+  };
+  if (!is("loss.type", "squared") || is("targets", "sources") || is("solver.type", "primal_dual") ||
+      method.find("prior") != nullptr || find_at(spec.tree(), "method.normalize") != nullptr) {
+    return spec;
+  }
+  context.note(
+      "the loss would shrink the values towards their mean, so the scores are divided by "
+      "their mass; `method.normalize: none` turns that off");
+  return spec.with("method.normalize", "mass");
+}
+
 /// All labels but the classes that no labelled row has.
 std::vector<Index> labels_to_fit(const Task& task, const Method& method) {
   std::vector<Index> seen = first_numbers(task.labels.n_rows);
@@ -159,6 +176,7 @@ class Estimator {
         .put_indices("fitted labels", labels_to_fit(task_, *method))
         .put("multiclass", task_.multiclass ? 1.0 : 0.0);
     if (task_.continuous) {
+      spec_ = for_values(spec_, context_);
       given_values_ = task_.labels;
       state_.put("scale", scale_of(task_.labels));
     }

@@ -92,7 +92,7 @@ TEST_CASE("blend answers sensibly when there is little to learn from") {
     CHECK(blind.fitted().scores.unreached == rows_from(2, 40));
   }
   SECTION("positives only") {
-    Task task = two_views(150, 90);
+    Task task = two_views(150, 90, 4);
     task.multiclass = false;
     task.labels.clamp(0, 1);
     const Prediction fitted = blended(task).fitted();
@@ -192,7 +192,7 @@ TEST_CASE("The program writes probabilities, held-out scores, the best labels an
       shell("hgl run blend --out a --validate 2 --save m.hgl" + data, scratch.path());
   CAPTURE(first.err);
   REQUIRE(first.status == 0);
-  CHECK_THAT(first.out, says("Weights:") && says("loss without") && says("calibration error"));
+  CHECK_THAT(first.out, says("Weights:") && !says("Importance") && says("calibration error"));
   CHECK(lines("a/probabilities.csv").size() == 41);
   CHECK(lines("a/held_out.csv").at(0) == "id,fold,'=odd,high");
   const Value report = read_yaml(scratch / "a/report.json");

@@ -139,7 +139,7 @@ TEST_CASE("a graph method learns values, in their own units") {
   const arma::mat scores = model.predict({task.views}, Context()).scores.values;
   CHECK(arma::mean(arma::vectorise(arma::square(scores - truth))) < 0.3 * arma::var(truth.row(0)));
   CHECK(cross_validate(spec, task, 5, {}, Context()).metrics.values.at("r2") > 0.5);
-  CHECK_THROWS_WITH(fit(typed("method: {type: eq20, loss: hinge}"), task, {}, Context()),
+  CHECK_THROWS_WITH(fit(typed("method: {type: l2f, loss: hinge}"), task, {}, Context()),
                     says("hinge takes no values"));
 }
 

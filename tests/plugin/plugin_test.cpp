@@ -51,14 +51,14 @@ TEST_CASE("the conformance checks fail on plugins that are broken on purpose") {
 TEST_CASE("a library that cannot serve gets a clear error") {
   const Scratch scratch;
   scratch.write("text.so", "no library");
-  std::filesystem::copy_file(installed_plugin_dir() / "cg.so", scratch / "again.so");
+  std::filesystem::copy_file(installed_plugin_dir() / "bcd.so", scratch / "again.so");
   const std::string unloadable = "hgl plugins --verify " + broken_library("unloadable");
   const auto [command, message] = GENERATE_COPY(table<std::string, std::string>({
       {"hgl plugins --verify none.so", "none.so: cannot find"},
       {"hgl plugins --verify text.so", "text.so: cannot load it"},
       {"hgl plugins --verify " + (installed_plugin_dir() / "../../libhgl.so").string(),
        "is no hgl plugin"},
-      {"hgl plugins --verify again.so", "again.so: the solver 'cg' is already provided by"},
+      {"hgl plugins --verify again.so", "again.so: the solver 'bcd' is already provided by"},
       {"HGL_TEST_FAULT=api " + unloadable, "built for plugin API 4"},
       {"HGL_TEST_FAULT=words " + unloadable, "32-bit words"},
       {unloadable, "failed to declare its components: no components today"},

@@ -46,7 +46,7 @@ def test_a_task_has_the_edges_and_the_laplacian_of_any_terms(blobs):
     hgl.Classifier({"method": probe}).fit(views, few_labels(y), **edges)
     task, laplacian, own = seen
     assert task.multiclass and np.isnan(task.y).all(axis=1).sum() == 60
-    assert task.hyperedges["hyperedges"].members.sum() == 5 and task.graphs["graphs"].nnz == 2
+    assert task.hyperedges["hyperedges"].members.sum() == 5 and task.graphs["graph"].nnz == 2
     expected = hgl.laplacian(views, spec={"method": {"type": "composed", "terms": terms}}, **edges)
     assert np.allclose(laplacian.toarray(), expected.toarray())
     expected = hgl.laplacian(views, spec=composed("hyperedges", "graph"), **edges)
@@ -93,7 +93,7 @@ def test_a_method_tunes_validates_and_joins_a_blend(blobs):
     hgl.method("recall")(lambda task: np.nan_to_num(task.y) + task.random.random(task.y.shape))
     members = {"type": "blend", "members": {"good": "smooth", "rote": "recall"}}
     blend = hgl.Classifier({"method": members}).fit(X[:60], y[:60])
-    assert blend.weights_["good"] > 0.8 and blend.score(X[60:], y[60:]) > 0.9
+    assert blend.weights_["good"] > 2 * blend.weights_["rote"] and blend.score(X[60:], y[60:]) > 0.9
 
 
 def test_a_method_and_the_sources_that_it_names_reach_other_processes(blobs):

@@ -38,7 +38,7 @@ def test_one_study_compares_all_kinds_of_method_on_the_same_splits(blobs):
     accuracy = found.results.groupby("method").accuracy.mean()
     assert accuracy.drop("C++").min() > 0.9 and accuracy["C++"] < 0.5
     assert len(found.results) == 12 and len(found.tests) > 0
-    assert "forest" in repr(found) and "&lt;svg" in found._repr_html_()
+    assert "forest" in repr(found) and "&lt;table" in found._repr_html_()
 
 
 def test_a_study_resumes_and_reruns_what_was_edited(blobs):

@@ -1,6 +1,7 @@
 // Expected values are from SciPy 1.18, by the calls in the comments.
 #include "study/statistics.hpp"
 
+#include "study/judging.hpp"
 #include "support/catch.hpp"
 
 namespace hgl::test {
@@ -56,6 +57,16 @@ TEST_CASE("equal results and identical repeats give no p-value") {
   // The two differences part only in their last bits.
   CHECK(corrected_t_test({0.3, 0.8}, {0.2, 0.7}, 0).kind == PairedTest::Kind::one_sample);
   CHECK(corrected_t_test({0.3, NAN}, {NAN, 0.7}, 0).kind == PairedTest::Kind::no_pairs);
+}
+
+TEST_CASE("the signed-rank test is exact") {
+  // stats.wilcoxon([1, -2, 3, 4, 5, 6, 7, 8]): of 256 patterns of signs, three are as extreme.
+  CHECK_THAT(signed_rank_test({1, -2, 3, 4, 0, 5, 6, 7, 8}).p, WithinRel(6.0 / 256, 1e-12));
+  CHECK(signed_rank_test({0, 0}).kind == PairedTest::Kind::equal);
+}
+
+TEST_CASE("clusters are matched with classes for the highest sum, and not greedily") {
+  CHECK(best_matching({{9, 8, 0}, {8, 0, 0}, {0, 1, 2}}) == std::vector<Index>{1, 0, 2});
 }
 
 TEST_CASE("Holm's adjustment steps down, never falls, and skips what was not tested") {

@@ -5,6 +5,9 @@
 
 namespace hgl {
 
+/// From this weight on, a cell of a LinearSystem is held where it is.
+inline constexpr double pinning_weight = 1e16;
+
 inline double inner(const arma::cube& a, const arma::cube& b) { return arma::accu(a % b); }
 
 inline double length(const arma::cube& x) { return std::sqrt(inner(x, x)); }

@@ -274,7 +274,7 @@ Solution solve_constrained(const LinearSolver& solver, const Problem& problem, c
   LinearSystem system{problem.regularizer, 0,
                       arma::cube(problem.targets.n_rows, problem.targets.n_cols, 1),
                       -problem.regularizer.apply(solution.scores, context)};
-  const double pin = 1e16 * std::max(typical_diagonal(problem), 1e-100);
+  const double pin = pinning_weight * std::max(typical_diagonal(problem), 1.0);
   for_each_covered(problem, [&](std::size_t cell, double /*y*/) {
     system.weights[cell % system.weights.n_elem] = pin;
     system.rhs[cell] = 0;

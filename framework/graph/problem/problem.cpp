@@ -231,6 +231,12 @@ arma::cube LinearSystem::apply(const arma::cube& scores, const Context& context)
   arma::cube product(arma::size(scores), arma::fill::none);
   prefer_huge_pages(product.memptr(), product.n_elem * sizeof(double));
   apply_system(*this, scores, product.memptr(), context);
+  // Nothing pulls at a pinned cell, so even a solver with no preconditioner never sees its weight.
+  for (std::size_t cell = 0; !weights.empty() && cell < product.n_elem; ++cell) {
+    if (const double weight = weights[cell % weights.n_elem]; weight >= pinning_weight) {
+      product[cell] = weight * scores[cell];
+    }
+  }
   return product;
 }
 

@@ -106,7 +106,8 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     @available_if(gives_probabilities)  # type: ignore[misc]
     def predict_proba(self, X: Any, hyperedges: Any = None, graphs: Any = None) -> Any:
         """An array of probabilities, rows × classes, from `blend` or a spec with `calibration`."""
-        return self._labels.columns(self._predict(X, hyperedges, graphs)[0].probabilities())
+        probabilities = self._predict(X, hyperedges, graphs)[0].probabilities()
+        return self._labels.columns(probabilities)
 
     def score(
         self, X: Any, y: Any, sample_weight: Any = None, hyperedges: Any = None, graphs: Any = None

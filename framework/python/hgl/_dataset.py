@@ -127,6 +127,7 @@ class InMemory:
                 raise ValueError(f"X has {rows} rows, but y has {len(y)}")
         if rows is None:
             rows, index = count_nodes(self.hyperedges, self.graphs)
+        labels: Any
         truth, names, labels = (None, [], None) if y is None else read(y, self.unlabelled)
 
         def fill_in(core: _core.Dataset) -> None:

@@ -239,7 +239,7 @@ class Estimators:
                 estimator.set_params(**{name: seed % 2**32})
         classes = None if names is None else self._classes(names)
         with config_context(**self._config):
-            scorer = (
+            scorer: Scorer | ValueScorer = (
                 ValueScorer(estimator, X, labels)
                 if are_values
                 else Scorer(estimator, X, labels, classes)

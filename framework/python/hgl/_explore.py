@@ -100,7 +100,8 @@ def complete(
     top = whole_number(top, "top", 1)
     if sets is None and validate is None:
         raise ValueError("give the sets to complete, or validate= to only measure")
-    if X is None and is_list(lists := more.get("hyperedges")) and not hasattr(lists, "shape"):
+    lists: Any = more.get("hyperedges")
+    if X is None and is_list(lists) and not hasattr(lists, "shape"):
         if not is_xgi(lists) and all(map(is_list, lists := list(lists))):
             nodes = pd.Index([node for one in lists for node in one]).unique()
             X = pd.DataFrame(index=range(nodes.max() + 1) if nodes.dtype.kind in "iu" else nodes)
