@@ -7,6 +7,7 @@
 #include "data/cells/spelling.hpp"
 #include "data/loader.hpp"
 #include "support/system/memory.hpp"
+#include "support/system/pages.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -41,7 +42,7 @@ class ViewBuilder {
     }
   }
 
-  void build(View& view, ViewSource& about) {
+  void build(View& view, ViewSource& about, const Context& context) {
     measure(view);
     const bool sparse =
         fitted_ != nullptr ? fitted_->sparse : suits_sparse(non_zeros_, dimensions_, rows_.size());
@@ -60,11 +61,17 @@ class ViewBuilder {
       view.features = Features(cells.finish_sparse(dimensions_, table_.source));
       return;
     }
-    arma::mat cells(dimensions_, rows_.size(), arma::fill::zeros);
-    for (Index row = 0; row < rows_.size(); ++row) {
-      double* values = column_start(cells, row);
-      fill(view, row, about, [&](Index dimension, double value) { values[dimension] = value; });
-    }
+    arma::mat cells(dimensions_, rows_.size(), arma::fill::none);
+    prefer_huge_pages(cells.memptr(), cells.n_elem * sizeof(double));
+    // Filled gaps are listed in order, so with any of them the rows take turns.
+    const std::size_t block = 1 + (filled_ > 0 ? rows_.size() : 100'000 / (dimensions_ + 1));
+    context.parallel_blocks(rows_.size(), block, [&](std::size_t begin, std::size_t end) {
+      for (auto row = static_cast<Index>(begin); row < end; ++row) {
+        double* values = column_start(cells, row);
+        std::fill_n(values, dimensions_, 0.0);
+        fill(view, row, about, [&](Index dimension, double value) { values[dimension] = value; });
+      }
+    });
     view.features = Features(std::move(cells));
   }
 
@@ -199,7 +206,7 @@ class ViewBuilder {
 void build_view(const Source& source, const std::vector<Encoding>& encodings,
                 const ViewEncoder* fitted, const Context& context, View& view, ViewSource& about) {
   ViewBuilder builder(source, encodings, fitted, about.feature_names.size());
-  builder.build(view, about);
+  builder.build(view, about, context);
   builder.report_gaps(view.name, context);
 }
 

@@ -8,6 +8,7 @@
 #include "data/formats/csv_dialect.hpp"
 #include "data/formats/readers.hpp"
 #include "support/system/memory.hpp"
+#include "support/system/pages.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -157,6 +158,7 @@ arma::mat read_csv_numbers(const CsvRecords& text, const RowPlaces& rows, Table&
   const DecimalMark mark = table.mark;
   require_memory(8.0 * rows.size() * width, "reading " + table.source);
   arma::mat cells(width, rows.size(), arma::fill::none);
+  prefer_huge_pages(cells.memptr(), cells.n_elem * sizeof(double));
   const bool may_be_plain = mark != DecimalMark::comma && text.delimiter() != ' ';
   WordColumns holds_words(width);
   for (std::size_t column = 0; column < width; ++column) {

@@ -6,6 +6,7 @@
 #include "data/table/columns.hpp"
 #include "data/table/ids.hpp"
 #include "support/system/memory.hpp"
+#include "support/system/pages.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -120,6 +121,7 @@ Table turned_table(const Table& table, const std::function<bool(const std::strin
   Table turned{
       .source = table.source, .unnamed = table.unnamed && describing.empty(), .mark = table.mark};
   arma::mat cells(first + table.rows(), samples.size(), arma::fill::none);
+  prefer_huge_pages(cells.memptr(), cells.n_elem * sizeof(double));
   if (!table.unnamed) {
     Dictionary ids;
     for (Index row = 0; row < samples.size(); ++row) {
@@ -134,7 +136,7 @@ Table turned_table(const Table& table, const std::function<bool(const std::strin
   const Features given = table.cells.is_sparse() ? Features(table.cells.to_dense()) : table.cells;
   const arma::mat& from = given.dense();
   // A few samples at a time stay in the processor's cache.
-  context.parallel_blocks(samples.size(), 8, [&](std::size_t begin, std::size_t end) {
+  context.parallel_blocks(samples.size(), 32, [&](std::size_t begin, std::size_t end) {
     for (std::size_t feature = 0; feature < from.n_cols; ++feature) {
       for (std::size_t row = begin; row < end; ++row) {
         cells.at(first + feature, row) = from.at(samples[row], feature);
