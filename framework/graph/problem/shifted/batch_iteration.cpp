@@ -44,7 +44,7 @@ struct BatchIteration<Batch>::Sums {
 
 template <class Batch>
 BatchIteration<Batch>::BatchIteration(std::size_t size, std::size_t max_hyperedges)
-    : solution_(size), residual_(size), direction_(size), work_(size), edge_sums_(max_hyperedges) {}
+    : size_(size), max_hyperedges_(max_hyperedges), solution_(size), residual_(size) {}
 
 // The preconditioner is the exact inverse of the operator's views × views block at each node. With
 // KnownViews other than 0, that block stays in registers.
@@ -151,6 +151,11 @@ template <class Batch>
 std::size_t BatchIteration<Batch>::run(const System& system, const arma::vec& shifts,
                                        const arma::vec& weights, double goal,
                                        std::size_t max_iterations, const Context& context) {
+  if (work_.data() == nullptr) {
+    direction_ = Buffer<Batch>(size_);
+    work_ = Buffer<Batch>(size_);
+    edge_sums_ = Buffer<Batch>(max_hyperedges_);
+  }
   system_ = &system;
   shifts_ = Batch::of(shifts);
   has_stepped_ = false;

@@ -22,6 +22,12 @@ class BatchIteration : private Iteration {
   /// `goal`. Returns the number of iterations.
   std::size_t run(const System& system, const arma::vec& shifts, const arma::vec& weights,
                   double goal, std::size_t max_iterations, const Context& context);
+  /// Frees all but the solution and the residual, until the next run.
+  void rest() {
+    direction_ = {};
+    work_ = {};
+    edge_sums_ = {};
+  }
 
  private:
   struct Sums;
@@ -32,6 +38,8 @@ class BatchIteration : private Iteration {
   arma::vec curvatures(const Context& context) override;
   void advance(const arma::vec& steps, const arma::vec* turns, const Context& context) override;
 
+  std::size_t size_;
+  std::size_t max_hyperedges_;
   Buffer<Batch> solution_;
   Buffer<Batch> residual_;
   Buffer<Batch> direction_;

@@ -38,7 +38,7 @@ struct Job {
 class BatchSolver {
  public:
   BatchSolver(const Job& job, const Context& context)
-      : job_(job), system_(job.system), context_(context), edge_sums_(system_.max_hyperedges) {}
+      : job_(job), system_(job.system), context_(context) {}
 
   BatchResult solve(std::size_t batch) {
     first_ = batch * lane_count;
@@ -85,7 +85,7 @@ class BatchSolver {
           (scales * rhs_at(at / system_.nodes, at % system_.nodes)).template as<Real>();
     });
     run(inner, lengths);
-    norms_ = system_.apply(shifts_, inner.solution(), edge_sums_.data(), context_,
+    norms_ = system_.apply(shifts_, inner.solution(), edge_sums(), context_,
                            [&](std::size_t view, std::size_t node, const Lanes<double>& product) {
                              const Lanes<double> residual = rhs_at(view, node) - lengths * product;
                              inner.residual()[view * system_.nodes + node] =
@@ -131,10 +131,25 @@ class BatchSolver {
   void run(BatchIteration<Lanes<Real>>& inner, const Lanes<double>& lengths) {
     // The most that one round can take off a squared norm.
     constexpr double reach = std::is_same_v<Real, float> ? 1e-13 : 1e-30;
+    // On very many hyperedges, the iteration and the true residual take turns with the memory.
+    const bool takes_turns = system_.max_hyperedges > 500'000;
+    if (takes_turns) {
+      edge_sums_ = {};
+    }
     // A little under the goal, as the iteration's own residual drifts from the true one.
     iterations_ += inner.run(system_, shifts_.to_vec(), (lengths * lengths).to_vec(),
                              std::max(0.7 * goal_, reach * norms_.sum()),
                              job_.stop.max_iterations - iterations_, context_);
+    if (takes_turns) {
+      inner.rest();
+    }
+  }
+
+  Lanes<double>* edge_sums() {
+    if (edge_sums_.data() == nullptr) {
+      edge_sums_ = Buffer<Lanes<double>>(system_.max_hyperedges);
+    }
+    return edge_sums_.data();
   }
 
   /// Writes the true residual divided by `lengths`, and returns its squared norms before that.
@@ -142,7 +157,7 @@ class BatchSolver {
   Lanes<double> write_residual(const Lanes<double>* sum, const Lanes<double>& lengths,
                                Lanes<Real>* to) {
     const Lanes<double> scales = 1.0 / lengths;
-    return system_.apply(shifts_, sum, edge_sums_.data(), context_,
+    return system_.apply(shifts_, sum, edge_sums(), context_,
                          [&](std::size_t view, std::size_t node, const Lanes<double>& product) {
                            const Lanes<double> residual = rhs_at(view, node) - product;
                            to[view * system_.nodes + node] =

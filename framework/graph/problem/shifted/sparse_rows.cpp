@@ -59,23 +59,30 @@ std::vector<Index> local_order(const CsrView& adjacency) {
 ArrangedRows::ArrangedRows(const CsrView& original, std::span<const Index> order,
                            std::span<const Index> place, const Context& context)
     : original_values_(original.values),
+      original_columns_(original.columns),
       sources_(original.entries() == 0 ? 0 : original.rows),
       starts_(rows() + 1),
-      columns_(original.entries() + ahead),
       values_(original.entries()) {
   for (std::size_t row = 0; row < rows(); ++row) {
     const std::size_t source = order.empty() ? row : order[row];
     sources_[row] = original.starts[source];
     starts_[row + 1] = starts_[row] + (original.starts[source + 1] - sources_[row]);
   }
-  std::fill_n(&columns_[entries()], ahead, 0);
+  if (place.empty() && std::ranges::is_sorted(order) && entries() > ahead) {
+    first_copied_ = *(std::ranges::upper_bound(starts_, entries() - ahead) - 1);
+  }
+  columns_ = Buffer<Index>(entries() - first_copied_ + ahead);
+  std::fill_n(&columns_[entries() - first_copied_], ahead, 0);
   context.parallel_blocks(rows(), 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) {
       prefetch(original.columns + coming_source(row), 128);
       prefetch(original.values + coming_source(row), 192);
       std::size_t at = sources_[row];
       for (std::size_t to = starts_[row]; to < starts_[row + 1]; ++to, ++at) {
-        columns_[to] = place.empty() ? original.columns[at] : place[original.columns[at]];
+        if (to >= first_copied_) {
+          columns_[to - first_copied_] =
+              place.empty() ? original.columns[at] : place[original.columns[at]];
+        }
         // What single precision cannot feel is left out, as subnormal numbers are slow.
         values_[to] =
             std::abs(original.values[at]) > 1e-20 ? static_cast<float>(original.values[at]) : 0;

@@ -36,7 +36,8 @@ class ArrangedRows {
       prefetch(original_values_ + coming_source(row), 192);
       values = original_values_ + sources_[row];
     }
-    const Index* columns = &columns_[starts_[row]];
+    const Index* columns = starts_[row] < first_copied_ ? original_columns_ + starts_[row]
+                                                        : &columns_[starts_[row] - first_copied_];
     const std::size_t length = starts_[row + 1] - starts_[row];
     Lanes<Real, Count> sum{};
     for (std::size_t at = 0; at < length; ++at) {
@@ -55,6 +56,9 @@ class ArrangedRows {
   }
 
   const double* original_values_;
+  const Index* original_columns_;
+  /// If nothing moves, only the last rows' columns are copied, as reading ahead needs room there.
+  std::size_t first_copied_ = 0;
   /// For each row, where its entries start in the original.
   std::vector<std::size_t> sources_;
   std::vector<std::size_t> starts_;
