@@ -1,5 +1,5 @@
 # One graph a view with coupled scores, against one graph of the joined views.
-# The data is in folders under --data-dir; docs/choosing.md says where it comes from.
+# The data is in folders under --data-dir; docs/comparison.md says where it comes from.
 hgl: 1
 title: Coupled and joined views
 datasets:

@@ -128,7 +128,7 @@ TEST_CASE("under srun or another MPI's launcher, each process takes a shard") {
 
 TEST_CASE("a study stored in any format opens without its data") {
   const Scratch folder;
-  const Path stored = source_dir() / "tests/compat" / GENERATE("study-v1", "study-v2");
+  const Path stored = source_dir() / "tests/compat" / GENERATE("study-v1", "study-v2", "study-2.0");
   std::filesystem::copy(stored, folder / "old", std::filesystem::copy_options::recursive);
   require_success(shell("hgl study old/study.json --out new", folder.path()));
   // Later releases may add metrics, so only the columns that were there are compared.

@@ -294,8 +294,10 @@ ResultTable ablation_table(const Section& section, const Contest& contest,
     }
     all.header = part.header;
   }
-  all.caption = main_caption(section, contest.lineup, list_names(titles)) +
-                (contest.panels.size() == 1 ? " on " + contest.panels.front().title : "");
+  all.caption =
+      main_caption(section, contest.lineup, list_names(titles)) +
+      (contest.panels.size() == 1 ? " on " + layout.datasets[contest.panels.front().dataset].name
+                                  : "");
   all.legend = legend.text();
   return turned(all, "variant");
 }
