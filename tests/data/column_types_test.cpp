@@ -28,6 +28,7 @@ TEST_CASE("lists are read as programs print them") {
     CHECK(split_list(cell, "") == both);
   }
   CHECK(split_list("moss :: fern", "::") == both);
+  CHECK(split_list("moss\u00A0;\u00A0fern", "") == both);
   CHECK(split_list("moss \t fern", " ") == both);
   CHECK(split_list("[ 3  8]", "") == Names{"3", "8"});
   CHECK(split_list(R"(["Crohn's", "a, \"b\"", "gr\u00fcn"])", "") ==

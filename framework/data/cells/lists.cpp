@@ -32,7 +32,11 @@ bool starts_with_quote(std::string_view text) {
 std::string_view take_item(std::string_view& rest, std::string_view separator) {
   std::size_t end = separator == " " ? rest.find_first_of(" \t\n") : rest.find(separator);
   end = separator.empty() ? rest.size() : std::min(end, rest.size());
-  const std::string_view item = trim(rest.substr(0, end));
+  std::string_view item = trim(rest.substr(0, end));
+  // Text from a web page has no-break spaces around its separators.
+  constexpr std::string_view no_break = "\u00A0";
+  item.remove_prefix(item.starts_with(no_break) ? no_break.size() : 0);
+  item.remove_suffix(item.ends_with(no_break) ? no_break.size() : 0);
   rest.remove_prefix(std::min(end + separator.size(), rest.size()));
   return item;
 }
