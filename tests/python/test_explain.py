@@ -40,7 +40,7 @@ def test_the_report_shows_in_a_notebook_and_holds_no_id(cohort):
 
 
 def test_sets_are_completed_by_name():
-    teams = [[f"{team}{one}" for one in range(5) if one != out] for team in "xyz" for out in range(5)]
+    teams = [[team + one for one in "01234" if one != out] for team in "xyz" for out in "01234"]
     found = hgl.complete(sets={"mine": ["y0", "y1", "y2"]}, top=2, hyperedges=teams)
     assert set(found.id) == {"y3", "y4"} and list(found.set) == ["mine", "mine"]
     with pytest.raises(ValueError, match="w9"):
