@@ -47,7 +47,10 @@ function(hgl_precompile target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${folder}")
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${HGL_UNITY} UNITY_BUILD_MODE GROUP)
-  target_precompile_headers(${target} REUSE_FROM hgl_precompiled)
+  # Clang refuses a header that was compiled with other flags, as those of the targets differ.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_precompile_headers(${target} REUSE_FROM hgl_precompiled)
+  endif()
   set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
   # A program would get -fPIE, with which the compiler refuses the header.
   target_compile_options(${target} PRIVATE $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-fPIC>)
