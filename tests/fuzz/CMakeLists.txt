@@ -1,6 +1,7 @@
 # The parsers are compiled again here, instrumented, with the parts of the library that they fill.
 set(framework ${PROJECT_SOURCE_DIR}/framework)
-add_executable(hgl_fuzz targets.cpp table_targets.cpp ${framework}/estimator/model_file.cpp)
+add_executable(hgl_fuzz targets.cpp table_targets.cpp ${framework}/estimator/model_file.cpp
+               ${framework}/estimator/migration.cpp)
 set_target_properties(hgl_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 file(GLOB data_folders RELATIVE ${framework} ${framework}/data/*)
 list(FILTER data_folders EXCLUDE REGEX "\\.|/run$")
