@@ -91,7 +91,7 @@ void load_edges(const std::string& input, const std::string& key, const std::str
   const Dataset data = load_dataset(description, {}, Context(0, 1));
   const EdgeSet& edges = *(key == "graphs" ? data.task.graphs : data.task.hyperedges).at("e");
   for (const Edge& edge : edges.edges()) {
-    must_hold(edge.a < data.rows() && edge.b < data.rows() && edge.weight >= 0);
+    must_hold(edge.a < data.rows() && edge.b < data.rows() && std::isfinite(edge.weight));
   }
   for (std::size_t hyperedge = 0; hyperedge < edges.hyperedge_count(); ++hyperedge) {
     must_hold(edges.weight(hyperedge) >= 0 &&
@@ -128,7 +128,7 @@ std::string zipped_files(const std::string& input, const std::string& extension)
        std::getline(files, name, '=') && std::getline(files, bytes, '\f');) {
     std::erase(name, '\0');  // libarchive's writer leaks after it refuses an empty name
     archive_entry* entry = archive_entry_new();
-    archive_entry_set_pathname(entry, (name + extension).c_str());
+    archive_entry_set_pathname(entry, (name.empty() ? "_" : name + extension).c_str());
     archive_entry_set_filetype(entry, AE_IFREG);
     archive_entry_set_size(entry, static_cast<la_int64_t>(bytes.size()));
     if (archive_write_header(writer, entry) == ARCHIVE_OK) {
