@@ -31,16 +31,6 @@ Value filled_in(const Spec& spec, std::uint64_t seed) {
   return filled;
 }
 
-/// The innermost part that takes no values.
-const Component& without_values(const Component& component) {
-  for (const auto& part : component.parts()) {
-    if (!part->traits().takes_values) {
-      return without_values(*part);
-    }
-  }
-  return component;
-}
-
 /// Each value's mean and deviation.
 arma::mat scale_of(const arma::mat& values) {
   arma::mat scale(values.n_rows, 2, arma::fill::zeros);
@@ -55,11 +45,8 @@ arma::mat scale_of(const arma::mat& values) {
 }
 
 void require_data(const Task& task, const Method& method) {
-  if (task.continuous && !method.traits().takes_values) {
-    const Value& part = without_values(method).description();
-    const Value* name = part.find("estimator");
-    throw InputError(part.location(), (name ? *name : part.at("type")).text() +
-                                          " takes no values, only labels and classes");
+  if (task.continuous) {
+    require_takes_values(method);
   }
   if (task.labelled().empty()) {
     throw InputError("no row is labelled, so there is nothing to learn from");
@@ -97,23 +84,6 @@ Spec for_seeds(Spec spec, const Context& context) {
     spec = spec.with("tune.metric", "macro_auc");
   }
   return spec.with("decision", Value()).with("decision", seeds_decision);
-}
-
-/// The spec as it predicts values. A loss that pulls unknown cells to 0 keeps the order of the
-/// scores, which is enough for labels, but would shrink every value towards the mean.
-Spec for_values(const Spec& spec, const Context& context) {
-  const Value method = spec.resolved().at("method");
-  const auto is = [&](const char* key, const std::string& text) {
-    return find_at(method, key) != nullptr && find_at(method, key)->text() == text;
-  };
-  if (!is("loss.type", "squared") || is("targets", "sources") || is("solver.type", "primal_dual") ||
-      method.find("prior") != nullptr || find_at(spec.tree(), "method.normalize") != nullptr) {
-    return spec;
-  }
-  context.note(
-      "the loss would shrink the values towards their mean, so the scores are divided by "
-      "their mass; `method.normalize: none` turns that off");
-  return spec.with("method.normalize", "mass");
 }
 
 /// All labels but the classes that no labelled row has.

@@ -23,6 +23,12 @@ Task checked_task(Task task);
 /// For what is fitted. New rows have a similarity to each fitted row instead.
 void require_square_similarities(const std::vector<View>& views);
 
+/// Throws an InputError that names the part which does not.
+void require_takes_values(const Method& method);
+/// The spec as it predicts values. A loss that pulls unknown cells to 0 keeps the order of the
+/// scores, which is enough for labels, but would shrink every value towards the mean.
+Spec for_values(const Spec& spec, const Context& context);
+
 struct Tuned {
   /// With the chosen values, and no `tune`.
   Spec spec;

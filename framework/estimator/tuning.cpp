@@ -257,6 +257,9 @@ class Tuner {
       for (std::size_t i = 0; i < count; ++i) {
         specs.push_back(with_choice(base_, method_axes_, choices[first + i]));
         methods.push_back(plans.emplace_back(specs.back().plan()).method.get());
+        if (folds_.task().continuous) {
+          require_takes_values(*methods.back());
+        }
       }
       const std::vector<Folds::FoldScores> scores = folds_.score(methods, context_);
       for (std::size_t i = 0; i < count; ++i) {

@@ -48,7 +48,7 @@ struct Doses : Scratch {
 };
 
 TEST_CASE("values come back in their units, with intervals that are wider where the noise is") {
-  const std::string spec = GENERATE("ridge", "kernel_ridge", "l2f", "blend");
+  const std::string spec = GENERATE("ridge", "kernel_ridge", "l2f", "auto", "blend");
   CAPTURE(spec);
   const Doses doses(450);
   doses.run("run " + spec + " --data t.csv --values dose --out out");
@@ -135,6 +135,8 @@ TEST_CASE("bad values, and what cannot take values, stop the run with the cause"
       {"<5", "ridge", "'<5' is not a finite number"},
       {"-999", "ridge", "unknown: [-999]"},
       {"", "mlknn", "mlknn takes no values"},
+      {"", "poisson_mbo", "`targets: sources` takes no values"},
+      {"", "ridge --set 'tune.grid={method.transform: [[l2], [mddm]]}'", "mddm takes no values"},
       {"", "ridge --coverage 90", "between 0 and 1"},
       {"", "ridge --top 1 --out out", "--top ranks labels"},
       {"", "ridge --class a", "not both"},

@@ -48,7 +48,8 @@ class Relevance : public Transform {
                  .at_most(8),
              Parameter::flag("rescale", true,
                              "Keep the view's overall size. Without it, views that say little "
-                             "about the labels shrink against the others.")}};
+                             "about the labels shrink against the others.")},
+            {.takes_values = true}};
   }
 
   explicit Relevance(const Settings& settings)
@@ -61,7 +62,9 @@ class Relevance : public Transform {
     if (power_ == 0) {
       return {};
     }
-    arma::vec weights = arma::pow(mean_squared_correlations(features, labels), power_ / 2);
+    // Values come standardised, and count as a label that is true above their mean.
+    const arma::mat signs = arma::sign(arma::mat(labels).replace(arma::datum::nan, 0));
+    arma::vec weights = arma::pow(mean_squared_correlations(features, signs), power_ / 2);
     const arma::vec variance = features.variance();
     const double weighted_variance = arma::dot(variance, arma::square(weights));
     if (weighted_variance == 0) {
