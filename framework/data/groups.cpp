@@ -13,16 +13,12 @@
 namespace hgl {
 namespace {
 
-/// Where each part starts and ends: between marks such as `_` or, with none, letters and digits.
-std::vector<std::pair<std::size_t, std::size_t>> parts_of_name(const std::string& name) {
+/// Where each part starts and ends: at marks such as `_`, and perhaps between letters and digits.
+std::vector<std::pair<std::size_t, std::size_t>> parts_of_name(const std::string& name,
+                                                               bool at_digits) {
   constexpr std::string_view marks = "_-./\\: ";
-  // The point in `S01T3.wav` does not count.
-  const std::size_t first = name.find_first_of(marks);
-  const bool has_marks = first != std::string::npos &&
-                         (first != name.find_last_of(marks) || name[first] != '.' ||
-                          std::isalpha(static_cast<unsigned char>(name[first + 1])) == 0);
   const auto kind = [&](std::size_t at) {
-    const bool is_digit = !has_marks && name[at] >= '0' && name[at] <= '9';
+    const bool is_digit = at_digits && name[at] >= '0' && name[at] <= '9';
     return marks.find(name[at]) != std::string_view::npos ? 0 : 1 + static_cast<int>(is_digit);
   };
   std::vector<std::pair<std::size_t, std::size_t>> parts;
@@ -105,7 +101,7 @@ std::string group_name(const std::string& cell, const GroupRule& rule) {
   if (rule.first_part == 0) {
     return cell;
   }
-  const auto parts = parts_of_name(cell);
+  const auto parts = parts_of_name(cell, rule.at_digits);
   if (parts.size() < rule.last_part) {
     return cell;
   }

@@ -19,6 +19,9 @@ constexpr std::size_t fewest_groups = 10;
 /// The evidence comes from a sample of this size.
 constexpr std::size_t columns_sampled = 50;
 constexpr std::size_t pairs_sampled = 1000;
+/// Bounds on how far the rows of a group differ, as a share of how far other rows do.
+constexpr double alike = 0.85;
+constexpr double much_alike = 0.6;
 
 /// The rows that share each value, in the order of the values.
 struct SharedValues {
@@ -120,6 +123,7 @@ class GroupSearch {
     std::pair<int, double> rank;
     std::optional<FoundColumn> column;
     GroupRule rule;
+    std::size_t groups = 0;
   };
 
   GroupSearch(const Sources& sources, std::span<const Index> train, const Dataset& dataset)
@@ -143,19 +147,16 @@ class GroupSearch {
       offer({{0, 0}, column, rule});
       return;
     }
-    // The shortest beginning that works is the widest group; failing that, one part alone.
-    for (const bool from_start : {true, false}) {
-      for (rule.last_part = from_start ? 1 : 2; rule.last_part <= 6; ++rule.last_part) {
-        rule.first_part = from_start ? 1 : rule.last_part;
-        if (group_name(cells.front(), rule) == cells.front()) {
-          break;
-        }
-        const SharedValues shared(numbered_names(cells, rule));
-        if (const double ratio = unlikeness(shared, column); ratio < 0.85) {
-          offer({{1, ratio}, column, rule});
-          return;
-        }
-      }
+    std::optional<Found> found = alike_part(column, cells, rule);
+    rule.at_digits = true;
+    // In P01V2_left, the marks give a visit, and the digits its patient. Finer cuts also merge
+    // patients by chance, so they need firmer evidence.
+    if (const std::optional<Found> finer = alike_part(column, cells, rule);
+        finer && (!found || (finer->rank.second < much_alike && finer->groups < found->groups))) {
+      found = finer;
+    }
+    if (found) {
+      offer(*found);
     }
   }
 
@@ -188,7 +189,7 @@ class GroupSearch {
       return;
     } else if (!are_numbers || hint == NameHint::id || look_handed_out(values)) {
       const double ratio = unlikeness(shared, column);
-      if (ratio < 0.6 || (are_numbers && shared.look_planned() && share_labels(shared))) {
+      if (ratio < much_alike || (are_numbers && shared.look_planned() && share_labels(shared))) {
         offer({{2, ratio}, column, rule});
       }
     }
@@ -197,6 +198,25 @@ class GroupSearch {
   const std::optional<Found>& best() const { return best_; }
 
  private:
+  /// The shortest beginning that works is the widest group; failing that, one part alone.
+  std::optional<Found> alike_part(const std::optional<FoundColumn>& column,
+                                  const std::vector<std::string>& cells, GroupRule rule) const {
+    const std::size_t most_parts = rule.at_digits ? 10 : 6;
+    for (const bool from_start : {true, false}) {
+      for (rule.last_part = from_start ? 1 : 2; rule.last_part <= most_parts; ++rule.last_part) {
+        rule.first_part = from_start ? 1 : rule.last_part;
+        if (group_name(cells.front(), rule) == cells.front()) {
+          break;
+        }
+        const SharedValues shared(numbered_names(cells, rule));
+        if (const double ratio = unlikeness(shared, column); ratio < alike) {
+          return Found{{1, ratio}, column, rule, shared.groups.size()};
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
   void offer(Found found) {
     if (!best_ || found.rank < best_->rank) {
       best_ = std::move(found);
@@ -317,7 +337,7 @@ void guess_groups(std::span<const Index> train, Loader& loader) {
   if (!search.best()) {
     return;
   }
-  const auto& [rank, column, rule] = *search.best();
+  const auto& [rank, column, rule, groups] = *search.best();
   set_groups(column, rule, dataset);
   if (column && loader.plan.keys.types.find(column->name()) == nullptr) {
     loader.use(*column, "category", "group");

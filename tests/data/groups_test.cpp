@@ -100,14 +100,21 @@ TEST_CASE("patients are found by how alike their rows are, in a column or inside
   const auto scan = [](int patient, int visit) {
     return fmt::format("S{}T{}.wav", patient, visit);
   };
-  for (const std::string& table :
-       {alike_visits("q", number), alike_visits("q", scan), alike_visits("q", file)}) {
+  const auto eye = [](int patient, int visit) {
+    return fmt::format("P{}V{}_{}", patient, visit / 2, visit % 2 == 0 ? "left" : "right");
+  };
+  for (const std::string& table : {alike_visits("q", number), alike_visits("q", scan),
+                                   alike_visits("q", eye), alike_visits("q", file)}) {
     const Dataset data = files.table("t.csv", table, "labels: y");
     CHECK(group_count(data) == 40);
     CHECK(data.task.groups.at(3) == data.task.groups.at(43));
     CHECK(data.sources[0].feature_names == Names{"a", "b", "c"});
   }
   CHECK_THAT(files.notes(), says("'group: {parts: [1, 2]}'"));
+  const std::string eyes = alike_visits("q", eye);
+  CHECK(group_count(files.table("t.csv", eyes, "labels: y, group: {parts: 1}")) == 120);
+  CHECK(group_count(files.table("t.csv", eyes, "labels: y, group: {parts: 2, digits: true}")) ==
+        40);
   const auto unrelated = [](int patient, int visit) {
     return std::to_string((patient + 9 * visit) % 40);
   };

@@ -15,7 +15,7 @@ namespace {
 GroupRule read_group_rule(const Value& group) {
   GroupRule rule{.column = group, .where = group.location()};
   if (group.find("column") != nullptr || group.find("parts") != nullptr) {
-    check_keys(group, {"column", "parts"}, "'group'");
+    check_keys(group, {"column", "parts", "digits"}, "'group'");
     rule.column = given_in(group, "column") != nullptr ? group.at("column") : Value();
   }
   if (const Value* parts = group.find("parts")) {
@@ -25,6 +25,7 @@ GroupRule read_group_rule(const Value& group) {
     }
     rule.first_part = whole_number(ends.front(), "parts", 1, 100);
     rule.last_part = whole_number(ends.back(), "parts", rule.first_part, 100);
+    rule.at_digits = given_in(group, "digits") != nullptr && group.at("digits").flag();
   }
   if (!rule.column.is_null()) {
     check_column_choice(rule.column);
@@ -44,6 +45,9 @@ Value GroupRule::description() const {
   }
   if (first_part != 0) {
     keys.set("parts", Value::list({first_part, last_part}));
+  }
+  if (at_digits) {
+    keys.set("digits", true);
   }
   return keys;
 }

@@ -50,6 +50,8 @@ struct GroupRule {
   /// Counted from 1; 0 for the whole cell.
   std::size_t first_part = 0;
   std::size_t last_part = 0;
+  /// Whether parts also end between letters and digits.
+  bool at_digits = false;
   Location where = {};
 
   Value description() const;
