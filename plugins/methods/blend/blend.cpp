@@ -30,9 +30,13 @@ arma::mat refitted_margins(const Ensemble& ensemble, const Stack& stack, const T
   for_members(outputs.size(), task, context, [&](std::size_t i) {
     if (shares[i] >= min_refitted_share * shares.max()) {
       const Member& member = ensemble.members[i];
-      const Fit fit = member.on(task, [&](const Task& seen) {
+      Fit fit = member.on(task, [&](const Task& seen) {
         return member.method->fit(seen, false, context.fork(context.seed()));
       });
+      // Scores that saw their own labels are larger, and would shrink all the others below.
+      std::vector<Index> skipped;
+      std::ranges::set_union(fit.scores.unreached, task.labelled(), std::back_inserter(skipped));
+      fit.scores.unreached = std::move(skipped);
       MemberScores output = member_scores(fit.scores, {}, task.multiclass);
       // Its settings may have come out differently, and with them the size of its scores.
       const double ratio =
