@@ -159,6 +159,38 @@ TEST_CASE("without edges the preconditioner is the exact inverse") {
   CHECK(systems.true_residual() <= 1e-5);
 }
 
+TEST_CASE("views that are coupled by the products of their weights are solved as exactly") {
+  Systems systems({.views = 7, .shift = GENERATE(1e-3, 2.0)});
+  const arma::vec weights{0, 1, 3, 0.25, 1, 0, 2};
+  systems.views = arma::diagmat(arma::accu(weights) * weights) - weights * weights.t();
+  if (GENERATE(false, true)) {
+    systems.views(1, 4) = systems.views(4, 1) = -0.5;  // no longer of that form
+  }
+  CHECK(systems.solve({1e-10, 1000}).converged);
+  CHECK(systems.true_residual() <= 1e-10);
+  systems.instances.assign(systems.instances.size(), Laplacian(40));
+  CHECK(systems.solve({1e-4, 100}).iterations == 1);
+}
+
+TEST_CASE("a large system with a tiny shift is solved, whether single precision copes or not") {
+  constexpr Index nodes = 20'000;
+  // Edges that are quick to solve, too slow for the trial, and past its range.
+  const auto [strides, weight] = GENERATE(table<std::vector<Index>, double>(
+      {{{1, 7, 59, 431, 3001}, 1}, {{1, 141}, 1}, {{1, 7, 59, 431, 3001}, 1e40}}));
+  Systems systems({.nodes = nodes, .views = 1, .labels = 2, .shift = 1e-9});
+  auto edges = std::make_shared<EdgeSet>();
+  for (Index node = 0; node < nodes; ++node) {
+    for (const Index stride : strides) {
+      edges->add_edge(node, (node + stride) % nodes, weight * (1 + node % 3));
+    }
+  }
+  systems.instances = {Laplacian(nodes, {{edges, 1}}, Normalization::unnormalized)};
+  systems.rhs.slice(0).each_col() -= arma::mean(systems.rhs.slice(0), 1);
+  CAPTURE(strides.size(), weight);
+  CHECK(systems.solve({1e-9, 1000}).converged);
+  CHECK(systems.true_residual() <= 1e-9);
+}
+
 TEST_CASE("a shifted solve that stops short says so") {
   Systems systems({.shift = 0.01});
   const Convergence cut = systems.solve({1e-9, 3});

@@ -234,10 +234,14 @@ Laplacian Laplacian::operator+(const Laplacian& other) const {
   sum->diagonal = parts_->diagonal + other.parts_->diagonal;
   sum->others = parts_->others;
   std::ranges::copy(other.parts_->others, std::back_inserter(sum->others));
-  sum->adjacency = build_csr(nodes(), [&](auto emit) {
-    for_each_entry(parts_->adjacency, emit);
-    for_each_entry(other.parts_->adjacency, emit);
-  });
+  if (boost::num_edges(other.parts_->adjacency) == 0) {
+    sum->adjacency = parts_->adjacency;
+  } else {
+    sum->adjacency = build_csr(nodes(), [&](auto emit) {
+      for_each_entry(parts_->adjacency, emit);
+      for_each_entry(other.parts_->adjacency, emit);
+    });
+  }
   sum->members = build_csr(parts_->hyperedges + other.parts_->hyperedges, [&](auto emit) {
     for_each_entry(parts_->members, emit);
     for_each_entry(other.parts_->members, [&](std::size_t edge, std::size_t node, double value) {

@@ -102,8 +102,9 @@ double own_smoothness(const Regularizer& q, const std::vector<MatrixEntry>& labe
     for (const MatrixEntry& entry : label_entries) {
       sum += entry.value * own[entry.row] * own[entry.column];
     }
-    for (std::size_t other = 0; other < scores.n_slices; ++other) {
-      const double weight = q.views.at(view, other) + (other == view ? q.ridge : 0);
+    for (std::size_t other = 0; other <= view; ++other) {
+      const double weight =
+          other == view ? q.views.at(view, view) + q.ridge : 2 * q.views.at(view, other);
       sum += weight * inner_product(own, scores.slice_colptr(other, instance), scores.n_rows);
     }
   }

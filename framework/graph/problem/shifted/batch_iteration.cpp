@@ -29,6 +29,26 @@ void solve_small(std::size_t size, Batch* m, Batch* z) {
   }
 }
 
+/// The same for  M = diag(d) − links linksᵀ,  by Sherman and Morrison's formula. It overwrites d.
+template <class Batch>
+void solve_rank_one(const arma::vec& links, Batch* d, Batch* z) {
+  using Real = typename Batch::Number;
+  Batch pull{};
+  Batch slack = Batch::all(1);
+  for (std::size_t v = 0; v < links.n_elem; ++v) {
+    const auto link = static_cast<Real>(links[v]);
+    const Batch inverse = 1 / d[v];
+    z[v] = z[v] * inverse;
+    d[v] = link * inverse;
+    pull = pull + link * z[v];
+    slack = slack - link * d[v];
+  }
+  pull = pull * (1 / slack);
+  for (std::size_t v = 0; v < links.n_elem; ++v) {
+    z[v] = z[v] + pull * d[v];
+  }
+}
+
 }  // namespace
 
 /// Iteration::Products, over some of the nodes.
@@ -63,6 +83,8 @@ typename BatchIteration<Batch>::Sums BatchIteration<Batch>::descend_block(const 
   Batch* block = z + views;
   Batch* residual = residual_.data();
   Batch* work = work_.data();
+  const RankOneCoupling* rank_one =
+      KnownViews == 0 && system.rank_one ? &*system.rank_one : nullptr;
   Batch plain{};
   Batch preconditioned{};
   for (std::size_t node = begin; node < end; ++node) {
@@ -72,13 +94,22 @@ typename BatchIteration<Batch>::Sums BatchIteration<Batch>::descend_block(const 
         residual[at] = residual[at] - *step * work[at];
       }
       z[v] = residual[at];
+      if (rank_one != nullptr) {
+        block[v] =
+            shifts_ + static_cast<Real>(rank_one->diagonal[v] + system.views[v].own_weight(node));
+        continue;
+      }
       for (std::size_t u = 0; u < v; ++u) {
         block[v * views + u] = Batch::all(static_cast<Real>(system.coupling.at(u, v)));
       }
       block[v * views + v] =
           shifts_ + static_cast<Real>(system.coupling.at(v, v) + system.views[v].own_weight(node));
     }
-    solve_small(views, block, z);
+    if (rank_one != nullptr) {
+      solve_rank_one(rank_one->links, block, z);
+    } else {
+      solve_small(views, block, z);
+    }
     for (std::size_t v = 0; v < views; ++v) {
       const std::size_t at = v * nodes + node;
       plain = plain + residual[at] * residual[at];

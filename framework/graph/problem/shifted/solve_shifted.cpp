@@ -32,9 +32,9 @@ struct Job {
   double unit;
 };
 
-/// Iterations are limited by memory traffic, so they run in single precision where the systems'
-/// condition allows. The residual is then worked out in double, and if it is still too large,
-/// further rounds solve for what is left. Each round scales its right-hand sides to about length 1.
+/// Iterations are limited by memory traffic, so they begin in single precision where they can. The
+/// residual is then worked out in double, and if it is still too large, further rounds solve for
+/// what is left. Each round scales its right-hand sides to about length 1.
 class BatchSolver {
  public:
   BatchSolver(const Job& job, const Context& context)
@@ -50,11 +50,10 @@ class BatchSolver {
     norms_ = rhs_norms();
     const double rhs_norm = norms_.sum();
     goal_ = job_.stop.tolerance * job_.stop.tolerance * rhs_norm;
+    is_trial_ = !is_well_conditioned();
     if (!unfinished()) {
       store([](std::size_t) { return Lanes<double>{}; });
-    } else if (is_well_conditioned()) {
-      solve_in<float>();
-    } else {
+    } else if (!solve_in<float>()) {
       solve_in<double>();
     }
     return {iterations_, rhs_norm, norms_.sum()};
@@ -69,14 +68,32 @@ class BatchSolver {
     return suits_single_precision(*least, *most, system_.largest_diagonal);
   }
 
+  /// A large graph is mostly conditioned far better than its shift can promise, so single precision
+  /// gets a trial there too.
+  template <class Real>
+  std::size_t iterations_left() const {
+    std::size_t most = job_.stop.max_iterations;
+    if (std::is_same_v<Real, float> && is_trial_) {
+      most = system_.views.size() == 1 && system_.nodes >= 20'000
+                 ? std::min<std::size_t>(most / 4, 300)
+                 : 0;
+    }
+    return most - std::min(most, iterations_);
+  }
+
   template <class Real>
   BatchIteration<Lanes<Real>>& iteration() {
     auto& kept = std::get<std::optional<BatchIteration<Lanes<Real>>>>(kept_);
     return kept ? *kept : kept.emplace(system_.size(), system_.max_hyperedges);
   }
 
+  /// False if single precision is of no use, and has left all as it was.
   template <class Real>
-  void solve_in() {
+  bool solve_in() {
+    if (iterations_left<Real>() == 0) {
+      return false;
+    }
+    const Lanes<double> at_zero = norms_;
     BatchIteration<Lanes<Real>>& inner = iteration<Real>();
     const Lanes<double> lengths = current_lengths();
     const Lanes<double> scales = 1.0 / lengths;
@@ -92,30 +109,40 @@ class BatchSolver {
                                  (scales * residual).template as<Real>();
                              return residual * residual;
                            });
+    if (std::is_same_v<Real, float> && is_trial_ && !(norms_.sum() < at_zero.sum() / 16)) {
+      norms_ = at_zero;
+      iterations_ = 0;
+      drop_single_precision();
+      return false;
+    }
     const auto first_answer = [&](std::size_t at) {
       return lengths * inner.solution()[at].template as<double>();
     };
     if (!unfinished()) {
       store(first_answer);
-      return;
+      return true;
     }
     Buffer<Lanes<double>> sum(system_.size());
     for_each_entry([&](std::size_t at) { sum[at] = first_answer(at); });
     refine(inner, lengths, sum.data());
     if (std::is_same_v<Real, float> && unfinished()) {
+      drop_single_precision();
       const Lanes<double> left = current_lengths();
       write_residual(sum.data(), left, iteration<double>().residual());
       refine(iteration<double>(), left, sum.data());
     }
     store([&](std::size_t at) { return sum[at]; });
+    return true;
   }
+
+  void drop_single_precision() { std::get<0>(kept_).reset(); }
 
   /// Runs rounds while they help. The residual must be in place, divided by `lengths`.
   template <class Real>
   void refine(BatchIteration<Lanes<Real>>& inner, const Lanes<double>& first_lengths,
               Lanes<double>* sum) {
     Lanes<double> lengths = first_lengths;
-    for (bool helps = true; helps && unfinished();) {
+    for (bool helps = true; helps && unfinished() && iterations_left<Real>() > 0;) {
       const double before = norms_.sum();
       run(inner, lengths);
       for_each_entry([&](std::size_t at) {
@@ -130,16 +157,16 @@ class BatchSolver {
   template <class Real>
   void run(BatchIteration<Lanes<Real>>& inner, const Lanes<double>& lengths) {
     // The most that one round can take off a squared norm.
-    constexpr double reach = std::is_same_v<Real, float> ? 1e-13 : 1e-30;
+    const double reach = std::is_same_v<Real, double> ? 1e-30 : is_trial_ ? 1e-10 : 1e-13;
     // On very many hyperedges, the iteration and the true residual take turns with the memory.
     const bool takes_turns = system_.max_hyperedges > 500'000;
     if (takes_turns) {
       edge_sums_ = {};
     }
     // A little under the goal, as the iteration's own residual drifts from the true one.
-    iterations_ += inner.run(system_, shifts_.to_vec(), (lengths * lengths).to_vec(),
-                             std::max(0.7 * goal_, reach * norms_.sum()),
-                             job_.stop.max_iterations - iterations_, context_);
+    iterations_ +=
+        inner.run(system_, shifts_.to_vec(), (lengths * lengths).to_vec(),
+                  std::max(0.7 * goal_, reach * norms_.sum()), iterations_left<Real>(), context_);
     if (takes_turns) {
       inner.rest();
     }
@@ -245,6 +272,8 @@ class BatchSolver {
   std::size_t count_ = 0;
   std::size_t iterations_ = 0;
   double goal_ = 0;
+  /// Whether nothing vouches for single precision.
+  bool is_trial_ = false;
   Lanes<double> shifts_{};
   /// Of the true residuals, squared.
   Lanes<double> norms_{};

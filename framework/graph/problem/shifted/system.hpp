@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hgl/laplacian.hpp>
+#include <optional>
 #include <vector>
 
 #include "graph/problem/shifted/sparse_rows.hpp"
@@ -21,6 +22,16 @@ struct ViewOperator {
   double own_weight(std::size_t node) const {
     return whole_diagonal.empty() ? diagonal[node] : whole_diagonal[node];
   }
+};
+
+/// A view matrix as  diag(diagonal) − links linksᵀ,  which `view_coupling` always gives. In this
+/// form, its product and its inverse take time linear in the views.
+struct RankOneCoupling {
+  /// None if the matrix has another form, or is too small to gain.
+  static std::optional<RankOneCoupling> of(const arma::mat& matrix);
+
+  arma::vec diagonal;
+  arma::vec links;
 };
 
 /// A local_order() for the view with the most edges. Empty if there are fewer nodes than this.
@@ -60,6 +71,7 @@ struct System {
   Lanes<double, Count> apply(const Lanes<Real, Count>& shifts, const Lanes<Stored, Count>* x,
                              Lanes<Real, Count>* edge_sums, const Context& context,
                              const Use& use) const {
+    const Buffer<Lanes<Real, Count>> pulls = linked_sums<Real>(x, context);
     Lanes<double, Count> total{};
     for (std::size_t v = 0; v < views.size(); ++v) {
       const ViewOperator& view = views[v];
@@ -72,9 +84,15 @@ struct System {
             for (std::size_t node = begin; node < end; ++node) {
               Lanes<Real, Count> product =
                   (shifts + static_cast<Real>(view.diagonal[node])) * own[node].template as<Real>();
-              for (std::size_t u = 0; u < views.size(); ++u) {
-                product = product + static_cast<Real>(coupling.at(u, v)) *
-                                        x[u * nodes + node].template as<Real>();
+              if (rank_one) {
+                product = product +
+                          static_cast<Real>(rank_one->diagonal[v]) * own[node].template as<Real>() -
+                          static_cast<Real>(rank_one->links[v]) * pulls[node];
+              } else {
+                for (std::size_t u = 0; u < views.size(); ++u) {
+                  product = product + static_cast<Real>(coupling.at(u, v)) *
+                                          x[u * nodes + node].template as<Real>();
+                }
               }
               if (view.adjacency.rows() > 0) {
                 product = product - view.adjacency.times<Real>(node, own);
@@ -95,11 +113,34 @@ struct System {
   std::vector<Index> order;
   std::vector<ViewOperator> views;
   arma::mat coupling;
+  std::optional<RankOneCoupling> rank_one;
   std::size_t max_hyperedges = 0;
   /// The greatest diagonal entry, shifts aside: about half the greatest eigenvalue, or more.
   double largest_diagonal = 0;
 
  private:
+  /// For each node, Σ links × x over the views. Empty without `rank_one`.
+  template <class Real, class Stored, std::size_t Count>
+  Buffer<Lanes<Real, Count>> linked_sums(const Lanes<Stored, Count>* x,
+                                         const Context& context) const {
+    if (!rank_one) {
+      return {};
+    }
+    Buffer<Lanes<Real, Count>> sums(nodes);
+    context.parallel_blocks(nodes, 2048, [&](std::size_t begin, std::size_t end) {
+      vectorized([&] {
+        std::fill(&sums[begin], sums.data() + end, Lanes<Real, Count>{});
+        for (std::size_t v = 0; v < views.size(); ++v) {
+          const auto link = static_cast<Real>(rank_one->links[v]);
+          for (std::size_t node = begin; node < end; ++node) {
+            sums[node] = sums[node] + link * x[v * nodes + node].template as<Real>();
+          }
+        }
+      });
+    });
+    return sums;
+  }
+
   template <class Real, class Stored, std::size_t Count>
   static void sum_hyperedges(const ArrangedRows& members, const Lanes<Stored, Count>* x,
                              Lanes<Real, Count>* sums, const Context& context) {
