@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "component/view_stages.hpp"
+#include "graph/recipe.hpp"
 #include "graph/weights/weight_search.hpp"
 #include "support/text/text.hpp"
 
@@ -107,7 +108,8 @@ std::shared_ptr<const Learning> Learning::from(const Settings& settings) {
   if (names.empty()) {
     return nullptr;
   }
-  Learning learning{.centred = settings.text("targets") != "signs"};
+  Learning learning{.centred = settings.text("targets") != "signs",
+                    .quick_solver = settings.create<Solver>("cg")};
   for (const std::string& name : names) {
     if (name == "terms") {
       learning.terms = true;
@@ -131,8 +133,7 @@ std::shared_ptr<const Learning> Learning::from(const Settings& settings) {
 
 std::shared_ptr<const GraphMethod> Learning::settled(const GraphMethod& method,
                                                      const arma::vec& weights,
-                                                     const arma::vec& view_factors,
-                                                     bool learns_hyperedges) {
+                                                     const arma::vec& view_factors, bool is_final) {
   std::vector<BoundTerm> terms = method.terms_;
   for (std::size_t term = 0; term < terms.size(); ++term) {
     terms[term].weight = weights[term];
@@ -140,10 +141,14 @@ std::shared_ptr<const GraphMethod> Learning::settled(const GraphMethod& method,
       terms[term].view_factors.assign(view_factors.begin(), view_factors.end());
     }
   }
-  const Learning rest{.hyperedges =
-                          learns_hyperedges ? method.learning_->hyperedges : std::nullopt};
+  const Learning rest{.hyperedges = is_final ? method.learning_->hyperedges : std::nullopt};
+  const auto recipe = std::make_shared<Recipe>(*method.recipe_);
+  if (!is_final && dynamic_cast<const LinearSolver*>(recipe->solver.get()) != nullptr &&
+      !recipe->solver->traits().takes_penalties) {
+    recipe->solver = method.learning_->quick_solver;
+  }
   return std::shared_ptr<const GraphMethod>(
-      new GraphMethod(method.recipe_, std::move(terms), std::make_shared<Learning>(rest)));
+      new GraphMethod(recipe, std::move(terms), std::make_shared<Learning>(rest)));
 }
 
 Fit Learning::fit(const GraphMethod& method, const Task& task, bool keep_state,

@@ -12,11 +12,11 @@ struct GraphMethod::Learning {
   /// Null if the settings ask for none.
   static std::shared_ptr<const Learning> from(const Settings& settings);
 
-  /// The method with these weights of terms and factors of views, which it learns no more.
+  /// The method with these weights of terms and factors of views, which it learns no more. Only
+  /// the final one learns hyperedge weights, and uses the spec's own solver.
   static std::shared_ptr<const GraphMethod> settled(const GraphMethod& method,
                                                     const arma::vec& weights,
-                                                    const arma::vec& view_factors,
-                                                    bool learns_hyperedges);
+                                                    const arma::vec& view_factors, bool is_final);
   static Fit fit(const GraphMethod& method, const Task& task, bool keep_state,
                  const Context& context);
   static Scores predict(const GraphMethod& method, const State& state, const Task& fresh,
@@ -32,6 +32,8 @@ struct GraphMethod::Learning {
   bool views = false;
   std::optional<HyperedgeRule> hyperedges = {};
   bool centred = false;
+  /// For the trials, in the place of any other solver of linear systems, as all have one answer.
+  std::shared_ptr<const Solver> quick_solver = {};
 };
 
 /// Each adds to a fit's results. The first takes the state of Learning::view_stage().
