@@ -1,6 +1,7 @@
 #include <hgl/neighbours.hpp>
 #include <hgl/sampling.hpp>
 #include <hgl/toolkit/training.hpp>
+#include <hgl/vectorized.hpp>
 
 namespace hgl {
 namespace {
@@ -97,12 +98,17 @@ arma::mat combine_instances(const arma::mat& coefficients, const Features& featu
   }
   const arma::vec totals = -arma::sum(coefficients, 1);
   arma::mat sums = totals * mean.t();
-  for (std::size_t i = 0; i < features.instances(); ++i) {
-    const arma::vec coefficient = coefficients.unsafe_col(i);
-    features.for_each(i, [&](arma::uword dimension, double value) {
-      sums.unsafe_col(dimension) += value * coefficient;
-    });
-  }
+  vectorized([&, width = sums.n_rows] {
+    for (std::size_t i = 0; i < features.instances(); ++i) {
+      const double* coefficient = coefficients.colptr(i);
+      features.for_each(i, [&](arma::uword dimension, double value) {
+        double* sum = sums.colptr(dimension);
+        for (std::size_t row = 0; row < width; ++row) {
+          sum[row] += value * coefficient[row];
+        }
+      });
+    }
+  });
   return sums;
 }
 

@@ -1,4 +1,5 @@
 #include <hgl/features.hpp>
+#include <hgl/vectorized.hpp>
 #include <mutex>
 
 namespace hgl {
@@ -137,15 +138,17 @@ arma::mat Features::project(const arma::mat& weights, const Context& context) co
   arma::mat projected(weights.n_rows, instances(), arma::fill::zeros);
   const std::size_t width = weights.n_rows;
   context.parallel_blocks(instances(), 256, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      double* sum = projected.colptr(i);
-      for_each(i, [&](std::size_t dimension, double value) {
-        const double* column = weights.colptr(dimension);
-        for (std::size_t row = 0; row < width; ++row) {
-          sum[row] += value * column[row];
-        }
-      });
-    }
+    vectorized([&, width] {
+      for (std::size_t i = begin; i < end; ++i) {
+        double* sum = projected.colptr(i);
+        for_each(i, [&](std::size_t dimension, double value) {
+          const double* column = weights.colptr(dimension);
+          for (std::size_t row = 0; row < width; ++row) {
+            sum[row] += value * column[row];
+          }
+        });
+      }
+    });
   });
   return projected;
 }
