@@ -99,7 +99,7 @@ bool labels_differ(const std::vector<Index>& firsts, std::span<const Index> trai
 
 std::string group_name(const std::string& cell, const GroupRule& rule) {
   if (rule.first_part == 0) {
-    return cell;
+    return cell.size() > rule.trimmed ? cell.substr(0, cell.size() - rule.trimmed) : cell;
   }
   const auto parts = parts_of_name(cell, rule.at_digits);
   if (parts.size() < rule.last_part) {
@@ -115,7 +115,7 @@ void set_groups(const std::optional<FoundColumn>& column, const GroupRule& rule,
     throw InputError(rule.where, "the rows have no ids to take parts of; give 'group' a 'column'");
   }
   const Column about =
-      column && rule.first_part == 0 ? column->table().columns[column->column] : Column();
+      column && rule.is_whole() ? column->table().columns[column->column] : Column();
   Dictionary distinct;
   std::ranges::for_each(about.levels, [&](const std::string& level) { distinct.add(level); });
   std::vector<Index> places;

@@ -116,6 +116,19 @@ bool look_handed_out(std::vector<double> numbers) {
          (distinct.front() >= 1e4 && distinct.back() < 10 * distinct.front());
 }
 
+/// Whether the numbers' remainders count from 0 or 1 and stop short, as visits do in 10301, 10302.
+/// Those of a measurement take every value, or round ones.
+bool end_in_a_count(const std::vector<double>& numbers, double modulus) {
+  std::set<double> ends;
+  for (const double number : numbers) {
+    if (!std::isnan(number) && ends.insert(std::fmod(number, modulus)).second &&
+        static_cast<double>(ends.size()) > 0.8 * modulus) {
+      return false;
+    }
+  }
+  return ends.size() > 1 && *ends.begin() <= 1 && *ends.rbegin() - *ends.begin() + 1 == ends.size();
+}
+
 class GroupSearch {
  public:
   struct Found {
@@ -157,6 +170,24 @@ class GroupSearch {
     }
     if (found) {
       offer(*found);
+    }
+  }
+
+  /// The same for whole numbers, whose last digits may count a patient's rows.
+  void try_numbers(const std::optional<FoundColumn>& column, const std::vector<double>& numbers) {
+    for (std::size_t digits = 1; digits <= 3; ++digits) {
+      const double modulus = std::pow(10.0, digits);
+      if (!end_in_a_count(numbers, modulus)) {
+        continue;
+      }
+      std::vector<double> stems = numbers;
+      std::ranges::for_each(stems, [&](double& stem) { stem = std::floor(stem / modulus); });
+      if (const double ratio = unlikeness(SharedValues(stems), column); ratio < alike) {
+        offer({{1, ratio},
+               column,
+               {.column = column ? Value(column->name()) : Value(), .trimmed = digits}});
+        return;
+      }
     }
   }
 
@@ -317,7 +348,9 @@ void try_columns(const Source& source, const Loader& loader, GroupSearch& search
     }
     const FoundColumn found{&source, column};
     search.try_column(found, hint);
-    if (!are_numbers && !guess.left_out.empty()) {
+    if (are_numbers) {
+      search.try_numbers(found, found.cells());
+    } else if (!guess.left_out.empty()) {
       search.try_names(found, found.texts());
     }
   }
@@ -330,6 +363,11 @@ void guess_groups(std::span<const Index> train, Loader& loader) {
   GroupSearch search(loader.sources, train, dataset);
   if (!dataset.ids.empty()) {
     search.try_names({}, dataset.ids);
+    std::vector<double> numbers;
+    for (const std::string& id : dataset.ids) {
+      numbers.push_back(parse_number(id).value_or(unknown_cell));
+    }
+    search.try_numbers({}, numbers);
   }
   for (const Source& source : loader.sources.all) {
     try_columns(source, loader, search);
@@ -346,7 +384,7 @@ void guess_groups(std::span<const Index> train, Loader& loader) {
   loader.context.note(fmt::format(
       "{}{} repeats as a patient's would, so its {} stay whole in every split and fold "
       "('group: {}'); to part them, set 'group: none'",
-      rule.first_part == 0 ? "" : "a part of ", holder,
+      rule.is_whole() ? "" : "a part of ", holder,
       counted(std::set(dataset.task.groups.begin(), dataset.task.groups.end()).size(), "group"),
       printable(rule.description().str())));
 }

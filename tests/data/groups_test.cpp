@@ -100,11 +100,15 @@ TEST_CASE("patients are found by how alike their rows are, in a column or inside
   const auto scan = [](int patient, int visit) {
     return fmt::format("S{}T{}.wav", patient, visit);
   };
+  const auto joined = [](int patient, int visit) {
+    return std::to_string(100 * (7 + patient) + visit);
+  };
   const auto eye = [](int patient, int visit) {
     return fmt::format("P{}V{}_{}", patient, visit / 2, visit % 2 == 0 ? "left" : "right");
   };
-  for (const std::string& table : {alike_visits("q", number), alike_visits("q", scan),
-                                   alike_visits("q", eye), alike_visits("q", file)}) {
+  for (const std::string& table :
+       {alike_visits("q", number), alike_visits("q", scan), alike_visits("q", joined),
+        alike_visits("id", joined), alike_visits("q", eye), alike_visits("q", file)}) {
     const Dataset data = files.table("t.csv", table, "labels: y");
     CHECK(group_count(data) == 40);
     CHECK(data.task.groups.at(3) == data.task.groups.at(43));
@@ -115,6 +119,8 @@ TEST_CASE("patients are found by how alike their rows are, in a column or inside
   CHECK(group_count(files.table("t.csv", eyes, "labels: y, group: {parts: 1}")) == 120);
   CHECK(group_count(files.table("t.csv", eyes, "labels: y, group: {parts: 2, digits: true}")) ==
         40);
+  CHECK(group_count(files.table("t.csv", alike_visits("q", joined),
+                                "labels: y, group: {column: q, trim: 2}")) == 40);
   const auto unrelated = [](int patient, int visit) {
     return std::to_string((patient + 9 * visit) % 40);
   };

@@ -34,6 +34,7 @@ CellOf drawn(std::uint64_t least, std::uint64_t span) {
 TEST_CASE("ids, counters and dates are no amounts, whatever they are called") {
   const std::vector<std::pair<std::string, CellOf>> columns{
       {"a counter", [](int row, auto&) { return std::to_string(row + 1); }},
+      {"a counter in tens", [](int row, auto&) { return std::to_string(1001 + 10 * row); }},
       {"numbers handed out with gaps",
        [](int row, auto& random) { return std::to_string(500 + 3 * row + random() % 3); }},
       {"a shuffled counter", [](int row, auto&) { return std::to_string(row * 37 % 200); }},
@@ -58,6 +59,7 @@ TEST_CASE("whole measurements stay amounts, sorted or not") {
       {"lipid", drawn(100, 200)},
       {"income", drawn(15'000, 90'000)},
       {"platelets", drawn(150'000, 300'000)},
+      {"dose", [](int row, auto&) { return std::to_string(25 * (row % 50)); }},
       {"year", drawn(1990, 30)},
       {"weight",
        [](int row, auto& random) { return std::to_string(1500 + 15 * row + random() % 15); }},

@@ -1,6 +1,7 @@
 // Numbers that are no amounts: ids, counters, dates in digits, and codes for a missing value.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "data/cells/cells.hpp"
 #include "support/text/text.hpp"
@@ -52,11 +53,13 @@ bool numbers_the_rows(std::span<const double> numbers, NameHint hint, bool is_fi
     return false;
   }
   // A counter may start again, as it does in a test file.
-  std::size_t steps_of_one = 0;
-  for (std::size_t at = 1; at < numbers.size(); ++at) {
-    steps_of_one += numbers[at] == numbers[at - 1] + 1 ? 1 : 0;
-  }
-  if (steps_of_one >= 0.9 * count && 2.0 * distinct.size() >= count) {
+  std::vector<double> steps(numbers.size());
+  std::adjacent_difference(numbers.begin(), numbers.end(), steps.begin());
+  const auto middle = steps.begin() + std::ssize(steps) / 2;
+  std::ranges::nth_element(steps, middle);
+  // Planned doses rise evenly too, but are given more than once.
+  if (static_cast<double>(std::ranges::count(steps, *middle)) >= 0.9 * count &&
+      (*middle == 1 ? 2.0 * distinct.size() >= count : hardly_repeats)) {
     return true;
   }
   const bool are_long_alike =

@@ -14,8 +14,9 @@ namespace {
 
 GroupRule read_group_rule(const Value& group) {
   GroupRule rule{.column = group, .where = group.location()};
-  if (group.find("column") != nullptr || group.find("parts") != nullptr) {
-    check_keys(group, {"column", "parts", "digits"}, "'group'");
+  if (group.find("column") != nullptr || group.find("parts") != nullptr ||
+      group.find("trim") != nullptr) {
+    check_keys(group, {"column", "parts", "digits", "trim"}, "'group'");
     rule.column = given_in(group, "column") != nullptr ? group.at("column") : Value();
   }
   if (const Value* parts = group.find("parts")) {
@@ -27,6 +28,12 @@ GroupRule read_group_rule(const Value& group) {
     rule.last_part = whole_number(ends.back(), "parts", rule.first_part, 100);
     rule.at_digits = given_in(group, "digits") != nullptr && group.at("digits").flag();
   }
+  if (const Value* trim = group.find("trim")) {
+    if (!rule.is_whole()) {
+      throw InputError(trim->location(), "give 'group' either 'parts' or 'trim'");
+    }
+    rule.trimmed = whole_number(*trim, "trim", 1, 100);
+  }
   if (!rule.column.is_null()) {
     check_column_choice(rule.column);
   }
@@ -36,15 +43,18 @@ GroupRule read_group_rule(const Value& group) {
 }  // namespace
 
 Value GroupRule::description() const {
-  if (first_part == 0 && !column.is_null()) {
+  if (is_whole() && !column.is_null()) {
     return column;
   }
   Value keys = Value::map();
-  if (first_part == 0 || !column.is_null()) {
+  if (is_whole() || !column.is_null()) {
     keys.set("column", column);
   }
   if (first_part != 0) {
     keys.set("parts", Value::list({first_part, last_part}));
+  }
+  if (trimmed > 0) {
+    keys.set("trim", trimmed);
   }
   if (at_digits) {
     keys.set("digits", true);

@@ -52,8 +52,11 @@ struct GroupRule {
   std::size_t last_part = 0;
   /// Whether parts also end between letters and digits.
   bool at_digits = false;
+  /// In the place of parts: how many characters are cut off the end.
+  std::size_t trimmed = 0;
   Location where = {};
 
+  bool is_whole() const { return first_part == 0 && trimmed == 0; }
   Value description() const;
 };
 
