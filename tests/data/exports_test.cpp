@@ -32,6 +32,15 @@ TEST_CASE("the table is found among comments, titles, units, totals and remarks"
   CHECK(shown(data.task.views[0]) == ward_features);
 }
 
+TEST_CASE("further lines of header are found above a single column of numbers") {
+  const Dataset data = Files().table(
+      "t.tsv",
+      "id\tage\ty\nbarcode\tyears\tstate\nCDE:20\tCDE:31\tCDE:5\nK1\t50\ta\nK2\t61\tb\nK3\t47\ta\n",
+      "class: y");
+  CHECK(data.ids == Names{"K1", "K2", "K3"});
+  CHECK(data.task.label_names == Names{"a", "b"});
+}
+
 TEST_CASE("a header may start with #, a row may too, and skip takes the lines as they are") {
   Files files;
   CHECK(files.table("t.tsv", "# from a tool\n#" + ward_header + ward_rows, "class: y").id_column ==

@@ -158,7 +158,9 @@ void pass_further_headers(CsvRecords& records, Table& table, const Context& cont
     const auto is_dash = [](std::string_view field) { return unknown_in(field) == Unknown::dash; };
     const bool is_unnamed = fields[0].empty() && (likeness.words_above_numbers > 0 ||
                                                   std::ranges::any_of(fields, is_dash));
-    if (!is_marked && !is_unnamed && likeness.words_above_numbers < 2) {
+    const bool is_wordy =
+        likeness.words_above_numbers >= (likeness.for_header + passed > 0 ? 1 : 2);
+    if (!is_marked && !is_unnamed && !is_wordy) {
       return;
     }
     const std::size_t width = std::min(fields.size(), table.columns.size());
