@@ -215,7 +215,7 @@ Problem GraphMethod::pose(const Task& task, const Assembly& assembly,
 Solution GraphMethod::solve(const Problem& problem, const Context& context) const {
   const StageTimer timer(context, "solve");
   Solution solution = guarded(recipe_->solver->type(), [&] {
-    return recipe_->solver->solve(problem, recipe_->stop, context);
+    return recipe_->solver->solve(problem, recipe_->stop_for(problem), context);
   });
   const arma::cube& scores = solution.scores;
   if (scores.n_rows != problem.targets.n_rows || scores.n_cols != problem.targets.n_cols ||

@@ -83,6 +83,15 @@ GraphMethod::Recipe::Posed GraphMethod::Recipe::pose(const Task& task, const Ass
   return posed;
 }
 
+Stop GraphMethod::Recipe::stop_for(const Problem& problem) const {
+  if (stop.max_iterations != Stop().max_iterations) {
+    return stop;
+  }
+  // An iteration carries scores one edge further, and n rows in a plane are about √n edges across.
+  const auto enough = static_cast<std::size_t>(20 * std::sqrt(problem.targets.n_cols));
+  return {stop.tolerance, std::max(stop.max_iterations, enough)};
+}
+
 Problem GraphMethod::Recipe::problem_of(const Assembly& assembly, arma::mat y) const {
   Problem problem{assembly.regularizer, std::move(y), gamma, loss};
   problem.regularizer.ridge = ridge;

@@ -24,6 +24,7 @@ struct GraphMethod::Recipe {
   Posed pose(const Task& task, const Assembly& assembly, bool keep_state,
              const Context& context) const;
   Problem problem_of(const Assembly& assembly, arma::mat y) const;
+  Stop stop_for(const Problem& problem) const;
 
   Value description;
   double gamma;

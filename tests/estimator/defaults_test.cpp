@@ -25,8 +25,8 @@ Task two_classes(const arma::mat& x, std::size_t known) {
 }
 
 /// Two long threads, far apart, each labelled at one end.
-Task two_threads() {
-  arma::mat x(2, 160);
+Task two_threads(std::size_t rows = 160) {
+  arma::mat x(2, rows);
   for (std::size_t row = 0; row < x.n_cols; ++row) {
     const std::size_t step = row / 2;
     x.col(row) = arma::vec{static_cast<double>(step), row % 2 == 0 ? 0.0 : 100.0};
@@ -70,6 +70,16 @@ TEST_CASE("labels reach the far end of a graph, however heavy the loss") {
                                  "edges: [{type: knn, k: 4}]}}, " +
                                      rest + "}}",
                                  two_threads())) == 1);
+}
+
+TEST_CASE("a large graph gets the iterations that it takes to cross it") {
+  const Model model = fitted_model(
+      "{method: {type: composed, loss: exact, terms: {g: {laplacian: unnormalized, "
+      "edges: [{type: knn, k: 10}]}}}}",
+      two_threads(8000));
+  CHECK(model.report().convergence->converged);
+  CHECK(model.report().convergence->iterations > Stop().max_iterations);
+  CHECK(share_right(model) == 1);
 }
 
 TEST_CASE("a solve that is far from its minimum stops the run, unless the spec limits it") {

@@ -210,7 +210,8 @@ std::vector<Parameter> common_parameters(Kind kind) {
       return {Parameter::number("tolerance", Stop().tolerance, "The residual at which it stops.")
                   .above(0),
               Parameter::integer("max_iterations", Stop().max_iterations,
-                                 "The most iterations of one linear solve.")
+                                 "The most iterations of one linear solve. At its default, it "
+                                 "rises to 20 √rows on large data.")
                   .at_least(1)};
     case Kind::method:
       return PreparedMethod::parameters();
