@@ -54,6 +54,7 @@ method:
                       max_cells: 100000, max_features: 500}
   race: 2000
   settle: 5
+  clusters: {joined: {edges: [{type: joined_views, edges: knn, quiet: true}]}, given: $given}
   neighbours: {joined: $joined, pooled: $pooled, given: $given}
   cell_members:
     rows: {type: weighted_profile, rows: $rows}

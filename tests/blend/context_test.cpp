@@ -152,5 +152,35 @@ TEST_CASE("With one label a class, blend's beliefs settle on the clusters") {
   CHECK(gain > 0.005);
 }
 
+TEST_CASE("With two labels a class, blend follows each of two moons to its end") {
+  std::mt19937_64 random(GENERATE(1U, 2U, 3U));
+  arma::mat x(2, 800);
+  arma::rowvec moon(x.n_cols);
+  for (std::size_t row = 0; row < x.n_cols; ++row) {
+    const double angle = std::uniform_real_distribution(0.0, arma::datum::pi)(random);
+    moon[row] = row % 2 == 0 ? -1 : 1;
+    x(0, row) = std::cos(angle) + moon[row] / 2 + std::normal_distribution(0.0, 0.07)(random);
+    x(1, row) = moon[row] * (0.25 - std::sin(angle)) + std::normal_distribution(0.0, 0.07)(random);
+  }
+  const Model model =
+      fit(Spec::load("blend", registry()), classes_by_sign(x, moon, 4), {}, Context());
+  CHECK(cycling_accuracy(model.fitted().scores.values, 4) > 0.99);
+}
+
+TEST_CASE("Four labels do not persuade blend that neighbours differ") {
+  // In each of two batches, the only other labelled row is of the other class.
+  std::mt19937_64 random(1);
+  arma::mat x(2, 1000);
+  x.imbue([&] { return std::normal_distribution()(random); });
+  x.head_cols(4) = arma::mat{{-1, 0.8, -0.05, 0.9}, {1.8, 1.6, -1.6, 1.2}};
+  for (std::size_t row = 0; row < x.n_cols; ++row) {
+    x(0, row) = std::abs(x(0, row)) * (row % 2 == 0 ? -1 : 1);
+    x(1, row) += row % 4 < 2 ? 0 : 12;
+  }
+  const Model model =
+      fit(Spec::load("blend", registry()), classes_by_sign(x, x.row(0), 4), {}, Context());
+  CHECK(cycling_accuracy(model.fitted().scores.values, 4) > 0.7);
+}
+
 }  // namespace
 }  // namespace hgl::test

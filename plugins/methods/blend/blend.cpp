@@ -152,9 +152,7 @@ class Blend : public Method {
         Parameter::term_map("neighbours",
                             "For classes and values: graphs in which the neighbours' "
                             "beliefs get a say, in a second round."));
-    parameters.push_back(Parameter::integer("settle", {},
-                                            "With at most this many labelled rows a class, those "
-                                            "beliefs are first sharpened and spread in turn."));
+    std::ranges::copy(Settling::Rule::parameters(), std::back_inserter(parameters));
     parameters.push_back(
         Parameter::integer(
             "race", {},
@@ -172,8 +170,7 @@ class Blend : public Method {
   explicit Blend(const Settings& settings)
       : stages_(settings.components<Stage>("prepare")),
         specs_(settings),
-        neighbours_(RowGraph::bind(settings, "neighbours"),
-                    settings.has("settle") ? settings.number("settle") : 0),
+        neighbours_(RowGraph::bind(settings, "neighbours"), Settling::Rule(settings)),
         cells_(settings),
         race_rows_(settings.has("race") ? settings.integer("race") : 0) {}
 

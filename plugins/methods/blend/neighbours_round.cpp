@@ -3,13 +3,15 @@
 #include <hgl/held_out.hpp>
 #include <hgl/sampling.hpp>
 
-#include "settling.hpp"
-
 namespace hgl::blending {
 namespace {
 
 constexpr std::size_t enough_hidden_rows = 400;
 constexpr std::size_t round_folds = 5;
+// A handful of rows can all be wrong by luck, so they may lower a weight only to a share of its
+// start.
+constexpr std::size_t handful_of_rows = 20;
+constexpr double handful_floor = 0.25;
 constexpr double smoothing_pull = 0.1;
 // Where the weights start: the first round's, then those that all graphs share out.
 constexpr double first_start = 0.15;
@@ -115,6 +117,9 @@ LogitFit weigh_hidden(const HiddenEvidence& hidden, const Task& task, arma::mat&
     start[kind + 1] = smooth_start / graphs;
     lowest[kind] = -arma::datum::inf;  // in some graphs, neighbours tend to differ
   }
+  if (hidden.rows.size() < handful_of_rows) {
+    lowest = handful_floor * start;
+  }
   const LogitCells cells(columns_of(instructive_labels(task), hidden.rows), true, {}, 300'000,
                          context);
   arma::mat evidence = hidden.values.cols(arma::conv_to<arma::uvec>::from(cells.places));
@@ -156,20 +161,16 @@ NeighboursRound::Result NeighboursRound::fit(const Task& task,
   if (graphs.empty()) {
     return {};
   }
-  const bool settles = static_cast<double>(task.labelled().size()) <=
-                       settle_ * static_cast<double>(task.labels.n_rows);
-  const auto believed = [&](const arma::mat& first, const Task& seen) {
-    return settles ? settled(first, seen.labels, graphs, context) : first;
-  };
+  const Settling believed(settling_, task, graphs, context);
   const HiddenEvidence hidden = gather_hidden(
-      task, graphs, margins, [&](const Task& fold) { return believed(refit(fold), fold); },
+      task, graphs, margins, [&](const Task& fold) { return believed(refit(fold), fold.labels); },
       context);
   arma::mat in_folds;
   const LogitFit fitted = weigh_hidden(hidden, task, in_folds, context);
   const arma::vec influences = arma::abs(fitted.weights) % arma::stddev(hidden.values, 1, 1);
 
   Result result{{}, fitted.weights[0]};
-  arma::mat beliefs = beliefs_from(believed(margins, task), task.labels);
+  arma::mat beliefs = beliefs_from(believed(margins, task.labels), task.labels);
   const arma::vec centre = arma::mean(beliefs, 1);
   beliefs = above_ones(std::move(beliefs), centre);
   arma::mat second = fitted.weights[0] * margins;

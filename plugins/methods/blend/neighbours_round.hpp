@@ -8,6 +8,7 @@
 #include <hgl/toolkit/row_graph.hpp>
 
 #include "evidence.hpp"
+#include "settling.hpp"
 #include "stack.hpp"
 
 namespace hgl::blending {
@@ -25,9 +26,8 @@ class NeighboursRound {
     std::vector<std::pair<std::string, double>> influences;
   };
 
-  /// Each term is one graph. With at most `settle` labelled rows a class, beliefs are settled().
-  NeighboursRound(std::vector<BoundTerm> terms, double settle)
-      : terms_(std::move(terms)), settle_(settle) {}
+  NeighboursRound(std::vector<BoundTerm> terms, Settling::Rule settling)
+      : terms_(std::move(terms)), settling_(std::move(settling)) {}
   const std::vector<BoundTerm>& terms() const { return terms_; }
 
   /// Changes the first round's margins, in which labelled rows are held out and stay so.
@@ -38,7 +38,7 @@ class NeighboursRound {
 
  private:
   std::vector<BoundTerm> terms_;
-  double settle_;
+  Settling::Rule settling_;
 };
 
 }  // namespace hgl::blending

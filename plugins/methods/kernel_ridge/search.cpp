@@ -16,6 +16,7 @@ constexpr int first_ridge = 2;
 // What a change must gain in merit, times the root of the rows, so that luck moves little.
 constexpr double scaling_margin = 0.15;
 constexpr double kernel_margin = 0.03;
+constexpr double handful_of_cells = 60;
 // Held-out scores under this share of the targets are rounding, which follows a row's own label.
 constexpr double rounding_share = 1e-4;
 
@@ -36,6 +37,12 @@ CentredLabels search_sample(const std::vector<Index>& present, const Task& task,
 
 double margin_for(const CentredLabels& sample, double margin) {
   return margin / std::sqrt(static_cast<double>(sample.rows.size()));
+}
+
+/// On a handful of cells the merits are all luck, and a wrong scaling spoils every graph.
+double scaling_margin_for(const CentredLabels& sample) {
+  const auto cells = static_cast<double>(sample.targets.n_elem);
+  return margin_for(sample, scaling_margin) * (1 + std::pow(handful_of_cells / cells, 2));
 }
 
 /// Leave-one-out on one version of the sample's features.
@@ -144,7 +151,7 @@ Scaled choose_scaling(const Scalings& scalings, const Features& features,
     if (merit > bar) {
       best = i;
       best_merit = merit;
-      bar = merit + (seen.size() == 1 ? margin_for(sample, scaling_margin) : 0);
+      bar = merit + (seen.size() == 1 ? scaling_margin_for(sample) : 0);
     }
   }
   if (scalings.empty()) {
