@@ -167,6 +167,22 @@ TEST_CASE("With two labels a class, blend follows each of two moons to its end")
   CHECK(cycling_accuracy(model.fitted().scores.values, 4) > 0.99);
 }
 
+TEST_CASE("One known case among many controls ranks the other cases above the controls") {
+  std::mt19937_64 random(GENERATE(range(1U, 7U)));
+  arma::mat x(5, 400);
+  x.imbue([&] { return std::normal_distribution()(random); });
+  arma::rowvec sides(x.n_cols, arma::fill::value(-1));
+  sides(0) = 1;
+  sides.tail(30).ones();
+  x.row(0) += 1.5 * sides;
+  const arma::rowvec scores =
+      fit(Spec::load("blend", registry()), classes_by_sign(x, sides, 60), {}, Context())
+          .fitted()
+          .scores.values.row(1);
+  const double typical_case = arma::median(scores.tail(30));
+  CHECK(arma::accu(scores.subvec(60, 359) < typical_case) > 225);
+}
+
 TEST_CASE("Four labels do not persuade blend that neighbours differ") {
   // In each of two batches, the only other labelled row is of the other class.
   std::mt19937_64 random(1);

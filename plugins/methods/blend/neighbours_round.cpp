@@ -8,9 +8,9 @@ namespace {
 
 constexpr std::size_t enough_hidden_rows = 400;
 constexpr std::size_t round_folds = 5;
-// A handful of rows can all be wrong by luck, so they may lower a weight only to a share of its
-// start.
-constexpr std::size_t handful_of_rows = 20;
+// A handful of rows outside the commonest class can all be wrong by luck, so they may lower a
+// weight only to a share of its start.
+constexpr std::size_t handful_of_rows = 15;
 constexpr double handful_floor = 0.25;
 constexpr double smoothing_pull = 0.1;
 // Where the weights start: the first round's, then those that all graphs share out.
@@ -117,7 +117,8 @@ LogitFit weigh_hidden(const HiddenEvidence& hidden, const Task& task, arma::mat&
     start[kind + 1] = smooth_start / graphs;
     lowest[kind] = -arma::datum::inf;  // in some graphs, neighbours tend to differ
   }
-  if (hidden.rows.size() < handful_of_rows) {
+  const arma::uvec class_sizes = arma::sum(columns_of(task.labels, hidden.rows) > 0, 1);
+  if (arma::accu(class_sizes) - class_sizes.max() < handful_of_rows) {
     lowest = handful_floor * start;
   }
   const LogitCells cells(columns_of(instructive_labels(task), hidden.rows), true, {}, 300'000,
