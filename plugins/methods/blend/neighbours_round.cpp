@@ -10,7 +10,7 @@ constexpr std::size_t enough_hidden_rows = 400;
 constexpr std::size_t round_folds = 5;
 // A handful of rows outside the commonest class can all be wrong by luck, so they may lower a
 // weight only to a share of its start.
-constexpr std::size_t handful_of_rows = 15;
+constexpr std::size_t handful_of_rows = 8;
 constexpr double handful_floor = 0.25;
 constexpr double smoothing_pull = 0.1;
 // Where the weights start: the first round's, then those that all graphs share out.
