@@ -39,7 +39,8 @@ mat with_columns(const mat& x, std::size_t count) {
 }
 
 using Unary = mat (*)(const mat&);
-using Binary = mat (*)(const mat&, const mat&);
+/// The first argument lends its memory to the result, as fresh pages cost more than the arithmetic.
+using Binary = mat (*)(mat, const mat&);
 using OfGraph = mat (*)(const Graph&, const mat&, const Context&);
 
 template <auto Operation>
@@ -49,19 +50,19 @@ mat each_cell(const mat& x) {
 }
 
 template <auto Operation>
-mat each_pair(const mat& a, const mat& b) {
-  mat result(common_size(arma::size(a), arma::size(b)), arma::fill::none);
-  const std::size_t step_a = a.n_rows == 1 ? 0 : 1;
-  const std::size_t step_b = b.n_rows == 1 ? 0 : 1;
-  for (std::size_t column = 0; column < result.n_cols; ++column) {
-    const double* left = a.colptr(a.n_cols == 1 ? 0 : column);
+mat each_pair(mat a, const mat& b) {
+  if (const arma::SizeMat size = common_size(arma::size(a), arma::size(b)); size != arma::size(a)) {
+    a = filled_out(a, size);
+  }
+  const std::size_t step = b.n_rows == 1 ? 0 : 1;
+  for (std::size_t column = 0; column < a.n_cols; ++column) {
     const double* right = b.colptr(b.n_cols == 1 ? 0 : column);
-    double* out = result.colptr(column);
-    for (std::size_t at = 0; at < result.n_rows; ++at) {
-      out[at] = Operation(left[at * step_a], right[at * step_b]);
+    double* left = a.colptr(column);
+    for (std::size_t at = 0; at < a.n_rows; ++at) {
+      left[at] = Operation(left[at], right[at * step]);
     }
   }
-  return result;
+  return a;
 }
 
 /// The usual exponents spare the slow general case.
@@ -90,9 +91,9 @@ mat softmax(const mat& x) {
   return powers.each_row() / arma::sum(powers, 0);
 }
 
-mat stack(const mat& a, const mat& b) {
-  const std::size_t rows = std::max(a.n_cols, b.n_cols);
-  return arma::join_cols(with_columns(a, rows), with_columns(b, rows));
+mat stack(mat a, const mat& b) {
+  a = with_columns(a, std::max(a.n_cols, b.n_cols));
+  return arma::join_cols(a, with_columns(b, a.n_cols));
 }
 
 // The manual speaks of tables, whose rows are the columns here.
@@ -234,8 +235,11 @@ const mat& value_of(const Formula& formula, const Scope& scope, mat& room) {
   } else if (arguments.size() == 1) {
     room = unary_functions().at(formula.name)(value_of(arguments[0], scope, first));
   } else {
-    const mat& left = value_of(arguments[0], scope, first);
-    room = binary_functions().at(formula.name)(left, value_of(arguments[1], scope, second));
+    if (const mat& left = value_of(arguments[0], scope, first); &left != &first) {
+      first = left;
+    }
+    room = binary_functions().at(formula.name)(std::move(first),
+                                               value_of(arguments[1], scope, second));
   }
   return room;
 }
