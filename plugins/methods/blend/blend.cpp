@@ -26,6 +26,7 @@ constexpr double min_refitted_share = 0.1;
 arma::mat refitted_margins(const Ensemble& ensemble, const Stack& stack, const Task& task,
                            const Context& context) {
   const arma::vec shares = arma::normalise(stack.influences(), 1);
+  const std::vector<Index> labelled = task.labelled();
   std::vector<arma::fmat> outputs(ensemble.members.size());
   for_members(outputs.size(), task, context, [&](std::size_t i) {
     if (shares[i] >= min_refitted_share * shares.max()) {
@@ -35,7 +36,7 @@ arma::mat refitted_margins(const Ensemble& ensemble, const Stack& stack, const T
       });
       // Scores that saw their own labels are larger, and would shrink all the others below.
       std::vector<Index> skipped;
-      std::ranges::set_union(fit.scores.unreached, task.labelled(), std::back_inserter(skipped));
+      std::ranges::set_union(fit.scores.unreached, labelled, std::back_inserter(skipped));
       fit.scores.unreached = std::move(skipped);
       MemberScores output = member_scores(fit.scores, {}, task.multiclass);
       // Its settings may have come out differently, and with them the size of its scores.

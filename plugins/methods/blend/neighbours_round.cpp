@@ -162,16 +162,16 @@ NeighboursRound::Result NeighboursRound::fit(const Task& task,
   if (graphs.empty()) {
     return {};
   }
-  const Settling believed(settling_, task, graphs, context);
+  const Settling settling(settling_, task, graphs, context);
   const HiddenEvidence hidden = gather_hidden(
-      task, graphs, margins, [&](const Task& fold) { return believed(refit(fold), fold.labels); },
-      context);
+      task, graphs, margins,
+      [&](const Task& fold) { return settling.of_fold(refit(fold), fold.labels); }, context);
   arma::mat in_folds;
   const LogitFit fitted = weigh_hidden(hidden, task, in_folds, context);
   const arma::vec influences = arma::abs(fitted.weights) % arma::stddev(hidden.values, 1, 1);
 
   Result result{{}, fitted.weights[0]};
-  arma::mat beliefs = beliefs_from(believed(margins, task.labels), task.labels);
+  arma::mat beliefs = beliefs_from(settling.of_task(margins), task.labels);
   const arma::vec centre = arma::mean(beliefs, 1);
   beliefs = above_ones(std::move(beliefs), centre);
   arma::mat second = fitted.weights[0] * margins;

@@ -115,7 +115,7 @@ Settling::Rule::Rule(const Settings& settings)
 
 Settling::Settling(const Rule& rule, const Task& task, const std::vector<RowGraph>& graphs,
                    const Context& context)
-    : graphs_(graphs), context_(context) {
+    : labels_(task.labels), graphs_(graphs), context_(context) {
   const auto labelled = static_cast<double>(task.labelled().size());
   const double few = rule.rows_a_class * static_cast<double>(task.labels.n_rows);
   if (labelled > cluster_labels * few || 3 * labelled > static_cast<double>(task.instances())) {
@@ -128,20 +128,33 @@ Settling::Settling(const Rule& rule, const Task& task, const std::vector<RowGrap
       clustered_.push_back(graph);
     }
   }
-  if (!clustered_.empty() &&
-      Partition(spread_far(task.labels, clustered_, context), clustered_, context).cut >=
-          clear_cut) {
+  if (clustered_.empty()) {
+    return;
+  }
+  spread_ = spread_far(labels_, clustered_, context);
+  if (Partition(spread_, clustered_, context).cut >= clear_cut) {
     clustered_.clear();
+    spread_.reset();
   }
 }
 
-arma::mat Settling::operator()(const arma::mat& first, const arma::mat& labels) const {
+arma::mat Settling::of_task(const arma::mat& first) const {
+  return best_of(first, spread_, labels_);
+}
+
+arma::mat Settling::of_fold(const arma::mat& first, const arma::mat& labels) const {
+  return best_of(first, clustered_.empty() ? arma::mat() : spread_far(labels, clustered_, context_),
+                 labels);
+}
+
+arma::mat Settling::best_of(const arma::mat& first, const arma::mat& spread,
+                            const arma::mat& labels) const {
   if (!settles_ && clustered_.empty()) {
     return first;
   }
   const arma::mat near = settled(first, labels, graphs_, context_);
   if (!clustered_.empty()) {
-    arma::mat far = settled(spread_far(labels, clustered_, context_), labels, clustered_, context_);
+    arma::mat far = settled(spread, labels, clustered_, context_);
     if (const Partition clusters(far, clustered_, context_);
         clusters.agrees_with(labels) &&
         far_fewer * clusters.cut < Partition(near, clustered_, context_).cut) {
