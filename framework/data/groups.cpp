@@ -8,6 +8,7 @@
 #include "data/cells/cells.hpp"
 #include "data/loader.hpp"
 #include "data/table/columns.hpp"
+#include "data/table/ids.hpp"
 #include "support/text/text.hpp"
 
 namespace hgl {
@@ -98,8 +99,12 @@ bool labels_differ(const std::vector<Index>& firsts, std::span<const Index> trai
 }  // namespace
 
 std::string group_name(const std::string& cell, const GroupRule& rule) {
-  if (rule.first_part == 0) {
-    return cell.size() > rule.trimmed ? cell.substr(0, cell.size() - rule.trimmed) : cell;
+  if (rule.is_whole()) {
+    return cell;
+  }
+  if (rule.trimmed > 0) {
+    const std::string id = digits_of_float(cell).value_or(cell);
+    return id.size() > rule.trimmed ? id.substr(0, id.size() - rule.trimmed) : id;
   }
   const auto parts = parts_of_name(cell, rule.at_digits);
   if (parts.size() < rule.last_part) {

@@ -103,12 +103,14 @@ TEST_CASE("patients are found by how alike their rows are, in a column or inside
   const auto joined = [](int patient, int visit) {
     return std::to_string(100 * (7 + patient) + visit);
   };
+  const auto floated = [&](int patient, int visit) { return joined(patient, visit) + ".0"; };
   const auto eye = [](int patient, int visit) {
     return fmt::format("P{}V{}_{}", patient, visit / 2, visit % 2 == 0 ? "left" : "right");
   };
   for (const std::string& table :
        {alike_visits("q", number), alike_visits("q", scan), alike_visits("q", joined),
-        alike_visits("id", joined), alike_visits("q", eye), alike_visits("q", file)}) {
+        alike_visits("id", joined), alike_visits("q", floated), alike_visits("id", floated),
+        alike_visits("q", eye), alike_visits("q", file)}) {
     const Dataset data = files.table("t.csv", table, "labels: y");
     CHECK(group_count(data) == 40);
     CHECK(data.task.groups.at(3) == data.task.groups.at(43));

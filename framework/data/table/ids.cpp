@@ -14,11 +14,8 @@ std::string loose_id(std::string_view id) {
   if (id.size() > 1 && std::ranges::all_of(id, is_digit)) {
     return std::string(id.substr(std::min(id.find_first_not_of('0'), id.size() - 1)));
   }
-  // 1E5 may be a well or a clone; programs write an exponent with its sign.
-  const std::optional<double> number = parse_number(id);
-  if (number && id.find_first_of("+.") != std::string_view::npos &&
-      *number == std::floor(*number) && std::abs(*number) < 0x1p53) {
-    return number_as_name(*number);
+  if (const std::optional<std::string> digits = digits_of_float(id)) {
+    return *digits;
   }
   std::string key = lowercase(id);
   std::ranges::replace_if(
@@ -45,6 +42,16 @@ bool is_key_column(const Table& table, Index column) {
 }
 
 }  // namespace
+
+std::optional<std::string> digits_of_float(std::string_view id) {
+  // 1E5 may be a well or a clone; programs write an exponent with its sign.
+  const std::optional<double> number = parse_number(id);
+  if (number && id.find_first_of("+.") != std::string_view::npos &&
+      *number == std::floor(*number) && std::abs(*number) < 0x1p53) {
+    return number_as_name(*number);
+  }
+  return std::nullopt;
+}
 
 IdIndex::IdIndex(const std::vector<std::string>& ids) : ids_(ids) {
   exact_.reserve(ids.size());

@@ -5,6 +5,9 @@
 
 namespace hgl {
 
+/// `501` for `501.0`, and `100000` for `1e+05`. None for an id that no program has made a float.
+std::optional<std::string> digits_of_float(std::string_view id);
+
 /// An id is found as it was typed. Failing that, `7`, `007`, `7.0` and `7e+00` are one id, and so
 /// are `AB-1` and `ab.1`, or `12` and `X12`, as R writes them in a header, if only one row fits.
 class IdIndex {
